@@ -1,0 +1,1 @@
+"""Accuracy and speed measurements. Run each with `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""The recipes that make the ONNX files. Needs torch; not installed with the program."""

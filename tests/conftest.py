@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keep every test's decks, settings and games away from the user's own."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("REFEREE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The labelled photos and videos, which are not ours to distribute."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "photos").is_dir():
+        pytest.skip("the sample photos and videos are not beside this checkout")
+    return folder
