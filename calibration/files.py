@@ -1,0 +1,96 @@
+"""Where our files are kept, and how any file is read and written without loss."""
+
+import codecs
+import contextlib
+import itertools
+import json
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from rules.errors import InputError
+
+
+class DamagedError(InputError):
+    """The file could be read, but its contents make no sense."""
+
+
+def home() -> Path:
+    """The folder for decks, settings and saved games. It need not exist yet."""
+    chosen = os.environ.get("REFEREE_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("table-referee", False)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file whole or not at all, making its folder if needed."""
+    # A name of its own, so that two copies of the program never write into one file.
+    temporary = path.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a damaged file to a free `NAME.damaged`, `NAME.damaged-2`, ... and return that."""
+    names = (f"{path.name}.damaged" + (f"-{number}" if number > 1 else "") for number in itertools.count(1))
+    try:
+        return path.rename(next(free for name in names if not (free := path.with_name(name)).exists()))
+    except OSError as error:
+        raise InputError(f"{path}: is damaged and cannot be set aside: {error.strerror or error}") from None
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    """The file's bytes, if there are at most `limit`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > limit:
+        raise DamagedError(f"{path}: is larger than the limit of {limit / 1e6:g} MB")
+    return data
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Text as editors, shells and spreadsheets save it, with every line ending made a newline."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif 0 in data[:2]:
+        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        with contextlib.suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                # Joined files carry a byte order mark in the middle; old DOS tools end with Ctrl-Z.
+                return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    raise DamagedError(f"{name}: is not a text file; save it as UTF-8 text")
+
+
+def read_versioned(path: Path, version: int, limit: int) -> dict[str, Any]:
+    """A JSON object of ours. DamagedError if it is none; a plain InputError if a newer program wrote it."""
+    text = decode_text(read_limited(path, limit), str(path))
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        raise DamagedError(f"{path}: is not valid JSON") from None
+    if not isinstance(value, dict) or type(value.get("version")) is not int or value["version"] < 1:
+        raise DamagedError(f"{path}: has no version number")
+    if value["version"] > version:
+        raise InputError(f"{path}: was written by a newer version of table-referee; update to read it")
+    return value
