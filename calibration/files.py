@@ -82,8 +82,10 @@ def decode_text(data: bytes, name: str) -> str:
     raise DamagedError(f"{name}: is not a text file; save it as UTF-8 text")
 
 
-def read_versioned(path: Path, version: int, limit: int) -> dict[str, Any]:
-    """A JSON object of ours. DamagedError if it is none; a plain InputError if a newer program wrote it."""
+def read_versioned(path: Path, version: int, limit: int) -> dict[str, Any] | None:
+    """A JSON file of ours, or None if there is none. One from a newer program is refused, but not damaged."""
+    if not os.path.lexists(path):
+        return None
     text = decode_text(read_limited(path, limit), str(path))
     try:
         value = json.loads(text)

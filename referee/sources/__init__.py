@@ -1,0 +1,1 @@
+"""Where frames come from: a webcam, a stream or a video file."""

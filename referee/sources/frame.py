@@ -1,0 +1,22 @@
+"""A picture with its time."""
+
+from dataclasses import dataclass
+
+from models.arrays import Image
+from vision.pictures import decode_picture, encode_jpeg
+
+RECORDING_QUALITY = 85
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    t: float  # seconds since the source was opened
+    image: Image  # shared: copy it before drawing on it
+    jpeg: bytes | None = None  # if set, `image` is exactly what these bytes decode to
+
+    def recordable(self) -> "Frame":
+        """This frame after compression, so that a game and its replay see the very same pixels."""
+        if self.jpeg is not None:
+            return self
+        jpeg = encode_jpeg(self.image, RECORDING_QUALITY)
+        return Frame(self.t, decode_picture(jpeg, "a frame"), jpeg)

@@ -1,0 +1,35 @@
+"""What `--source` means, and how to show it without giving a password away."""
+
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+from rules.errors import InputError
+
+Source: TypeAlias = int | str | Path  # a camera number, a stream URL, a video file
+
+MAX_CAMERA = 63  # OpenCV reads the hundreds as a choice of backend
+_SCHEME = r"[A-Za-z][A-Za-z0-9+.-]+://"
+_SECRET_FIELD = re.compile(r"(?i)([?&;/][\w=-]{0,80}?(?:pas\w{0,8}|pwd?|token|secret|key|auth)=)[^&]*")
+# People type "@" and "/" in passwords unescaped, so everything up to the last "@" goes.
+_LOGIN = re.compile(rf"^(\s*{_SCHEME})(?:[^/:]*:.*|[^/]*)@|^[^/\\:]+:(?![/\\]).*@", re.DOTALL)
+
+
+def parse_source(text: str) -> Source:
+    given = text.strip()
+    if re.fullmatch(r"-?[0-9]{1,9}", given):
+        if not 0 <= int(given) <= MAX_CAMERA:
+            raise InputError(f"there is no camera {given}; cameras are numbered from 0 to {MAX_CAMERA}")
+        return int(given)
+    if device := re.fullmatch(r"/dev/video([0-9]{1,2})", given):
+        return parse_source(device[1])
+    return given if re.match(_SCHEME, given) else Path(text)
+
+
+def without_password(url: str) -> str:
+    """The text without `user:password@` and without the values of fields such as `pwd=` or `token=`."""
+    return _LOGIN.sub(r"\1", _SECRET_FIELD.sub(r"\1", url))
+
+
+def source_name(source: Source) -> str:
+    return f"camera {source}" if isinstance(source, int) else without_password(str(source))
