@@ -1,0 +1,252 @@
+"""Frames in, calls out: a storey is finished, the tower fell, or one of those is in doubt."""
+
+import copy
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from models.arrays import Image
+from vision.tower.lookout import Lookout, Sight
+from vision.tower.pixels import working_picture
+from vision.tower.stack import Stack
+from vision.tower.storey import Reading, Shape
+
+# All in seconds.
+LOOK_EVERY = 0.16
+HANDS_AWAY = 3.0
+STEADY = 0.7  # a shape is believed once it has lasted this long
+STAYS_DOWN = 1.8  # longer than someone in the wall's own colour takes to walk past
+ASK_AFTER = 4.0
+ASK_WHEN_IDLE = 12.0
+LONGEST_GAP = 2.5  # between frames; time that was not watched does not count as time standing
+
+
+class Call(StrEnum):
+    STOREY = "storey"
+    COLLAPSE = "collapse"
+    UNTOUCHED_COLLAPSE = "untouched-collapse"  # nobody had been near since the last storey
+
+
+@dataclass
+class _Turn:
+    """What has happened since the last finished storey."""
+
+    began: float
+    shape: Shape = Shape.HIDDEN
+    since: float = 0.0  # when `shape` was first seen
+    hand_at: float = -math.inf
+    released: float = 0.0  # when hands let go of what stands now
+    seen_at: float = -math.inf  # when `shape` was last seen
+    touched: bool = False
+    cover: int = 0  # of the fullest walls so far
+    to_pile: bool = False  # since those walls, a hand went to the pile
+    to_top: bool = False  # and after that to the top
+    lost_since: float | None = None
+    dismissed: bool = False  # the operator denied what stands now
+
+
+class TowerWatcher:
+    """Knows nothing of players or points. Tell it the game's state with `follow` after every change."""
+
+    def __init__(self, tower: int = 0, height: int = 0) -> None:
+        self.doubt: Call | None = None
+        self.stood_at = 0.0  # when everything was last seen standing
+        self._tower, self._height = tower, height
+        self._owed = 0  # storeys that the operator counted and the camera has yet to see
+        self._lookout: Lookout | None = None
+        self._t = -math.inf
+        self._turn = _Turn(0.0)
+        self._below: list[Stack | None] = []  # the stack before its top storey, while that can be undone
+        self._earlier: tuple[int, Lookout | None, list[Stack | None]] | None = None
+        self._fall_denied = False
+
+    @property
+    def box(self) -> tuple[float, float, float, float] | None:
+        """The finished storeys: left, top, right and bottom, as fractions of the picture."""
+        if self._lookout is None or self._lookout.stack is None:
+            return None
+        box, (width, height) = self._lookout.stack.whole, self._lookout.size
+        return (
+            max(box.left / width, 0),
+            max(box.top / height, 0),
+            min(box.right / width, 1),
+            min(box.bottom / height, 1),
+        )
+
+    @property
+    def room_for(self) -> int | None:
+        """How many storeys fit in the picture, once the size of one is known."""
+        if self._lookout is None or (stack := self._lookout.stack) is None:
+            return None
+        return self._height - self._owed + max(stack.top.top - 1, 0) // stack.pitch
+
+    @property
+    def standing(self) -> float:
+        """From 0 to 1: how much of its time without hands a new ceiling has stood."""
+        turn = self._turn
+        if turn.shape is not Shape.CEILING or turn.dismissed or self._owed:
+            return 0.0
+        return min(max(self._t - turn.released, 0) / HANDS_AWAY, 1.0)
+
+    def see(self, t: float, frame: Image) -> Call | None:
+        if 0 <= t - self._t < LOOK_EVERY:
+            return None
+        if not 0 <= t - self._t <= LONGEST_GAP:
+            self._turn = _Turn(t, touched=True, dismissed=self._turn.dismissed, shape=self._turn.shape)
+            self._turn.since = self._turn.released = t
+        self._t = t
+        picture = working_picture(frame)
+        if self._lookout is None or self._lookout.size != picture.shape[1::-1]:
+            self._lookout, self._below = Lookout(t, picture), []
+        sight = self._lookout.look(t, picture, self._height - self._owed)
+        self._note(t, sight)
+        return self._judge(t, sight, self._lookout)
+
+    def lose_picture(self) -> None:
+        self._t = -math.inf
+
+    def follow(self, tower: int, height: int) -> None:
+        """The game is at its `tower`th tower, with `height` storeys. The game is always right."""
+        if (tower, height) == (self._tower, self._height):
+            return
+        self.doubt = None
+        if tower != self._tower:
+            self._change_tower(tower, height)
+        if height > self._height:
+            self._owed += height - self._height
+            self._turn.began, self._turn.dismissed = self._t, False
+        elif height < self._height:
+            self._take_back(self._height - height)
+        self._height = height
+        if height == 0 and self._lookout is not None and self._lookout.stack is not None:
+            self._lookout.forget_tower()
+
+    def dismiss(self) -> None:
+        """The operator answered no to the doubt."""
+        if self.doubt is Call.STOREY:
+            self._turn.dismissed = True
+        elif self.doubt is not None and self._lookout is not None:
+            self._lose_track(self._lookout)
+        self.doubt = None
+
+    def _change_tower(self, tower: int, height: int) -> None:
+        earlier, self._earlier = self._earlier, None
+        self._turn, self._owed = _Turn(self._t, touched=True), 0
+        self._fall_denied = tower < self._tower
+        if tower == self._tower - 1 and earlier is not None:
+            self._height, self._lookout, self._below = earlier
+        else:
+            if tower == self._tower + 1:
+                self._earlier = (self._height, copy.deepcopy(self._lookout), self._below)
+            self._height, self._below = height, []
+            if self._lookout is not None:
+                self._lookout.forget_tower()
+        self._tower = tower
+
+    def _take_back(self, storeys: int) -> None:
+        """Look again at the top storey, but do not repeat the call until someone has touched it."""
+        unseen = min(storeys, self._owed)
+        self._owed -= unseen
+        if storeys > unseen and self._below and self._lookout is not None:
+            self._lookout.set_stack(self._below.pop())
+            self._turn = _Turn(self._t, touched=True)
+        self._turn.dismissed = True
+
+    def _lose_track(self, lookout: Lookout) -> None:
+        """The tower stands but we cannot see it: find it again by the next storey."""
+        if self._turn.shape is Shape.TOPPLED:
+            lookout.set_stack(lookout.stack)
+        else:
+            lookout.forget_tower()
+            self._below = []
+        self._turn, self._fall_denied = _Turn(self._t, touched=True), False
+
+    def _note(self, t: float, sight: Sight) -> None:
+        turn, shape, hands = self._turn, sight.reading.shape, sight.hands
+        if shape is not Shape.HIDDEN:
+            if shape is not turn.shape:
+                # Without a hand to date it by, the new shape is as old as its first sighting.
+                if turn.hand_at < turn.seen_at or turn.shape is Shape.HIDDEN:
+                    turn.released = t
+                turn.shape, turn.since = shape, t
+            turn.seen_at = t
+            if shape not in (Shape.TOPPLED, Shape.FALLEN):
+                self.stood_at = t
+        if hands.near:
+            turn.hand_at = turn.released = t
+        turn.touched |= hands.near or hands.body or shape in (Shape.WALLS, Shape.CEILING)
+        turn.dismissed &= not hands.at_top or shape is not Shape.HIDDEN or self._t <= turn.began
+        turn.to_pile |= hands.at_pile
+        turn.to_top |= hands.at_top and turn.to_pile
+        if shape is Shape.WALLS and sight.reading.cover > 1.3 * turn.cover:
+            turn.cover, turn.to_pile, turn.to_top = sight.reading.cover, False, False
+        if not sight.lost:
+            turn.lost_since = None
+        elif turn.lost_since is None:
+            turn.lost_since = t
+
+    def _judge(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
+        turn, shape = self._turn, sight.reading.shape
+        if turn.lost_since is not None and t - turn.lost_since > ASK_AFTER:
+            self.doubt = Call.COLLAPSE
+        if shape is Shape.HIDDEN or t - turn.since < STEADY:
+            return None
+        if shape in (Shape.TOPPLED, Shape.FALLEN):
+            return self._judge_fall(t, sight, lookout)
+        self._fall_denied = False
+        # Without a stack, an empty table says nothing about a tower that vanished from it.
+        if self.doubt is Call.COLLAPSE and (lookout.stack is not None or shape is not Shape.NOTHING):
+            self.doubt = None
+        if sight.hands.near:
+            return None
+        away = t - turn.released
+        if shape is Shape.NOTHING:
+            self.doubt = None if self.doubt is Call.STOREY else self.doubt
+            if self._owed and min(away, t - turn.began) > HANDS_AWAY:  # our count was short, not late
+                self._owed, self._below = 0, []
+            return None
+        if self._owed:
+            if shape is not Shape.WALLS or away > HANDS_AWAY:
+                self._owed -= 1
+                self._add_storey(t, sight.reading, lookout)
+            return None
+        if turn.dismissed:
+            return None
+        if (shape is Shape.CEILING and away >= HANDS_AWAY) or self._built_on(sight, lookout):
+            self._height += 1
+            self._add_storey(t, sight.reading, lookout)
+            return Call.STOREY
+        handled = turn.to_top or shape is Shape.OVERBUILT
+        if shape is not Shape.CEILING and turn.touched and away > (HANDS_AWAY if handled else ASK_WHEN_IDLE):
+            self.doubt = Call.STOREY if handled or lookout.stack is not None else self.doubt
+        return None
+
+    def _built_on(self, sight: Sight, lookout: Lookout) -> bool:
+        """The next player has stood walls on it, so the players took this storey as finished."""
+        if sight.reading.shape is Shape.OVERBUILT:
+            return (
+                self.doubt is Call.STOREY
+                and self._turn.since - self._turn.hand_at < 1
+                and lookout.walls is not None
+            )
+        return False
+
+    def _judge_fall(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
+        turn = self._turn
+        fallen = turn.shape is Shape.FALLEN
+        if t - turn.since < STAYS_DOWN or (not fallen and sight.hands.body):
+            return None
+        if self._fall_denied:
+            self._lose_track(lookout)
+        elif fallen and lookout.stack is not None:
+            return Call.COLLAPSE if turn.touched else Call.UNTOUCHED_COLLAPSE
+        elif sight.debris:
+            return Call.COLLAPSE
+        elif fallen or not sight.hands.near:
+            self.doubt = Call.COLLAPSE
+        return None
+
+    def _add_storey(self, t: float, reading: Reading, lookout: Lookout) -> None:
+        self._below = [lookout.stack]
+        lookout.add_storey(reading, self._height - self._owed)
+        self._turn, self.doubt = _Turn(t), None
