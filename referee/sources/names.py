@@ -13,6 +13,7 @@ _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]+://"
 _SECRET_FIELD = re.compile(r"(?i)([?&;/][\w=-]{0,80}?(?:pas\w{0,8}|pwd?|token|secret|key|auth)=)[^&]*")
 # People type "@" and "/" in passwords unescaped, so everything up to the last "@" goes.
 _LOGIN = re.compile(rf"^(\s*{_SCHEME})(?:[^/:]*:.*|[^/]*)@|^[^/\\:]+:(?![/\\]).*@", re.DOTALL)
+_UP_TO_PATH = re.compile(rf"(\s*{_SCHEME}[^/?]*@|)(.*)", re.DOTALL)
 
 
 def parse_source(text: str) -> Source:
@@ -28,7 +29,9 @@ def parse_source(text: str) -> Source:
 
 def without_password(url: str) -> str:
     """The text without `user:password@` and without the values of fields such as `pwd=` or `token=`."""
-    return _LOGIN.sub(r"\1", _SECRET_FIELD.sub(r"\1", url))
+    # Fields are sought only past a login, whose password may resemble one.
+    fields_dropped = _UP_TO_PATH.sub(lambda parts: parts[1] + _SECRET_FIELD.sub(r"\1", parts[2]), url)
+    return _LOGIN.sub(r"\1", fields_dropped)
 
 
 def source_name(source: Source) -> str:

@@ -1,0 +1,35 @@
+import errno
+import os
+
+import pytest
+
+from calibration import files
+from rules.errors import InputError
+
+
+def test_the_home_folder_can_be_chosen(home, monkeypatch):
+    assert files.home() == home
+    monkeypatch.delenv("REFEREE_HOME")
+    assert files.home().name == "table-referee"
+
+
+@pytest.mark.parametrize(("call", "code"), [("os.fsync", errno.ENOSPC), ("pathlib.Path.open", errno.EROFS)])
+def test_a_failing_disk_leaves_the_old_file(home, monkeypatch, call, code):
+    def fail(*_):
+        raise OSError(code, os.strerror(code))
+
+    files.write_atomically(home / "a.deck", b"old")
+    with monkeypatch.context() as patch, pytest.raises(InputError, match=f"a.deck.*{os.strerror(code)}"):
+        patch.setattr(call, fail)
+        files.write_atomically(home / "a.deck", b"new")
+    assert {path.name: path.read_bytes() for path in home.iterdir()} == {"a.deck": b"old"}
+
+
+def test_a_file_set_aside_never_replaces_an_earlier_one(home):
+    for data in (b"1", b"2"):
+        files.write_atomically(home / "a", data)
+        files.set_aside(home / "a")
+    assert {path.name: path.read_bytes() for path in home.iterdir()} == {
+        "a.damaged": b"1",
+        "a.damaged-2": b"2",
+    }

@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import pytest
+
+from referee.sources.names import parse_source, without_password
+from rules.errors import InputError
+
+
+def test_a_source_is_a_number_a_url_or_a_file():
+    texts = ["1", "/dev/video2", "rtsp://phone/live", "1.mp4"]
+    assert list(map(parse_source, texts)) == [1, 2, "rtsp://phone/live", Path("1.mp4")]
+    with pytest.raises(InputError, match="no camera -1"):
+        parse_source("-1")
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("http://anna:secret@phone:8080/video", "http://phone:8080/video"),
+        ("rtsp://anna:p@ss/w#rd?@phone/live", "rtsp://phone/live"),
+        ("rtsp://anna:a&key=b@phone/live", "rtsp://phone/live"),
+        ("rtsp://secret@phone/live", "rtsp://phone/live"),
+        ("anna:secret@phone/live", "phone/live"),
+        ("http://phone:81/v?user=anna&PWD=p@ss&size=2", "http://phone:81/v?user=anna&PWD=&size=2"),
+        ("rtsp://a:b@phone/user=anna_password=secret_channel=1", "rtsp://phone/user=anna_password="),
+        ("http://phone:8080/video?size=2", "http://phone:8080/video?size=2"),
+        ("C:\\films\\game@home.mp4", "C:\\films\\game@home.mp4"),
+    ],
+)
+def test_passwords_are_removed(url, shown):
+    assert without_password(url) == shown

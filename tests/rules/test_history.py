@@ -1,0 +1,42 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rules.errors import InputError
+from rules.history import History
+
+
+@given(st.lists(st.tuples(st.sampled_from(["add", "replace", "undo", "redo"]), st.integers(0, 99))))
+def test_it_behaves_like_a_stack_of_snapshots_also_after_saving(moves):
+    history, past, future = History(), [()], []
+    for move, value in moves:
+        if move == "add":
+            history, past, future = history.add(value), [*past, (*past[-1], value)], []
+        elif move == "replace" and past[-1]:
+            events = list(past[-1])
+            events[value % len(events)] = value
+            history, past, future = history.replace(value % len(events), value), [*past, tuple(events)], []
+        elif move == "undo":
+            history = history.undo()
+            future += [past.pop()] if len(past) > 1 else []
+        elif move == "redo":
+            history = history.redo()
+            past += [future.pop()] if future else []
+        history = History.from_json(json.loads(json.dumps(history.to_json(str))), int)
+        assert (history.events, history.can_undo, history.can_redo) == (past[-1], len(past) > 1, bool(future))
+
+
+def test_only_an_existing_event_can_be_replaced():
+    assert History().add("a").add("b").replace(-1, "c").events == ("a", "c")
+    with pytest.raises(IndexError):
+        History().add("a").replace(1, "b")
+
+
+@pytest.mark.parametrize(
+    "value", [None, {"steps": []}, {"steps": [], "done": 1}, {"steps": [[1, "a"]], "done": 1}]
+)
+def test_a_damaged_history_is_refused(value):
+    with pytest.raises(InputError):
+        History.from_json(value, str)
