@@ -1,0 +1,102 @@
+"""Runs the two ONNX models. docs/models.md is their model card."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from models.arrays import Floats, Image
+from rules.errors import InputError
+
+WEIGHTS = Path(__file__).parent / "weights"
+CORE = 0.72  # the finder marks this much of each card, so that touching cards stay apart
+STRIDE = 32  # the finder's input sides are multiples of this
+CROP = 64  # the side of the reader's input
+_BATCH = 16  # bounds the reader's memory
+
+
+@dataclass(frozen=True)
+class Features:
+    """What the reader saw: one row a crop, in columns that the properties name."""
+
+    rows: Floats
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def kind(self) -> Floats:
+        """Unit vectors, near each other for the same symbol in any number or colour."""
+        return self.rows[:, :48]
+
+    @property
+    def face(self) -> Floats:
+        """Unit vectors, near each other for the same symbol in the same number."""
+        return self.rows[:, 48:96]
+
+    @property
+    def count(self) -> Floats:
+        """Logits for one to five symbols."""
+        return self.rows[:, 96:101]
+
+    @property
+    def colour(self) -> Floats:
+        """Unit vectors, near each other for the same colour in any light."""
+        return self.rows[:, 101:117]
+
+    @property
+    def tone(self) -> Floats:
+        """The colour as printed: blue, green and red, 0-1."""
+        return self.rows[:, 117:120]
+
+    @property
+    def faults(self) -> Floats:
+        """Logits for "no card", "covered" and "glare"."""
+        return self.rows[:, 120:123]
+
+
+@cache
+def checksum(name: str) -> str:
+    return str(json.loads((WEIGHTS / "manifest.json").read_text())["sha256"][name])
+
+
+@cache
+def _session(name: str) -> Any:
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise InputError(
+            f"onnxruntime did not load ({error}). On Windows, install the current Microsoft Visual C++ Redistributable."
+        ) from None
+    path = WEIGHTS / f"{name}.onnx"
+    weights = path.read_bytes() if path.is_file() else b""
+    if hashlib.sha256(weights).hexdigest() != checksum(name):
+        raise InputError(f"{path} is missing or damaged: install the program again")
+    options = onnxruntime.SessionOptions()
+    # Spare threads spin, which heats a laptop and makes models this small no faster.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def load() -> None:
+    """Load both models now, rather than at their first use."""
+    _session("finder"), _session("reader")
+
+
+def _run(name: str, pictures: Image) -> list[Floats]:
+    return list(_session(name).run(None, {"picture": pictures.transpose(0, 3, 1, 2).astype(np.float32, order="C")}))
+
+
+def run_finder(picture: Image) -> Floats:
+    """Logit maps at half size: card core, four-cornered card, arm, pointing fingertip."""
+    return np.asarray(_run("finder", picture[None])[0][0])
+
+
+def run_reader(crops: list[Image]) -> Features:
+    batches = [np.hstack(_run("reader", np.stack(crops[i : i + _BATCH]))) for i in range(0, len(crops), _BATCH)]
+    return Features(np.vstack(batches) if batches else np.empty((0, 123), np.float32))

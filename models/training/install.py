@@ -1,0 +1,16 @@
+"""Puts trained models into the package: `python -m models.training.install FOLDER`."""
+
+import hashlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from models.networks import WEIGHTS
+
+if __name__ == "__main__":
+    WEIGHTS.mkdir(exist_ok=True)
+    for trained in Path(sys.argv[1]).glob("*.onnx"):
+        shutil.copyfile(trained, WEIGHTS / trained.name)
+    sums = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(WEIGHTS.glob("*.onnx"))}
+    (WEIGHTS / "manifest.json").write_text(json.dumps({"version": 1, "sha256": sums}, indent=2) + "\n")

@@ -1,0 +1,98 @@
+"""Trains and exports one model: `python -m models.training.train finder|reader FOLDER STEPS`.
+
+FOLDER holds the rendered set and gets the checkpoint. A stopped run goes on from its checkpoint.
+"""
+
+import copy
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+
+from models.training.finder import Finder, FinderLessons
+from models.training.reader import Reader, ReaderLessons, TurningConv
+
+_CHECKPOINT_EVERY = 500
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum steps made orthogonal. Small networks need far fewer steps with it than with Adam."""
+
+    def __init__(self, weights: list[Tensor], rate: float, decay: float) -> None:
+        super().__init__(weights, {"lr": rate, "decay": decay})
+
+    def step(self) -> None:
+        group = self.param_groups[0]
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+            momentum.lerp_(weight.grad, 0.08)
+            x = weight.grad.lerp(momentum, 0.92).flatten(1)
+            tall = x.shape[0] > x.shape[1]
+            x = (x.T if tall else x) / (x.norm() + 1e-7)
+            for _ in range(5):  # Newton-Schulz iteration
+                gram = x @ x.T
+                x = 3.4445 * x + (-4.775 * gram + 2.0315 * gram @ gram) @ x
+            update = x.T * (x.shape[1] / x.shape[0]) ** 0.5 if tall else x
+            weight.data.mul_(1 - group["lr"] * group["decay"]).sub_(update.reshape(weight.shape), alpha=group["lr"])
+
+
+def export(net: Finder | Reader, path: Path) -> None:
+    net = copy.deepcopy(net).eval()
+    for name, layer in list(net.named_children()):
+        if isinstance(layer, TurningConv):
+            setattr(net, name, layer.plain())
+    axes = {name: {axis: f"{name}{axis}" for axis in net.free_axes} for name in ("picture", *net.outputs)}
+    example = (torch.zeros(net.example_shape),)
+    torch.onnx.export(
+        net, example, path, input_names=["picture"], output_names=list(net.outputs), dynamic_axes=axes, opset_version=17, dynamo=False
+    )
+    model = onnx.load(path)
+    model.ir_version = 8  # what the oldest supported onnxruntime reads
+    onnx.save(model, path)
+
+
+def train(name: str, folder: Path, steps: int) -> None:
+    torch.manual_seed(0)
+    net = Finder() if name == "finder" else Reader()
+    lessons = FinderLessons(folder) if name == "finder" else ReaderLessons(folder)
+    hidden = [w for w in net.parameters() if w.ndim > 1 and len(w) > 5]
+    others = [w for w in net.parameters() if w.ndim == 1 or len(w) <= 5]
+    optimisers = [Muon(hidden, 0.012, 0.03), torch.optim.AdamW(others, 3e-3, weight_decay=0)]
+    peaks = [optimiser.param_groups[0]["lr"] for optimiser in optimisers]
+    checkpoint = folder / f"{name}.pt"
+    done = 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint, weights_only=True)
+        for part, state in zip([net, *optimisers], states, strict=True):
+            part.load_state_dict(state)
+
+    totals: dict[str, float] = Counter()
+    started = time.monotonic()
+    for step in range(done + 1, steps + 1):
+        for optimiser, peak in zip(optimisers, peaks, strict=True):
+            optimiser.param_groups[0]["lr"] = peak * min(step / 60, 1, (1.01 - step / steps) / 0.75)
+        losses = lessons.losses(net, np.random.default_rng(step))
+        net.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        nn.utils.clip_grad_norm_(net.parameters(), 5)
+        for optimiser in optimisers:
+            optimiser.step()
+        for key, loss in losses.items():
+            totals[key] += loss.item() / _CHECKPOINT_EVERY
+        if step % _CHECKPOINT_EVERY == 0 or step == steps:
+            means = "  ".join(f"{key} {total:.4f}" for key, total in totals.items())
+            print(f"{step}  {time.monotonic() - started:.0f} s  {means}", flush=True)
+            totals.clear()
+            torch.save([step, *(part.state_dict() for part in [net, *optimisers])], checkpoint)
+            export(net, folder / f"{name}.onnx")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    train(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,80 @@
+"""From a card's outline to a square, upright-or-not picture of it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image, Points
+
+MARGIN = 1.12  # a crop reaches this far past the card, so that a loose outline keeps the rim
+CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+_CIRCLE = np.stack([np.cos(np.arange(20) * np.pi / 10), np.sin(np.arange(20) * np.pi / 10)], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Where a card lies: `matrix` takes the square or disc from -1 to 1 to frame pixels."""
+
+    matrix: Floats
+    square: bool
+
+    def place(self, points: Points) -> Points:
+        return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(-1, 1, 2), self.matrix)[:, 0]
+
+    def outline(self, scale: float = 1.0) -> Points:
+        return self.place((CORNERS if self.square else _CIRCLE) * scale)
+
+    @property
+    def centre(self) -> Points:
+        return np.asarray(self.matrix[:2, 2] / self.matrix[2, 2])
+
+    @property
+    def sides(self) -> tuple[float, float]:
+        """The card's longest and shortest extent in pixels."""
+        local = (self.matrix[:2, :2] - np.outer(self.centre, self.matrix[2, :2])) / self.matrix[2, 2]
+        longest, shortest = np.linalg.svd(local, compute_uv=False) * 2
+        return float(longest), float(shortest)
+
+    @property
+    def size(self) -> float:
+        longest, shortest = self.sides
+        return float(np.sqrt(longest * shortest))
+
+    def reach(self, point: Points) -> float:
+        """How far out a pixel lies: 0 at the card's centre, 1 on its edge."""
+        x, y, w = np.linalg.solve(self.matrix, [point[0], point[1], 1.0])
+        return float((max(abs(x), abs(y)) if self.square else np.hypot(x, y)) / abs(w))
+
+    def moved(self, transform: Floats) -> "Shape":
+        """This shape after a 3 x 3 change of frame coordinates."""
+        return Shape(transform @ self.matrix, self.square)
+
+    def adjusted(self, transform: Floats) -> "Shape":
+        """This shape after a 3 x 3 change of the card's own coordinates."""
+        return Shape(self.matrix @ transform, self.square)
+
+
+def zoom(factor: float) -> Floats:
+    """The change of pixel coordinates when a picture is resized by `factor`."""
+    return np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
+
+
+def flatten(frame: Image, shape: Shape, size: int) -> Image:
+    """The card as a `size` x `size` picture. A rectangle is squeezed square, so slant drops out."""
+    # Sample finely and then average, or thin ink falls between the samples.
+    fine = size * int(np.clip(np.ceil(shape.sides[0] * MARGIN / size / 1.3), 1, 6))
+    step = 2 * MARGIN / fine
+    grid = np.array([[step, 0, step / 2 - MARGIN], [0, step, step / 2 - MARGIN], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpPerspective(frame, shape.matrix @ grid, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return crop if fine == size else cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA)
+
+
+def loosen(rng: np.random.Generator, square: bool, slack: float) -> Floats:
+    """A random turn and mirror of a card's own coordinates, with a finder's error of about `slack`."""
+    angle = rng.integers(4) * np.pi / 2 + rng.normal(0, slack) if square else rng.uniform(0, 2 * np.pi)
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    corners = (CORNERS * [rng.choice([-1, 1]), 1]) @ turn * (1 + rng.normal(0, slack * 0.7))
+    corners += rng.normal(0, slack, (4, 2)) + rng.normal(0, slack * 0.6, 2)
+    return cv2.getPerspectiveTransform(CORNERS, corners.astype(np.float32))
