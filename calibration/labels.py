@@ -99,6 +99,8 @@ def _column(cell: str) -> str:
 
 def _card(row: dict[str, str]) -> Card | None:
     kind = tidy_kind(row["kind"])
+    if not kind:
+        raise InputError("the kind is empty; fill it in or remove the row")
     if kind in _NO_CARD:
         return None
     # What a kind does not have is ignored: people fill in "black" for Lights Out, or 1 for a camera.

@@ -2,6 +2,7 @@
 
 import json
 import math
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,9 @@ def _input(line: dict[str, Any]) -> Input:
     if "key" in line:
         if type(line["key"]) not in (str, int) or line["key"] == "":
             raise InputError(f'"key" must be a name such as "space" or "1", not {line["key"]!r:.60}')
-        key = str(line["key"]).strip().lower()
+        key = unicodedata.normalize("NFKC", str(line["key"])).strip().lower()
+        if key.endswith(".") and key[:-1].isalnum():  # would be an unknown key, and silently do nothing
+            raise InputError(f"there is no key {key!r:.60}; remove the full stop")
         return Input(t, key=_KEY_ALIASES.get(key, key))
     if "click" in line:
         point = [_number(part) for part in line["click"]] if isinstance(line["click"], list) else []

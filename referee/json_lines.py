@@ -8,7 +8,7 @@ from typing import Any
 from calibration.files import decode_text
 from rules.errors import InputError
 
-_BETWEEN = re.compile(r"(?:[\s,\[\]]|(?:#|//).*)*+")
+_BETWEEN = re.compile(r"(?:[\s,\[\]]|(?:#|//|```).*)*+")
 
 
 def json_objects(data: bytes, name: str) -> Iterator[tuple[str, dict[str, Any]]]:

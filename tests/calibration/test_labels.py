@@ -50,6 +50,7 @@ def test_files_as_people_save_them(tmp_path, data):
         ("0.25", "640", "line 2: x must be a fraction.*640"),
         ("0.25,0.5", "0,25,0,5", "line 2: has more cells"),
         ("red,2", "red,2.5", "line 2: .*count.*2.5"),
+        ("thief", "", "line 2: the kind is empty"),
         ("red", "", "line 2: .*needs a colour"),
         ("lights-out", "joker", "line 3: .*joker"),
         ("path", "PK\3\4", "spreadsheet"),

@@ -28,7 +28,7 @@ def read(folder, data):
     [
         CLEAN.encode(),
         CLEAN.replace("\n", "\r\n\r\n").encode("utf-16"),
-        f"# my game\n{CLEAN}".encode("utf-8-sig"),
+        f"# my game\n```jsonl\n{CLEAN}```".encode("utf-8-sig"),
         CLEAN.replace('"key": "space"', '"Key": "Space", "click": null').replace('"1"', "1").encode(),
         json.dumps(OBJECTS[2:] + OBJECTS[:2], indent=2).encode(),
     ],
@@ -42,6 +42,7 @@ def test_files_as_people_save_them(tmp_path, data):
     [
         ('{"key": "space"}', '"t"'),
         ('{"t": NaN, "key": "space"}', '"t"'),
+        ('{"t": 1, "key": "space."}', "no key"),
         ('{"t": 1}', "exactly one"),
         ('{"t": 1, "click": [640, 360]}', "fractions"),
         ('{"t": 1, "action": {}}', "name"),
