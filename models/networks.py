@@ -16,6 +16,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 CORE = 0.72  # the finder marks this much of each card, so that touching cards stay apart
 STRIDE = 32  # the finder's input sides are multiples of this
 CROP = 64  # the side of the reader's input
+FEATURES = 123  # the length of its output
 _BATCH = 16  # bounds the reader's memory
 
 
@@ -89,7 +90,9 @@ def load() -> None:
 
 
 def _run(name: str, pictures: Image) -> list[Floats]:
-    return list(_session(name).run(None, {"picture": pictures.transpose(0, 3, 1, 2).astype(np.float32, order="C")}))
+    return list(
+        _session(name).run(None, {"picture": pictures.transpose(0, 3, 1, 2).astype(np.float32, order="C")})
+    )
 
 
 def run_finder(picture: Image) -> Floats:
@@ -98,5 +101,7 @@ def run_finder(picture: Image) -> Floats:
 
 
 def run_reader(crops: list[Image]) -> Features:
-    batches = [np.hstack(_run("reader", np.stack(crops[i : i + _BATCH]))) for i in range(0, len(crops), _BATCH)]
-    return Features(np.vstack(batches) if batches else np.empty((0, 123), np.float32))
+    batches = [
+        np.hstack(_run("reader", np.stack(crops[i : i + _BATCH]))) for i in range(0, len(crops), _BATCH)
+    ]
+    return Features(np.vstack(batches) if batches else np.empty((0, FEATURES), np.float32))

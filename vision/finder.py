@@ -40,7 +40,9 @@ def mark(frame: Image, scale: float) -> Marks:
     """One pass of the finder over the frame, resized by `scale`."""
     small = shrink(frame, scale)
     height, width = small.shape[:2]
-    padded = cv2.copyMakeBorder(small, 0, -height % networks.STRIDE, 0, -width % networks.STRIDE, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(
+        small, 0, -height % networks.STRIDE, 0, -width % networks.STRIDE, cv2.BORDER_REPLICATE
+    )
     core, square, arms, tips = networks.run_finder(padded)[:, : (height + 1) // 2, : (width + 1) // 2]
     to_frame = zoom(2 * max(frame.shape[:2]) / max(height, width))
     found = _cards(core, square)
@@ -73,7 +75,9 @@ def find(frame: Image) -> tuple[Marks, float]:
 def typical_size(marks: Marks) -> float:
     """The median size of the clearest shapes."""
     clear = max(marks.strengths) * 0.8
-    return float(np.median([s.size for s, v in zip(marks.shapes, marks.strengths, strict=True) if v >= clear]))
+    return float(
+        np.median([s.size for s, v in zip(marks.shapes, marks.strengths, strict=True) if v >= clear])
+    )
 
 
 def _worth(marks: Marks) -> float:
@@ -108,7 +112,9 @@ def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
         return []
     if whole[1] >= _GOOD_FIT:
         return [whole]
-    depth = cv2.distanceTransform(cv2.copyMakeBorder(blob, 1, 1, 1, 1, cv2.BORDER_CONSTANT), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    depth = cv2.distanceTransform(cv2.copyMakeBorder(blob, 1, 1, 1, 1, cv2.BORDER_CONSTANT), cv2.DIST_L2, 3)[
+        1:-1, 1:-1
+    ]
     height = depth * np.clip(logits, 0, 4)
     best = [whole]
     for level in (0.15, 0.3, 0.45, 0.6):
@@ -118,7 +124,9 @@ def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
             masks = [blob & (owners == owner) for owner in range(1, owners.max() + 1)]
             large = [mask for mask in masks if mask.sum() > 0.35 * blob.sum() / len(masks)]
             parts = [part for mask in large if (part := _fit(mask, square))]
-            if len(parts) > 1 and np.mean([fit for _, fit in parts]) > max(_GOOD_FIT, *(fit for _, fit in best)):
+            if len(parts) > 1 and np.mean([fit for _, fit in parts]) > max(
+                _GOOD_FIT, *(fit for _, fit in best)
+            ):
                 best = parts
     return best
 
@@ -133,7 +141,9 @@ def _fit(blob: Mask, square: bool) -> tuple[Shape, float] | None:
     if m["m00"] < _MIN_CORE * _FINE**2 / 2:
         return None
     centre = np.array([m["m10"], m["m01"]]) / m["m00"]
-    variances, directions = np.linalg.eigh(np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"])
+    variances, directions = np.linalg.eigh(
+        np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"]
+    )
     # The contour runs through the outermost pixels' centres, half a pixel inside the true edge.
     axes = directions @ np.diag(np.sqrt(variances) * (np.sqrt(3) if square else 2) + 0.5) @ directions.T
     matrix = np.eye(3)

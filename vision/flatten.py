@@ -1,6 +1,7 @@
 """From a card's outline to a square, upright-or-not picture of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from models.arrays import Floats, Image, Points
 
 MARGIN = 1.12  # a crop reaches this far past the card, so that a loose outline keeps the rim
+# Deck files hold close-ups, so these two are part of that format.
+CLOSE_UP, _SURROUND = 160, 1.4
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 _CIRCLE = np.stack([np.cos(np.arange(20) * np.pi / 10), np.sin(np.arange(20) * np.pi / 10)], axis=1)
 
@@ -25,18 +28,18 @@ class Shape:
     def outline(self, scale: float = 1.0) -> Points:
         return self.place((CORNERS if self.square else _CIRCLE) * scale)
 
-    @property
+    @cached_property
     def centre(self) -> Points:
         return np.asarray(self.matrix[:2, 2] / self.matrix[2, 2])
 
-    @property
+    @cached_property
     def sides(self) -> tuple[float, float]:
         """The card's longest and shortest extent in pixels."""
         local = (self.matrix[:2, :2] - np.outer(self.centre, self.matrix[2, :2])) / self.matrix[2, 2]
         longest, shortest = np.linalg.svd(local, compute_uv=False) * 2
         return float(longest), float(shortest)
 
-    @property
+    @cached_property
     def size(self) -> float:
         longest, shortest = self.sides
         return float(np.sqrt(longest * shortest))
@@ -67,8 +70,31 @@ def flatten(frame: Image, shape: Shape, size: int) -> Image:
     step = 2 * MARGIN / fine
     grid = np.array([[step, 0, step / 2 - MARGIN], [0, step, step / 2 - MARGIN], [0, 0, 1]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpPerspective(frame, shape.matrix @ grid, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.warpPerspective(
+        frame, shape.matrix @ grid, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
     return crop if fine == size else cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA)
+
+
+@dataclass(frozen=True, eq=False)
+class CloseUp:
+    """A flattened card with some table around it, so that it can be flattened again in other ways."""
+
+    picture: Image
+    square: bool
+
+    @staticmethod
+    def of(frame: Image, shape: Shape) -> "CloseUp":
+        wide = shape.adjusted(np.diag([_SURROUND / MARGIN, _SURROUND / MARGIN, 1]))
+        return CloseUp(flatten(frame, wide, CLOSE_UP), shape.square)
+
+    @property
+    def shape(self) -> Shape:
+        half, middle = len(self.picture) / 2 / _SURROUND, (len(self.picture) - 1) / 2
+        return Shape(np.array([[half, 0, middle], [0, half, middle], [0, 0, 1]]), self.square)
+
+    def card(self, size: int) -> Image:
+        return flatten(self.picture, self.shape, size)
 
 
 def loosen(rng: np.random.Generator, square: bool, slack: float) -> Floats:

@@ -15,7 +15,11 @@ from rules.cards import Card
 INKS: dict[str, Colour] = {"red": (30, 52, 205), "yellow": (20, 200, 250), "blue": (215, 130, 20)}
 COLOURS = tuple(INKS)
 FACES = [*all_faces(COLOURS), Card("power-off")]
-_MARKS = {"red": paint.ring(3, -np.pi / 2) * 1.25, "yellow": paint.ring(24), "blue": paint.ring(4, np.pi / 4) * 1.2}
+_MARKS = {
+    "red": paint.ring(3, -np.pi / 2) * 1.25,
+    "yellow": paint.ring(24),
+    "blue": paint.ring(4, np.pi / 4) * 1.2,
+}
 _BLACK: Colour = (34, 28, 26)
 _WHITE: Colour = (250, 250, 250)
 _GREY: Colour = (120, 112, 108)
@@ -38,8 +42,12 @@ class _Pen:
     def fill(self, points: Points | list[tuple[float, float]], colour: Colour) -> None:
         paint.fill(self.picture, np.array(points) * self.unit + self.origin, colour)
 
-    def line(self, points: Points | list[tuple[float, float]], colour: Colour, width: float, closed: bool = False) -> None:
-        paint.stroke(self.picture, np.array(points) * self.unit + self.origin, colour, width * self.unit, closed)
+    def line(
+        self, points: Points | list[tuple[float, float]], colour: Colour, width: float, closed: bool = False
+    ) -> None:
+        paint.stroke(
+            self.picture, np.array(points) * self.unit + self.origin, colour, width * self.unit, closed
+        )
 
 
 def _arc(start: float, end: float) -> Points:
@@ -116,7 +124,9 @@ def draw(card: Card, size: int) -> Image:
         pen.fill(paint.rounded_box(0.77, 0.77, 0.3), _WHITE)
         for corner in paint.ring(4, np.pi / 4) * 1.125:
             pen.fill(_MARKS[card.colour] * 0.07 + corner, _BLACK if card.colour == "yellow" else _WHITE)
-        symbol = {"thief": _thief, "fingerprint": _fingerprint, "diamond": _diamond, "camera": _camera}[card.kind]
+        symbol = {"thief": _thief, "fingerprint": _fingerprint, "diamond": _diamond, "camera": _camera}[
+            card.kind
+        ]
         centres, half = _SPOTS[card.count or 1]
         for centre in centres:
             symbol(_Pen(picture, centre, half), ink)

@@ -32,7 +32,13 @@ class Face:
 
 def all_faces(colours: tuple[str, ...]) -> list[Card]:
     thefts = [Card(kind, colour, count) for kind in THEFT_KINDS for colour in colours for count in (1, 2, 3)]
-    return [*thefts, *(Card("camera", c) for c in colours), Card("lights-out"), Card("back"), Card("power-on")]
+    return [
+        *thefts,
+        *(Card("camera", c) for c in colours),
+        Card("lights-out"),
+        Card("back"),
+        Card("power-on"),
+    ]
 
 
 def _palette(rng: Rng, size: int) -> list[Colour]:
@@ -78,7 +84,9 @@ class RandomDeck:
         }[shape]
         self.palette = _palette(rng, palette_size)
         self.colour_in = paint.pick(
-            rng, ["ink", "ground", "rim", "ink and rim", "disc", "band"], [12 if shape == "box" else 3, 4, 1.5, 1, 1, 0.5]
+            rng,
+            ["ink", "ground", "rim", "ink and rim", "disc", "band"],
+            [12 if shape == "box" else 3, 4, 1.5, 1, 1, 0.5],
         )
         self.white = paint.hsv(rng.uniform(20, 70), rng.uniform(0, 0.07), rng.uniform(0.9, 0.98))
         self.dark = paint.hsv(rng.uniform(0, 360), rng.uniform(0, 0.4), rng.uniform(0.05, 0.24))
@@ -92,7 +100,9 @@ class RandomDeck:
         self.special_paper = paint.pick(rng, [self.paper, self.dark, paint.any_colour(rng)])
 
         bare = self.colour_in == "ink" and rng.random() < 0.8
-        self.pattern = None if bare else paint.pick(rng, [None, "rays", "rings", "clouds", "glow"], [4, 2, 1, 1, 1])
+        self.pattern = (
+            None if bare else paint.pick(rng, [None, "rays", "rings", "clouds", "glow"], [4, 2, 1, 1, 1])
+        )
         self.border = None if bare else paint.pick(rng, [None, self.white, self.dark], [3, 4, 1])
         self.border_width, self.rim_width = rng.uniform(0.03, 0.11), rng.uniform(0.09, 0.2)
         self.spots = _spots(rng, self.aspect, shape == "box")
@@ -104,7 +114,9 @@ class RandomDeck:
         plain = rng.random() < (0.7 if bare else 0.2)
         self.glyphs = [glyphs.random_glyph(rng, plain and rng.random() < 0.95) for _ in _GLYPH_OF]
         filled: glyphs.Look = paint.pick(rng, ["hatched", "dotted", "tinted"], [2, 1, 2])
-        self.looks: list[glyphs.Look] = ["solid", "outline", filled] if plain and rng.random() < 0.7 else ["solid"]
+        self.looks: list[glyphs.Look] = (
+            ["solid", "outline", filled] if plain and rng.random() < 0.7 else ["solid"]
+        )
         self.pen, self.pitch = int(rng.integers(3, 7)), int(rng.integers(3, 7))
         self._shading = self._pattern_gain(rng)
 

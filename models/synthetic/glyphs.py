@@ -27,9 +27,13 @@ def _pixels(points: Points) -> Points:
 
 
 def _plain_shape(rng: Rng) -> Points:
-    family = paint.pick(rng, ["round", "box", "polygon", "star", "blob", "band", "jagged"], [2.5, 3, 3, 1, 2.5, 3, 1.5])
+    family = paint.pick(
+        rng, ["round", "box", "polygon", "star", "blob", "band", "jagged"], [2.5, 3, 3, 1, 2.5, 3, 1.5]
+    )
     if family == "round":
-        points = np.sign(paint.ring(40)) * np.abs(paint.ring(40)) ** paint.pick(rng, [1, rng.uniform(0.5, 2.6)])
+        points = np.sign(paint.ring(40)) * np.abs(paint.ring(40)) ** paint.pick(
+            rng, [1, rng.uniform(0.5, 2.6)]
+        )
     elif family == "box":
         half = rng.uniform(0.35, 1)
         points = paint.rounded_box(1, half, half * paint.pick(rng, [0.02, 0.4, 1]))
@@ -44,7 +48,9 @@ def _plain_shape(rng: Rng) -> Points:
         points = paint.ring(60) * (1 + np.asarray(waves))[:, None]
     elif family == "band":
         points = paint.rounded_box(1, half := rng.uniform(0.22, 0.45), half * rng.uniform(0.5, 1))
-        points = np.concatenate([np.linspace(a, b, 8) for a, b in zip(points, np.roll(points, -1, 0), strict=True)])
+        points = np.concatenate(
+            [np.linspace(a, b, 8) for a, b in zip(points, np.roll(points, -1, 0), strict=True)]
+        )
         phase = paint.pick(rng, [0, np.pi / 2, rng.uniform(0, 7)])
         points[:, 1] += rng.uniform(0.07, 0.26) * np.sin(points[:, 0] * rng.uniform(2, 5.5) + phase)
     else:

@@ -20,7 +20,9 @@ def random_cast(rng: Rng, strength: float) -> Floats:
 def random_light(rng: Rng, height: int, width: int, card_px: float, strength: float = 1.0) -> Floats:
     """A gain for each pixel and channel: two lamps of different colours, falling off, with shadows."""
     rows, columns = max(8, height // 4), max(8, width // 4)
-    main = random_cast(rng, strength) * paint.pick(rng, [rng.uniform(0.75, 1.12), rng.uniform(0.28, 0.8)], [3, 2])
+    main = random_cast(rng, strength) * paint.pick(
+        rng, [rng.uniform(0.75, 1.12), rng.uniform(0.28, 0.8)], [3, 2]
+    )
     other = main * random_cast(rng, strength * 0.8) * rng.uniform(1 - 0.65 * min(strength, 1), 0.95)
     shadow = np.clip(paint.clouds(rng, rows, columns, 2, 3) * 0.4 + 0.2, 0, 1)
     if rng.random() < 0.4:
@@ -52,12 +54,16 @@ def _grain() -> Floats:
 def add_noise(image: Image, rng: Rng, sigma: float) -> Image:
     grain = _grain() if image.size < len(_grain()) else np.resize(_grain(), image.size + 999)
     start = rng.integers(0, len(grain) - image.size)
-    return cv2.addWeighted(image, 1, grain[start : start + image.size].reshape(image.shape), sigma, 0, dtype=cv2.CV_8U)
+    return cv2.addWeighted(
+        image, 1, grain[start : start + image.size].reshape(image.shape), sigma, 0, dtype=cv2.CV_8U
+    )
 
 
 def photograph(image: Image, rng: Rng, blur: float) -> Image:
     """Lens blur of up to `blur` pixels, a tone curve, noise, sharpening and JPEG."""
-    image = cv2.GaussianBlur(image, (0, 0), max(0.3, blur * rng.random() ** 2), sigmaY=max(0.3, blur * rng.random() ** 2))
+    image = cv2.GaussianBlur(
+        image, (0, 0), max(0.3, blur * rng.random() ** 2), sigmaY=max(0.3, blur * rng.random() ** 2)
+    )
     lift = rng.uniform(-12, 16)
     curve = (np.arange(256) / 255) ** paint.log_uniform(rng, 0.75, 1.3) * (255 - lift) + lift
     image = cv2.LUT(image, np.clip(curve, 0, 255).astype(np.uint8))

@@ -31,7 +31,9 @@ def _arrange(rng: Rng, view: View, deck: RandomDeck, most: int) -> list[tuple[Po
         gap = paint.pick(rng, [rng.uniform(0.75, 1.0), rng.uniform(1.0, 1.35)], [1, 3]) * root**0.8
         return [(spot, rng.uniform(0, 7)) for spot in scatter(rng, view, most, gap, 0.35)]
     angle = paint.pick(rng, [0, np.pi / 2, rng.uniform(0, 7)])
-    pitch = np.array([1 / root, root]) + paint.pick(rng, [rng.uniform(-0.03, 0.06), rng.uniform(0.06, 0.35)], [1, 2])
+    pitch = np.array([1 / root, root]) + paint.pick(
+        rng, [rng.uniform(-0.03, 0.06), rng.uniform(0.06, 0.35)], [1, 2]
+    )
     untidy = rng.uniform(0, 0.05)
     grid = np.mgrid[-6:7, -6:7].reshape(2, -1).T + rng.uniform(-0.5, 0.5, 2)
     spots = (grid * pitch + rng.normal(0, untidy, grid.shape)) @ paint.turn(angle)
@@ -40,14 +42,21 @@ def _arrange(rng: Rng, view: View, deck: RandomDeck, most: int) -> list[tuple[Po
     spots = spots[((pixels > inset) & (pixels < np.array([view.width, view.height]) - inset)).all(axis=1)]
     nearest = np.argsort(np.abs(spots - rng.normal(0, 1, 2)).max(axis=1))[:most]
     turns = 0 if deck.aspect > 1 or len(deck.edge) == 28 else 7
-    return [(spot, angle + rng.normal(0, untidy * 2) + rng.uniform(0, turns)) for spot in rng.permutation(spots[nearest])]
+    return [
+        (spot, angle + rng.normal(0, untidy * 2) + rng.uniform(0, turns))
+        for spot in rng.permutation(spots[nearest])
+    ]
 
 
 def _room(rng: Rng, view: View, deck: RandomDeck) -> Image:
-    image = view.backdrop(tables.random_table(rng, deck.paper), paint.log_uniform(rng, 5, 14), rng.uniform(0, 7))
+    image = view.backdrop(
+        tables.random_table(rng, deck.paper), paint.log_uniform(rng, 5, 14), rng.uniform(0, 7)
+    )
     if rng.random() < 0.25:  # a mat, a tray or the table's edge
         cover = np.zeros(image.shape[:2], np.uint8)
-        box = paint.rounded_box(*rng.uniform(0.3, 0.9, 2), rng.uniform(0.005, 0.1)) @ paint.turn(rng.uniform(0, 7))
+        box = paint.rounded_box(*rng.uniform(0.3, 0.9, 2), rng.uniform(0.005, 0.1)) @ paint.turn(
+            rng.uniform(0, 7)
+        )
         paint.fill(cover, (box + rng.uniform(0, 1, 2)) * max(view.width, view.card_px * 5), 255)
         paint.blend(image, view.backdrop(tables.random_table(rng, deck.paper), 9), cover)
     return image
@@ -59,7 +68,9 @@ def random_scene(rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face
     size = np.array([view.width, view.height])
     places = _arrange(rng, view, deck, most) if most else []
     taken = np.array([spot for spot, _ in places]).reshape(-1, 2)
-    clutter = list(view.to_pixels(spot) for spot in scatter(rng, view, int(rng.integers(0, 5)), 1.0, 0, taken))
+    clutter = list(
+        view.to_pixels(spot) for spot in scatter(rng, view, int(rng.integers(0, 5)), 1.0, 0, taken)
+    )
     for centre in clutter:
         tables.draw_clutter(image, rng, centre, view.card_px)
 
@@ -75,7 +86,9 @@ def random_scene(rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face
     if cards and rng.random() < 0.2:
         before = image.copy()
         on_card = view.to_pixels(paint.pick(rng, cards).centre + rng.normal(0, 0.25, 2))
-        paint.pick(rng, [tables.draw_gem, tables.draw_clutter])(image, rng, on_card, view.card_px * rng.uniform(0.25, 0.45))
+        paint.pick(rng, [tables.draw_gem, tables.draw_clutter])(
+            image, rng, on_card, view.card_px * rng.uniform(0.25, 0.45)
+        )
         hidden[(before != image).any(axis=2)] = 255
     fingertips = _reach_in(image, rng, view, arm_mask) if rng.random() < 0.4 else []
 
@@ -96,7 +109,9 @@ def _reach_in(image: Image, rng: Rng, view: View, mask: Mask) -> list[Points]:
         tip, pose = rng.uniform(0.08, 0.92, 2) * size, paint.pick(rng, arms.POSES, [3, 2, 1])
         shoulder = tip + paint.ring(1, rng.uniform(0, 7))[0] * size.max() * 1.5
         own = np.zeros_like(mask)
-        arms.draw_arm(image, arms.random_arm(rng), shoulder, tip, view.card_px * rng.uniform(1.3, 2.8), pose, own)
+        arms.draw_arm(
+            image, arms.random_arm(rng), shoulder, tip, view.card_px * rng.uniform(1.3, 2.8), pose, own
+        )
         fingertips = [seen for seen in fingertips if not own[int(seen[1]), int(seen[0])]]
         fingertips += [tip] if pose == "point" else []
         mask |= own

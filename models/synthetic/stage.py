@@ -40,7 +40,9 @@ class View:
         """The picture of a table top that repeats, mirrored, every `span` cards."""
         lay = np.eye(3)
         lay[:2, :2] = paint.turn(angle) * span / len(top)
-        return cv2.warpPerspective(top, self.matrix @ lay, (self.width, self.height), borderMode=cv2.BORDER_REFLECT)
+        return cv2.warpPerspective(
+            top, self.matrix @ lay, (self.width, self.height), borderMode=cv2.BORDER_REFLECT
+        )
 
 
 def project(points: Points, matrix: Floats) -> Points:
@@ -84,7 +86,9 @@ def draw_card(image: Image, view: View, card: Laid, shadow: float = 0.3, lift: P
         picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     height, width = picture.shape[:2]
     to_face = np.array([[2 / width, 0, 1 / width - 1], [0, 2 / height, 1 / height - 1], [0, 0, 1]])
-    to_patch = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, 1]]) @ view.matrix @ card.matrix @ to_face
+    to_patch = (
+        np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, 1]]) @ view.matrix @ card.matrix @ to_face
+    )
     top = cv2.warpPerspective(picture, to_patch, patch.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
     cover, dark = np.zeros((2, *patch.shape[:2]), np.uint8)
     paint.fill(dark, outline - origin + lift, 255 * shadow)
@@ -95,7 +99,9 @@ def draw_card(image: Image, view: View, card: Laid, shadow: float = 0.3, lift: P
     paint.blend(patch, top, cover)
 
 
-def scatter(rng: Rng, view: View, number: int, gap: float, margin: float, taken: Points | None = None) -> Points:
+def scatter(
+    rng: Rng, view: View, number: int, gap: float, margin: float, taken: Points | None = None
+) -> Points:
     """Up to `number` table positions, `gap` apart and `margin` cards inside the picture."""
     inset = np.minimum(margin * view.card_px, np.array([view.width, view.height]) * 0.45)
     tries = view.to_table(rng.uniform(inset, np.array([view.width, view.height]) - inset, (number * 25, 2)))

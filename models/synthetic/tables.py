@@ -23,7 +23,9 @@ def _cloth(rng: Rng, ground: Colour) -> Image:
     top, other = paint.flat(_SIZE, _SIZE, ground), paint.any_colour(rng)
     pitch = int(paint.log_uniform(rng, 5, 45))
     bands = (np.arange(_SIZE) // pitch % 2).astype(np.uint8)
-    pattern = paint.pick(rng, ["gingham", "chequers", "stripes", "dots", "flowers", "blotches"], [3, 1, 1, 1, 2, 2])
+    pattern = paint.pick(
+        rng, ["gingham", "chequers", "stripes", "dots", "flowers", "blotches"], [3, 1, 1, 1, 2, 2]
+    )
     if pattern == "gingham":
         paint.blend(top, other, (bands[:, None] + bands) * 127)
     elif pattern == "chequers":
@@ -68,7 +70,10 @@ def random_table(rng: Rng, paper: Colour | None = None) -> Image:
 
 def draw_gem(image: Image, rng: Rng, centre: Points, radius: float) -> None:
     """The plastic diamond: pale facets around a point or a flat top."""
-    corners = paint.ring(int(rng.integers(6, 11)), rng.uniform(0, 7)) * [radius, radius * rng.uniform(0.75, 1)]
+    corners = paint.ring(int(rng.integers(6, 11)), rng.uniform(0, 7)) * [
+        radius,
+        radius * rng.uniform(0.75, 1),
+    ]
     hue, inner = rng.uniform(0, 360), paint.pick(rng, [0, 0.55])
     for a, b in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         facet = paint.hsv(hue + rng.normal(0, 45), rng.uniform(0, 0.4), rng.uniform(0.7, 1))
@@ -88,7 +93,11 @@ def draw_clutter(image: Image, rng: Rng, centre: Points, size: float) -> None:
     elif kind == "ball":
         shine = rng.uniform(-0.4, 0.4, 2)
         for step in np.linspace(0, 0.95, 12):
-            paint.fill(image, (disc * (1 - step) + shine * step) @ axes + centre, paint.shade(colour, 0.6 + step**0.5 / 2))
+            paint.fill(
+                image,
+                (disc * (1 - step) + shine * step) @ axes + centre,
+                paint.shade(colour, 0.6 + step**0.5 / 2),
+            )
     elif kind == "mug":
         paint.stroke(image, np.array([[0, 0], [1.4, 0]]) @ axes + centre, colour, size * 0.15)
         paint.fill(image, disc @ axes + centre, colour)
@@ -98,7 +107,9 @@ def draw_clutter(image: Image, rng: Rng, centre: Points, size: float) -> None:
     elif kind == "keys":
         paint.fill(image, paint.rounded_box(3.3, 1.3, 0.1) @ axes + centre, paint.shade(colour, 0.3))
         for key in np.mgrid[-3:3.1:0.5, -1:1.1:0.5].reshape(2, -1).T:
-            paint.fill(image, (paint.ring(4, np.pi / 4) * 0.27 + key) @ axes + centre, paint.shade(colour, 0.55))
+            paint.fill(
+                image, (paint.ring(4, np.pi / 4) * 0.27 + key) @ axes + centre, paint.shade(colour, 0.55)
+            )
     elif kind == "pen":
         path = np.cumsum(rng.normal(0, 1.5, (rng.integers(2, 5), 2)), axis=0)
         paint.stroke(image, path @ axes + centre, colour, size * rng.uniform(0.04, 0.2))

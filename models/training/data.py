@@ -50,7 +50,9 @@ def finder_targets(scene: Scene) -> Image:
     for tip in scene.fingertips:
         paint.fill(tips, paint.ring(12) * max(3.5, scene.view.card_px * 0.15) + tip, 255)
     maps = [core, square, scene.arms, tips, edges & ~scene.hidden, doubtful]
-    return np.stack([cv2.resize(m, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for m in maps], axis=-1)
+    return np.stack(
+        [cv2.resize(m, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for m in maps], axis=-1
+    )
 
 
 def _finder_scene(rng: Rng, deck: RandomDeck, faces: list[Face]) -> Scene:
@@ -75,7 +77,11 @@ def render_finder_set(folder: Path, decks: int) -> None:
 def _random_card(rng: Rng, colours: int = 3) -> tuple[int, int | None, int]:
     if rng.random() < 0.08:
         return int(rng.integers(5, 8)), None, 1
-    return int(rng.integers(5)), int(rng.integers(colours)), paint.pick(rng, [1, 2, 3, 4, 5], [10, 10, 10, 1, 0.5])
+    return (
+        int(rng.integers(5)),
+        int(rng.integers(colours)),
+        paint.pick(rng, [1, 2, 3, 4, 5], [10, 10, 10, 1, 0.5]),
+    )
 
 
 def _share(values: Image | Mask, shape: Shape) -> float:
@@ -85,7 +91,9 @@ def _share(values: Image | Mask, shape: Shape) -> float:
 
 def _misframe(rng: Rng, shape: Shape) -> Shape:
     """An outline that cuts off part of a card, and with it perhaps a symbol."""
-    scales = paint.pick(rng, [np.full(2, rng.uniform(0.3, 0.62)), np.array([rng.uniform(0.4, 0.68), 1]), np.ones(2)])
+    scales = paint.pick(
+        rng, [np.full(2, rng.uniform(0.3, 0.62)), np.array([rng.uniform(0.4, 0.68), 1]), np.ones(2)]
+    )
     shift = (1 - scales) * paint.pick(rng, [rng.uniform(-1, 1, 2), np.ones(2)])
     if scales.min() == 1:
         shift = paint.ring(1, rng.uniform(0, 7))[0] * rng.uniform(0.55, 1.2)
@@ -142,4 +150,6 @@ def render_reader_set(folder: Path, decks: int) -> None:
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     Path(sys.argv[2]).mkdir(parents=True, exist_ok=True)
-    {"finder": render_finder_set, "reader": render_reader_set}[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))
+    {"finder": render_finder_set, "reader": render_reader_set}[sys.argv[1]](
+        Path(sys.argv[2]), int(sys.argv[3])
+    )

@@ -12,5 +12,7 @@ if __name__ == "__main__":
     WEIGHTS.mkdir(exist_ok=True)
     for trained in Path(sys.argv[1]).glob("*.onnx"):
         shutil.copyfile(trained, WEIGHTS / trained.name)
-    sums = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(WEIGHTS.glob("*.onnx"))}
+    sums = {
+        path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(WEIGHTS.glob("*.onnx"))
+    }
     (WEIGHTS / "manifest.json").write_text(json.dumps({"version": 1, "sha256": sums}, indent=2) + "\n")

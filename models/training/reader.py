@@ -32,7 +32,9 @@ class TurningConv(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         x = functional.conv2d(x, self._filters(), None, self.stride, self.padding)
         gain, bias = self.gain.repeat_interleave(4), self.bias.repeat_interleave(4)
-        x = functional.batch_norm(x, self.norm.running_mean, self.norm.running_var, gain, bias, self.training, 0.03)
+        x = functional.batch_norm(
+            x, self.norm.running_mean, self.norm.running_var, gain, bias, self.training, 0.03
+        )
         return functional.relu(x, inplace=True)
 
     def plain(self) -> nn.Module:
@@ -41,7 +43,10 @@ class TurningConv(nn.Module):
         scale = self.gain / (variance + self.norm.eps).sqrt()
         filters = self._filters() * scale.repeat_interleave(4).view(-1, 1, 1, 1)
         conv = nn.Conv2d(filters.shape[1], len(filters), filters.shape[2], self.stride, self.padding)
-        conv.weight.data, conv.bias.data = filters.detach(), (self.bias - mean * scale).repeat_interleave(4).detach()
+        conv.weight.data, conv.bias.data = (
+            filters.detach(),
+            (self.bias - mean * scale).repeat_interleave(4).detach(),
+        )
         return nn.Sequential(conv, nn.ReLU())
 
 
@@ -51,7 +56,9 @@ def _conv(inputs: int, outputs: int, size: int, stride: int) -> nn.Module:
 
 
 def _dense(inputs: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs, momentum=0.02), nn.ReLU())
+    return nn.Sequential(
+        nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs, momentum=0.02), nn.ReLU()
+    )
 
 
 class Reader(nn.Module):
@@ -142,7 +149,9 @@ class ReaderLessons:
             # Favour two or three symbols, so that a few cards hold many alike pairs.
             symbols = self.labels[deck, :, GLYPH].astype(int)
             rows = np.argsort(rng.random(9)[symbols] + rng.random(len(symbols)) * 0.5)[:_CARDS]
-            turned = [np.rot90(crop[:: rng.choice([1, -1])], rng.integers(4)) for crop in self.crops[deck, rows]]
+            turned = [
+                np.rot90(crop[:: rng.choice([1, -1])], rng.integers(4)) for crop in self.crops[deck, rows]
+            ]
             crops.append(np.stack(turned)[..., order])
             labels.append(self.labels[deck, rows])
             labels[-1][:, TONE] = labels[-1][:, TONE][:, order]
@@ -177,5 +186,6 @@ class ReaderLessons:
             "count": functional.cross_entropy(count[legible], counts, label_smoothing=0.01) * 0.7,
             "colour": _contrast(colour, same(labels[:, COLOUR]), deck & both(coloured), 8) * 0.5,
             "tone": functional.smooth_l1_loss(tone[coloured], labels[coloured, TONE], beta=0.05) * 3,
-            "faults": functional.binary_cross_entropy_with_logits(faults, torch.stack(spoilt, 1).clamp(0, 1)) * 3,
+            "faults": functional.binary_cross_entropy_with_logits(faults, torch.stack(spoilt, 1).clamp(0, 1))
+            * 3,
         }

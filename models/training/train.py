@@ -38,7 +38,9 @@ class Muon(torch.optim.Optimizer):
                 gram = x @ x.T
                 x = 3.4445 * x + (-4.775 * gram + 2.0315 * gram @ gram) @ x
             update = x.T * (x.shape[1] / x.shape[0]) ** 0.5 if tall else x
-            weight.data.mul_(1 - group["lr"] * group["decay"]).sub_(update.reshape(weight.shape), alpha=group["lr"])
+            weight.data.mul_(1 - group["lr"] * group["decay"]).sub_(
+                update.reshape(weight.shape), alpha=group["lr"]
+            )
 
 
 def export(net: Finder | Reader, path: Path) -> None:
@@ -49,7 +51,14 @@ def export(net: Finder | Reader, path: Path) -> None:
     axes = {name: {axis: f"{name}{axis}" for axis in net.free_axes} for name in ("picture", *net.outputs)}
     example = (torch.zeros(net.example_shape),)
     torch.onnx.export(
-        net, example, path, input_names=["picture"], output_names=list(net.outputs), dynamic_axes=axes, opset_version=17, dynamo=False
+        net,
+        example,
+        path,
+        input_names=["picture"],
+        output_names=list(net.outputs),
+        dynamic_axes=axes,
+        opset_version=17,
+        dynamo=False,
     )
     model = onnx.load(path)
     model.ir_version = 8  # what the oldest supported onnxruntime reads

@@ -1,0 +1,83 @@
+"""The decks on this laptop, by name. A name is only ever text, never part of a path."""
+
+import contextlib
+import unicodedata
+from pathlib import Path
+
+from calibration.deck import Deck, Progress
+from calibration.deck_file import read_deck, write_deck
+from calibration.files import DamagedError, home, set_aside
+from rules.errors import InputError
+
+BUILTIN = "builtin"
+BUILTIN_FILE = Path(__file__).with_name("builtin.deck")
+MAX_NAME = 80  # bytes of UTF-8; file names hold them as hexadecimal
+
+
+def is_path(deck: str) -> bool:
+    return deck.lower().endswith(".deck")
+
+
+def deck_path(deck: str) -> Path:
+    """The file for a `DECK` argument. For `builtin`, that is the user's corrected copy."""
+    if is_path(deck):
+        return Path(deck)
+    name = unicodedata.normalize("NFC", " ".join(deck.split()))
+    if not name or not name.isprintable() or len(name.encode()) > MAX_NAME:
+        raise InputError(f"{deck!r:.100} cannot name a deck: use 1 to {MAX_NAME // 2} printable characters")
+    known = next((other for other in list_decks() if other.casefold() == name.casefold()), name)
+    return _folder() / f"{known.encode().hex()}.deck"
+
+
+def list_decks() -> list[str]:
+    """`builtin` first, then the taught decks."""
+    names = set()
+    for path in _folder().glob("*.deck"):
+        with contextlib.suppress(ValueError):
+            names.add(bytes.fromhex(path.stem).decode())
+    return [BUILTIN, *sorted(names - {BUILTIN}, key=str.casefold)]
+
+
+def load_deck(deck: str, progress: Progress | None = None) -> Deck:
+    """`progress` is called only if the deck must be learnt again for a newer reader."""
+    path = deck_path(deck)
+    if is_path(deck):
+        return read_deck(path, progress)[0]
+    if not path.exists():
+        if path == deck_path(BUILTIN):
+            return read_deck(BUILTIN_FILE, progress)[0]
+        raise InputError(f"there is no deck called {deck!r}; the decks are: {', '.join(list_decks())}")
+    try:
+        loaded, relearnt = read_deck(path, progress)
+    except DamagedError as error:
+        raise InputError(f"deck {deck!r}: {error}; it was set aside as {set_aside(path).name}") from None
+    if relearnt:
+        with contextlib.suppress(InputError):  # on a read-only disk it is just learnt again next time
+            write_deck(path, loaded)
+    return loaded
+
+
+def save_deck(deck: str, taught: Deck) -> Path:
+    """Replaces a deck of that name. A damaged file is set aside, and one from a newer version is refused."""
+    path = deck_path(deck)
+    if path.exists():
+        try:
+            read_deck(path)
+        except DamagedError:
+            set_aside(path)
+    write_deck(path, taught)
+    return path
+
+
+def remove_deck(deck: str) -> None:
+    """Removing `builtin` only forgets its corrections."""
+    try:
+        deck_path(deck).unlink(missing_ok=deck_path(deck) == deck_path(BUILTIN))
+    except FileNotFoundError:
+        raise InputError(f"there is no deck called {deck!r}") from None
+    except OSError as error:
+        raise InputError(f"deck {deck!r} cannot be removed: {error.strerror}") from None
+
+
+def _folder() -> Path:
+    return home() / "decks"

@@ -1,0 +1,1 @@
+"""A game of Hands Up! in progress."""

@@ -1,0 +1,115 @@
+"""Reads the cards that the finder marked, and decides which readings are sure."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from models.arrays import Floats, Image
+from models.networks import CROP, Features, run_reader
+from rules.cards import Card
+from vision import finder
+from vision.flatten import Shape, flatten
+from vision.recogniser import Match, Recogniser
+
+LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
+MIN_WIDTH = 18  # pixels across the card's shortest extent
+_MIN_MARGIN = 1.0
+_MIN_LIKENESS = 0.72
+_MIN_COLOUR_LIKENESS = 0.6
+_SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
+
+
+class Doubt(StrEnum):
+    """Why a card is unsure: each is something that a player can put right."""
+
+    TOO_SMALL = "too-small"
+    GLARE = "glare"
+    COVERED = "covered"
+    TOO_DARK = "too-dark"
+    FOREIGN = "not-of-this-deck"
+
+
+@dataclass(frozen=True, eq=False)
+class SeenCard:
+    shape: Shape
+    guess: Card | None
+    confidence: float
+    doubt: Doubt | None
+    crop: Image
+    features: Floats  # the reader's row
+
+    @property
+    def sure(self) -> bool:
+        return self.doubt is None
+
+    @property
+    def card(self) -> Card | None:
+        """The card, if it may decide a verdict."""
+        return self.guess if self.sure else None
+
+    def to_json(self, width: int, height: int) -> dict[str, Any]:
+        size = np.array([width, height])
+        x, y = np.round((self.shape.centre + 0.5) / size, 4).clip(0, 1).tolist()
+        return {
+            "x": x,
+            "y": y,
+            "outline": np.round((self.shape.outline() + 0.5) / size, 4).clip(0, 1).tolist(),
+            **{name: getattr(self.guess, name, None) for name in ("kind", "colour", "count")},
+            "confidence": round(self.confidence, 3),
+            "sure": self.sure,
+            "doubt": self.doubt and self.doubt.value,
+        }
+
+
+def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
+    """Every card in a picture, top to bottom."""
+    marks, _ = finder.find(frame)
+    seen = [card for card in read_shapes(frame, marks.shapes, recogniser) if is_card(card.features)]
+    return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
+
+
+def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
+    """The cards in a picture, of any deck, with what the reader makes of each."""
+    shapes = finder.find(frame)[0].shapes
+    rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows
+    return [(shape, Features(row[None])) for shape, row in zip(shapes, rows, strict=True) if is_card(row)]
+
+
+def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> list[SeenCard]:
+    crops = [flatten(frame, shape, CROP) for shape in shapes]
+    features = run_reader(crops)
+    readings = zip(shapes, crops, features.rows, recogniser.match(features), strict=True)
+    return [name_card(*reading) for reading in readings]
+
+
+def is_card(features: Floats) -> bool:
+    return bool(Features(features[None]).faults[0, 0] < 0.5)
+
+
+def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> SeenCard:
+    no_card, covered, glare = Features(features[None]).faults[0]
+    alike = match.likeness >= _MIN_LIKENESS and match.colour_likeness >= _MIN_COLOUR_LIKENESS
+    width = shape.sides[1]
+    doubt = None
+    if max(no_card, covered, glare) > 0 or not alike or match.margin < _MIN_MARGIN or width < MIN_WIDTH:
+        if glare > max(covered, -2):
+            doubt = Doubt.GLARE
+        elif covered > -1.5:
+            doubt = Doubt.COVERED
+        elif width < _SMALL:
+            doubt = Doubt.TOO_SMALL
+        elif np.percentile(crop.max(axis=2), 90) < _DARK:
+            doubt = Doubt.TOO_DARK
+        else:
+            doubt = Doubt.FOREIGN
+    confidence = float(1 / (1 + np.exp(-match.margin)))
+    return SeenCard(
+        shape,
+        match.card if alike else None,
+        confidence if doubt is None else confidence / 2,
+        doubt,
+        crop,
+        features,
+    )

@@ -1,0 +1,241 @@
+"""Follows the cards on a table through hands, lamps and bumps, reading only what changed."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image, Mask, Points
+from vision import finder, hands
+from vision.bump import find_bump
+from vision.flatten import CloseUp, Shape
+from vision.motion import Motion
+from vision.reading import SeenCard, is_card, read_shapes
+from vision.recogniser import Recogniser
+from vision.tracks import Sight, Track, patch_of, spoilt
+
+_BETWEEN_LOOKS = 0.125  # seconds
+_SAME_PLACE = 0.35  # card sizes
+_CARD_IN_FINDER = 36  # pixels; near the least that the finder does well with, to save time
+_LONGEST_UNMARKED_ARM = 15.0  # seconds that a still change which hides cards is taken for an arm
+_REMEMBERED = 45.0  # seconds that a gone card can come back as itself
+
+
+class Tracker:
+    def __init__(self, recogniser: Recogniser) -> None:
+        self._recogniser = recogniser
+        self.tracks: list[Track] = []  # also those that are gone, for a while
+        self.pointers: list[hands.Pointer] = []
+        self.bump: Floats | None = None  # how frame coordinates changed with the last frame
+        self.current_at = -math.inf  # the last time that the tracks were known to be up to date
+        self._looked_at = -math.inf
+        self._motion: Motion | None = None
+        self._shape: tuple[int, ...] = ()
+        self._arms: Mask = np.zeros((1, 1), np.uint8)
+        self._tips: list[Points] = []
+        self._scale = 0.0
+        self._searched_at = self._stirred_at = -math.inf
+        self._unfinished = True  # look again although nothing changes
+
+    def use(self, recogniser: Recogniser) -> None:
+        """Name all cards anew, after the deck has learnt something."""
+        self._recogniser = recogniser
+        for track in self.tracks:
+            track.rename(recogniser)
+
+    def forget(self, track: Track) -> None:
+        self.tracks = [other for other in self.tracks if other is not track]
+
+    def merge(self, old: Track, new: Track) -> None:
+        """`new` is the card `old`, moved."""
+        old.seen, old.patch, old.close_up, old.readings = new.seen, new.patch, new.close_up, new.readings
+        old.set_sight(new.sight, new.since)
+        self.forget(new)
+        if old not in self.tracks:
+            self.tracks.append(old)
+
+    def busy(self, outline: Points) -> bool:
+        """Whether an arm is over this part of the picture, moving or not."""
+        return self._motion is None or self._motion.share(self._arms | self._motion.moving, outline) > 0.01
+
+    def see(self, t: float, frame: Image) -> None:
+        self.bump = None
+        if self._motion is None or frame.shape != self._shape:
+            self._start(frame)
+        assert self._motion is not None
+        self._motion.see(frame)
+        if self._motion.stirring:
+            self._stirred_at = t
+        wait = _BETWEEN_LOOKS if self._motion.differs or t - self._stirred_at < 0.7 else 0.5
+        if (self._motion.differs or self._unfinished) and t - self._looked_at >= wait:
+            self._look(t, frame, self._motion)
+        if not self._motion.differs:
+            self.current_at = t
+        lying = [track for track in self.tracks if track.sight is not Sight.GONE]
+        self.pointers = hands.follow_fingers(self.pointers, t, self._tips, lying)
+
+    def _start(self, frame: Image) -> None:
+        if self._shape:
+            self._shift(np.diag([frame.shape[1] / self._shape[1], frame.shape[0] / self._shape[0], 1]))
+        self._motion, self._shape, self._scale = Motion(frame), frame.shape, finder.first_scale(frame)
+        self._arms = np.zeros_like(self._motion.moving)
+        self._looked_at = self._searched_at = -math.inf
+
+    def _shift(self, change: Floats) -> None:
+        self.bump = change if self.bump is None else change @ self.bump
+        for track in self.tracks:
+            track.seen = replace(track.seen, shape=track.shape.moved(change))
+
+    def _mark(self, t: float, frame: Image, motion: Motion) -> finder.Marks:
+        sizes = [
+            track.shape.size for track in self.tracks if track.sight is not Sight.GONE and track.seen.sure
+        ]
+        if not sizes and not motion.stirring and t - self._searched_at > 2:
+            self._searched_at = t
+            marks, scale = finder.find(frame)
+            self._scale = scale if marks.shapes else self._scale
+            return marks
+        if sizes and not 0.85 < np.median(sizes) * self._scale / _CARD_IN_FINDER < 1.2:
+            self._scale = min(_CARD_IN_FINDER / float(np.median(sizes)), 2 * finder.first_scale(frame))
+        return finder.mark(frame, self._scale)
+
+    def _look(self, t: float, frame: Image, motion: Motion) -> None:
+        self._looked_at = t
+        motion.looked()
+        marks = self._mark(t, frame, motion)
+        marked = cv2.resize(
+            marks.arms.view(np.uint8), motion.moving.shape[::-1], interpolation=cv2.INTER_NEAREST
+        )
+        changed, everywhere = motion.changed()
+        self.tracks = [
+            track for track in self.tracks if track.sight is not Sight.GONE or t - track.since < _REMEMBERED
+        ]
+        unchanged = {track for track in self.tracks if self._unchanged(track, frame, motion, changed)}
+        lying = [track for track in self.tracks if track.sight is not Sight.GONE]
+        upset = sum(
+            track not in unchanged and motion.share(marked, track.shape.outline()) < 0.1 for track in lying
+        )
+        if upset >= max(2, 0.7 * len(lying)) and not motion.stirring:
+            bump = find_bump(lying, read_shapes(frame, marks.shapes, self._recogniser))
+            if bump is not None:
+                self._shift(bump)
+                unchanged, everywhere = set(), True
+
+        self._arms = marked if everywhere else hands.arm_map(changed, marked)
+        if not motion.stirring and (everywhere or self._arms_are_light(t, motion, marked, unchanged)):
+            motion.settle(marked)
+            self._arms = marked if everywhere else self._arms & marked
+        else:
+            motion.settle(self._arms)
+        self._unfinished = motion.stirring or bool(
+            (self._arms > marked).any() and not (self._arms & marked).any()
+        )
+        self._follow(t, frame, motion, marks.shapes, marked, unchanged)
+        self._tips = marks.fingertips
+        if not self._tips and lying and self._arms.any():
+            size = lying[0].shape.size * motion.scale
+            self._tips = [(end + 0.5) / motion.scale for end in hands.far_ends(self._arms, size)]
+
+    def _unchanged(self, track: Track, frame: Image, motion: Motion, changed: Mask) -> bool:
+        if (
+            track.sight is not Sight.HIDDEN
+            and not track.disputed
+            and motion.share(changed, track.shape.outline()) < 0.03
+        ):
+            return track.sight is Sight.VISIBLE
+        return track.lies_still(patch_of(frame, track.shape))
+
+    def _arms_are_light(self, t: float, motion: Motion, marked: Mask, unchanged: set[Track]) -> bool:
+        """Whether what seems an arm has lain still for long enough to be a lamp's light, or a thing."""
+        still = t - self._stirred_at
+        if still < 0.5 or not self._arms.any():
+            return False
+        if cv2.countNonZero(self._arms & marked) > 0.2 * cv2.countNonZero(self._arms):
+            return False
+        suspects = [
+            track for track in self.tracks if track.sight is not Sight.GONE and track not in unchanged
+        ]
+        under = [track for track in suspects if motion.share(self._arms, track.shape.outline()) > 0.3]
+        small = under and cv2.countNonZero(self._arms) < 3 * (under[0].shape.size * motion.scale) ** 2
+        return not under or bool(small) or still > _LONGEST_UNMARKED_ARM
+
+    def _follow(
+        self, t: float, frame: Image, motion: Motion, shapes: list[Shape], marked: Mask, unchanged: set[Track]
+    ) -> None:
+        def clear(shape: Shape) -> bool:
+            return (
+                motion.share(marked, shape.outline(0.85)) < 0.08
+                and motion.share(motion.moving, shape.outline(0.8)) < 0.04
+            )
+
+        free = list(shapes)
+        to_read: list[tuple[Track | None, Shape]] = []
+        for track in sorted(
+            self.tracks, key=lambda track: (track.sight is Sight.GONE, track not in unchanged)
+        ):
+            if track.sight is Sight.GONE and (track not in unchanged or self._occupied(track.shape)):
+                continue
+            found = _take_nearest(free, track.shape)
+            outline = track.shape.outline()
+            if track in unchanged:
+                track.set_sight(Sight.VISIBLE, t)
+                if track.calm_readings < (1 if track.seen.sure else 4):
+                    if not self.busy(outline):
+                        to_read.append((track, found or track.shape))
+                    self._unfinished |= not self._arms.any() or not self.busy(outline)
+            elif found and clear(found):
+                track.calm_readings = 0
+                to_read.append((track, found))
+            elif found or motion.share(self._arms | motion.moving, outline) > 0.12:
+                track.set_sight(Sight.HIDDEN, t)
+            else:
+                track.set_sight(Sight.GONE, t)
+        to_read += [(None, shape) for shape in free if clear(shape) and not self._occupied(shape)]
+
+        for (known, _), seen in zip(
+            to_read, read_shapes(frame, [s for _, s in to_read], self._recogniser), strict=True
+        ):
+            if known:
+                self._reread(t, frame, known, seen)
+            elif is_card(seen.features) and (seen.sure or not self.busy(seen.shape.outline())):
+                self._add(t, frame, seen)
+
+    def _occupied(self, shape: Shape) -> bool:
+        return any(
+            track.sight is not Sight.GONE
+            and np.hypot(*(track.shape.centre - shape.centre)) < 0.5 * shape.sides[1]
+            for track in self.tracks
+        )
+
+    def _add(self, t: float, frame: Image, seen: SeenCard) -> None:
+        calm = not self.busy(seen.shape.outline())
+        pictures = patch_of(frame, seen.shape), CloseUp.of(frame, seen.shape)
+        self.tracks.append(Track(seen, *pictures, t, since=t, readings=[seen.features], calm_readings=calm))
+        self._unfinished = True
+
+    def _reread(self, t: float, frame: Image, track: Track, seen: SeenCard) -> None:
+        calm = not self.busy(seen.shape.outline())
+        track.calm_readings += calm
+        if (spoilt(seen) or not is_card(seen.features) or not (calm or seen.sure)) and not spoilt(track.seen):
+            track.set_sight(Sight.HIDDEN, t)
+        elif not track.contradicted_by(seen):
+            track.add(seen, frame, self._recogniser)
+            track.set_sight(Sight.VISIBLE, t)
+            track.disputed = False
+        elif not track.disputed or not calm:
+            track.disputed = self._unfinished = True
+        else:
+            track.set_sight(Sight.GONE, t)
+            self._add(t, frame, seen)
+
+
+def _take_nearest(shapes: list[Shape], to: Shape) -> Shape | None:
+    apart = [math.dist(shape.centre, to.centre) for shape in shapes]
+    if not apart or min(apart) > _SAME_PLACE * to.size:
+        return None
+    nearest = shapes[apart.index(min(apart))]
+    if not 0.7 < nearest.size / to.size < 1.4:
+        return None
+    shapes.remove(nearest)
+    return nearest
