@@ -1,6 +1,7 @@
 """A table seen through a camera, and cards laid on it. Table coordinates are in card sizes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,12 +22,14 @@ class View:
     slant: float = 0.0  # degrees from overhead
     roll: float = 0.0  # radians
     distance: float = 12.0
+    shift: tuple[float, float] = (0.0, 0.0)  # pixels
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         tilt = np.radians(self.slant)
         lean = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, -np.sin(tilt) / self.distance, 1]])
         lens = np.array([[0, 0, self.width / 2], [0, 0, self.height / 2], [0, 0, 1.0]])
+        lens[:2, 2] += self.shift
         lens[:2, :2] = paint.turn(self.roll) * self.card_px
         return lens @ lean
 

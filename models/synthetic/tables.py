@@ -3,20 +3,20 @@
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image, Points
+from models.arrays import Image, Points
 from models.synthetic import paint
 from models.synthetic.paint import Colour, Rng
 
 _SIZE = 320
 
 
-def _wood(rng: Rng) -> Floats:
+def wood(rng: Rng, colour: Colour) -> Image:
     grain = paint.clouds(rng, _SIZE, _SIZE, int(rng.integers(30, 160)), int(rng.integers(3, 14)))
     swirl = np.sin(paint.clouds(rng, _SIZE, _SIZE, 7, 3) * rng.uniform(3, 14))
     gain = 1 + grain * rng.uniform(0.02, 0.13) + swirl * rng.uniform(0, 0.12)
     if rng.random() < 0.35:
         gain[:: rng.integers(30, 110)] *= rng.uniform(0.3, 0.8)
-    return np.asarray(gain, np.float32)
+    return paint.scale_by(paint.flat(_SIZE, _SIZE, colour), np.asarray(gain, np.float32))
 
 
 def _cloth(rng: Rng, ground: Colour) -> Image:
@@ -53,7 +53,7 @@ def random_table(rng: Rng, paper: Colour | None = None) -> Image:
     white = paint.hsv(rng.uniform(0, 360), rng.uniform(0, 0.06), rng.uniform(0.8, 0.97))
     if kind == "wood":
         colour = paint.hsv(rng.uniform(12, 40), rng.uniform(0.1, 0.8), rng.uniform(0.18, 0.9))
-        return paint.scale_by(paint.flat(_SIZE, _SIZE, colour), _wood(rng))
+        return wood(rng, colour)
     if kind == "cloth":
         top = _cloth(rng, paint.pick(rng, [white, paint.any_colour(rng)]))
     elif kind == "dark":
