@@ -1,0 +1,78 @@
+"""The command line. Each command is a module in `referee.commands`, imported only when it is used."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from rules.errors import InputError
+
+COMMANDS = {
+    "play": "referee a game with the camera (the default)",
+    "demo": "play on a simulated table, with no cards or camera",
+    "tower": "keep the score of Kaartenhuis",
+    "teach": "teach the referee your own deck",
+    "decks": "list, share and remove taught decks",
+    "print": "make a PDF of the built-in deck to print and cut",
+    "scan": "list the cards and valid claims in photos",
+    "judge": "judge claims given as text",
+    "replay": "referee a recorded game or any video, with no window",
+    "doctor": "check the cameras, screen, sound, models and folders",
+}
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for these signals
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console that cannot show Łukasz
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except InputError as error:
+        complain(error)
+        return 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    return status
+
+
+def complain(message: object) -> None:
+    print(f"referee: {message}", file=sys.stderr)
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments = ["play", *arguments]
+    parser = argparse.ArgumentParser(
+        prog="referee",
+        description="A webcam referee for the card games Hands Up! and Kaartenhuis.",
+        epilog="`referee COMMAND --help` gives a command's options.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parsers = {
+        name: commands.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()
+    }
+    if arguments[0] not in COMMANDS:
+        parser.parse_args(arguments[:1])  # exits, unless it is --version
+        from importlib.metadata import version
+
+        print(f"table-referee {version('table-referee')}")
+        return 0
+    # Extra threads only spin on our small arrays. These are read when the libraries load.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    command = importlib.import_module(f"referee.commands.{arguments[0]}")
+    command.add_arguments(parsers[arguments[0]])
+    args = parsers[arguments[0]].parse_args(arguments[1:])
+    if opencv := sys.modules.get("cv2"):
+        opencv.setNumThreads(1)
+    return int(command.run(args))

@@ -1,0 +1,38 @@
+"""Symbols drawn as lines, because fonts lack them and colour alone must never carry a meaning."""
+
+import numpy as np
+
+from referee.window import theme
+from referee.window.canvas import Canvas, Point
+from referee.window.theme import Colour
+
+_STROKES: dict[str, list[list[Point]]] = {
+    "tick": [[(-0.8, 0.05), (-0.25, 0.6), (0.8, -0.55)]],
+    "cross": [[(-0.62, -0.62), (0.62, 0.62)], [(-0.62, 0.62), (0.62, -0.62)]],
+    "plus": [[(-0.7, 0), (0.7, 0)], [(0, -0.7), (0, 0.7)]],
+    "down": [[(-0.65, -0.3), (0, 0.35), (0.65, -0.3)]],
+    "return": [[(0, -0.8), (0, 0.7)], [(-0.6, 0.1), (0, 0.7), (0.6, 0.1)]],
+    "lock": [[(-0.4, -0.1), (-0.4, -0.6), (-0.2, -0.85), (0.2, -0.85), (0.4, -0.6), (0.4, -0.1)]],
+}
+_FILLS: dict[str, list[list[Point]]] = {
+    "lock": [[(-0.75, -0.15), (0.75, -0.15), (0.75, 0.9), (-0.75, 0.9)]],
+    "crown": [[(-0.8, 0.7), (-1, -0.55), (-0.42, 0), (0, -0.8), (0.42, 0), (1, -0.55), (0.8, 0.7)]],
+    "diamond": [[(-0.55, -0.75), (0.55, -0.75), (1, -0.2), (0, 0.9), (-1, -0.2)]],
+    "lights-out": [[(0.25, -1), (-0.6, 0.15), (-0.08, 0.15), (-0.25, 1), (0.6, -0.2), (0.08, -0.2)]],
+}
+
+
+def symbol(canvas: Canvas, name: str, centre: Point, radius: float, colour: Colour) -> None:
+    """A name that is no symbol, such as "?" or "3", is drawn as text."""
+    if name not in _STROKES and name not in _FILLS:
+        canvas.text(name, centre, radius * 2.2, colour, "center", heavy=True)
+    for stroke in _STROKES.get(name, []):
+        canvas.line(np.array(stroke) * radius + centre, colour, radius * 0.32)
+    for fill in _FILLS.get(name, []):
+        canvas.polygon(np.array(fill) * radius + centre, colour)
+
+
+def badge(canvas: Canvas, name: str, centre: Point, radius: float, colour: Colour) -> None:
+    """A symbol on a coloured disc."""
+    canvas.disc(centre, radius, colour)
+    symbol(canvas, name, centre, radius * 0.6, theme.ink_on(colour))
