@@ -1,5 +1,6 @@
 """The room without the tower, kept up to date, and how a picture differs from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,13 +9,15 @@ import numpy as np
 from models.arrays import Floats, Image, Mask
 from vision.tower import camera
 from vision.tower.box import CELL, Box
-from vision.tower.pixels import coarse, difference, edge_energy, share, strongest
+from vision.tower.pixels import coarse, contrast, difference, edge_energy, share, strongest
 
 # Seconds that a change must lie still before it becomes part of the room.
 GHOST_RESTS = 0.5  # the place where something used to be
 THING_RESTS = 1.5
 ARM_RESTS = 6.0  # it reaches out of the picture or is large: this may be a hand holding its breath
 ANYTHING_RESTS = 20.0
+
+SHADE_EVERY = 1.5  # seconds between fits of soft shadows and patches of light
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -31,6 +34,7 @@ class View:
     cells: Image
     expected_cells: Image
     changed_cells: Mask
+    reaching: Mask  # the changed cells that are joined to a side or the top of the picture
     rested: Floats  # for each cell, the seconds since it last moved
     bump: Floats | None  # how the camera moved since the previous view
     familiar: bool  # false when this does not look like the same room from the same place
@@ -41,41 +45,39 @@ class Backdrop:
         self._previous = coarse(picture)
         self._moved_at = np.full(self._previous.shape[:2], t)
         self._noise = 0.0
-        self._aligned_at = self._refreshed_at = t
+        self._aligned_at = self._shaded_at = t
         self.restart(picture)
 
     def restart(self, picture: Image) -> None:
         # The picture is kept as it was lit at the start, so that passing glare does not wear it out.
         self._plain = picture.copy()
-        self._light = camera.EVEN_LIGHT
         self._gain: Floats = np.ones(picture.shape, np.float32)
         self._prepare()
 
     def compare(self, t: float, picture: Image, cells: Image, tower: Box | None) -> View:
-        light = camera.fit_light(cells, self._plain_cells)
-        if np.abs(light - self._light).sum(axis=0).max() > 0.03:
-            self._light, self._gain = light, camera.gain_of(light, picture)
-            self._prepare()
+        ignored = np.zeros(cells.shape[:2], bool)
+        if tower is not None:
+            tower.cells().of(ignored)[:] = True
         step = difference(cells, self._previous)
         self._previous = cells
-        self._noise += 0.2 * (min(float(np.median(step[::4, ::4])), 4.0) - self._noise)
+        self._noise += 0.1 * (min(float(np.median(step[::4, ::4])), 3.0) - self._noise)
         moving = step > 9 + 2 * self._noise
         self._moved_at[moving] = t
 
-        ignored = np.zeros(moving.shape, bool)
-        if tower is not None:
-            tower.cells().of(ignored)[:] = True
+        jolted = self._follow_light(t, cells, ignored)
         displaced = camera.displaced_edges(cells, self._expected_cells, ignored)
         bump = None
-        if displaced and np.median(displaced) > 0.12 and share(moving) < 0.03 and t > self._aligned_at + 0.5:
+        if len(displaced) > 1 and sorted(displaced)[1] > 0.1 and t > self._aligned_at + 0.4:
             self._aligned_at = t
-            bump = self._align(picture, cells)
-            displaced = camera.displaced_edges(cells, self._expected_cells, ignored)
+            bump, displaced = self._align(picture, cells, ignored, displaced)
+        if jolted or bump is not None:
+            # What is left over was not put there by anyone, so it need not wait as a hand must.
+            self._moved_at[:] = t - ARM_RESTS + GHOST_RESTS
 
         strength = strongest(cv2.max(cv2.subtract(picture, self._high), cv2.subtract(self._low, picture)))
         threshold = round(8 + float(cells[::8, ::8].mean()) / 40 + 2 * self._noise)
         changed = coarse(cv2.compare(strength, np.array([threshold], float), cv2.CMP_GT)) > 60
-        familiar = share(changed) < 0.6 and min(displaced, default=0.0) < 0.4
+        familiar = share(changed) < 0.6 and min(displaced, default=0.0) < 0.3
         return View(
             t=t,
             picture=picture,
@@ -85,19 +87,20 @@ class Backdrop:
             cells=cells,
             expected_cells=self._expected_cells,
             changed_cells=changed,
+            reaching=_reaching(changed),
             rested=t - self._moved_at,
             bump=bump,
             familiar=familiar,
         )
 
-    def learn(self, view: View, spared: Box | None, *, whole_things: bool) -> None:
+    def learn(self, view: View, spared: Sequence[Box], *, whole_things: bool) -> None:
         """Take what has come to rest into the room, except inside `spared`.
 
         With `whole_things`, wait for all of a thing to rest: walls stay new while a hand is on them.
         """
         changed = view.changed_cells.copy()
-        if spared is not None:
-            spared.cells().of(changed)[:] = False
+        for box in spared:
+            box.cells().of(changed)[:] = False
         joined = cv2.dilate(changed.astype(np.uint8), _NEIGHBOURS)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
         taken = changed & (view.rested > ANYTHING_RESTS)
@@ -107,22 +110,23 @@ class Backdrop:
             own, rested = box.of(labels) == label, box.of(view.rested)
             if rested[own].max() < GHOST_RESTS:
                 continue
-            ready = own & (rested > self._patience(view, box, whole_things))
+            ready = own & (rested > self._patience(view, box, own, whole_things))
             if not whole_things or share(ready) > 0.95 * share(own):
                 box.of(taken)[ready] = True
-        if view.t > self._refreshed_at + 5:  # follow slow shadows, which the light's fit cannot
-            self._refreshed_at = view.t
-            taken |= (cv2.dilate(joined, _NEIGHBOURS) == 0) & (view.rested > THING_RESTS)
-        if spared is not None:
-            spared.cells().of(taken)[:] = False
-        if taken.any():
-            mask = cv2.resize(taken.view(np.uint8), None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
-            cv2.copyTo(cv2.divide(view.picture, self._gain, dtype=cv2.CV_8U), mask, self._plain)
-            self._prepare()
+        for box in spared:
+            box.cells().of(taken)[:] = False
+        x, y, width, height = cv2.boundingRect(taken.view(np.uint8))
+        self.take(view, Box(x, y, x + width, y + height).pixels(), taken)
 
-    def take(self, view: View, box: Box) -> None:
-        """Make whatever is in the box part of the room."""
-        box.of(self._plain)[:] = np.clip(box.of(view.picture) / box.of(self._gain) + 0.5, 0, 255)
+    def take(self, view: View, box: Box, cells: Mask | None = None) -> None:
+        """Make whatever is in the box part of the room: all of it, or what lies in these cells."""
+        if not box.of(self._plain).size:
+            return
+        plain = cv2.divide(box.of(view.picture), box.of(self._gain), dtype=cv2.CV_8U)
+        if cells is not None:
+            mask = cv2.resize(cells.view(np.uint8), None, fx=CELL, fy=CELL, interpolation=cv2.INTER_NEAREST)
+            plain = cv2.copyTo(plain, box.of(mask), box.of(self._plain).copy())
+        box.of(self._plain)[:] = plain
         self._prepare()
 
     def paint_out(self, box: Box) -> None:
@@ -134,27 +138,49 @@ class Backdrop:
             self._prepare()
 
     @staticmethod
-    def _patience(view: View, cells: Box, wary: bool) -> float:
-        box = Box(cells.left * CELL, cells.top * CELL, cells.right * CELL, cells.bottom * CELL)
-        if is_ghost(view, box):
+    def _patience(view: View, cells: Box, own: Mask, wary: bool) -> float:
+        # A thing has its outline in the picture; a ghost has it in the backdrop.
+        outline = own & (cv2.erode(own.view(np.uint8), np.ones((5, 5), np.uint8)) == 0)
+        now, then = (contrast(cells.of(image))[outline].sum() for image in (view.cells, view.expected_cells))
+        if now < 0.7 * then:
             return GHOST_RESTS
-        height, width = view.changed_cells.shape
-        reaches_out = cells.left == 0 or cells.top == 0 or cells.right == width
-        return ARM_RESTS if reaches_out or (wary and cells.height > 0.2 * height) else THING_RESTS
+        large = wary and cells.height > 0.2 * len(view.cells)
+        return ARM_RESTS if large or cells.of(view.reaching)[own].any() else THING_RESTS
 
-    def _align(self, picture: Image, cells: Image) -> Floats | None:
+    def _follow_light(self, t: float, cells: Image, ignored: Mask) -> bool:
+        """True if it changed suddenly."""
+        sudden = False
+        if share(difference(cells[2::4, 2::4], self._expected_cells[2::4, 2::4]) > 4 + self._noise) > 0.3:
+            gain = camera.overall_gain(cells, self._expected_cells)
+            sudden = share(np.abs(gain - 1).max(axis=2) > 0.05) > 0.85  # everywhere, so not a passer-by
+            self._relight(gain)
+            self._shaded_at -= SHADE_EVERY / 2
+        if sudden or t > self._shaded_at + SHADE_EVERY:
+            self._shaded_at = t
+            for most in (0.2, 0.1) if sudden else (0.07,):
+                self._relight(camera.local_gain(cells, self._expected_cells, ignored, most))
+        return sudden
+
+    def _relight(self, gain: Floats) -> None:
+        if np.abs(gain - 1).max() > 0.012:
+            self._gain *= cv2.resize(gain, self._gain.shape[1::-1])
+            np.clip(self._gain, 0.05, 20, out=self._gain)
+            self._prepare()
+
+    def _align(
+        self, picture: Image, cells: Image, ignored: Mask, displaced: list[float]
+    ) -> tuple[Floats | None, list[float]]:
+        """The bump, if there was one, and the edges that are then still displaced."""
         bump = camera.find_bump(picture, self._expected)
-        if bump is None:
-            return None
+        if np.abs((bump - np.eye(2, 3)) * (*picture.shape[1::-1], 1)).max() < 0.7:
+            return None, displaced
         size = picture.shape[1::-1]
         trial = cv2.warpAffine(self._expected, bump, size, picture.copy(), borderMode=cv2.BORDER_TRANSPARENT)
-        before, after = (
-            share(difference(cells, room) > 10) for room in (self._expected_cells, coarse(trial))
-        )
-        if after > 0.8 * before:
-            return None
+        left = camera.displaced_edges(cells, coarse(trial), ignored)
+        if not left or np.median(left) > 0.6 * np.median(displaced):
+            return None, displaced
         self.restart(trial)
-        return bump
+        return bump, left
 
     def _prepare(self) -> None:
         self._expected: Image = cv2.multiply(self._plain, self._gain, dtype=cv2.CV_8U)
@@ -163,7 +189,39 @@ class Backdrop:
             cv2.erode(self._expected, _NEIGHBOURS),
             cv2.dilate(self._expected, _NEIGHBOURS),
         )
-        self._plain_cells, self._expected_cells = coarse(self._plain), coarse(self._expected)
+        self._expected_cells = coarse(self._expected)
+
+
+def _reaching(changed: Mask) -> Mask:
+    if not (changed[0].any() or changed[:, 0].any() or changed[:, -1].any()):
+        return np.zeros_like(changed)
+    count, labels = cv2.connectedComponents(changed.view(np.uint8))
+    outer = np.zeros(count, bool)
+    outer[np.concatenate([labels[0], labels[:, 0], labels[:, -1]])] = True
+    outer[0] = False
+    reaching: Mask = outer.take(labels.astype(np.intp))
+    return reaching
+
+
+def without_shifts(view: View, box: Box, reach: int) -> Image:
+    """The box's strength, less what is explained by part of the room moving up to `reach` pixels sideways.
+
+    That is what someone who sits behind the table does all the time.
+    """
+    box = box.within(view.picture)
+    if box.width <= 0 or box.height <= 0:
+        return box.of(view.strength)
+    wider = box.grown(reach)
+    inside = wider.within(view.picture)
+    padding = (0, 0, inside.left - wider.left, wider.right - inside.right)
+    room = cv2.copyMakeBorder(inside.of(view.expected), *padding, cv2.BORDER_REPLICATE)
+    picture, alike = box.of(view.picture), np.zeros((box.height, box.width), np.uint8)
+    tolerance = (0.8 * view.threshold,) * 3
+    for x in range(0, 2 * reach + 1, 3):
+        apart = cv2.absdiff(picture, room[:, x : x + box.width])
+        cv2.bitwise_or(alike, cv2.inRange(apart, (0, 0, 0), tolerance), alike)
+    # Blurred outlines match nothing, but they are thin.
+    return cv2.morphologyEx(box.of(view.strength) & ~alike, cv2.MORPH_OPEN, np.ones((1, 3), np.uint8))
 
 
 def is_ghost(view: View, box: Box) -> bool:

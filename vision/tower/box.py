@@ -52,6 +52,10 @@ class Box:
         """The cells of the coarse picture that this box touches."""
         return Box(self.left // CELL, self.top // CELL, -(-self.right // CELL), -(-self.bottom // CELL))
 
+    def pixels(self) -> "Box":
+        """The reverse of `cells`."""
+        return Box(self.left * CELL, self.top * CELL, self.right * CELL, self.bottom * CELL)
+
     def of(self, image: Image) -> Image:
         """A view of the part that lies inside the picture."""
         box = self.within(image)

@@ -6,68 +6,54 @@ import cv2
 import numpy as np
 
 from models.arrays import Image, Mask
-from vision.tower.backdrop import View, is_ghost
+from vision.tower.backdrop import View, is_ghost, without_shifts
 from vision.tower.box import CELL, Box
-from vision.tower.pixels import coloured_like, edge_energy, opened, share
+from vision.tower.pixels import edge_energy, opened, share
 from vision.tower.storey import Reading, Shape, read_storey
 
-LOWEST = 8  # pixels; a smaller storey cannot be read
+LOWEST = 9  # pixels; a smaller storey cannot be read
 TALLEST = 0.3  # of the picture's height
 
 
-def find_storey(view: View, walls: Box | None) -> Reading:
-    """The likeliest new storey. `walls` is where bare walls were last seen, if anywhere."""
+def find_storeys(view: View, walls: Box | None) -> list[Reading]:
+    """Everything new that could be a storey or its walls. `walls` is where we last saw those."""
     strength = _small_changes(view)
     if walls is not None:  # the pile slides when a ceiling is pulled, and is not part of the storey
-        walls.grown(2 * walls.width).rows(walls.bottom, len(strength)).of(strength)[:] = 0
-    readings = [_read(view, strength, box) for box in _groups(strength > view.threshold)]
-    found = [(reading, reading.box) for reading in readings if reading.box is not None]
-    near = [pair for pair in found if walls is not None and _same_place(pair[1], walls)]
-    # Walls elsewhere prove nothing about these walls, but a whole storey shows that we had the wrong ones.
-    if walls is not None:
-        found = near or [pair for pair in found if pair[0].shape is Shape.CEILING]
-    if not found:
-        return Reading(Shape.NOTHING)
-    return max(found, key=lambda pair: (pair[0].shape is Shape.CEILING, pair[0].cover))[0]
+        walls.grown(walls.width).rows(walls.bottom, walls.bottom + walls.height).of(strength)[:] = 0
+    readings = (_read(view, strength, box) for box in _groups(strength > view.threshold))
+    return [reading for reading in readings if reading.box is not None]
 
 
 def column_vanished(view: View) -> bool:
     """Whether something with the build of a tower has left the picture."""
-    _, _, stats, _ = cv2.connectedComponentsWithStats(view.changed_cells.view(np.uint8))
-    for x, y, width, height, area in stats[1:].tolist():
+    # Fallen cards lie flat, so keeping only what is upright leaves them out.
+    upright = opened(view.changed_cells & ~view.reaching & (view.rested > 0), 1, 5)
+    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(upright, np.ones((1, 3), np.uint8)))
+    for x, y, width, height, _ in stats[1:].tolist():
         cells = Box(x, y, x + width, y + height)
-        if area < 24 or y == 0 or x == 0 or cells.right == view.cells.shape[1]:
-            continue
-        box = Box(x * CELL, y * CELL, cells.right * CELL, (y + height * 2 // 3) * CELL)
-        if share(cells.of(view.rested) > 0.3) > 0.9 and is_ghost(view, box):
-            upright, level = edge_energy(box.of(view.expected))
-            if min(upright, level) > 6 * box.width * box.height:
-                return True
+        box = cells.grown(down=-height / 3).pixels()
+        if width >= 6 and is_ghost(view, box) and share(box.of(view.strength) > view.threshold) > 0.4:
+            return True
     return False
-
-
-def _same_place(box: Box, walls: Box) -> bool:
-    beside = abs(box.middle - walls.middle) < walls.width + walls.height
-    return beside and abs(box.bottom - walls.bottom) < 0.6 * walls.height
 
 
 def _small_changes(view: View) -> Image:
     """The change without people. Walls in front of someone who has moved are kept, by their colour."""
     strength = view.strength.copy()
     _, labels, stats, _ = cv2.connectedComponentsWithStats(view.changed_cells.view(np.uint8))
-    rows, columns = labels.shape
     for label, (x, y, width, height, _) in enumerate(stats[1:].tolist(), 1):
-        reaches_out = x == 0 or y == 0 or x + width == columns
-        if not reaches_out and height < TALLEST * rows:
+        cells = Box(x, y, x + width, y + height)
+        own = cells.of(labels) == label
+        reaches_out = cells.of(view.reaching)[own].any()
+        if not reaches_out and height < (TALLEST if width > height else 0.12) * len(labels):
             continue
-        own = labels[y : y + height, x : x + width] == label
-        own = own.repeat(CELL, axis=0).repeat(CELL, axis=1)
-        box = Box(x * CELL, y * CELL, (x + width) * CELL, (y + height) * CELL)
-        if height >= TALLEST * rows and share(view.rested[labels == label] < 0.3) < 0.3:
-            seeds = own & (box.of(strength) > view.threshold // 2)
-            seeds[len(seeds) * 2 // 3 :] = False
-            own = coloured_like(box.of(view.picture), seeds) | seeds
-        box.of(strength)[own] = 0
+        box = cells.pixels()
+        pixels = own.repeat(CELL, axis=0).repeat(CELL, axis=1)
+        rest = np.zeros(1, np.uint8)
+        if not reaches_out or share(cells.of(view.rested)[own] < 0.3) < 0.2:
+            rest = without_shifts(view, box, len(strength) // 14)[pixels]
+        an_arm = reaches_out and share(rest > view.threshold) > 0.3
+        box.of(strength)[pixels] = 0 if an_arm else rest
     return strength
 
 
@@ -77,7 +63,9 @@ def _groups(changed: Mask) -> list[Box]:
     if height < LOWEST:
         return []
     area = Box(x0, y0, x0 + width, y0 + height).grown(3, 3, 3).within(changed)
-    _, _, stats, _ = cv2.connectedComponentsWithStats(opened(area.of(changed), 3, 5))
+    # Where a wall crosses a sharp line in the room, a row or two of it goes unnoticed.
+    mended = cv2.morphologyEx(area.of(changed).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
+    _, _, stats, _ = cv2.connectedComponentsWithStats(opened(mended, 3, 5))
     parts = [Box(x, y, x + w, y + h).moved(area.left, area.top) for x, y, w, h, _ in stats[1:].tolist()]
     groups: list[Box] = []
     for part in sorted(parts, key=lambda box: -box.height)[:40]:
@@ -93,22 +81,32 @@ def _groups(changed: Mask) -> list[Box]:
 
 def _read(view: View, strength: Image, box: Box) -> Reading:
     box = _without_pile(strength > view.threshold, box)
-    if not 0.5 < box.width / box.height < 4.5 or is_ghost(view, box.grown(2, 2, 2)):
+    if not 0.3 < box.width / box.height < 4.5 or is_ghost(view, box.grown(2, 2, 2)):
         return Reading(Shape.NOTHING)
     # Piles and fallen cards lie flat, so their edges are level.
     upright, level = edge_energy(box.grown(2, -0.35 * box.height, -0.1 * box.height).of(view.picture))
-    if upright < 1.2 * level or share(box.cells().of(view.rested) < 0.1) > 0.3:
+    if upright < 0.8 * level or share(box.cells().of(view.rested) < 0.1) > 0.3:
+        return Reading(Shape.NOTHING)
+    unexplained = share(without_shifts(view, box, len(strength) // 14) > view.threshold)
+    if unexplained < max(0.2, 0.5 * share(box.of(view.strength) > view.threshold)):
         return Reading(Shape.NOTHING)
     window = box.grown(0.6 * box.width, 0.4 * box.height).within(strength)
-    top = box.top
-    while top > window.top and share(box.rows(top - 1, top).of(strength) > view.threshold) > 0.3:
-        top -= 1  # a thin ceiling is no upright thing, so the box stops beneath it
+    top = box.top  # a thin ceiling is no upright thing, so the box may stop beneath it
+    for row in range(box.top - 1, window.top - 1, -1):
+        if top - row <= 3 and share(box.rows(row, row + 1).of(strength) > view.threshold) > 0.4:
+            top = row
     reading = read_storey(window.of(strength), view.threshold, window, top, None)
     if reading.box is None or reading.cover < 0.4 * box.width or not _on_something(view, reading.box):
         return Reading(Shape.NOTHING)
-    if reading.shape is Shape.CEILING and not 1 < reading.box.width / reading.box.height < 4.5:
+    if reading.shape is Shape.CEILING and not _well_built(reading, reading.box):
         return replace(reading, shape=Shape.WALLS)
     return reading
+
+
+def _well_built(reading: Reading, box: Box) -> bool:
+    """A ceiling lies about in the middle of its walls, and is longer than they are high."""
+    centred = abs(reading.inset[0] - reading.inset[1]) < 0.3 * box.width
+    return centred and reading.cover > 0.35 * box.width and 1.1 < box.width / box.height < 4.5
 
 
 def _without_pile(changed: Mask, box: Box) -> Box:

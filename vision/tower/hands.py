@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from models.arrays import Mask
-from vision.tower.backdrop import View
+from vision.tower.backdrop import View, without_shifts
 from vision.tower.box import CELL, Box
-from vision.tower.pixels import opened
+from vision.tower.pixels import opened, share
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,14 @@ def find_hands(view: View, tower: Box, width: int, pitch: int) -> Hands:
         if stats[label, cv2.CC_STAT_HEIGHT] * CELL > 3 * width:
             body = True
             continue
+        # An arm comes from outside the picture, or at least it moves. The rest is someone sitting there.
+        own = labels == label
+        if not around.of(view.reaching)[own].any():
+            x, y, wide, high, _ = stats[label].tolist()
+            box = Box(x, y, x + wide, y + high).moved(around.left, around.top).pixels()
+            unexplained = np.count_nonzero(without_shifts(view, box, width) > view.threshold)
+            if share(around.of(view.rested)[own] < 0.5) < 0.5 or unexplained < 0.4 * own.sum() * CELL**2:
+                continue
         near = True
         at_top |= bool((top.of(labels) == label).any())
         at_pile |= bool((pile.of(labels) == label).any())

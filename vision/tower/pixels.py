@@ -41,6 +41,11 @@ def difference(first: Image, second: Image) -> Image:
     return strongest(cv2.absdiff(first, second))
 
 
+def contrast(image: Image) -> Image:
+    """How much each pixel's neighbours differ from each other."""
+    return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
 def share(mask: Mask) -> float:
     return np.count_nonzero(mask) / max(mask.size, 1)
 
@@ -62,7 +67,8 @@ def edge_energy(image: Image) -> tuple[float, float]:
     if min(image.shape[:2]) < 3:
         return 0.0, 0.0
     upright, level = difference(image[:, 2:], image[:, :-2]), difference(image[2:], image[:-2])
-    return float(upright[upright > 8].sum()), float(level[level > 8].sum())
+    sums = [cv2.sumElems(cv2.threshold(steps, 8, 0, cv2.THRESH_TOZERO)[1])[0] for steps in (upright, level)]
+    return sums[0], sums[1]
 
 
 def coloured_like(image: Image, seeds: Mask) -> Mask:

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from models.arrays import Image, Mask
-from vision.tower.backdrop import View
+from vision.tower.backdrop import View, without_shifts
 from vision.tower.box import Box
-from vision.tower.pixels import coloured_like, difference, share
+from vision.tower.pixels import coloured_like, difference, opened, share
 from vision.tower.storey import Reading, Shape, read_storey
 
 
@@ -16,20 +16,28 @@ from vision.tower.storey import Reading, Shape, read_storey
 class Stack:
     top: Box  # the top storey
     whole: Box
-    look: Image  # the top storey's lower part, which the next walls will not cover
+    front: Box  # the lower part of the top storey's walls, which the next walls will not cover
+    look: Image  # of `front`
     own: Mask  # the pixels of `look` that are card
     widths: tuple[int, ...]
     heights: tuple[int, ...]
+    sunk: int = 0  # rows that the top storey has moved since it was built, as it slid nearer
 
     @staticmethod
-    def topped(below: "Stack | None", view: View, top: Box, unseen: int = 0) -> "Stack":
+    def topped(below: "Stack | None", view: View, top: Box, inset: tuple[int, int], unseen: int) -> "Stack":
         """`below` with one more storey. Without it, `unseen` storeys are taken to stand under `top`."""
-        front = _front(top).within(view.picture)
+        front = Box(top.left + inset[0], top.top, top.right - inset[1], top.bottom)
+        front = front.grown(2, -0.25 * top.height).within(view.picture)
         look, own = front.of(view.picture).copy(), front.of(view.strength) > view.threshold
+        surely_card = own & (without_shifts(view, front, top.width // 2) > view.threshold)
+        own = surely_card if share(surely_card) > 0.5 * share(own) else own
         if below is None:
-            return Stack(top, top.grown(down=unseen * top.height), look, own, (top.width,), (top.height,))
-        widths, heights = (*below.widths, top.width), (*below.heights, top.height)
-        return Stack(top, below.whole.joined(top), look, own, widths, heights)
+            return Stack(
+                top, top.grown(down=unseen * top.height), front, look, own, (top.width,), (top.height,)
+            )
+        # Part of a ceiling may be lost against the room, which must not lower the bar for the next.
+        widths, heights = (*below.widths, max(top.width, below.width - 1)), (*below.heights, top.height)
+        return Stack(top, below.whole.joined(top), front, look, own, widths, heights)
 
     @property
     def width(self) -> int:
@@ -46,45 +54,60 @@ class Stack:
         return self.whole.grown(0.15 * self.width, 1.4 * self.pitch, 0.5 * self.pitch)
 
     def moved(self, dx: int, dy: int) -> "Stack":
-        return replace(self, top=self.top.moved(dx, dy), whole=self.whole.moved(dx, dy))
+        top, whole, front = (box.moved(dx, dy) for box in (self.top, self.whole, self.front))
+        return replace(self, top=top, whole=whole, front=front)
 
     def found(self, view: View, *, anywhere: bool = False) -> "Stack | None":
         """The stack where it stands now, or None if its top storey is not to be seen.
 
         `anywhere` is for a camera that has moved, when the backdrop is no help.
         """
-        front = _front(self.top).within(view.picture)
-        if anywhere:
-            searches = [(len(view.picture[0]), len(view.picture), 0.8)]
-        else:  # less than a storey up or down, because the one below may look the same
-            searches = [
-                (2, 1, 0.85),
-                (self.width, self.pitch // 3, 0.55),
-                (5 * self.width, self.pitch // 2, 0.8),
-            ]
-        for sides, rise, needed in searches:
-            area = front.grown(sides, rise, rise).within(view.picture)
-            if area.height < self.look.shape[0] or area.width < self.look.shape[1]:
-                continue
-            scores = cv2.matchTemplate(area.of(view.picture), self.look, cv2.TM_CCOEFF_NORMED)
-            _, score, _, (x, y) = cv2.minMaxLoc(scores)
-            place = Box(0, 0, self.look.shape[1], self.look.shape[0]).moved(area.left + x, area.top + y)
-            if score > needed and (anywhere or self._filled(view, place) > 0.5):
-                return self.moved(place.left - front.left, place.top - front.top)
-        # Someone moving behind the tower spoils the match, but not the cards' own pixels.
-        here = front.of(view.picture)
-        if anywhere or here.shape != self.look.shape:
+        front = self.front
+        rows, columns = view.picture.shape[:2]
+        # Storeys look alike, so never stray far up or down from where this one was built.
+        level = front.moved(0, -self.sunk)
+        searches = [
+            (front.grown(2, 0, 0), 0.88),
+            (level.grown(self.width, 2, 2), 0.6),
+            (level.grown(5 * self.width, self.pitch / 4, self.pitch / 4), 0.85),
+        ]
+        for area, needed in [(Box(0, 0, columns, rows), 0.85)] if anywhere else searches:
+            place = self._match(view, area, needed)
+            if place is not None and (anywhere or self._filled(view, place) > 0.5):
+                break
+        else:  # someone moving behind the tower spoils the match, but not the cards' own pixels
+            place = None if anywhere else self._match(view, searches[1][0], None)
+            if place is None or self._filled(view, place) < 0.5:
+                return None
+        dy = place.top - front.top
+        return replace(self.moved(place.left - front.left, dy), sunk=0 if anywhere else self.sunk + dy)
+
+    def _match(self, view: View, area: Box, correlation: float | None) -> Box | None:
+        """By correlation, which ignores the light, or else by the colours of the cards alone."""
+        area = area.within(view.picture)
+        height, width = self.own.shape
+        if area.height < height or area.width < width or not self.own.any():
             return None
-        return self if share(difference(here, self.look)[self.own] < view.threshold) > 0.85 else None
+        if correlation is None:
+            mask = self.own.view(np.uint8)
+            scores = -cv2.matchTemplate(area.of(view.picture), self.look, cv2.TM_SQDIFF, mask=mask)
+        else:
+            scores = cv2.matchTemplate(area.of(view.picture), self.look, cv2.TM_CCOEFF_NORMED)
+        _, score, _, (x, y) = cv2.minMaxLoc(scores)
+        place = Box(x, y, x + width, y + height).moved(area.left, area.top)
+        if correlation is None:
+            alike = difference(place.of(view.picture), self.look)[self.own] < 1.5 * view.threshold
+            return place if share(alike) > 0.7 else None
+        return place if score > correlation else None
 
     def gone(self, view: View) -> bool:
         """Whether the room shows where the top storey was. Not finding the storey proves nothing."""
-        front = _front(self.top).within(view.picture)
+        front = self.front.within(view.picture)
         whole = (front.height, front.width) == self.own.shape
-        return whole and share(self.own) > 0.1 and self._filled(view, front) < 0.3
+        return whole and share(self.own) > 0.1 and self._filled(view, front) < 0.35
 
-    def read_above(self, view: View) -> Reading:
-        """What stands on the top ceiling."""
+    def read_above(self, view: View, bare: int) -> Reading:
+        """What stands on the top ceiling. `bare` is the width of the walls that were seen there, or 0."""
         width, pitch = self.width, self.pitch
         window = (
             self.top.grown(0.6 * width).rows(self.top.top - 2.3 * pitch, self.top.top).within(view.picture)
@@ -93,28 +116,37 @@ class Stack:
             return Reading(Shape.HIDDEN)
         strength = window.of(view.strength).copy()
         offset = np.abs(np.arange(window.left, window.right) + 0.5 - self.top.middle)
-        # Change that also shows well beside the tower is a person or a shadow behind it.
+        # Change that also shows well beside or above the storey is a person or a shadow behind it.
         seeds = (strength > view.threshold // 2) & (offset > 0.8 * width)
-        strength[coloured_like(window.of(view.picture), seeds)] = 0
+        stray = np.zeros(strength.shape, bool)
+        stray[: -round(1.3 * pitch)] = True
+        stray[:, offset > 0.58 * width] = True
+        if np.count_nonzero(opened(stray & (strength > view.threshold // 2), 3, 3)) > 0.03 * width * pitch:
+            strength = without_shifts(view, window, round(0.7 * width))
+            strength[coloured_like(window.of(view.picture), seeds)] = 0
 
         core = strength[::-1, offset < 0.55 * width]  # from the ceiling up
         filled = ((core > view.threshold).sum(axis=1) >= max(3, 0.15 * width)) | (
             (core > view.threshold // 2).mean(axis=1) > 0.6
         )
         # The first storey is a poor measure, so the second may differ more from it.
-        limit = round((1.3 if len(self.heights) > 1 else 1.5) * pitch)
-        if not filled[pitch // 2 : limit].any():
+        least, limit = (
+            round(part * pitch) for part in ((0.36, 1.3) if len(self.heights) > 1 else (0.25, 1.5))
+        )
+        if not filled[least:limit].any():
             return Reading(Shape.NOTHING)
         overbuilt = share(filled[limit : limit + pitch // 3]) > 0.8
         height = pitch if overbuilt else int(np.flatnonzero(filled[:limit])[-1]) + 1
-        reading = read_storey(strength, view.threshold, window, window.bottom - height, width)
-        if overbuilt and reading.shape is Shape.WALLS:
-            return replace(reading, shape=Shape.OVERBUILT)
-        return reading
+        reading = read_storey(strength, view.threshold, window, window.bottom - height, width, bare)
+        if not overbuilt or reading.box is None:
+            return reading
+        upper = strength[: len(strength) - height]
+        next_walls = read_storey(
+            upper, view.threshold, window.grown(down=-height), reading.box.top - pitch, width
+        )
+        if next_walls.box is None or not 0.4 * reading.cover < next_walls.cover < 1.4 * reading.cover:
+            return reading
+        return replace(reading, shape=Shape.BUILT_ON if reading.shape is Shape.CEILING else Shape.OVERBUILT)
 
     def _filled(self, view: View, place: Box) -> float:
         return share((place.of(view.strength) > view.threshold // 2)[self.own])
-
-
-def _front(storey: Box) -> Box:
-    return storey.grown(up=-0.25 * storey.height)

@@ -34,9 +34,8 @@ class _Turn:
     began: float
     shape: Shape = Shape.HIDDEN
     since: float = 0.0  # when `shape` was first seen
-    hand_at: float = -math.inf
+    had_hand: bool = False  # at the previous look
     released: float = 0.0  # when hands let go of what stands now
-    seen_at: float = -math.inf  # when `shape` was last seen
     touched: bool = False
     cover: int = 0  # of the fullest walls so far
     to_pile: bool = False  # since those walls, a hand went to the pile
@@ -165,17 +164,15 @@ class TowerWatcher:
         turn, shape, hands = self._turn, sight.reading.shape, sight.hands
         if shape is not Shape.HIDDEN:
             if shape is not turn.shape:
-                # Without a hand to date it by, the new shape is as old as its first sighting.
-                if turn.hand_at < turn.seen_at or turn.shape is Shape.HIDDEN:
-                    turn.released = t
-                turn.shape, turn.since = shape, t
-            turn.seen_at = t
+                turn.shape, turn.since, turn.released = shape, t, max(turn.released, t - LOOK_EVERY)
             if shape not in (Shape.TOPPLED, Shape.FALLEN):
                 self.stood_at = t
-        if hands.near:
-            turn.hand_at = turn.released = t
+        # Part of a passer-by can look like a hand, but not for two looks running with no body in sight.
+        if hands.near and (turn.shape is not Shape.CEILING or (turn.had_hand and not hands.body)):
+            turn.released = t
+        turn.had_hand = hands.near and not hands.body
         turn.touched |= hands.near or hands.body or shape in (Shape.WALLS, Shape.CEILING)
-        turn.dismissed &= not hands.at_top or shape is not Shape.HIDDEN or self._t <= turn.began
+        turn.dismissed &= not hands.at_top
         turn.to_pile |= hands.at_pile
         turn.to_top |= hands.at_top and turn.to_pile
         if shape is Shape.WALLS and sight.reading.cover > 1.3 * turn.cover:
@@ -212,7 +209,7 @@ class TowerWatcher:
             return None
         if turn.dismissed:
             return None
-        if (shape is Shape.CEILING and away >= HANDS_AWAY) or self._built_on(sight, lookout):
+        if shape is Shape.BUILT_ON or (shape is Shape.CEILING and away >= HANDS_AWAY):
             self._height += 1
             self._add_storey(t, sight.reading, lookout)
             return Call.STOREY
@@ -220,16 +217,6 @@ class TowerWatcher:
         if shape is not Shape.CEILING and turn.touched and away > (HANDS_AWAY if handled else ASK_WHEN_IDLE):
             self.doubt = Call.STOREY if handled or lookout.stack is not None else self.doubt
         return None
-
-    def _built_on(self, sight: Sight, lookout: Lookout) -> bool:
-        """The next player has stood walls on it, so the players took this storey as finished."""
-        if sight.reading.shape is Shape.OVERBUILT:
-            return (
-                self.doubt is Call.STOREY
-                and self._turn.since - self._turn.hand_at < 1
-                and lookout.walls is not None
-            )
-        return False
 
     def _judge_fall(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
         turn = self._turn

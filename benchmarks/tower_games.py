@@ -1,0 +1,95 @@
+"""How many turns of simulated Kaartenhuis the camera calls right.
+
+    python -m benchmarks.tower_games [--first SEED] [--games N] [--fps N]
+
+Questions are not answered. A turn that has gone wrong is put right by key when its time is up, as
+the players would, so that one miss counts once. Prints each miss, then the totals as JSON.
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from models.synthetic.tower import TowerSimulator
+from models.synthetic.tower_script import Turn
+from referee.session import Event, Input
+from referee.tower_session import TowerSession
+
+TOTALS = ("games", "perfect_games", "turns", "right", "asked", "missed", "false_storeys", "false_collapses")
+
+
+def grade(turns: Sequence[Turn], events: Sequence[Event]) -> tuple[list[Turn], list[Event]]:
+    """The turns that were not called rightly in their time, and the calls that match no turn."""
+    calls = [event for event in events if event["event"] in ("storey", "collapse")]
+    missed = []
+    for turn in turns:
+        wanted = (turn.event, turn.player, turn.number)
+        timely = [call for call in calls if turn.start <= call["t"] <= turn.end]
+        if right := [call for call in timely if (call["event"], call["player"], call["number"]) == wanted]:
+            calls.remove(right[0])
+        else:
+            missed.append(turn)
+    return missed, calls
+
+
+def referee_game(game: TowerSimulator, fps: float) -> list[Event]:
+    """The events that came from the camera."""
+    session, events = TowerSession(game.players), []
+    by_hand = TowerSession(game.players)
+    turns = list(game.turns)
+    for t, frame in game.frames(fps):
+        if turns and t > turns[0].end:
+            call = {"name": "call", "call": "built" if turns.pop(0).event == "storey" else "collapse"}
+            known = len(by_hand.saved()["history"]["steps"])
+            by_hand.handle(Input(t, action=call))
+            if session.game != by_hand.game:
+                while session.saved()["history"]["done"] > known:
+                    session.handle(Input(t, key="backspace"))
+                session.handle(Input(t, action=call))
+        events += session.see(t, frame)
+    return events
+
+
+def measure(seed: int, fps: float) -> Counter[str]:
+    game = TowerSimulator(seed, "ABC"[: 2 + seed % 2])
+    events = referee_game(game, fps)
+    missed, uncalled = grade(game.turns, events)
+    questions = [event for event in events if event["event"] == "question"]
+    asked = [turn for turn in missed if any(turn.start - 3 <= event["t"] <= turn.end for event in questions)]
+    for turn in missed:
+        print(f"seed {seed}: {'asked' if turn in asked else 'missed'}: {turn}")
+    for event in uncalled:
+        print(f"seed {seed}: uncalled for: {event}")
+    return Counter(
+        games=1,
+        perfect_games=int(not missed and not uncalled),
+        turns=len(game.turns),
+        right=len(game.turns) - len(missed),
+        asked=len(asked),
+        missed=len(missed) - len(asked),
+        false_storeys=sum(event["event"] == "storey" for event in uncalled),
+        false_collapses=sum(event["event"] == "collapse" for event in uncalled),
+        questions=len(questions),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--first", type=int, default=1000, help="the first seed")
+    parser.add_argument("--games", type=int, default=20)
+    parser.add_argument("--fps", type=float, default=5)
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)
+    total: Counter[str] = Counter()
+    with threadpool_limits(1):
+        for seed in range(arguments.first, arguments.first + arguments.games):
+            total.update(measure(seed, arguments.fps))
+    print(json.dumps({name: total[name] for name in (*TOTALS, "questions")}))
+
+
+if __name__ == "__main__":
+    main()
