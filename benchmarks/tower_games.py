@@ -8,6 +8,7 @@ the players would, so that one miss counts once. Prints each miss, then the tota
 
 import argparse
 import json
+import time
 from collections import Counter
 from collections.abc import Sequence
 
@@ -77,6 +78,19 @@ def measure(seed: int, fps: float) -> Counter[str]:
     )
 
 
+def still_frame_ms() -> float:
+    """Processor time for a 720p frame at 30 fps, while a tower stands and nothing moves."""
+    game = TowerSimulator(0, size=(1280, 720), heights=(3, 0), disturbed=False)
+    session, start = TowerSession(game.players), game.turns[1].end
+    for index in range(int(start * 3)):
+        session.see(index / 3, game.frame(index / 3))
+    frames = [game.frame(start - index / 30) for index in range(10)]
+    began = time.process_time()
+    for index in range(600):
+        session.see(start + index / 30, frames[index % len(frames)])
+    return round((time.process_time() - began) / 600 * 1000, 2)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--first", type=int, default=1000, help="the first seed")
@@ -88,7 +102,8 @@ def main() -> None:
     with threadpool_limits(1):
         for seed in range(arguments.first, arguments.first + arguments.games):
             total.update(measure(seed, arguments.fps))
-    print(json.dumps({name: total[name] for name in (*TOTALS, "questions")}))
+        cost = still_frame_ms()
+    print(json.dumps({name: total[name] for name in (*TOTALS, "questions")} | {"still_frame_ms": cost}))
 
 
 if __name__ == "__main__":

@@ -200,11 +200,11 @@ class TowerSession:
         return []
 
     def _add(self, t: float, event: TowerEvent) -> list[Event]:
-        before, fell_at = self._game, self._watcher.stood_at
+        before, fell_at, box = self._game, self._watcher.stood_at, self.tower_box
         filmed = self._asked is Question.FELL
         events = self._change(t, self._history.add(event), self._announce(t, before, event))
         if isinstance(event, Built):
-            self._portray(before)
+            self._portray(before, box)
         elif isinstance(event, Ended) and event.ending is not Ending.OUT_OF_CARDS and not filmed:
             self._film.cut(min(fell_at, t - AFTER / 2))
         return events
@@ -218,7 +218,7 @@ class TowerSession:
         announced = [{"t": t, "event": "undo"}, *self._announce(t, before, event)]
         announced = self._change(t, self._history.replace(calls[-1], event), announced)
         if isinstance(event, Built):
-            self._portray(before)
+            self._portray(before, self.tower_box)
         return announced
 
     def _change(self, t: float, history: History[TowerEvent], events: list[Event]) -> list[Event]:
@@ -232,11 +232,11 @@ class TowerSession:
             events.append({"t": t, "event": "round", "number": game.round_number})
         return events
 
-    def _portray(self, before: TowerGame) -> None:
+    def _portray(self, before: TowerGame, box: tuple[float, float, float, float] | None) -> None:
         if self._frame is None:
             return
         height = before.height + 1
-        portrait = Portrait(encode_jpeg(self._frame), height, before.round_number, self.tower_box)
+        portrait = Portrait(encode_jpeg(self._frame), height, before.round_number, box)
         self._portraits[before.towers_ended, height] = portrait
         self._portraits.pop((before.towers_ended, height - 3), None)  # keep enough for two undos
 

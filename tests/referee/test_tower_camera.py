@@ -1,6 +1,7 @@
 """The camera and the operator keeping score together."""
 
 import functools
+import itertools
 import json
 
 import cv2
@@ -175,8 +176,9 @@ def test_the_sample_video(samples):
     truth = json.loads((folder / "truth.json").read_text())
     turns = [Turn(e["from"], e["to"], e["event"], e["player"], e["number"]) for e in truth["events"]]
     session = TowerSession(truth["players"])
-    events = [event for t, picture in video_frames(folder / "tower.mp4") for event in session.see(t, picture)]
+    frames = itertools.islice(video_frames(folder / "tower.mp4"), 0, None, 3)  # the watcher skips the rest
+    events = [event for t, picture in frames for event in session.see(t, picture)]
     assert grade(turns, events) == ([], [])
     assert [event for event in events if event["event"] == "question"] == []
     assert session.finish(0)[-1]["scores"] == truth["scores"]
-    assert session.tallest.height == 13
+    assert session.tallest.height == 13 and session.tallest.box is not None

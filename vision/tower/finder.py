@@ -83,9 +83,13 @@ def _read(view: View, strength: Image, box: Box) -> Reading:
     box = _without_pile(strength > view.threshold, box)
     if not 0.3 < box.width / box.height < 4.5 or is_ghost(view, box.grown(2, 2, 2)):
         return Reading(Shape.NOTHING)
-    # Piles and fallen cards lie flat, so their edges are level.
-    upright, level = edge_energy(box.grown(2, -0.35 * box.height, -0.1 * box.height).of(view.picture))
-    if upright < 0.8 * level or share(box.cells().of(view.rested) < 0.1) > 0.3:
+    # Piles and fallen cards lie flat: their edges are level, and they have no fold or gap.
+    waist = box.grown(2, -0.35 * box.height, -0.1 * box.height)
+    upright, level = edge_energy(waist.of(view.picture))
+    folds, _ = edge_energy(waist.grown(-0.2 * waist.width).of(view.picture))
+    if upright < 0.8 * level or (box.width > box.height and folds < 0.15 * upright):
+        return Reading(Shape.NOTHING)
+    if share(box.cells().of(view.rested) < 0.1) > 0.3:
         return Reading(Shape.NOTHING)
     unexplained = share(without_shifts(view, box, len(strength) // 14) > view.threshold)
     if unexplained < max(0.2, 0.5 * share(box.of(view.strength) > view.threshold)):

@@ -58,7 +58,9 @@ class Lookout:
         """`height` is the number of storeys that are known to stand, seen or not."""
         cells, last = coarse(picture), self._view
         calm = (
-            self._sight.reading is not _HIDDEN and not self._sight.hands.near and last.rested.min() > STANDS
+            self._sight.reading.shape is not Shape.HIDDEN
+            and not self._sight.hands.near
+            and last.rested.min() > STANDS
         )
         if calm and 0 <= t - last.t < RECHECK and difference(cells, last.cells).max() < 9:
             return self._sight
@@ -127,7 +129,9 @@ class Lookout:
         self.stack = stack = found or stack
         hands = find_hands(view, stack.column, stack.width, stack.pitch)
         if found is None:
-            if not self._astray and stack.gone(view):
+            walls = self._walls
+            scattered = walls is not None and walls.thinned(view) and walls.debris(view, stack.whole.bottom)
+            if not self._astray and (stack.gone(view) or (scattered and not (hands.body or hands.at_top))):
                 return Sight(Reading(Shape.FALLEN), hands)
             return Sight(_HIDDEN, hands, lost=_at_rest(view, stack.top))
         bare = self._walls.bare.width if self._walls and self._walls.bare else 0

@@ -104,7 +104,12 @@ class Stack:
         """Whether the room shows where the top storey was. Not finding the storey proves nothing."""
         front = self.front.within(view.picture)
         whole = (front.height, front.width) == self.own.shape
-        return whole and share(self.own) > 0.1 and self._filled(view, front) < 0.35
+        if not whole or share(self.own) < 0.1:
+            return False
+        # On a low tower, fallen cards may lie across all but the upper rows.
+        rows = len(self.own) // 3
+        upper = (front.of(view.strength) > view.threshold // 2)[:rows][self.own[:rows]]
+        return self._filled(view, front) < 0.35 or (upper.size > 20 and share(upper) < 0.25)
 
     def read_above(self, view: View, bare: int) -> Reading:
         """What stands on the top ceiling. `bare` is the width of the walls that were seen there, or 0."""

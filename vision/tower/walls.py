@@ -101,5 +101,5 @@ def _alike(first: Box, second: Box) -> bool:
 
 
 def _fill(view: View, walls: Box) -> float:
-    space = walls.grown(0.3 * walls.width, -0.15 * walls.height, -0.35 * walls.height)
+    space = walls.grown(0.3 * walls.width, -0.1 * walls.height, -0.5 * walls.height)
     return share(space.of(view.strength) > view.threshold)

@@ -36,6 +36,7 @@ class _Turn:
     since: float = 0.0  # when `shape` was first seen
     had_hand: bool = False  # at the previous look
     released: float = 0.0  # when hands let go of what stands now
+    hand_left: bool = False  # we saw it go, and have not seen the tower since
     touched: bool = False
     cover: int = 0  # of the fullest walls so far
     to_pile: bool = False  # since those walls, a hand went to the pile
@@ -98,6 +99,7 @@ class TowerWatcher:
         if self._lookout is None or self._lookout.size != picture.shape[1::-1]:
             self._lookout, self._below = Lookout(t, picture), []
         sight = self._lookout.look(t, picture, self._height - self._owed)
+        sight = self._trusted(sight)
         self._note(t, sight)
         return self._judge(t, sight, self._lookout)
 
@@ -112,7 +114,8 @@ class TowerWatcher:
         if tower != self._tower:
             self._change_tower(tower, height)
         if height > self._height:
-            self._owed += height - self._height
+            if self._lookout is not None:
+                self._owed = min(self._owed + height - self._height, 2)  # no more can be read at once
             self._turn.began, self._turn.dismissed = self._t, False
         elif height < self._height:
             self._take_back(self._height - height)
@@ -160,17 +163,27 @@ class TowerWatcher:
             self._below = []
         self._turn, self._fall_denied = _Turn(self._t, touched=True), False
 
+    def _trusted(self, sight: Sight) -> Sight:
+        """Someone behind the tower can look like more of it, or make a ceiling hard to see."""
+        shape = sight.reading.shape
+        spoilt = shape in (Shape.BUILT_ON, Shape.OVERBUILT) or (
+            self._turn.shape is Shape.CEILING and shape in (Shape.WALLS, Shape.NOTHING)
+        )
+        return Sight(Reading(Shape.HIDDEN), sight.hands) if sight.hands.body and spoilt else sight
+
     def _note(self, t: float, sight: Sight) -> None:
         turn, shape, hands = self._turn, sight.reading.shape, sight.hands
         if shape is not Shape.HIDDEN:
             if shape is not turn.shape:
-                turn.shape, turn.since, turn.released = shape, t, max(turn.released, t - LOOK_EVERY)
+                turn.shape, turn.since = shape, t
+                turn.released = turn.released if turn.hand_left else t
             if shape not in (Shape.TOPPLED, Shape.FALLEN):
                 self.stood_at = t
         # Part of a passer-by can look like a hand, but not for two looks running with no body in sight.
         if hands.near and (turn.shape is not Shape.CEILING or (turn.had_hand and not hands.body)):
             turn.released = t
         turn.had_hand = hands.near and not hands.body
+        turn.hand_left = turn.had_hand if hands.near else turn.hand_left and shape is Shape.HIDDEN
         turn.touched |= hands.near or hands.body or shape in (Shape.WALLS, Shape.CEILING)
         turn.dismissed &= not hands.at_top
         turn.to_pile |= hands.at_pile
