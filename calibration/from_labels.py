@@ -28,9 +28,8 @@ def examples_from_labels(path: Path, warn: Callable[[str], object]) -> list[Exam
         for label in labels:
             reaches = [shape.reach(np.array([label.x, label.y]) * frame.shape[1::-1]) for shape in shapes]
             if min(reaches, default=9) > 1.1:
-                warn(
-                    f"{path}: line {label.line}: no card was found at {label.x:g},{label.y:g} in {picture.name}"
-                )
+                place = f"{label.x:g},{label.y:g} in {picture.name}"
+                warn(f"{path}, line {label.line}: no card was found at {place}")
                 continue
             first = named.setdefault(int(np.argmin(reaches)), label)
             if first.card != label.card:

@@ -1,0 +1,107 @@
+"""What is wrong with the camera's view of the table, in terms that a player can act on."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image
+from models.networks import CROP, Features
+from vision.flatten import Shape, flatten
+
+GOOD_WIDTH = 48  # pixels across a card's shortest extent
+MOST_SLANT = 55  # degrees from overhead
+_DARK = 60  # the brightest part of a card, 0-255
+_GLARE = 1.0  # the reader's logit
+_BLUR = 0.024  # the spread of an edge, in card widths
+
+
+class Advice(StrEnum):
+    """In the order in which they are best put right."""
+
+    TOO_DARK = "too-dark"
+    NOTHING_FOUND = "nothing-found"
+    TOO_FAR = "too-far"
+    TOO_SLANTED = "too-slanted"
+    GLARE = "glare"
+    OFF_EDGE = "off-edge"
+
+
+def in_area(
+    frame: Image, cards: Sequence[tuple[Shape, Features]], area: tuple[float, float, float, float] | None
+) -> list[tuple[Shape, Features]]:
+    """The cards inside the play area: left, top, right and bottom, in fractions."""
+    if area is None:
+        return list(cards)
+    start, end = np.reshape(area, (2, 2)) * frame.shape[1::-1]
+    return [card for card in cards if (start <= card[0].centre).all() and (card[0].centre <= end).all()]
+
+
+def advise(frame: Image, cards: Sequence[tuple[Shape, Features]]) -> list[Advice]:
+    """Nothing if all is well. `cards` come from `find_cards`."""
+    shapes = [shape for shape, _ in cards]
+    if not shapes:
+        return [Advice.TOO_DARK if _brightest(frame[::8, ::8]) < _DARK else Advice.NOTHING_FOUND]
+    applies = {
+        Advice.TOO_DARK: too_dark([flatten(frame, shape, CROP) for shape in shapes]),
+        Advice.TOO_FAR: typical_width(shapes) < GOOD_WIDTH,
+        Advice.TOO_SLANTED: slant(shapes) > MOST_SLANT,
+        Advice.GLARE: any(glares(features) for _, features in cards),
+        Advice.OFF_EDGE: any(off_edge(frame, shape) for shape in shapes),
+    }
+    return [advice for advice in Advice if applies.get(advice)]
+
+
+def typical_width(shapes: Sequence[Shape]) -> float:
+    return float(np.median([shape.sides[1] for shape in shapes]))
+
+
+def typical_stretch(shapes: Sequence[Shape]) -> Floats:
+    """The symmetric matrix that takes a card one unit across to its usual look in the picture."""
+    axes = [shape.place(np.eye(2) / 2) - shape.place(-np.eye(2) / 2) for shape in shapes]
+    squares, directions = np.linalg.eigh(np.mean([4 * axis.T @ axis for axis in axes], axis=0))
+    return np.asarray(directions * np.sqrt(squares) @ directions.T)
+
+
+def slant(shapes: Sequence[Shape]) -> float:
+    """In degrees, from how squashed the cards look. Oblong cards must lie at various angles for this."""
+    shortest, longest = np.linalg.eigvalsh(typical_stretch(shapes))
+    return float(np.degrees(np.arccos(shortest / longest)))
+
+
+def too_dark(crops: Sequence[Image]) -> bool:
+    return bool(np.median([_brightest(crop) for crop in crops]) < _DARK)
+
+
+def glares(features: Features) -> bool:
+    return bool(features.faults[0, 2] > _GLARE)
+
+
+def off_edge(frame: Image, shape: Shape) -> bool:
+    # The finder outlines only what it sees, so a cut-off card seems to end at the edge.
+    outline = shape.outline()
+    return bool((outline < 0).any() or (outline > frame.shape[1::-1]).any())
+
+
+def blurred(crops: Sequence[Image]) -> bool:
+    return bool(np.median([_edge_spread(crop) for crop in crops]) > _BLUR)
+
+
+def _brightest(picture: Image) -> float:
+    # Nearly the maximum, so that a dark deck's ink still counts as light.
+    return float(np.percentile(picture.max(axis=2), 98))
+
+
+def _edge_spread(crop: Image) -> float:
+    """Blurring flattens a sharp edge far more than a soft one, whatever the art and the light."""
+    extra = len(crop) / 40
+    picture = cv2.GaussianBlur(crop.astype(np.float32), (0, 0), 0.6)  # or noise would pass for sharpness
+    softer = cv2.GaussianBlur(picture, (0, 0), extra)
+    spreads = []
+    for step in ((0, 1), (1, 0), (1, 1), (1, -1)):  # a shaken camera blurs in one direction only
+        before, after = (
+            np.percentile(np.abs(p - np.roll(p, step, (0, 1)))[1:-1, 1:-1], 99.5) for p in (picture, softer)
+        )
+        spreads.append(extra / np.sqrt(max((before / (after + 1e-6)) ** 2 - 1, 0.01)))
+    return float(max(spreads) / len(crop))

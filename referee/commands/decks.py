@@ -1,0 +1,88 @@
+"""List, share and remove taught decks."""
+
+import argparse
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from calibration import library
+from calibration.deck_file import read_contents, read_deck, write_deck
+from referee.settings import load_settings, save_settings
+from rules.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(action=_list)
+    actions = parser.add_subparsers(metavar="ACTION")
+    actions.add_parser("list", help="show the decks on this computer (the default)")
+
+    remove = actions.add_parser("remove", help="delete a deck; for builtin, forget its corrections")
+    remove.add_argument("name", metavar="NAME")
+    remove.set_defaults(action=_remove)
+
+    export = actions.add_parser("export", help="write a deck to one file, to share")
+    export.add_argument("name", metavar="NAME")
+    export.add_argument("file", type=Path, metavar="FILE.deck")
+    export.set_defaults(action=_export)
+
+    add = actions.add_parser("import", help="add a shared deck file to this computer's decks")
+    add.add_argument("file", type=Path, metavar="FILE.deck")
+    add.add_argument("name", nargs="?", metavar="NAME", help="default: the file's name")
+    add.set_defaults(action=_import)
+    for replacing in (export, add):
+        replacing.add_argument("--replace", action="store_true", help="overwrite what has that name")
+
+
+def run(args: argparse.Namespace) -> int:
+    args.action(args)
+    return 0
+
+
+def _list(_: argparse.Namespace) -> None:
+    names, last = library.list_decks(), load_settings()[0].deck or library.BUILTIN
+    for name in names:
+        mark = "*" if name.casefold() == last.casefold() else " "
+        print(f"{mark} {name:{max(map(len, names))}}  {_summary(name)}")
+
+
+def _summary(name: str) -> str:
+    path = library.deck_path(name)
+    try:
+        examples, _ = read_contents(path if path.exists() else library.BUILTIN_FILE)
+    except InputError as error:
+        return str(error)
+    colours = ", ".join(dict.fromkeys(example.card.colour for example in examples if example.card.colour))
+    corrections = sum(example.correction for example in examples)
+    parts = [f"{len({e.card for e in examples})} faces", colours, corrections and f"{corrections} corrected"]
+    return "; ".join(part for part in parts if part)
+
+
+def _remove(args: argparse.Namespace) -> None:
+    name = library.known_name(args.name) or args.name
+    library.remove_deck(name)
+    if name == library.BUILTIN:
+        print("Forgot the corrections to the built-in deck.")
+        return
+    print(f"Removed {name}.")
+    settings, _ = load_settings()
+    if settings.deck and settings.deck.casefold() == name.casefold():
+        save_settings(replace(settings, deck=None))
+
+
+def _export(args: argparse.Namespace) -> None:
+    if not library.is_path(str(args.file)):
+        raise InputError(f"{args.file}: the name of a deck file must end in .deck")
+    if os.path.lexists(args.file) and not args.replace:
+        raise InputError(f"{args.file}: exists already; add --replace to overwrite it")
+    write_deck(args.file, library.load_deck(args.name))
+    print(f"Wrote {args.file}.")
+
+
+def _import(args: argparse.Namespace) -> None:
+    deck, _ = read_deck(args.file)
+    name = library.tidy_name(args.file.stem if args.name is None else args.name)
+    library.check_target(name)
+    if library.known_name(name) and not args.replace:
+        raise InputError(f"there is a deck called {name!r} already; give another name, or add --replace")
+    library.save_deck(name, deck)
+    print(f'Added {name}. To play: referee --deck "{name}"')

@@ -1,0 +1,45 @@
+"""Write the built-in deck and its rule sheet as a PDF."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+import pygame.system
+
+from calibration.files import write_atomically
+from calibration.printing import PAPERS, print_and_play
+from referee.settings import load_settings
+from referee.window import words
+from rules.errors import InputError
+
+_LETTER_COUNTRIES = ("US", "CA", "MX", "PH", "CL", "CO", "VE", "CR", "GT", "PA", "PR", "DO", "SV", "NI", "BZ")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="OUT.pdf")
+    parser.add_argument(
+        "--paper", type=str.lower, choices=tuple(PAPERS), help="default: what is usual in your country"
+    )
+    parser.add_argument(
+        "--language", choices=words.LANGUAGES, help="of the rule sheet (default: that of the window)"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out.suffix.lower() != ".pdf":
+        raise InputError(f"{args.out}: the name must end in .pdf")
+    words.set_language(args.language or load_settings()[0].language)
+    paper = args.paper or _usual_paper()
+    write_atomically(args.out, print_and_play(paper, words.language()))
+    print(f"Wrote {args.out} for {paper.title()} paper: six two-sided sheets of cards, then the rules.")
+    print("Print at actual size, on both sides, flipped on the long edge. Thick, matt paper works best.")
+    return 0
+
+
+def _usual_paper() -> str:
+    if chosen := next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), None):
+        countries = re.findall(r"_([A-Z]{2})", chosen)
+    else:
+        countries = [place["country"] for place in pygame.system.get_pref_locales()]
+    return "letter" if countries and countries[0] in _LETTER_COUNTRIES else "a4"

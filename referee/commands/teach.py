@@ -1,0 +1,116 @@
+"""Teach a deck: guided in the window, or from photos or a label file."""
+
+import argparse
+from pathlib import Path
+
+from tqdm import tqdm
+
+from calibration.colour_names import check_names
+from calibration.deck import learn
+from calibration.examples import Example
+from calibration.from_labels import examples_from_labels
+from calibration.from_photos import shots_from_photos
+from calibration.library import check_target, is_path, save_deck
+from calibration.shots import STEPS, Shot, examples_from, propose_colours
+from referee.cli import complain
+from referee.sources.names import parse_source
+from referee.window.teach_words import describe, missing_faces, step_name
+from referee.window.words import LANGUAGES
+from rules.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("deck", metavar="DECK", help="a name for the deck, or a path ending in .deck")
+    given = parser.add_mutually_exclusive_group()
+    given.add_argument(
+        "--source", metavar="N|FILE|URL", help="the camera for guided teaching (default: the remembered one)"
+    )
+    given.add_argument(
+        "--photos",
+        nargs="+",
+        type=Path,
+        metavar="IMAGE",
+        help="thieves, fingerprints and diamonds (a row for each colour, counts 1 to 3 from the left), then "
+        "any specials (the cameras; below them Lights Out, a card back and the power card)",
+    )
+    given.add_argument("--labels", type=Path, metavar="FILE.csv", help="rows of path,x,y,kind,colour,count")
+    parser.add_argument("--language", choices=LANGUAGES, help="of the window (default: the remembered one)")
+    photos = parser.add_argument_group("with --photos")
+    photos.add_argument(
+        "--colours",
+        "--colors",
+        metavar="A,B,C",
+        help="the rows' colour names, from the top (default: proposed)",
+    )
+    photos.add_argument(
+        "--power",
+        type=str.lower,
+        choices=("on", "off"),
+        help="the side that the power card shows (default: on)",
+    )
+    photos.add_argument("--insist", action="store_true", help="use photos that look wrong to the checks")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_target(args.deck)
+    if not args.photos and (args.colours is not None or args.power or args.insist):
+        raise InputError("--colours, --power and --insist go with --photos")
+    if args.labels:
+        examples = examples_from_labels(args.labels, complain)
+    elif args.photos:
+        examples = _from_photos(args)
+    else:
+        return _in_window(args)
+    with tqdm(total=len(examples), desc="Learning", unit="card", mininterval=0.4, leave=False) as bar:
+        deck = learn(examples, lambda done, _: bar.update(done - bar.n))
+    save_deck(args.deck, deck)
+    faces = len({example.card for example in examples})
+    print(f"Taught {faces} faces from {len(examples)} cards. Colours: {', '.join(deck.colours) or 'none'}.")
+    print(f'Saved {"to" if is_path(args.deck) else "as"} {args.deck}. To play: referee --deck "{args.deck}"')
+    return 0
+
+
+def _from_photos(args: argparse.Namespace) -> list[Example]:
+    try:
+        chosen = None if args.colours is None else check_names(args.colours.split(","))
+    except InputError as error:
+        raise InputError(f"--colours {args.colours!r:.140}: {error}") from None
+    shots = shots_from_photos(args.photos, args.insist)
+    # From one shot only, as the others may have their rows in another order.
+    colours = chosen or propose_colours([next((shot for shot in shots if not shot.problems), shots[0])])
+    redo = []
+    for path, shot in zip(args.photos, shots, strict=True):
+        for problem in shot.problems:
+            complain(f"{path} ({step_name(shot.step)}): {describe(problem, shot.step, colours)}")
+        if shot.problems and not (args.insist and shot.cards):
+            redo.append(str(path))
+        else:
+            _remark(path, shot, colours)
+    if redo:
+        advice = "" if args.insist else "; if the checks are mistaken, add --insist"
+        raise InputError(f"nothing was saved. Redo {', '.join(redo)}{advice}")
+    if len(shots) < len(STEPS):
+        complain("no photo of the special cards: cameras and Lights Out will be unsure")
+    return examples_from(shots, colours, args.power != "off")
+
+
+def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
+    if shot.turns:
+        complain(f"{path}: read as lying {'upside down' if shot.turns == 2 else 'on its side'}")
+    if shot.strays:
+        complain(f"{path}: cards outside the rows were left out: {len(shot.strays)}")
+    if shot.missing:
+        complain(f"{path}: going on without {missing_faces(shot, colours)}")
+
+
+def _in_window(args: argparse.Namespace) -> int:
+    # Imported here, so that teaching from files does not wait for the window's code.
+    from referee.window.app import App, NoDisplayError
+    from referee.window.teach import TeachScreen
+
+    try:
+        app = App(None if args.source is None else parse_source(args.source), args.language)
+    except NoDisplayError as error:
+        raise InputError(f"{error}; teach from pictures instead, with --photos") from None
+    app.run(TeachScreen(app, args.deck))
+    return 0
