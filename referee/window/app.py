@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -126,6 +127,7 @@ class App:
             self.window.set_windowed()
 
     def run(self, screen: Screen | None = None) -> None:
+        """Closes the window afterwards, also after Ctrl-C."""
         try:
             if screen:
                 self.push(screen)
@@ -145,6 +147,8 @@ class App:
         self._step()
 
     def close(self) -> None:
+        if not pygame.display.get_init():
+            return
         self.quit()
         self.camera.stop()
         self._sounds.close()
@@ -161,7 +165,7 @@ class App:
         if self.screens:
             self._draw()
 
-    def _guarded(self, work: Any, *arguments: object) -> None:
+    def _guarded(self, work: Callable[..., None], *arguments: object) -> None:
         try:
             work(*arguments)
         except InputError as error:  # the user can put it right, so it must not end a game

@@ -43,11 +43,6 @@ class Camera:
         self.source = source
         self.start()
 
-    def restart_clock(self) -> None:
-        """For a game's time to count from 0. Only while the camera is off."""
-        if self.live is None:
-            self._started = time.monotonic()
-
     def poll(self) -> None:
         self.fresh = self.live.poll() if self.live else None
         self.frame = self.fresh or self.frame

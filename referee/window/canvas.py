@@ -158,7 +158,7 @@ class Canvas:
 
     def _pixels(self) -> Image:
         """The clipped part of the surface, which stays locked for as long as this array lives."""
-        whole = np.frombuffer(self.surface.get_buffer(), np.uint8).reshape(self.surface.height, -1, 4)
+        whole: Image = np.asarray(self.surface.get_buffer()).reshape(self.surface.height, -1, 4)
         clip = self.surface.get_clip()
         return whole[clip.top : clip.bottom, clip.left : clip.right]
 

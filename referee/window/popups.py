@@ -54,11 +54,15 @@ class Menu(Popup):
     """Items are a label and an action; one with no action is a heading. Arrows and Enter work too."""
 
     def __init__(
-        self, app: "App", items: Sequence[tuple[str, Action | None]], at: Point | None = None
+        self,
+        app: "App",
+        items: Sequence[tuple[str, Action | None]],
+        at: Point | None = None,
+        chosen: int | None = None,
     ) -> None:
         super().__init__(app)
         self._items, self._at = items, at
-        self._chosen: int | None = None
+        self._chosen = chosen
 
     def key(self, name: str) -> None:
         usable = [index for index, (_, action) in enumerate(self._items) if action]
@@ -112,3 +116,27 @@ class Prompt(Popup):
         cancel, accept = columns(Rect(inside.x, inside.bottom - 56, inside.w, 56), 2)
         button(canvas, cancel, say("Cancel", "Annuleren"), self.dismiss)
         button(canvas, accept, "OK", lambda: self.key("return"), theme.GOLD)
+
+
+class KeyList(Popup):
+    """Keys and what they do, in two columns. Any key closes it."""
+
+    def __init__(self, app: "App", keys: Sequence[tuple[str, str]]) -> None:
+        super().__init__(app)
+        self._keys = keys
+
+    def key(self, name: str) -> None:
+        self.dismiss()
+
+    def draw(self, canvas: Canvas) -> None:
+        rows = (len(self._keys) + 1) // 2
+        sheet = self.sheet(canvas, (1200, 120 + 50 * rows))
+        canvas.clickable(sheet, self.dismiss)
+        inside = sheet.inflate(-56, -40)
+        canvas.text(say("Keys", "Toetsen"), inside.topleft, 40, theme.GOLD, "topleft", heavy=True)
+        for index, (key, meaning) in enumerate(self._keys):
+            column = columns(inside, 2, 24)[index // rows]
+            cap = Rect(column.x, inside.y + 72 + 50 * (index % rows), 150, 40)
+            canvas.panel(cap, theme.RAISED, 9)
+            canvas.text(key, cap.center, 20, anchor="center", heavy=True, width=cap.w - 12)
+            canvas.text(meaning, (cap.right + 14, cap.centery), 22, width=column.right - cap.right - 14)

@@ -6,7 +6,20 @@ from referee.window import theme
 from referee.window.canvas import Canvas, Point
 from referee.window.theme import Colour
 
+
+def _arc(radius: float, start: float, end: float, y: float = 0.0) -> list[Point]:
+    angles = np.radians(np.linspace(start, end, 12))
+    return [(radius * np.cos(angle), y - radius * np.sin(angle)) for angle in angles]
+
+
 _STROKES: dict[str, list[list[Point]]] = {
+    "thief": [[(-1, -0.1), (1, -0.1)], _arc(0.58, 180, 360, 0.3)],
+    "fingerprint": [[(0.72, 0.55), *_arc(0.72, 0, 180, -0.15), (-0.72, 0.55)], [(0, -0.2), (0, 0.9)]],
+    "camera": [[(-0.95, -0.55), (0.35, -0.55), (0.35, 0.55), (-0.95, 0.55), (-0.95, -0.55)]],
+    "tower": [
+        [(-0.9, 0.9), (0, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+        [(-0.45, 0), (0.45, 0), (0, 0.9), (-0.45, 0)],
+    ],
     "tick": [[(-0.8, 0.05), (-0.25, 0.6), (0.8, -0.55)]],
     "cross": [[(-0.62, -0.62), (0.62, 0.62)], [(-0.62, 0.62), (0.62, -0.62)]],
     "plus": [[(-0.7, 0), (0.7, 0)], [(0, -0.7), (0, 0.7)]],
@@ -16,6 +29,8 @@ _STROKES: dict[str, list[list[Point]]] = {
 }
 _FILLS: dict[str, list[list[Point]]] = {
     "lock": [[(-0.75, -0.15), (0.75, -0.15), (0.75, 0.9), (-0.75, 0.9)]],
+    "thief": [[(-0.65, -0.1), (-0.45, -0.95), (0, -0.8), (0.45, -0.95), (0.65, -0.1)]],
+    "camera": [[(0.35, 0), (1.1, -0.6), (1.1, 0.6)]],
     "crown": [[(-0.8, 0.7), (-1, -0.55), (-0.42, 0), (0, -0.8), (0.42, 0), (1, -0.55), (0.8, 0.7)]],
     "diamond": [[(-0.55, -0.75), (0.55, -0.75), (1, -0.2), (0, 0.9), (-1, -0.2)]],
     "lights-out": [[(0.25, -1), (-0.6, 0.15), (-0.08, 0.15), (-0.25, 1), (0.6, -0.2), (0.08, -0.2)]],

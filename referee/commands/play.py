@@ -1,0 +1,27 @@
+"""Referee a game in the window."""
+
+import argparse
+
+from referee import options
+from referee.cli import complain
+from referee.plan import HANDS_UP
+from referee.sources.capture import list_cameras
+from referee.terminal_demo import run_terminal_demo
+from referee.window.app import NoDisplayError
+from referee.window.entrance import open_window
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_live(parser)
+    options.add_deck(parser, "the last one used")
+    options.add_table(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        return open_window(HANDS_UP, args)
+    except NoDisplayError as error:
+        if args.source is not None or list_cameras():
+            raise NoDisplayError(f"{error}; `referee replay` and `referee scan` need none") from None
+    complain("no camera was found, so this is the demo")
+    return run_terminal_demo(seed=0)

@@ -1,0 +1,92 @@
+"""List the cards and valid claims in photos."""
+
+import argparse
+import itertools
+import json
+from pathlib import Path
+
+from calibration.library import BUILTIN
+from models.arrays import Image
+from referee import options
+from referee.cli import complain
+from rules.claims import ValidClaim, valid_claims
+from rules.errors import InputError
+from vision.pictures import read_picture, write_picture
+from vision.reading import LONGEST_SIDE, SeenCard, read_table
+
+_MOST_LISTED = 40  # claims, when they are for people to read
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    options.add_deck(parser, BUILTIN)
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="write each picture here with its cards marked"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON line per image")
+
+
+def run(args: argparse.Namespace) -> int:
+    recogniser = options.open_deck(args.deck or BUILTIN).recogniser
+    taken = {_folded(Path(name)) for name in args.images}  # never write over a picture that we were given
+    status = 0
+    for name in args.images:
+        try:
+            image = read_picture(name, LONGEST_SIDE)
+            cards = read_table(image, recogniser)
+            power = _power_card(cards) if args.power is None else args.power
+            claims = valid_claims([seen.card for seen in cards], power)
+            print((_json if args.json else _text)(name, image, cards, claims, power), flush=True)
+            if args.out:
+                _write_overlay(_free_name(args.out, Path(name).stem, taken), image, cards, power)
+        except InputError as error:
+            complain(error)
+            status = 2
+    return status
+
+
+def _power_card(cards: list[SeenCard]) -> bool:
+    kinds = {seen.card.kind for seen in cards if seen.card}
+    return "power-on" in kinds and "power-off" not in kinds
+
+
+def _json(name: str, image: Image, cards: list[SeenCard], claims: list[ValidClaim], power: bool) -> str:
+    return json.dumps(
+        {
+            "image": name,
+            "power": "on" if power else "off",
+            "cards": [seen.to_json(image.shape[1], image.shape[0]) for seen in cards],
+            "claims": [{"type": claim.type, "cards": claim.positions} for claim in claims],
+        }
+    )
+
+
+def _text(name: str, image: Image, cards: list[SeenCard], claims: list[ValidClaim], power: bool) -> str:
+    lines = [f"{name}: cards: {len(cards)}, valid claims: {len(claims)}, power {'on' if power else 'off'}"]
+    for number, seen in enumerate(cards, 1):
+        x, y = seen.shape.centre / image.shape[1::-1]
+        lines.append(f"  {number:2}  {seen.card or f'unsure ({seen.doubt})'!s:28} at {x:.2f}, {y:.2f}")
+    for claim in claims[:_MOST_LISTED]:
+        lines.append(f"  {claim.type}: " + " + ".join(f"{i + 1} {cards[i].card}" for i in claim.positions))
+    if len(claims) > _MOST_LISTED:
+        lines.append(f"  and {len(claims) - _MOST_LISTED} more; --json lists them all")
+    return "\n".join(lines)
+
+
+def _folded(path: Path) -> str:
+    return str(path.resolve()).casefold()  # macOS and Windows take names in any case for the same
+
+
+def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
+    names = (
+        folder / (f"{stem}-{number}.png" if number > 1 else f"{stem}.png") for number in itertools.count(1)
+    )
+    path = next(name for name in names if _folded(name) not in taken)
+    taken.add(_folded(path))
+    return path
+
+
+def _write_overlay(path: Path, image: Image, cards: list[SeenCard], power: bool) -> None:
+    from referee.window.hands_up.overlay import overlay  # only this needs pygame
+
+    write_picture(path, overlay(image, cards, power))

@@ -1,0 +1,20 @@
+"""Keep the score of Kaartenhuis in the window."""
+
+import argparse
+
+from referee import options
+from referee.plan import TOWER
+from referee.window.entrance import open_window
+from rules.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_live(parser)
+    parser.add_argument("--no-camera", action="store_true", help="keep the score with the keys alone")
+    parser.set_defaults(deck=None, power=None, area=None, hints=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.no_camera and (args.source is not None or args.record):
+        raise InputError("--no-camera goes with neither --source nor --record")
+    return open_window(TOWER, args, camera=not args.no_camera)

@@ -1,0 +1,1 @@
+"""The screen of Hands Up!, and its painters."""

@@ -1,0 +1,124 @@
+"""A known table, and a window that a test drives frame by frame on a clock of its own."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+import pygame
+
+from models.synthetic import paint, tables
+from models.synthetic.builtin import BuiltinDeck
+from models.synthetic.stage import Laid, View, draw_card
+from referee.plan import HANDS_UP, Plan
+from referee.sources.frame import Frame
+from referee.sources.live import Status
+from referee.window.app import App
+from referee.window.camera import Camera
+from referee.window.launcher import Launcher
+from rules.cards import Card
+
+THEFT = ("thief:red:1", "fingerprint:blue:2", "diamond:yellow:3")
+WRONG = ("thief:red:1", "fingerprint:blue:2", "diamond:red:2")
+CARDS = (*THEFT, "diamond:red:2", "thief:blue:3", "camera:yellow")
+_VIEW = View(1280, 720, 120, slant=5, distance=16)
+_SPOTS = {card: np.array([(i % 3 - 1) * 1.7, (i // 3 - 0.5) * 1.7]) for i, card in enumerate(CARDS)}
+
+
+@cache
+def table(cards=CARDS):
+    image = _VIEW.backdrop(tables.wood(np.random.default_rng(1), paint.hsv(28, 0.55, 0.6)), 12)
+    for card in cards:
+        draw_card(
+            image, _VIEW, Laid(BuiltinDeck.face(Card.parse(card)), _SPOTS[card], 0.4 * CARDS.index(card))
+        )
+    return image
+
+
+def place(card):
+    """Where the card lies, in fractions of the picture."""
+    return tuple((_VIEW.to_pixels(_SPOTS[card]) / (_VIEW.width, _VIEW.height)).tolist())
+
+
+def write_video(path, seconds=2):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 10, (_VIEW.width, _VIEW.height))
+    for _ in range(10 * seconds):
+        writer.write(table())
+    writer.release()
+    return path
+
+
+class ScriptedCamera(Camera):
+    status = Status.LIVE
+
+    def __init__(self):
+        super().__init__()
+        self.t, self.image = 0.0, table()
+
+    def now(self):
+        return self.t
+
+    def start(self):
+        self.live = self
+
+    def poll(self):
+        self.fresh = Frame(self.t, self.image) if self.live and self.status.usable else None
+        self.frame = self.fresh or self.frame
+
+    def stop(self):
+        self.live = self.frame = self.fresh = None
+
+
+class Driver:
+    def __init__(self, language="en", recordings=None):
+        self.app = App(language=language)
+        self.app.camera = self.camera = ScriptedCamera()
+        self.launcher = Launcher(self.app, recordings)
+
+    def play(self, players=("Zoë", "Łukasz"), game=HANDS_UP, **choices):
+        self.app.push(self.launcher.play(Plan(game, players, **choices)))
+        self.wait(1.5)
+
+    @property
+    def screen(self):
+        return self.app.screens[-1]
+
+    @property
+    def text(self):
+        return "\n".join(self.app.canvas.texts)
+
+    @property
+    def scores(self):
+        return [player.score for player in self.screen.standings()]
+
+    def wait(self, seconds, step=0.25):
+        for _ in range(round(seconds / step)):
+            self.camera.t += step
+            self.app.step()
+
+    def post(self, kind, **fields):
+        pygame.event.post(pygame.Event(kind, **fields))
+        self.wait(0.05, 0.05)
+
+    def press(self, *names):
+        for name in names:
+            self.post(pygame.KEYDOWN, key=pygame.key.key_code(name))
+
+    def type(self, text):
+        self.post(pygame.TEXTINPUT, text=text)
+
+    def click(self, at, button=pygame.BUTTON_LEFT):
+        self.post(pygame.MOUSEBUTTONDOWN, pos=[side * self.app.canvas.scale for side in at], button=button)
+
+    def click_card(self, card, button=pygame.BUTTON_LEFT):
+        self.click(self.screen.view.from_fractions(place(card) * 2).topleft, button)
+
+    def choose(self, label):
+        """Click the first thing whose label starts like this."""
+        spots = [spot for spot in self.app.canvas.spots if spot.label.startswith(label)]
+        assert spots, f"no {label!r} among {[spot.label for spot in self.app.canvas.spots]}"
+        self.click(spots[0].rect.center)
+
+    def claim(self, cards, seat="1"):
+        self.press("space", *seat)
+        for card in cards:
+            self.click_card(card)
