@@ -8,7 +8,7 @@ from models.synthetic import photos
 from models.synthetic.decks import RandomDeck
 from models.synthetic.paint import Rng
 
-_STREAM = 7  # training draws its decks from streams 1 and 2
+_STREAM = 7  # training draws its decks from streams 1 to 3
 _RETAKES = 4
 
 

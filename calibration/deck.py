@@ -11,7 +11,7 @@ from calibration.examples import Example, table_tops, views
 from models.arrays import Floats, Image
 from models.networks import run_reader
 from rules.errors import InputError
-from vision.recogniser import Recogniser, fit
+from vision.recogniser import Recogniser
 
 MAX_EXAMPLES = 1000
 MAX_COLOURS = 12
@@ -29,7 +29,8 @@ class Deck:
 
     @cached_property
     def recogniser(self) -> Recogniser:
-        return fit([example.card for example in self.examples], self.views)
+        square = 2 * sum(example.square for example in self.examples) > len(self.examples)
+        return Recogniser([example.card for example in self.examples], self.views, square)
 
     @property
     def colours(self) -> tuple[str, ...]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from models import networks
 from models.arrays import Floats, Image, Mask, Points
-from vision.flatten import CORNERS, Shape, zoom
+from vision.flatten import CORNERS, Shape, corners_between, zoom
 
 FIRST_LOOK = 512 * 288  # pixels given to the finder while the size of the cards is unknown
-_LARGEST_LOOK = 1280 * 960
+LARGEST_ZOOM = 2.9  # times the first look; bounds time and memory
 BEST_SIZE = 42  # pixels across a card, where the finder is at its best
-_GOOD_SIZES = (30, 66)
+_GOOD_SIZES = (28, 60)
 _FINE = 4  # outlines are traced on maps enlarged this much
 _MIN_CORE = 9  # map pixels
 _GOOD_FIT = 0.86
@@ -36,15 +36,17 @@ def shrink(frame: Image, scale: float) -> Image:
     return cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
 
 
-def mark(frame: Image, scale: float) -> Marks:
-    """One pass of the finder over the frame, resized by `scale`."""
+def mark(frame: Image, scale: float, square: bool | None = None) -> Marks:
+    """One pass of the finder over the frame, resized by `scale`. `square` is the deck's shape, if known."""
     small = shrink(frame, scale)
     height, width = small.shape[:2]
     padded = cv2.copyMakeBorder(
         small, 0, -height % networks.STRIDE, 0, -width % networks.STRIDE, cv2.BORDER_REPLICATE
     )
-    core, square, arms, tips = networks.run_finder(padded)[:, : (height + 1) // 2, : (width + 1) // 2]
+    core, cornered, arms, tips = networks.run_finder(padded)[:, : (height + 1) // 2, : (width + 1) // 2]
     to_frame = zoom(2 * max(frame.shape[:2]) / max(height, width))
+    if square is None:  # the cards in one picture are of one deck, so they vote
+        square = bool(cornered[core > 1].clip(-3, 3).sum() > 0)
     found = _cards(core, square)
     _, _, stats, centres = cv2.connectedComponentsWithStats((tips > 0).astype(np.uint8))
     fingertips = [c * to_frame[0, 0] + to_frame[:2, 2] for c in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 3]]
@@ -55,21 +57,26 @@ def first_scale(frame: Image) -> float:
     return float(np.sqrt(FIRST_LOOK / max(frame.shape[0] * frame.shape[1], max(frame.shape[:2]) ** 2 / 8)))
 
 
-def find(frame: Image) -> tuple[Marks, float]:
+def find(frame: Image, square: bool | None = None) -> tuple[Marks, float]:
     """Mark a frame whose cards may be any size. Also gives the scale that suited them."""
     first = first_scale(frame)
-    looks = [(mark(frame, first), first)]
-    if _worth(looks[0][0]) < 2:  # next to nothing: the cards may be huge or tiny
-        looks += [(mark(frame, first * factor), first * factor) for factor in (0.25, 0.5, 2)]
+    marks, scale = mark(frame, first, square), first
+    if len(marks.shapes) > 2 and np.mean(marks.strengths) > 0.87 and _suits(marks, scale):
+        return marks, scale
+    # Large cards fall apart into their symbols, and tiny ones are not seen at all.
+    factors = (0.18, 0.3, 0.55) if len(marks.shapes) > 2 else (0.18, 0.3, 0.55, 2)
+    looks = [(marks, scale), *((mark(frame, first * factor, square), first * factor) for factor in factors)]
     marks, scale = max(looks, key=lambda look: _worth(look[0]))
-    if marks.shapes:
-        size = typical_size(marks)
-        if not _GOOD_SIZES[0] <= size * scale <= _GOOD_SIZES[1]:
-            better = min(BEST_SIZE / size, first * np.sqrt(_LARGEST_LOOK / FIRST_LOOK))
-            again = mark(frame, better)
-            if _worth(again) > 0.6 * _worth(marks):
-                return again, better
+    if marks.shapes and not _suits(marks, scale):
+        better = min(BEST_SIZE / typical_size(marks), first * LARGEST_ZOOM)
+        again = mark(frame, better, square)
+        if _worth(again) > 0.6 * _worth(marks):
+            return again, better
     return marks, scale
+
+
+def _suits(marks: Marks, scale: float) -> bool:
+    return _GOOD_SIZES[0] <= typical_size(marks) * scale <= _GOOD_SIZES[1]
 
 
 def typical_size(marks: Marks) -> float:
@@ -81,10 +88,12 @@ def typical_size(marks: Marks) -> float:
 
 
 def _worth(marks: Marks) -> float:
-    return sum(strength**4 for strength in marks.strengths)
+    return sum(
+        shape.size * strength**6 for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
+    )
 
 
-def _cards(core: Floats, square: Floats) -> list[tuple[Shape, float]]:
+def _cards(core: Floats, square: bool) -> list[tuple[Shape, float]]:
     number, labels, stats, _ = cv2.connectedComponentsWithStats((core > 0).astype(np.uint8), connectivity=4)
     found = []
     for label in range(1, number):
@@ -98,7 +107,7 @@ def _cards(core: Floats, square: Floats) -> list[tuple[Shape, float]]:
         clarity = float((1 / (1 + np.exp(-logits[own]))).mean())
         fine = cv2.resize(logits, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_LINEAR)
         back = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ zoom(1 / _FINE)
-        for shape, fit in _split(fine, bool(square[box][own].mean() > 0)):
+        for shape, fit in _split(fine, square):
             whole = shape.adjusted(np.diag([1 / networks.CORE, 1 / networks.CORE, 1]))
             found.append((whole.moved(back), clarity * min(1.0, fit / 0.93)))
     return found
@@ -144,8 +153,8 @@ def _fit(blob: Mask, square: bool) -> tuple[Shape, float] | None:
     variances, directions = np.linalg.eigh(
         np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"]
     )
-    # The contour runs through the outermost pixels' centres, half a pixel inside the true edge.
-    axes = directions @ np.diag(np.sqrt(variances) * (np.sqrt(3) if square else 2) + 0.5) @ directions.T
+    # The finder marks cores a fraction of a pixel too wide.
+    axes = directions @ np.diag(np.sqrt(variances) * (np.sqrt(3) if square else 2) - 0.3) @ directions.T
     matrix = np.eye(3)
     matrix[:2, :2], matrix[:2, 2] = axes, centre
     if square:
@@ -168,8 +177,6 @@ def _square_up(edge: Points) -> Floats:
         if len(local) > 4:
             along = local.imag - local.imag.mean()
             slope = np.clip(along @ local.real / (along @ along + 1e-6), -0.25, 0.25)
-            distance = local.real.mean() - slope * local.imag.mean() + 3 / len(z)
-        normal = facing * (1 - 1j * slope)
-        sides.append([normal.real, normal.imag, -distance])
-    corners = np.cross(np.roll(sides, 1, axis=0), sides)
-    return cv2.getPerspectiveTransform(CORNERS, (corners[:, :2] / corners[:, 2:]).astype(np.float32))
+            distance = local.real.mean() - slope * local.imag.mean()
+        sides.append((distance, slope))
+    return cv2.getPerspectiveTransform(CORNERS, corners_between(angle, sides))

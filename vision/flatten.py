@@ -58,6 +58,14 @@ class Shape:
         return Shape(self.matrix @ transform, self.square)
 
 
+def corners_between(angle: float, sides: list[tuple[float, float]]) -> Points:
+    """Where the top, right, bottom and left side meet, each given as its distance and slope."""
+    normals = np.exp(1j * (angle + np.arange(-1, 3) * np.pi / 2)) * [1 - 1j * slope for _, slope in sides]
+    lines = np.stack([normals.real, normals.imag, [-distance for distance, _ in sides]], axis=1)
+    corners = np.cross(np.roll(lines, 1, axis=0), lines)
+    return np.asarray(corners[:, :2] / corners[:, 2:], np.float32)
+
+
 def zoom(factor: float) -> Floats:
     """The change of pixel coordinates when a picture is resized by `factor`."""
     return np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])

@@ -1,6 +1,6 @@
 """Reads the cards that the finder marked, and decides which readings are sure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -9,14 +9,14 @@ import numpy as np
 from models.arrays import Floats, Image
 from models.networks import CROP, Features, run_reader
 from rules.cards import Card
-from vision import finder
 from vision.flatten import Shape, flatten
 from vision.recogniser import Match, Recogniser
+from vision.search import Appraisal, search
 
 LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
 MIN_WIDTH = 18  # pixels across the card's shortest extent
-_MIN_MARGIN = 1.0
-_MIN_LIKENESS = 0.72
+_MIN_MARGIN = 4.0
+_MIN_LIKENESS = 0.8
 _MIN_COLOUR_LIKENESS = 0.6
 _SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
 
@@ -39,6 +39,7 @@ class SeenCard:
     doubt: Doubt | None
     crop: Image
     features: Floats  # the reader's row
+    likeness: float
 
     @property
     def sure(self) -> bool:
@@ -65,16 +66,27 @@ class SeenCard:
 
 def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
     """Every card in a picture, top to bottom."""
-    marks, _ = finder.find(frame)
-    seen = [card for card in read_shapes(frame, marks.shapes, recogniser) if is_card(card.features)]
+
+    def appraise(shapes: list[Shape]) -> list[Appraisal[SeenCard]]:
+        read = read_shapes(frame, shapes, recogniser)
+        return [Appraisal(seen, seen.card, _no_card(seen.features), seen.likeness) for seen in read]
+
+    found = search(frame, recogniser.square, appraise)
+    seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
     return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
 
 
 def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
     """The cards in a picture, of any deck, with what the reader makes of each."""
-    shapes = finder.find(frame)[0].shapes
-    rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows
-    return [(shape, Features(row[None])) for shape, row in zip(shapes, rows, strict=True) if is_card(row)]
+
+    def appraise(shapes: list[Shape]) -> list[Appraisal[tuple[Shape, Features]]]:
+        rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows
+        return [
+            Appraisal((shape, Features(row[None])), _no_card(row) < -3 or None, _no_card(row), 0.0)
+            for shape, row in zip(shapes, rows, strict=True)
+        ]
+
+    return [card for card, _ in search(frame, None, appraise)]
 
 
 def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> list[SeenCard]:
@@ -85,7 +97,11 @@ def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> li
 
 
 def is_card(features: Floats) -> bool:
-    return bool(Features(features[None]).faults[0, 0] < 0.5)
+    return _no_card(features) < 0
+
+
+def _no_card(features: Floats) -> float:
+    return float(Features(features[None]).faults[0, 0])
 
 
 def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> SeenCard:
@@ -104,12 +120,5 @@ def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> Seen
             doubt = Doubt.TOO_DARK
         else:
             doubt = Doubt.FOREIGN
-    confidence = float(1 / (1 + np.exp(-match.margin)))
-    return SeenCard(
-        shape,
-        match.card if alike else None,
-        confidence if doubt is None else confidence / 2,
-        doubt,
-        crop,
-        features,
-    )
+    confidence = float(1 / (1 + np.exp(-match.margin))) / (2 if doubt else 1)
+    return SeenCard(shape, match.card if alike else None, confidence, doubt, crop, features, match.likeness)

@@ -1,18 +1,24 @@
-"""Names cards from the reader's features, by comparing them with a deck's taught examples."""
+"""Names cards from the reader's features, with linear discriminants fitted on a deck's taught views.
 
-from collections.abc import Sequence
+Kind, count and colour are each read on their own, so a combination that was never shown still reads.
+"""
+
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from models.arrays import Floats
 from models.networks import Features
-from rules.cards import COUNTS, THEFT_KINDS, Card
+from rules.cards import COLOURED_KINDS, THEFT_KINDS, Card
 
-# How many nats one unit of cosine is worth; the reader was trained with about these.
-_KIND, _FACE, _COLOUR = 14.0, 14.0, 12.0
-_UNSEEN_FACE = 0.12  # a kind and count that were never shown together rank this far below the best seen
+Name = TypeVar("Name", bound=Hashable)
+
+_SHRINK = 0.04  # of the mean variance, added to every direction
+_FLOOR = 2e-5  # the same, for decks taught from so little that nothing varies
+_COUNT_WEIGHT = 0.05  # brings logits to the scale of the unit vectors
+_NO_RIVAL = 99.0
 
 
 @dataclass(frozen=True)
@@ -20,83 +26,96 @@ class Match:
     """The best name for a crop, and the grounds for trusting it."""
 
     card: Card
-    margin: float  # nats by which it beats the next best name
+    margin: float  # nats by which the weakest of its attributes beats the next best value
     likeness: float  # cosine to the nearest taught drawing of that name
     colour_likeness: float
+
+
+class _Discriminant(Generic[Name]):
+    def __init__(self, names: Sequence[Name], views: Sequence[Floats]) -> None:
+        self.names = list(dict.fromkeys(names))
+        groups = [
+            np.vstack([v for n, v in zip(names, views, strict=True) if n == name]) for name in self.names
+        ]
+        means = np.stack([group.mean(axis=0) for group in groups])
+        spread = np.vstack([group - mean for group, mean in zip(groups, means, strict=True)])
+        covariance = spread.T @ spread / len(spread)
+        covariance += np.eye(len(covariance)) * (_SHRINK * covariance.diagonal().mean() + _FLOOR)
+        self._whiten = np.linalg.inv(np.linalg.cholesky(covariance)).T
+        self._means = means @ self._whiten
+        self._usual = max(float(np.median(((spread @ self._whiten) ** 2).sum(axis=1))), 1.0)
+
+    def best(self, rows: Floats) -> list[tuple[Name, float]]:
+        distances = (((rows @ self._whiten)[:, None] - self._means) ** 2).sum(axis=2)
+        ranked = np.sort(distances, axis=1)
+        # A Gaussian is overconfident far from its data, so an unusual crop must win by more.
+        unusual = np.maximum(1, ranked[:, 0] / (1.5 * self._usual))
+        margins = (
+            (ranked[:, 1] - ranked[:, 0]) / 2 / unusual if len(self.names) > 1 else _NO_RIVAL + 0 * unusual
+        )
+        return [(self.names[i], float(m)) for i, m in zip(distances.argmin(axis=1), margins, strict=True)]
+
+
+def _for_kind(seen: Features) -> Floats:
+    return np.hstack([seen.kind, seen.face])
+
+
+def _for_count(seen: Features) -> Floats:
+    return np.hstack([seen.face, seen.count * _COUNT_WEIGHT])
+
+
+def _for_colour(seen: Features) -> Floats:
+    return np.hstack([seen.colour, seen.tone])
 
 
 def _unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
 
 
-@dataclass(frozen=True, eq=False)
+def _legible(rows: Floats) -> Features:
+    """The views that blur, dark or glare did not ruin, or else all of them."""
+    good = Features(rows).faults.max(axis=1) < 0
+    return Features(rows[good if good.sum() >= 2 else slice(None)].astype(np.float64))
+
+
 class Recogniser:
-    """`typical` has one row for each taught example: its features, averaged over many views."""
-
-    cards: tuple[Card, ...]
-    typical: Features
-    square: bool
-
-    @cached_property
-    def colours(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(card.colour for card in self.cards if card.colour))
-
-    @cached_property
-    def _drawings(self) -> list[tuple[str, int | None]]:
-        """Every kind and count that can be named, whether or not that pair was shown."""
-        kinds = dict.fromkeys(card.kind for card in self.cards)
-        return [(kind, count) for kind in kinds for count in (COUNTS if kind in THEFT_KINDS else (None,))]
-
-    def _nearest(
-        self, seen: Floats, taught: Floats, labels: Sequence[object], names: Sequence[object]
-    ) -> Floats:
-        """For each crop and name, the cosine to the nearest example of that name; NaN if there is none."""
-        near = _unit(seen) @ _unit(taught).T
-        columns = [[i for i, label in enumerate(labels) if label == name] for name in names]
-        return np.stack(
-            [near[:, c].max(axis=1) if c else np.full(len(seen), np.nan) for c in columns], axis=1
+    def __init__(self, cards: Sequence[Card], views: Sequence[Floats], square: bool) -> None:
+        """`views` holds, for each taught card, the features of many views of it."""
+        self.square = square
+        taught = list(zip(cards, map(_legible, views), strict=True))
+        self._kinds = _Discriminant([card.kind for card in cards], [_for_kind(seen) for _, seen in taught])
+        counted = [(card.count, _for_count(seen)) for card, seen in taught if card.count]
+        self._counts = _Discriminant([n for n, _ in counted], [v for _, v in counted]) if counted else None
+        coloured = [(card.colour, _for_colour(seen)) for card, seen in taught if card.colour]
+        self._colours = (
+            _Discriminant([n for n, _ in coloured], [v for _, v in coloured]) if coloured else None
         )
+        self._typical = Features(np.stack([seen.rows.mean(axis=0) for _, seen in taught]))
+        self._names = np.array([[card.kind, str(card.count), str(card.colour)] for card in cards])
 
     def match(self, seen: Features) -> list[Match]:
-        if not len(seen):
-            return []
-        drawings, cards = self._drawings, self.cards
-        kind = self._nearest(seen.kind, self.typical.kind, [c.kind for c in cards], [k for k, _ in drawings])
-        face = self._nearest(seen.face, self.typical.face, [(c.kind, c.count) for c in cards], drawings)
-        shown = ~np.isnan(face)
-        counts = seen.count - np.logaddexp.reduce(seen.count, axis=1, keepdims=True)
-        count = np.stack([counts[:, (n or 1) - 1] for _, n in drawings], axis=1)
-        face = np.where(shown, face, kind - _UNSEEN_FACE)
-        scores = _KIND * kind + _FACE * face + count
-        colour = self._nearest(
-            seen.colour, self.typical.colour, [c.colour for c in cards], self.colours or [None]
+        nothing = [(None, _NO_RIVAL)] * len(seen)
+        kinds = self._kinds.best(_for_kind(seen))
+        counts = self._counts.best(_for_count(seen)) if self._counts else nothing
+        colours = self._colours.best(_for_colour(seen)) if self._colours else nothing
+        near_kind, near_face, near_colour = (
+            _unit(getattr(seen, part)) @ _unit(getattr(self._typical, part)).T
+            for part in ("kind", "face", "colour")
         )
         matches = []
-        for row in range(len(seen)):
-            best, margin = _best(scores[row])
-            name, number = drawings[best]
-            hue, hue_margin = _best(colour[row] * _COLOUR)
-            coloured = any(c.kind == name and c.colour for c in cards)
-            card = Card(name, self.colours[hue] if coloured else None, number)
-            likeness = float(kind[row, best] + face[row, best]) / 2
-            matches.append(
-                Match(
-                    card,
-                    min(margin, hue_margin) if coloured else margin,
-                    likeness,
-                    float(colour[row, hue]) if coloured else 1.0,
-                )
-            )
+        for row, (kind, margin) in enumerate(kinds):
+            count, count_margin = counts[row] if kind in THEFT_KINDS else nothing[row]
+            colour, colour_margin = colours[row] if kind in COLOURED_KINDS else nothing[row]
+            same_kind, same_count, same_colour = (self._names == [kind, str(count), str(colour)]).T
+            likeness = near_kind[row, same_kind].max()
+            if (same_kind & same_count).any():
+                likeness = (likeness + near_face[row, same_kind & same_count].max()) / 2
+            if (
+                count
+                and seen.count[row].argmax() >= 3 > self._typical.count[same_count].mean(axis=0).argmax()
+            ):
+                likeness = 0  # four or five symbols, where the deck shows fewer
+            colour_likeness = near_colour[row, same_colour].max() if colour else 1.0
+            least = min(margin, count_margin, colour_margin)
+            matches.append(Match(Card(kind, colour, count), least, float(likeness), float(colour_likeness)))
         return matches
-
-
-def _best(scores: Floats) -> tuple[int, float]:
-    order = np.argsort(-scores)
-    return int(order[0]), float(scores[order[0]] - scores[order[1]]) if len(order) > 1 else 99.0
-
-
-def fit(cards: Sequence[Card], views: Sequence[Floats]) -> Recogniser:
-    """`views` holds, for each taught card, the features of many views of it."""
-    return Recogniser(
-        tuple(cards), Features(np.stack([rows.astype(np.float32).mean(axis=0) for rows in views])), True
-    )

@@ -13,6 +13,8 @@ from vision.flatten import CloseUp, Shape
 from vision.motion import Motion
 from vision.reading import SeenCard, is_card, read_shapes
 from vision.recogniser import Recogniser
+from vision.search import usual_size
+from vision.snap import snap
 from vision.tracks import Sight, Track, patch_of, spoilt
 
 _BETWEEN_LOOKS = 0.125  # seconds
@@ -93,12 +95,12 @@ class Tracker:
         ]
         if not sizes and not motion.stirring and t - self._searched_at > 2:
             self._searched_at = t
-            marks, scale = finder.find(frame)
+            marks, scale = finder.find(frame, self._recogniser.square)
             self._scale = scale if marks.shapes else self._scale
             return marks
         if sizes and not 0.85 < np.median(sizes) * self._scale / _CARD_IN_FINDER < 1.2:
             self._scale = min(_CARD_IN_FINDER / float(np.median(sizes)), 2 * finder.first_scale(frame))
-        return finder.mark(frame, self._scale)
+        return finder.mark(frame, self._scale, self._recogniser.square)
 
     def _look(self, t: float, frame: Image, motion: Motion) -> None:
         self._looked_at = t
@@ -194,12 +196,18 @@ class Tracker:
         to_read += [(None, shape) for shape in free if clear(shape) and not self._occupied(shape)]
 
         for (known, _), seen in zip(
-            to_read, read_shapes(frame, [s for _, s in to_read], self._recogniser), strict=True
+            to_read, read_shapes(frame, [snap(frame, s) for _, s in to_read], self._recogniser), strict=True
         ):
             if known:
                 self._reread(t, frame, known, seen)
-            elif is_card(seen.features) and (seen.sure or not self.busy(seen.shape.outline())):
+            elif self._credible(seen):
                 self._add(t, frame, seen)
+
+    def _credible(self, seen: SeenCard) -> bool:
+        sure = [track.shape for track in self.tracks if track.seen.sure]
+        if not is_card(seen.features) or not usual_size(seen.shape, sure, seen.guess is not None):
+            return False
+        return seen.sure or not self.busy(seen.shape.outline())
 
     def _occupied(self, shape: Shape) -> bool:
         return any(

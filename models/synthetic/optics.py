@@ -59,8 +59,11 @@ def add_noise(image: Image, rng: Rng, sigma: float) -> Image:
     )
 
 
-def photograph(image: Image, rng: Rng, blur: float) -> Image:
-    """Lens blur of up to `blur` pixels, a tone curve, noise, sharpening and JPEG."""
+def photograph(image: Image, rng: Rng, blur: float, reduced: bool = False) -> Image:
+    """Lens blur of up to `blur` pixels, a tone curve, noise, sharpening and JPEG.
+
+    In a picture that was `reduced` from a larger one, most of the noise has averaged out.
+    """
     image = cv2.GaussianBlur(
         image, (0, 0), max(0.3, blur * rng.random() ** 2), sigmaY=max(0.3, blur * rng.random() ** 2)
     )
@@ -69,6 +72,8 @@ def photograph(image: Image, rng: Rng, blur: float) -> Image:
     image = cv2.LUT(image, np.clip(curve, 0, 255).astype(np.uint8))
     saturation = rng.uniform(0.65, 1.25)
     image = cv2.transform(image, np.eye(3) * saturation + (1 - saturation) * np.array([0.114, 0.587, 0.299]))
+    if reduced:
+        return add_noise(image, rng, paint.log_uniform(rng, 0.25, 1.8))
     image = add_noise(image, rng, paint.log_uniform(rng, 0.6, 6))
     if rng.random() < 0.3:
         amount = rng.uniform(0.3, 1.1)

@@ -62,10 +62,20 @@ def _room(rng: Rng, view: View, deck: RandomDeck) -> Image:
     return image
 
 
-def random_scene(rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face], most: int) -> Scene:
-    """At most `most` cards, each taken from `deal`, among hands and clutter and in poor light."""
-    image = _room(rng, view, deck)
+def random_scene(
+    rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face], most: int, reduced: bool = False
+) -> Scene:
+    """At most `most` cards, each taken from `deal`, among hands and clutter and in poor light.
+
+    A `reduced` scene is like a large picture made small: clean, but with only faint lines round the cards.
+    """
     size = np.array([view.width, view.height])
+    if reduced and rng.random() < 0.25:
+        image = view.backdrop(tables.bare_table(rng, deck.paper), 9)
+    else:
+        image = _room(rng, view, deck)
+    if reduced and rng.random() < 0.06:
+        tables.draw_keyboard(image, rng, rng.uniform(0, 1, 2) * size, paint.log_uniform(rng, 8, 30))
     places = _arrange(rng, view, deck, most) if most else []
     taken = np.array([spot for spot, _ in places]).reshape(-1, 2)
     clutter = list(
@@ -76,6 +86,8 @@ def random_scene(rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face
 
     cards = [Laid(deal(), spot, angle) for spot, angle in places]
     shadow, lift = rng.uniform(0.06, 0.5), rng.normal(0, 0.012, 2) * view.card_px
+    if reduced:
+        shadow, lift = paint.log_uniform(rng, 0.04, 0.45), lift * rng.random()
     for card in cards:
         if rng.random() < 0.04:  # the top of a pile
             for _ in range(3):
@@ -98,7 +110,7 @@ def random_scene(rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face
         radius = view.card_px * paint.log_uniform(rng, 0.25, 2.5)
         peak = rng.uniform(0.25, 0.75) if radius > view.card_px * 1.3 else rng.uniform(0.4, 2)
         glare = optics.add_glare(image, rng, rng.uniform(0.1, 0.9, 2) * size, radius, peak)
-    image = optics.photograph(image, rng, blur=view.card_px / 55)
+    image = optics.photograph(image, rng, view.card_px / (70 if reduced else 55), reduced)
     return Scene(image, view, cards, hidden | arm_mask, arm_mask, fingertips, glare, clutter)
 
 

@@ -68,6 +68,28 @@ def random_table(rng: Rng, paper: Colour | None = None) -> Image:
     return paint.scale_by(top, 1 + paint.clouds(rng, _SIZE, _SIZE, bumps, bumps) * np.float32(rough))
 
 
+def bare_table(rng: Rng, paper: Colour) -> Image:
+    """A smooth top that is all but the colour of the cards."""
+    blue, green, red = np.array(paper) * rng.uniform(0.92, 1.03) * rng.uniform(0.985, 1.015, 3)
+    return paint.flat(_SIZE, _SIZE, (blue, green, red))
+
+
+def draw_keyboard(image: Image, rng: Rng, centre: Points, key: float) -> None:
+    """Rows of lettered keys, each of which looks much like a tiny card."""
+    axes, colour = (
+        paint.turn(rng.uniform(0, 7)) * key,
+        paint.hsv(0, 0, paint.pick(rng, [0.12, 0.2, 0.3, 0.85])),
+    )
+    paint.fill(
+        image, paint.rounded_box(7.2, 2.8, 0.2) @ axes + centre, paint.shade(colour, rng.uniform(0.3, 0.8))
+    )
+    for x, y in np.mgrid[-6:7, -2:3].reshape(2, -1).T:
+        at = np.array([x + y % 3 * 0.25, y])
+        paint.fill(image, (paint.rounded_box(0.4, 0.4, 0.08) + at) @ axes + centre, colour)
+        letter = rng.uniform(-0.25, 0.1, (3, 2)) + at
+        paint.stroke(image, letter @ axes + centre, 190 if colour[0] < 128 else 60, 1)
+
+
 def draw_gem(image: Image, rng: Rng, centre: Points, radius: float) -> None:
     """The plastic diamond: pale facets around a point or a flat top."""
     corners = paint.ring(int(rng.integers(6, 11)), rng.uniform(0, 7)) * [

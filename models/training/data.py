@@ -1,6 +1,8 @@
-"""Renders the training sets into a folder: `python -m models.training.data finder|reader FOLDER NUMBER`."""
+"""Renders the training sets into a folder: `python -m models.training.data SET FOLDER DECKS`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -24,7 +26,7 @@ GLYPH, COLOUR, COUNT, COVERED, GLARE = range(5)
 TONE = slice(5, 8)  # the colour as printed: blue, green and red, 0-1
 _NO_CARD = [-1.0, -1.0, *[0.0] * 6]
 # Seeds are (stream, number). Benchmarks use other streams, so they never meet a training deck.
-_FINDER_STREAM, _READER_STREAM = 1, 2
+_NOISY_STREAM, _READER_STREAM, _REDUCED_STREAM = 1, 2, 3
 
 
 def _random_view(rng: Rng, side: int, card_px: float) -> View:
@@ -55,22 +57,29 @@ def finder_targets(scene: Scene) -> Image:
     )
 
 
-def _finder_scene(rng: Rng, deck: RandomDeck, faces: list[Face]) -> Scene:
-    card_px = paint.pick(rng, [paint.log_uniform(rng, 24, 64), paint.log_uniform(rng, 14, 110)])
+def _finder_scene(rng: Rng, deck: RandomDeck, faces: list[Face], reduced: bool) -> Scene:
+    widest = (22, 85) if reduced else (14, 110)
+    card_px = paint.pick(rng, [paint.log_uniform(rng, 24, 64), paint.log_uniform(rng, *widest)])
     most = paint.pick(rng, [0, 3, 10, 30], [1, 2, 6, 5])
-    return random_scene(rng, _random_view(rng, SCENE, card_px), deck, lambda: paint.pick(rng, faces), most)
+    return random_scene(
+        rng, _random_view(rng, SCENE, card_px), deck, lambda: paint.pick(rng, faces), most, reduced
+    )
 
 
-def render_finder_set(folder: Path, decks: int) -> None:
-    per_deck = 3
-    images = open_memmap(folder / "scenes.npy", "w+", np.uint8, (decks * per_deck, SCENE, SCENE, 3))
-    targets = open_memmap(folder / "targets.npy", "w+", np.uint8, (len(images), SCENE // 2, SCENE // 2, 6))
+def render_finder_set(folder: Path, decks: int, reduced: bool = False) -> None:
+    per_deck, name = 3, "reduced" if reduced else "noisy"
+    images = open_memmap(folder / f"{name}-scenes.npy", "w+", np.uint8, (decks * per_deck, SCENE, SCENE, 3))
+    targets = open_memmap(
+        folder / f"{name}-targets.npy", "w+", np.uint8, (len(images), SCENE // 2, SCENE // 2, 6)
+    )
     for number in trange(decks, mininterval=30):
-        rng = np.random.default_rng([_FINDER_STREAM, number])
+        rng = np.random.default_rng([_REDUCED_STREAM if reduced else _NOISY_STREAM, number])
         deck = RandomDeck(rng)
+        if reduced and (deck.border or deck.colour_in != "ink"):  # bare cards are the hardest to find
+            deck = paint.pick(rng, [deck, RandomDeck(rng)])
         faces = [deck.draw(*_random_card(rng), reprint=rng) for _ in range(9)]
         for row in range(number * per_deck, (number + 1) * per_deck):
-            scene = _finder_scene(rng, deck, faces)
+            scene = _finder_scene(rng, deck, faces, reduced)
             images[row], targets[row] = scene.image, finder_targets(scene)
 
 
@@ -150,6 +159,10 @@ def render_reader_set(folder: Path, decks: int) -> None:
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     Path(sys.argv[2]).mkdir(parents=True, exist_ok=True)
-    {"finder": render_finder_set, "reader": render_reader_set}[sys.argv[1]](
-        Path(sys.argv[2]), int(sys.argv[3])
-    )
+    reduced_set = partial(render_finder_set, reduced=True)
+    sets: dict[str, Callable[[Path, int], None]] = {
+        "noisy": render_finder_set,
+        "reduced": reduced_set,
+        "reader": render_reader_set,
+    }
+    sets[sys.argv[1]](Path(sys.argv[2]), int(sys.argv[3]))

@@ -11,6 +11,7 @@ from models.synthetic.paint import Rng
 from models.training.data import SCENE
 
 _PATCH, _BATCH = 160, 12
+_NOISY_STEPS = 4500  # after these, three scenes in four are reduced ones
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
@@ -59,16 +60,20 @@ class Finder(nn.Module):
 
 class FinderLessons:
     def __init__(self, folder: Path) -> None:
-        self.scenes = np.load(folder / "scenes.npy", mmap_mode="r")
-        self.targets = np.load(folder / "targets.npy", mmap_mode="r")
+        self._noisy, self._reduced = (
+            [np.load(folder / f"{name}-{part}.npy", mmap_mode="r") for part in ("scenes", "targets")]
+            for name in ("noisy", "reduced")
+        )
 
-    def _batch(self, rng: Rng) -> tuple[Tensor, Tensor]:
+    def _batch(self, rng: Rng, step: int) -> tuple[Tensor, Tensor]:
         pictures, targets = [], []
-        for row in rng.integers(len(self.scenes), size=_BATCH):
+        for number, row in enumerate(rng.integers(len(self._noisy[0]), size=_BATCH)):
+            scenes, maps = self._reduced if step > _NOISY_STEPS and number % 4 else self._noisy
+            row %= len(scenes)
             y, x = rng.integers((SCENE - _PATCH) // 2 + 1, size=2)
             pair = [
-                self.scenes[row, 2 * y : 2 * y + _PATCH, 2 * x : 2 * x + _PATCH],
-                self.targets[row, y : y + _PATCH // 2, x : x + _PATCH // 2],
+                scenes[row, 2 * y : 2 * y + _PATCH, 2 * x : 2 * x + _PATCH],
+                maps[row, y : y + _PATCH // 2, x : x + _PATCH // 2],
             ]
             turns, flip = rng.integers(4), rng.choice([1, -1])
             picture, target = (np.rot90(part[::flip], turns) for part in pair)
@@ -78,8 +83,8 @@ class FinderLessons:
         stacked = torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2) * torch.from_numpy(gains).float()
         return stacked.clamp(0, 255), torch.from_numpy(np.stack(targets)).permute(0, 3, 1, 2) / 255
 
-    def losses(self, net: nn.Module, rng: Rng) -> dict[str, Tensor]:
-        pictures, targets = self._batch(rng)
+    def losses(self, net: nn.Module, step: int) -> dict[str, Tensor]:
+        pictures, targets = self._batch(np.random.default_rng(step), step)
         logits = net(pictures)
         wrong = functional.binary_cross_entropy_with_logits(logits, targets[:, :5], reduction="none")
         core, tips, judged = targets[:, 0], targets[:, 3], 1 - targets[:, 5]

@@ -159,8 +159,8 @@ class ReaderLessons:
         gains = torch.from_numpy(np.exp(rng.normal(0, 0.05, (len(batch), 3, 1, 1)))).float()
         return (batch * gains).clamp(0, 255), torch.from_numpy(np.concatenate(labels))
 
-    def losses(self, net: nn.Module, rng: Rng) -> dict[str, Tensor]:
-        crops, labels = self._batch(rng)
+    def losses(self, net: nn.Module, step: int) -> dict[str, Tensor]:
+        crops, labels = self._batch(np.random.default_rng(step))
         kind, face, count, colour, tone, faults = net(crops)
 
         def same(values: Tensor) -> Tensor:

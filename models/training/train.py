@@ -9,7 +9,6 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -85,7 +84,7 @@ def train(name: str, folder: Path, steps: int) -> None:
     for step in range(done + 1, steps + 1):
         for optimiser, peak in zip(optimisers, peaks, strict=True):
             optimiser.param_groups[0]["lr"] = peak * min(step / 60, 1, (1.01 - step / steps) / 0.75)
-        losses = lessons.losses(net, np.random.default_rng(step))
+        losses = lessons.losses(net, step)
         net.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 5)

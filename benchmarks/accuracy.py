@@ -1,0 +1,59 @@
+"""Prints the accuracy tables of docs/models.md.
+
+python -m benchmarks.accuracy [SAMPLES]    SAMPLES is the folder of labelled photos, if you have it
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import grading, one_thread, photo_sets
+from benchmarks.decks import unseen_deck
+from calibration.deck import Deck
+from calibration.library import BUILTIN, load_deck
+from models.synthetic import photos
+from models.synthetic.builtin import BuiltinDeck, full_pack
+from models.synthetic.paint import Rng
+from models.synthetic.stage import View
+from vision.reading import read_table
+
+
+def everyday_tables(rng: Rng, art: photos.DeckArt, number: int) -> Iterator[photos.Photo]:
+    """720p tables of 12 cards, each 70 to 130 pixels across, at up to 45 degrees."""
+    pack = full_pack(art.colours)
+    for _ in range(number):
+        view = View(1280, 720, rng.uniform(70, 130), rng.uniform(0, 45), rng.normal(0, 0.05), 16)
+        yield photos.strewn(rng, view, art, [pack[i] for i in rng.permutation(len(pack))[:12]])
+
+
+def read_all(tables: Iterator[photos.Photo], deck: Deck) -> Counter[str]:
+    return sum(
+        (grading.tally(photo.cards, read_table(photo.image, deck.recogniser)) for photo in tables), Counter()
+    )
+
+
+def main() -> None:
+    one_thread()
+    print(grading.HEADER)
+    for samples in map(Path, sys.argv[1:]):
+        for name, teach, test, spoil in photo_sets.SETS:
+            recogniser = photo_sets.taught_from(samples / teach).recogniser
+            shots = map(spoil, photo_sets.shots(samples / test))
+            total = sum(
+                (grading.tally(truth, read_table(image, recogniser)) for image, truth in shots),
+                Counter[str](),
+            )
+            print(grading.row(name, total), flush=True)
+    tables = everyday_tables(np.random.default_rng(100), BuiltinDeck(), 170)
+    print(grading.row("Built-in deck (rendered)", read_all(tables, load_deck(BUILTIN))), flush=True)
+    total = Counter()
+    for rng, art, deck in map(unseen_deck, range(200, 230)):
+        total += read_all(everyday_tables(rng, art, 6), deck)
+    print(grading.row("30 unseen decks (rendered)", total))
+
+
+if __name__ == "__main__":
+    main()
