@@ -50,8 +50,8 @@ class Match:
         self.plan, self.store = plan, store
         self.session = plan.session(deck)
         self._deck = deck
-        self._saved = (self.session.saved(), False)
-        self._blind = False
+        self._saved = (self.session.saved(), self.session.over)
+        self._blind = self._closed = False
         self._recorder = recordings.next() if recordings else None
         self._autosave = Autosave()
         if self._recorder:
@@ -85,8 +85,10 @@ class Match:
     def as_it_stands(self) -> Plan:
         """A plan that carries on from here."""
         plan = replace(self.plan, saved=self.session.saved())
-        if isinstance(self.session, HandsUpSession):
-            return replace(plan, power=self.session.ledger.game.power, hints=self.session.hints)
+        if isinstance(session := self.session, HandsUpSession):
+            return replace(
+                plan, power=session.ledger.game.power, area=session.centre.area, hints=session.hints
+            )
         return plan
 
     def problems(self) -> list[str]:
@@ -98,7 +100,10 @@ class Match:
         return problems
 
     def close(self) -> None:
-        """Waits until all is written."""
+        """Waits until all is written. Only the first call counts: the store may have a new owner."""
+        if self._closed:
+            return
+        self._closed = True
         self._autosave.close()
         if self._recorder:
             self._recorder.close()

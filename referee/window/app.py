@@ -163,7 +163,7 @@ class App:
             if self.screens:
                 self._guarded(self._handle, event)
         if self.screens:
-            self._draw()
+            self.draw()
 
     def _guarded(self, work: Callable[..., None], *arguments: object) -> None:
         try:
@@ -218,7 +218,7 @@ class App:
             self._dragging = top
             top.click(at)
 
-    def _draw(self) -> None:
+    def draw(self) -> None:
         surface = self.window.get_surface()
         if surface.size != self.canvas.surface.size:
             self.canvas = Canvas(surface.size)

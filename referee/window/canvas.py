@@ -126,7 +126,7 @@ class Canvas:
     def line(
         self, points: Sequence[Point] | Points, colour: Colour, width: float = 3, closed: bool = False
     ) -> None:
-        thickness = max(1, round(width * self.scale))
+        thickness = max(1, round(width * self.scale) - 1)  # smoothing adds about a pixel
         cv2.polylines(
             self._pixels(), [self._fine(points)], closed, _bgr(colour), thickness, cv2.LINE_AA, _SHIFT
         )

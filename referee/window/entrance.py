@@ -3,13 +3,12 @@
 import argparse
 import contextlib
 from dataclasses import replace
-from pathlib import Path
 
 from calibration.library import BUILTIN, deck_path
 from referee.match import Recordings
 from referee.options import open_deck
 from referee.plan import Plan
-from referee.sources.names import source_name
+from referee.sources.names import without_password
 from referee.window.app import App
 from referee.window.launcher import Launcher
 from referee.window.screen import Screen
@@ -32,8 +31,7 @@ def _plan(app: App, game: str, args: argparse.Namespace) -> Plan:
     settings = app.settings
     players = args.players or settings.players or default_players(2, say("Player", "Speler"))
     # The remembered area is about the remembered camera's picture.
-    usual = args.source is None or str(args.source) == (settings.source or "0")
-    usual |= isinstance(args.source, str | Path) and source_name(args.source) == settings.source
+    usual = args.source is None or without_password(str(args.source)) == (settings.source or "0")
     area = args.area or (settings.area if usual else None)
     return Plan(game, players, args.deck or _remembered_deck(app), args.power, area, args.hints)
 

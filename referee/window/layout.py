@@ -12,7 +12,7 @@ from referee.window.symbols import badge, symbol
 from referee.window.theme import Colour
 from referee.window.widgets import HELP_HEIGHT, button, columns
 
-_MARGIN, _BAND, _SIDE = 14, 168, 380
+_MARGIN, _BAND, _SIDE = 14, 168, 392
 
 
 @dataclass(frozen=True)

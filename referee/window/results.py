@@ -36,7 +36,7 @@ class ResultsScreen(Screen):
             replace(player, mark="crown" * (seat in winners), lit=seat in winners)
             for seat, player in enumerate(self._game.final_standings())
         ]
-        names = say(" and ", " en ").join(standings[seat].name for seat in winners)
+        names = ", ".join(standings[seat].name for seat in winners)
         if len(standings) == 1:
             news = News(say(f"Your score: {standings[0].score}", f"Je score: {standings[0].score}"))
         elif len(winners) == 1:
@@ -49,12 +49,13 @@ class ResultsScreen(Screen):
         side = Rect(middle.x + 456, middle.y, middle.w - 456, middle.h)
         canvas.panel(side)
         self._game.draw_souvenirs(canvas, side.inflate(-36, -28))
-        again, back, leave = columns(Rect(whole.x, whole.bottom - 60, whole.w, 60), 3, 16)
+        saved = self._game.match.store is not None
+        again, *back, leave = columns(Rect(whole.x, whole.bottom - 60, whole.w, 60), 2 + saved, 16)
         button(canvas, again, say("Rematch (Enter)", "Revanche (Enter)"), self._rematch, theme.GOLD)
-        if self._game.match.store:
+        for place in back:
             button(
                 canvas,
-                back,
+                place,
                 say("Back to the game (Backspace)", "Terug naar het spel (Backspace)"),
                 self._play_on,
             )

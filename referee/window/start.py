@@ -25,6 +25,7 @@ from referee.window.teach import TeachScreen
 from referee.window.view import View, status_banner
 from referee.window.widgets import TextField, button, columns, help_line
 from referee.window.words import say
+from rules.errors import InputError
 from rules.players import MAX_NAME, MAX_PLAYERS, check_players, default_players
 
 
@@ -57,9 +58,10 @@ class StartScreen(Screen):
         if self._plan.game == TOWER and not self._launcher.tower_camera:
             camera.stop()
             return
-        if camera.live is None and not isinstance(camera.source, int | str) and not camera.source.is_file():
-            camera.source = 0  # the remembered video is gone
-        camera.start()
+        try:
+            camera.start()
+        except InputError:  # the remembered video is gone
+            camera.use(0)
         if self._looking_for_camera and camera.status is not Status.OPENING:
             self._looking_for_camera = False
             if camera.status is Status.UNAVAILABLE:
@@ -89,13 +91,13 @@ class StartScreen(Screen):
         page.center = (canvas.rect.centerx, canvas.rect.centery - 16)
         symbol(canvas, "diamond", (page.x + 30, page.y + 32), 30, theme.GOLD)
         canvas.text("Table Referee", (page.x + 74, page.y + 30), 50, heavy=True)
-        motto = say("Right, or openly unsure.", "Heeft gelijk, of zegt dat hij twijfelt.")
+        motto = say("Right, or openly unsure.", "Zeker weten, of eerlijk twijfelen.")
         canvas.text(motto, (page.right, page.y + 36), 24, theme.MUTED, "midright")
         self._draw_games(canvas, Rect(page.x, page.y + 84, 700, 110))
         self._draw_players(canvas, Rect(page.x, page.y + 210, 700, 250))
         self._draw_options(canvas, Rect(page.x, page.y + 476, 700, 68))
         self._draw_camera(canvas, Rect(page.x + 720, page.y + 84, 480, 460))
-        row = Rect(page.x, page.bottom - 80, 700, 80)
+        row = Rect(page.x, page.bottom - 80, 700 if self._offer else page.w, 80)
         button(canvas, row, say("Start", "Begin"), self._start, theme.GOLD, 44)
         if offer := self._offer:
             button(

@@ -22,15 +22,14 @@ WRONG = ("thief:red:1", "fingerprint:blue:2", "diamond:red:2")
 CARDS = (*THEFT, "diamond:red:2", "thief:blue:3", "camera:yellow")
 _VIEW = View(1280, 720, 120, slant=5, distance=16)
 _SPOTS = {card: np.array([(i % 3 - 1) * 1.7, (i // 3 - 0.5) * 1.7]) for i, card in enumerate(CARDS)}
+_SPOTS["power-on"] = np.array([3.6, 0])
 
 
 @cache
 def table(cards=CARDS):
     image = _VIEW.backdrop(tables.wood(np.random.default_rng(1), paint.hsv(28, 0.55, 0.6)), 12)
     for card in cards:
-        draw_card(
-            image, _VIEW, Laid(BuiltinDeck.face(Card.parse(card)), _SPOTS[card], 0.4 * CARDS.index(card))
-        )
+        draw_card(image, _VIEW, Laid(BuiltinDeck.face(Card.parse(card)), _SPOTS[card], 0.4 * len(card)))
     return image
 
 

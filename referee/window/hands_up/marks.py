@@ -1,7 +1,9 @@
 """What is drawn on a picture of the table: outlines, labels, letters and hints."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, permutations
 
 import numpy as np
 import pygame.colordict
@@ -53,8 +55,8 @@ def stamp(canvas: Canvas, view: View, shape: Shape, mark: str, colour: Colour) -
 
 
 def name_tag(canvas: Canvas, view: View, shape: Shape, name: str, large: bool = False) -> None:
-    radius = (16 if large else 12) * _unit(view, shape)
-    _chip(canvas, name, _on_rim(view, shape, 135), radius, theme.GOLD if large else theme.TEXT)
+    radius = (15 if large else 11) * _unit(view, shape)
+    _chip(canvas, name, _on_rim(view, shape, 135), radius, theme.TEXT)
 
 
 def label(canvas: Canvas, view: View, seen: SeenCard) -> None:
@@ -90,14 +92,19 @@ def spotlit(count: int, t: float) -> range:
 
 
 def hint_lines(canvas: Canvas, view: View, claims: Sequence[Sequence[Shape]], lit: range) -> None:
+    """Joins and rings the cards of each claim. A card that is in two gets a ring around its ring."""
+    rings: Counter[Shape] = Counter()
     for place, number in enumerate(lit):
+        for shape in claims[number]:
+            wider = 1.1 + 0.17 * rings[shape]
+            canvas.line(view.from_pixels(shape.outline(wider)), hint_colour(number), 6, closed=True)
+            rings[shape] += 1
         # Side by side, so that claims which share two cards do not hide each other.
         shift = (place - (len(lit) - 1) / 2) * np.array([7, 9])
-        shapes = claims[number]
-        for shape, other in zip(shapes, [*shapes[1:], shapes[0]], strict=True):
+        for shape, other in pairwise(min(permutations(claims[number]), key=_length)):
             ends = view.from_pixels(np.array([shape.centre, other.centre]))
             length = float(np.hypot(*(ends[1] - ends[0]))) + 1e-6
-            clear = np.array([[shape.size], [-other.size]]) * view.zoom * 0.42  # of the card's own picture
+            clear = np.array([[shape.size], [-other.size]]) * view.zoom * 0.55  # of the card's own picture
             ends = ends + shift + clear * (ends[1] - ends[0]) / length
             canvas.line(ends, theme.NIGHT, 7)
             canvas.line(ends, hint_colour(number), 4)
@@ -114,11 +121,15 @@ def hint_numbers(canvas: Canvas, view: View, claims: Sequence[Sequence[Shape]], 
                 _chip(
                     canvas,
                     str(number + 1),
-                    _on_rim(view, shape, 78 - 32 * used[shape]),
+                    _on_rim(view, shape, 62 - 36 * used[shape]),
                     radius,
                     hint_colour(number),
                 )
                 used[shape] += 1
+
+
+def _length(route: Sequence[Shape]) -> float:
+    return sum(math.dist(shape.centre, other.centre) for shape, other in pairwise(route))
 
 
 def _chip(canvas: Canvas, mark: str, centre: Point, radius: float, colour: Colour) -> None:
@@ -132,5 +143,5 @@ def _unit(view: View, shape: Shape) -> float:
 
 
 def _on_rim(view: View, shape: Shape, degrees: float) -> Point:
-    (x, y), radius = view.point(shape.centre), shape.size * view.zoom * 0.6
+    (x, y), radius = view.point(shape.centre), shape.size * view.zoom * 0.56
     return x + radius * np.cos(np.radians(degrees)), y - radius * np.sin(np.radians(degrees))

@@ -34,7 +34,7 @@ from vision.tracks import Track
 if TYPE_CHECKING:
     from referee.window.launcher import Launcher
 
-_VERDICT_STAYS = 8.0  # seconds, unless something remains to be done about it
+_NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
 _STILL_TYPING = 1.0  # seconds after a card's letter in which another letter is no command
 
 
@@ -211,7 +211,7 @@ class HandsUpScreen(GameScreen):
         undo = partial(self.press, "backspace") if session.ledger.history.can_undo else None
         buttons = [
             (say("Log", "Logboek") + waiting, self._open_log),
-            (say("Undo", "Herstel"), undo),
+            (say("Undo", "Ongedaan"), undo),
             ("Menu", self.open_menu),
         ]
         button_row(canvas, layout.buttons, buttons)
@@ -239,7 +239,7 @@ class HandsUpScreen(GameScreen):
             slots = max(len(claim.named), 3)
             band(canvas, rect, bulletin.claim_news(session, claim, t), min(slots, 4) * bulletin.PORTRAIT_STEP)
             portraits(claim.named, slots)
-        elif answer and answer.t >= self._news_at:
+        elif answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
             band(
                 canvas,
                 rect,
@@ -280,7 +280,7 @@ class HandsUpScreen(GameScreen):
         entry = game.log[-1]
         unsettled = entry.claim.result == "unsure" or entry in game.unassigned or game.all_locked_out
         stays = self.session.judging.go_back or (unsettled and entry.round == game.round)
-        return entry if stays or t - self._news_at < _VERDICT_STAYS else None
+        return entry if stays or t - self._news_at < _NEWS_STAYS else None
 
     def _pick_player(self, seat: int) -> None:
         entry = self._current_verdict(self.feed.now())

@@ -18,7 +18,7 @@ from referee.window.game import GameScreen, Items
 from referee.window.layout import Layout, News, Standing, band, button_row, tag
 from referee.window.popups import Menu
 from referee.window.tower.drawing import draw_tower
-from referee.window.tower.slow_motion import SlowMotion, decoded
+from referee.window.tower.footage import SlowMotion, close_up
 from referee.window.widgets import help_line
 from referee.window.words import say
 from rules.tower import TOP_STOREY, Ending
@@ -127,7 +127,7 @@ class TowerScreen(GameScreen):
         heading = say(f"Round {game.round_number} of {rounds}", f"Ronde {game.round_number} van {rounds}")
         self.draw_frame(canvas, layout, heading, self.edit_total)
         buttons = [
-            (say("Undo", "Herstel"), partial(self.press, "backspace") if session.can_undo else None),
+            (say("Undo", "Ongedaan"), partial(self.press, "backspace") if session.can_undo else None),
             (say("Redo", "Opnieuw"), partial(self.press, "insert") if session.can_redo else None),
             ("Menu", self.open_menu),
         ]
@@ -137,7 +137,7 @@ class TowerScreen(GameScreen):
             (say("Space", "Spatie"), say("it stands", "hij staat"), "space"),
             ("F", say("it fell", "hij viel"), "f"),
             ("A", say("accident", "ongelukje"), "a"),
-            ("Backspace", say("undo", "herstel"), "backspace"),
+            ("Backspace", say("undo", "ongedaan"), "backspace"),
             *[("S", "slow motion", "s")] * bool(session.collapse_clip),
             ("H", say("all keys", "alle toetsen"), "h"),
             ("Esc", "menu", "escape"),
@@ -153,7 +153,7 @@ class TowerScreen(GameScreen):
         canvas.text(title, rect.topleft, 30, theme.GOLD, "topleft", heavy=True)
         below = Rect(rect.x, rect.y + 50, rect.w, rect.h - 50)
         if portrait and portrait.height == best.height:
-            canvas.picture(decoded(portrait.jpeg), below, 12)
+            canvas.picture(close_up(portrait), below, 12)
         else:
             draw_tower(
                 canvas,
@@ -236,7 +236,10 @@ class TowerScreen(GameScreen):
         if game.over:
             return News(turn, mark="crown", buttons=[(say("Who won?", "Wie wint?"), self.show_results)])
         number = game.height + 1
-        stake = say(f"Storey {number} is worth {game.stake}", f"Verdieping {number} is {game.stake} waard")
+        stake = say(
+            f"Storey {number}, for {game.stake} point", f"Verdieping {number}, voor {game.stake} punt"
+        )
+        stake += say("s", "en") * (game.stake != 1)
         advice = ""
         if session.standing:
             advice = say(
