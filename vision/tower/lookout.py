@@ -43,6 +43,7 @@ class Lookout:
         self._sight = Sight(Reading(Shape.NOTHING))
         self._sightings = Sightings()
         self._recent: deque[Reading] = deque(maxlen=5)
+        self._clear_views: deque[tuple[Reading, View]] = deque(maxlen=12)  # of the new ceiling
         self._familiar_at = self._newest_at = t
         self._sweep: tuple[Box, Box, float] | None = None  # the old tower, one storey of it, and until when
         self._astray = False  # the camera has moved and the tower has not been found since
@@ -83,11 +84,15 @@ class Lookout:
 
     def add_storey(self, reading: Reading, number: int) -> None:
         """Take what was just read as finished storey `number`, the new top."""
+        view = self._view
+        if reading.shape is Shape.CEILING and self._clear_views:  # a typical one, without passers-by
+            ranked = sorted(self._clear_views, key=lambda pair: pair[0].cover)
+            reading, view = ranked[len(ranked) // 3]
         assert reading.box is not None
         box = reading.box
         if reading.shape not in (Shape.CEILING, Shape.BUILT_ON):
             box = box.grown(max((self.stack.width if self.stack else 1.2 * box.width) - box.width, 0) / 2)
-        stack = Stack.topped(self.stack, self._view, box, reading.inset, number - 1)
+        stack = Stack.topped(self.stack, view, box, reading.inset, number - 1)
         if self.stack is None and number > 1:
             self._backdrop.paint_out(stack.column.rows(box.bottom, stack.whole.bottom))
         self._earlier = stack if len(stack.heights) > 1 else self._earlier
@@ -99,6 +104,7 @@ class Lookout:
         self._astray = self._untouched = False
         self._sightings, self._newest_at = Sightings(), -np.inf
         self._recent.clear()
+        self._clear_views.clear()
 
     def forget_tower(self) -> None:
         """Whatever still stands becomes part of the room: nobody builds on a stump."""
@@ -211,6 +217,10 @@ class Lookout:
         released = since <= view.t - STANDS and not hands.near and not hands.body
         if released and reading.shape in (Shape.WALLS, Shape.CEILING):
             self._walls = Walls.seen(view, reading, walls)
+        if hands.near:
+            self._clear_views.clear()
+        elif released and reading.shape is Shape.CEILING:
+            self._clear_views.append((reading, view))
         return Sight(reading, hands)
 
     def _plausible(self, box: Box | None, height: int) -> bool:
@@ -221,6 +231,7 @@ class Lookout:
         return 0.7 < box.height / pitch < 2.6 and (height > 0 or abs(box.bottom - base) < 4 * pitch)
 
     def _follow_bump(self, bump: Floats) -> None:
+        self._clear_views.clear()
         if (column := self._column) is not None:
             anchor = self.stack.top if self.stack else column
             place = (anchor.middle, anchor.top)

@@ -21,6 +21,7 @@ class Stack:
     own: Mask  # the pixels of `look` that are card
     widths: tuple[int, ...]
     heights: tuple[int, ...]
+    wall_widths: tuple[int, ...]
     sunk: int = 0  # rows that the top storey has moved since it was built, as it slid nearer
 
     @staticmethod
@@ -28,20 +29,30 @@ class Stack:
         """`below` with one more storey. Without it, `unseen` storeys are taken to stand under `top`."""
         front = Box(top.left + inset[0], top.top, top.right - inset[1], top.bottom)
         front = front.grown(2, -0.25 * top.height).within(view.picture)
+        if below is not None and front.width > 1.15 * (usual := below.wall_width):
+            # Something behind them was taken for wall. Walls are as wide as those below.
+            card = (without_shifts(view, front, top.width // 2) > view.threshold).sum(axis=0)
+            left = front.left + int(np.convolve(card, np.ones(usual), "valid").argmax())
+            front = Box(left, front.top, left + usual, front.bottom)
+            top = front.grown((below.width - usual) / 2).rows(top.top, top.bottom)
         look, own = front.of(view.picture).copy(), front.of(view.strength) > view.threshold
         surely_card = own & (without_shifts(view, front, top.width // 2) > view.threshold)
         own = surely_card if share(surely_card) > 0.5 * share(own) else own
         if below is None:
-            return Stack(
-                top, top.grown(down=unseen * top.height), front, look, own, (top.width,), (top.height,)
-            )
+            whole = top.grown(down=unseen * top.height)
+            return Stack(top, whole, front, look, own, (top.width,), (top.height,), (front.width,))
         # Part of a ceiling may be lost against the room, which must not lower the bar for the next.
         widths, heights = (*below.widths, max(top.width, below.width - 1)), (*below.heights, top.height)
-        return Stack(top, below.whole.joined(top), front, look, own, widths, heights)
+        wall_widths = (*below.wall_widths, max(front.width, below.wall_width - 1))
+        return Stack(top, below.whole.joined(top), front, look, own, widths, heights, wall_widths)
 
     @property
     def width(self) -> int:
         return round(float(np.median(self.widths[-5:])))
+
+    @property
+    def wall_width(self) -> int:
+        return round(float(np.median(self.wall_widths[-5:])))
 
     @property
     def pitch(self) -> int:
@@ -97,7 +108,7 @@ class Stack:
         place = Box(x, y, x + width, y + height).moved(area.left, area.top)
         if correlation is None:
             alike = difference(place.of(view.picture), self.look)[self.own] < 1.5 * view.threshold
-            return place if share(alike) > 0.7 else None
+            return place if share(alike) > 0.6 else None
         return place if score > correlation else None
 
     def gone(self, view: View) -> bool:
@@ -105,6 +116,8 @@ class Stack:
         front = self.front.within(view.picture)
         whole = (front.height, front.width) == self.own.shape
         if not whole or share(self.own) < 0.1:
+            return False
+        if self.read_above(view, 0).cover > 0.4 * self.width:  # walls do not stand on air
             return False
         # On a low tower, fallen cards may lie across all but the upper rows.
         rows = len(self.own) // 3

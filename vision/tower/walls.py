@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Image
 from vision.tower.backdrop import View
 from vision.tower.box import CELL, Box
-from vision.tower.pixels import share
+from vision.tower.pixels import edge_energy, share
 from vision.tower.storey import Reading, Shape
 
 STANDS = 0.4  # seconds in one place before a thing is believed
@@ -19,6 +19,7 @@ class Walls:
     box: Box
     cover: int
     fill: float  # how much of the space around them they took up
+    upright: float  # the energy of their sides and folds
     bare: Box | None  # their size without a ceiling, if they were seen so
     capped: bool
     table: Image  # the coarse picture while they stood
@@ -30,7 +31,15 @@ class Walls:
         bare = None if capped else reading.box
         if earlier is not None and earlier.bare and (capped or reading.cover < 1.3 * earlier.cover):
             bare = earlier.bare  # a ceiling that we fail to see must not count as more wall
-        return Walls(reading.box, reading.cover, _fill(view, reading.box), bare, capped, view.cells)
+        return Walls(
+            reading.box,
+            reading.cover,
+            _fill(view, reading.box),
+            _upright(view, reading.box),
+            bare,
+            capped,
+            view.cells,
+        )
 
     def moved(self, dx: int, dy: int) -> "Walls":
         return replace(self, box=self.box.moved(dx, dy))
@@ -61,7 +70,8 @@ class Walls:
 
     def thinned(self, view: View) -> bool:
         """Whether the room shows where at least one of them stood."""
-        return _fill(view, self.box) < 0.65 * self.fill
+        # A ceiling in the room's own colour hides their tops, but leaves their feet standing.
+        return _fill(view, self.box) < 0.65 * self.fill and _upright(view, self.box) <= 0.7 * self.upright
 
     def debris(self, view: View, base: int) -> bool:
         """Whether cards have landed on the table since. The tower stands on row `base`."""
@@ -98,6 +108,13 @@ class Sightings:
 def _alike(first: Box, second: Box) -> bool:
     union = first.joined(second)
     return union.width * union.height < 1.4 * min(box.width * box.height for box in (first, second))
+
+
+def _upright(view: View, walls: Box) -> float:
+    """The upright edges of what is new around their feet, less the level ones that fallen cards have."""
+    feet = walls.grown(0.3 * walls.width, -0.45 * walls.height, -0.2 * walls.height)
+    upright, level = edge_energy(feet.of(view.picture))
+    return max(upright - level - edge_energy(feet.of(view.expected))[0], 0.0)
 
 
 def _fill(view: View, walls: Box) -> float:

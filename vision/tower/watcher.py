@@ -110,6 +110,9 @@ class TowerWatcher:
         """The game is at its `tower`th tower, with `height` storeys. The game is always right."""
         if (tower, height) == (self._tower, self._height):
             return
+        behind = self._owed > 0 and self._t > self._turn.began + HANDS_AWAY
+        if tower == self._tower and height > self._height and (behind or self.doubt is Call.COLLAPSE):
+            self._start_afresh(height)
         self.doubt = None
         if tower != self._tower:
             self._change_tower(tower, height)
@@ -144,6 +147,12 @@ class TowerWatcher:
             if self._lookout is not None:
                 self._lookout.forget_tower()
         self._tower = tower
+
+    def _start_afresh(self, height: int) -> None:
+        """The players build on while we see a fall, or nothing: what we are following is not the tower."""
+        if self._lookout is not None:
+            self._lookout.forget_tower()
+        self._height, self._owed, self._below, self._turn = height, 0, [], _Turn(self._t, touched=True)
 
     def _take_back(self, storeys: int) -> None:
         """Look again at the top storey, but do not repeat the call until someone has touched it."""
