@@ -40,13 +40,7 @@ def main() -> None:
     print(grading.HEADER)
     for samples in map(Path, sys.argv[1:]):
         for name, teach, test, spoil in photo_sets.SETS:
-            recogniser = photo_sets.taught_from(samples / teach).recogniser
-            shots = map(spoil, photo_sets.shots(samples / test))
-            total = sum(
-                (grading.tally(truth, read_table(image, recogniser)) for image, truth in shots),
-                Counter[str](),
-            )
-            print(grading.row(name, total), flush=True)
+            print(grading.row(name, photo_sets.measure(samples, teach, test, spoil)), flush=True)
     tables = everyday_tables(np.random.default_rng(100), BuiltinDeck(), 170)
     print(grading.row("Built-in deck (rendered)", read_all(tables, load_deck(BUILTIN))), flush=True)
     total = Counter()

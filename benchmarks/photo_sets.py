@@ -1,7 +1,7 @@
 """Labelled photo sets, as they are and made worse on purpose."""
 
 import csv
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -9,12 +9,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.grading import FOREIGN, UNJUDGED, Truth
+from benchmarks.grading import FOREIGN, UNJUDGED, Truth, tally
 from calibration.deck import Deck, learn
 from calibration.from_labels import examples_from_labels
 from models.arrays import Image
 from rules.cards import Card
 from vision.pictures import decode_picture, encode_jpeg, read_picture
+from vision.reading import read_table
 
 Shot = tuple[Image, list[Truth]]
 
@@ -33,6 +34,12 @@ def shots(folder: Path) -> Iterator[Shot]:
         image = read_picture(folder / name)
         places = [np.array([float(r["x"] or 0), float(r["y"] or 0)]) * image.shape[1::-1] for r in labels]
         yield image, [(_truth(r), at) for r, at in zip(labels, places, strict=True) if r["kind"] != "none"]
+
+
+def measure(samples: Path, teach: str, test: str, spoil: Callable[[Shot], Shot]) -> Counter[str]:
+    recogniser = taught_from(samples / teach).recogniser
+    spoilt = map(spoil, shots(samples / test))
+    return sum((tally(truth, read_table(image, recogniser)) for image, truth in spoilt), Counter())
 
 
 def _truth(row: dict[str, str]) -> Card | str:

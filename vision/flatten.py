@@ -1,5 +1,6 @@
 """From a card's outline to a square, upright-or-not picture of it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,14 +36,15 @@ class Shape:
     @cached_property
     def sides(self) -> tuple[float, float]:
         """The card's longest and shortest extent in pixels."""
-        local = (self.matrix[:2, :2] - np.outer(self.centre, self.matrix[2, :2])) / self.matrix[2, 2]
-        longest, shortest = np.linalg.svd(local, compute_uv=False) * 2
-        return float(longest), float(shortest)
+        local = (self.matrix[:2, :2] - self.centre[:, None] * self.matrix[2, :2]) / self.matrix[2, 2]
+        a, b, c, d = local.ravel().tolist()
+        turned, mirrored = math.hypot(a + d, c - b), math.hypot(a - d, c + b)
+        return turned + mirrored, abs(turned - mirrored)
 
     @cached_property
     def size(self) -> float:
         longest, shortest = self.sides
-        return float(np.sqrt(longest * shortest))
+        return math.sqrt(longest * shortest)
 
     def reach(self, point: Points) -> float:
         """How far out a pixel lies: 0 at the card's centre, 1 on its edge."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from models.arrays import Floats, Image, Mask, Points
 from vision import finder, hands
 from vision.bump import find_bump
 from vision.flatten import CloseUp, Shape
-from vision.motion import Motion
+from vision.motion import Footprint, Motion
 from vision.reading import SeenCard, is_card, read_shapes
 from vision.recogniser import Recogniser
 from vision.search import usual_size
@@ -18,9 +19,10 @@ from vision.snap import snap
 from vision.tracks import Sight, Track, patch_of, spoilt
 
 _BETWEEN_LOOKS = 0.125  # seconds
+_WHILE_SWEEPING = 0.3  # little can be read while an arm sweeps across
 _SAME_PLACE = 0.35  # card sizes
 _CARD_IN_FINDER = 36  # pixels; near the least that the finder does well with, to save time
-_LONGEST_UNMARKED_ARM = 15.0  # seconds that a still change which hides cards is taken for an arm
+_THING_STAYS = 3.0  # seconds before something that was no card is read again
 _REMEMBERED = 45.0  # seconds that a gone card can come back as itself
 
 
@@ -36,6 +38,8 @@ class Tracker:
         self._shape: tuple[int, ...] = ()
         self._arms: Mask = np.zeros((1, 1), np.uint8)
         self._tips: list[Points] = []
+        self._things: list[tuple[float, Shape]] = []
+        self._footprints: WeakKeyDictionary[Shape, Footprint] = WeakKeyDictionary()
         self._scale = 0.0
         self._searched_at = self._stirred_at = -math.inf
         self._unfinished = True  # look again although nothing changes
@@ -59,23 +63,27 @@ class Tracker:
 
     def busy(self, outline: Points) -> bool:
         """Whether an arm is over this part of the picture, moving or not."""
-        return self._motion is None or self._motion.share(self._arms | self._motion.moving, outline) > 0.01
+        return (
+            self._motion is None
+            or self._motion.footprint(outline).share(self._arms | self._motion.moving) > 0.01
+        )
 
     def see(self, t: float, frame: Image) -> None:
         self.bump = None
         if self._motion is None or frame.shape != self._shape:
             self._start(frame)
         assert self._motion is not None
-        self._motion.see(frame)
+        self._motion.see(t, frame)
         if self._motion.stirring:
             self._stirred_at = t
         wait = _BETWEEN_LOOKS if self._motion.differs or t - self._stirred_at < 0.7 else 0.5
+        if self._motion.sweeping:
+            wait = _WHILE_SWEEPING
         if (self._motion.differs or self._unfinished) and t - self._looked_at >= wait:
             self._look(t, frame, self._motion)
         if not self._motion.differs:
             self.current_at = t
-        lying = [track for track in self.tracks if track.sight is not Sight.GONE]
-        self.pointers = hands.follow_fingers(self.pointers, t, self._tips, lying)
+        self.pointers = hands.follow_fingers(self.pointers, t, self._tips, self._lying())
 
     def _start(self, frame: Image) -> None:
         if self._shape:
@@ -106,124 +114,127 @@ class Tracker:
         self._looked_at = t
         motion.looked()
         marks = self._mark(t, frame, motion)
-        marked = cv2.resize(
-            marks.arms.view(np.uint8), motion.moving.shape[::-1], interpolation=cv2.INTER_NEAREST
-        )
+        size = motion.moving.shape[::-1]
+        marked = cv2.resize(marks.arms.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
         changed, everywhere = motion.changed()
-        self.tracks = [
-            track for track in self.tracks if track.sight is not Sight.GONE or t - track.since < _REMEMBERED
-        ]
-        unchanged = {track for track in self.tracks if self._unchanged(track, frame, motion, changed)}
-        lying = [track for track in self.tracks if track.sight is not Sight.GONE]
-        upset = sum(
-            track not in unchanged and motion.share(marked, track.shape.outline()) < 0.1 for track in lying
-        )
-        if upset >= max(2, 0.7 * len(lying)) and not motion.stirring:
+        self.tracks = [k for k in self.tracks if k.sight is not Sight.GONE or t - k.since < _REMEMBERED]
+        unchanged = {track for track in self.tracks if self._unchanged(track, frame, changed)}
+        lying = self._lying()
+        unseen = [track.shape for track in lying if track not in unchanged]
+        upset = sum(self._footprint(shape).share(marked) < 0.1 for shape in unseen)
+        if upset >= max(2, 0.6 * len(lying)) and not motion.shaking:
             bump = find_bump(lying, read_shapes(frame, marks.shapes, self._recogniser))
             if bump is not None:
                 self._shift(bump)
                 unchanged, everywhere = set(), True
 
-        self._arms = marked if everywhere else hands.arm_map(changed, marked)
-        if not motion.stirring and (everywhere or self._arms_are_light(t, motion, marked, unchanged)):
-            motion.settle(marked)
-            self._arms = marked if everywhere else self._arms & marked
+        if everywhere:
+            self._arms = np.ones_like(marked) if motion.shaking else marked
         else:
-            motion.settle(self._arms)
-        self._unfinished = motion.stirring or bool(
-            (self._arms > marked).any() and not (self._arms & marked).any()
-        )
-        self._follow(t, frame, motion, marks.shapes, marked, unchanged)
-        self._tips = marks.fingertips
-        if not self._tips and lying and self._arms.any():
-            size = lying[0].shape.size * motion.scale
-            self._tips = [(end + 0.5) / motion.scale for end in hands.far_ends(self._arms, size)]
+            self._arms = hands.arm_map(motion, changed, marked, unseen)
+        motion.settle(self._arms)
+        self._unfinished = motion.stirring or bool(self._arms.any() and not (self._arms & marked).any())
+        known = [k.shape.centre for k in lying if k in unchanged and k.calm_readings >= _readings_wanted(k)]
+        self._follow(t, frame, motion, [shape for shape, _ in marks.cards(known)], marked, unchanged)
+        self._tips = []
+        if lying and not motion.sweeping and self._arms.any():
+            marked_tips = [tip * motion.scale for tip in marks.fingertips]
+            tips = hands.fingertips(
+                self._arms, motion.shadows(), marked_tips, lying[0].shape.size * motion.scale
+            )
+            self._tips = [(tip + 0.5) / motion.scale for tip in tips]
 
-    def _unchanged(self, track: Track, frame: Image, motion: Motion, changed: Mask) -> bool:
-        if (
-            track.sight is not Sight.HIDDEN
-            and not track.disputed
-            and motion.share(changed, track.shape.outline()) < 0.03
-        ):
+    def _lying(self) -> list[Track]:
+        return [track for track in self.tracks if track.sight is not Sight.GONE]
+
+    def _footprint(self, shape: Shape) -> Footprint:
+        assert self._motion is not None
+        if shape not in self._footprints:
+            self._footprints[shape] = self._motion.footprint(shape.outline(0.9))
+        return self._footprints[shape]
+
+    def _touched(self, shape: Shape) -> float:
+        """How much of a card lies under an arm or in motion."""
+        assert self._motion is not None
+        footprint = self._footprint(shape)
+        return max(footprint.share(self._arms), footprint.share(self._motion.moving))
+
+    def _unchanged(self, track: Track, frame: Image, changed: Mask) -> bool:
+        known = track.sight is not Sight.HIDDEN and not track.disputed
+        if known and self._footprint(track.shape).share(changed) < 0.03:
             return track.sight is Sight.VISIBLE
         return track.lies_still(patch_of(frame, track.shape))
-
-    def _arms_are_light(self, t: float, motion: Motion, marked: Mask, unchanged: set[Track]) -> bool:
-        """Whether what seems an arm has lain still for long enough to be a lamp's light, or a thing."""
-        still = t - self._stirred_at
-        if still < 0.5 or not self._arms.any():
-            return False
-        if cv2.countNonZero(self._arms & marked) > 0.2 * cv2.countNonZero(self._arms):
-            return False
-        suspects = [
-            track for track in self.tracks if track.sight is not Sight.GONE and track not in unchanged
-        ]
-        under = [track for track in suspects if motion.share(self._arms, track.shape.outline()) > 0.3]
-        small = under and cv2.countNonZero(self._arms) < 3 * (under[0].shape.size * motion.scale) ** 2
-        return not under or bool(small) or still > _LONGEST_UNMARKED_ARM
 
     def _follow(
         self, t: float, frame: Image, motion: Motion, shapes: list[Shape], marked: Mask, unchanged: set[Track]
     ) -> None:
         def clear(shape: Shape) -> bool:
-            return (
-                motion.share(marked, shape.outline(0.85)) < 0.08
-                and motion.share(motion.moving, shape.outline(0.8)) < 0.04
-            )
+            footprint = self._footprint(shape)
+            return footprint.share(marked) < 0.08 and footprint.share(motion.moving) < 0.04
 
         free = list(shapes)
         to_read: list[tuple[Track | None, Shape]] = []
-        for track in sorted(
-            self.tracks, key=lambda track: (track.sight is Sight.GONE, track not in unchanged)
-        ):
+        for track in sorted(self.tracks, key=lambda k: (k.sight is Sight.GONE, k not in unchanged)):
             if track.sight is Sight.GONE and (track not in unchanged or self._occupied(track.shape)):
                 continue
             found = _take_nearest(free, track.shape)
-            outline = track.shape.outline()
             if track in unchanged:
                 track.set_sight(Sight.VISIBLE, t)
-                if track.calm_readings < (1 if track.seen.sure else 4):
-                    if not self.busy(outline):
-                        to_read.append((track, found or track.shape))
-                    self._unfinished |= not self._arms.any() or not self.busy(outline)
+                if track.calm_readings < _readings_wanted(track) and not self._touched(track.shape):
+                    to_read.append((track, found or track.shape))
+                    self._unfinished = True
             elif found and clear(found):
                 track.calm_readings = 0
                 to_read.append((track, found))
-            elif found or motion.share(self._arms | motion.moving, outline) > 0.12:
+            elif found or self._touched(track.shape) > 0.12:
                 track.set_sight(Sight.HIDDEN, t)
             else:
                 track.set_sight(Sight.GONE, t)
-        to_read += [(None, shape) for shape in free if clear(shape) and not self._occupied(shape)]
+        to_read += [
+            (None, shape)
+            for shape in free
+            if not self._occupied(shape) and self._promising(t, shape) and clear(shape)
+        ]
 
-        for (known, _), seen in zip(
-            to_read, read_shapes(frame, [snap(frame, s) for _, s in to_read], self._recogniser), strict=True
-        ):
+        readings = read_shapes(frame, [snap(frame, shape) for _, shape in to_read], self._recogniser)
+        for (known, shape), seen in zip(to_read, readings, strict=True):
             if known:
                 self._reread(t, frame, known, seen)
             elif self._credible(seen):
                 self._add(t, frame, seen)
+            elif not self._touched(shape):
+                self._things.append((t, shape))
+
+    def _promising(self, t: float, shape: Shape) -> bool:
+        """Whether a shape is worth reading: not the diamond or a mug that was read a moment ago."""
+        self._things = [(at, thing) for at, thing in self._things if t - at < _THING_STAYS]
+        return not any(
+            math.dist(thing.centre, shape.centre) < 0.08 * shape.size
+            and abs(thing.size / shape.size - 1) < 0.08
+            for _, thing in self._things
+        )
 
     def _credible(self, seen: SeenCard) -> bool:
         sure = [track.shape for track in self.tracks if track.seen.sure]
         if not is_card(seen.features) or not usual_size(seen.shape, sure, seen.guess is not None):
             return False
-        return seen.sure or not self.busy(seen.shape.outline())
+        return seen.sure or self._touched(seen.shape) < 0.02
 
     def _occupied(self, shape: Shape) -> bool:
         return any(
             track.sight is not Sight.GONE
-            and np.hypot(*(track.shape.centre - shape.centre)) < 0.5 * shape.sides[1]
+            and math.dist(track.shape.centre, shape.centre) < 0.5 * shape.sides[1]
             for track in self.tracks
         )
 
     def _add(self, t: float, frame: Image, seen: SeenCard) -> None:
-        calm = not self.busy(seen.shape.outline())
+        calm = self._touched(seen.shape) < 0.02
         pictures = patch_of(frame, seen.shape), CloseUp.of(frame, seen.shape)
         self.tracks.append(Track(seen, *pictures, t, since=t, readings=[seen.features], calm_readings=calm))
         self._unfinished = True
 
     def _reread(self, t: float, frame: Image, track: Track, seen: SeenCard) -> None:
-        calm = not self.busy(seen.shape.outline())
+        calm = self._touched(seen.shape) < 0.02
         track.calm_readings += calm
         if (spoilt(seen) or not is_card(seen.features) or not (calm or seen.sure)) and not spoilt(track.seen):
             track.set_sight(Sight.HIDDEN, t)
@@ -236,6 +247,10 @@ class Tracker:
         else:
             track.set_sight(Sight.GONE, t)
             self._add(t, frame, seen)
+
+
+def _readings_wanted(track: Track) -> int:
+    return 1 if track.seen.sure else 4
 
 
 def _take_nearest(shapes: list[Shape], to: Shape) -> Shape | None:

@@ -68,6 +68,10 @@ class RandomGame:
                     yield (t := t + 2.6)
             if rng.random() < 0.08:
                 yield (t := table.rest_hand(t + 0.5, int(rng.integers(self._seats)), table.centre[:3], 2.5))
+            if rng.random() < 0.1:
+                yield (
+                    t := table.nudge(t + 0.5, int(rng.integers(self._seats)), paint.pick(rng, table.centre))
+                )
             seats = list(range(self._seats))
             if rng.random() < 0.2 and (wrong := self._wrong_claim()):
                 seat = seats.pop(rng.integers(len(seats)))

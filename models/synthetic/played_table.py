@@ -85,11 +85,13 @@ class PlayedTable:
         x, y = self.view.to_pixels(placed.laid.centre) / self._half / 2
         return float(x), float(y)
 
-    def flip(self, t: float) -> float:
+    def flip(self, t: float, cards: Sequence[Card] = ()) -> float:
+        """Everyone adds a card from the pack, or else `cards` are added."""
         new: list[Placed] = []
         ends = []
-        for seat in range(len(self._styles)):
-            new.append(self._place(self._pack.pop(), self._free_spot(new)))
+        for number, card in enumerate(cards or [self._pack.pop() for _ in self._styles]):
+            new.append(self._place(card, self._free_spot(new)))
+            seat = number % len(self._styles)
             reach = self._reach(
                 t + self._rng.uniform(0, 0.25), seat, "flat", [new[-1].laid.centre], rest=0.15
             )
@@ -130,6 +132,13 @@ class PlayedTable:
         for number, placed in enumerate(cards):
             near = self._place(placed.card, placed.laid.centre + self._rng.normal(0, 0.04, 2))
             self._when(reach.times[2 * number + 1], partial(self.centre.append, near))
+        return reach.times[-1]
+
+    def nudge(self, t: float, seat: int, placed: Placed) -> float:
+        moved = self._place(placed.card, self._free_spot([]))
+        reach = self._reach(t, seat, "flat", [placed.laid.centre, moved.laid.centre], rest=0.2)
+        self._when(reach.times[2], partial(self.centre.remove, placed))
+        self._when(reach.times[3], partial(self.centre.append, moved))
         return reach.times[-1]
 
     def fine(self, t: float, seat: int) -> None:

@@ -237,7 +237,9 @@ class Judging:
         if not self._centre.quiet and waited < 2.5:
             return []
         power = self._ledger.game.power
-        named = list(dict.fromkeys([*(self.claim.named if self.claim else []), *taken]))
+        named = taken
+        if self.claim and not is_complete([track.card for track in taken], power):
+            named = list(dict.fromkeys([*self.claim.named, *taken]))
         # Whatever else was lifted with a whole set of sure cards, such as the diamond, does not spoil it.
         known = [track for track in named if track.reading.guess]
         named = known if is_complete([track.card for track in known], power) else named
@@ -285,7 +287,8 @@ class Judging:
             self._coach.won(claim.opened if claim else min(track.since for track in named), named)
         self.assisted = False
         self.cancel()
-        self._send_off(t)
+        if (result := self._result(ruling)) != "valid":
+            self._want_back(t, [track for track in self._centre.taken if track in named], result != "unsure")
         return events
 
 

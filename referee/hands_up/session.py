@@ -145,6 +145,8 @@ class HandsUpSession:
     def _count_flips(self, t: float, arrived: list[Track]) -> list[Event]:
         """Two new cards close together start a round (H4); stragglers join the flip that they belong to."""
         players = len(self.ledger.game.players)
+        if not self.ledger.game.round and not any(track.card for track in arrived):
+            return []  # an untaught power card or draw pile, before the game has begun
         if self._resumed or not arrived:
             return []
         since = t - self._flip[0].born if self._flip else math.inf

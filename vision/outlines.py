@@ -1,0 +1,106 @@
+"""Fits quadrilaterals and ellipses to the finder's map of card cores."""
+
+import math
+
+import cv2
+import numpy as np
+
+from models import networks
+from models.arrays import Floats, Mask, Points
+from vision.flatten import CORNERS, Shape, corners_between, zoom
+
+_FINE = 4  # outlines are traced on maps enlarged this much
+_MIN_CORE = 9  # map pixels
+_GOOD_FIT = 0.86
+
+
+def outlines(core: Floats, square: bool, except_at: list[Points]) -> list[tuple[Shape, float]]:
+    """The whole card for each core in the map, and its strength. Cores centred at `except_at` are left out."""
+    number, labels, stats, centres = cv2.connectedComponentsWithStats(
+        (core > 0).astype(np.uint8), connectivity=4
+    )
+    found = []
+    for label in range(1, number):
+        left, top, width, height, area = stats[label]
+        if area < _MIN_CORE or any(math.dist(at, centres[label]) < 0.2 * area**0.5 for at in except_at):
+            continue
+        left, top = max(left - 2, 0), max(top - 2, 0)
+        box = np.s_[top : top + height + 4, left : left + width + 4]
+        own = labels[box] == label
+        logits = np.where(own | (labels[box] == 0), core[box], -4).astype(np.float32)
+        clarity = float((1 / (1 + np.exp(-logits[own]))).mean())
+        fine = cv2.resize(logits, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_LINEAR)
+        back = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ zoom(1 / _FINE)
+        for shape, fit in _split(fine, square):
+            whole = shape.adjusted(np.diag([1 / networks.CORE, 1 / networks.CORE, 1]))
+            found.append((whole.moved(back), clarity * min(1.0, fit / 0.93)))
+    return found
+
+
+def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
+    """One shape for a blob, or several where the cores of overlapping cards ran together."""
+    blob = (logits > 0).astype(np.uint8)
+    whole = _fit(blob, square)
+    if whole is None:
+        return []
+    if whole[1] >= _GOOD_FIT:
+        return [whole]
+    depth = cv2.distanceTransform(cv2.copyMakeBorder(blob, 1, 1, 1, 1, cv2.BORDER_CONSTANT), cv2.DIST_L2, 3)[
+        1:-1, 1:-1
+    ]
+    height = depth * np.clip(logits, 0, 4)
+    best = [whole]
+    for level in (0.15, 0.3, 0.45, 0.6):
+        seeds = (height <= level * height.max()).astype(np.uint8)
+        _, owners = cv2.distanceTransformWithLabels(seeds, cv2.DIST_L2, 3)
+        if 1 < owners.max() <= 8:
+            masks = [blob & (owners == owner) for owner in range(1, owners.max() + 1)]
+            large = [mask for mask in masks if mask.sum() > 0.35 * blob.sum() / len(masks)]
+            parts = [part for mask in large if (part := _fit(mask, square))]
+            if len(parts) > 1 and np.mean([fit for _, fit in parts]) > max(
+                _GOOD_FIT, *(fit for _, fit in best)
+            ):
+                best = parts
+    return best
+
+
+def _fit(blob: Mask, square: bool) -> tuple[Shape, float] | None:
+    """The quadrilateral or ellipse that a blob is most like, and their overlap (0-1)."""
+    contours, _ = cv2.findContours(blob, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    if not contours:
+        return None
+    contour = max(contours, key=len)
+    m = cv2.moments(contour)
+    if m["m00"] < _MIN_CORE * _FINE**2 / 2:
+        return None
+    centre = np.array([m["m10"], m["m01"]]) / m["m00"]
+    variances, directions = np.linalg.eigh(
+        np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"]
+    )
+    # The finder marks cores a fraction of a pixel too wide.
+    axes = directions @ np.diag(np.sqrt(variances) * (np.sqrt(3) if square else 2) - 0.3) @ directions.T
+    matrix = np.eye(3)
+    matrix[:2, :2], matrix[:2, 2] = axes, centre
+    if square:
+        matrix = matrix @ _square_up((contour[:, 0] - centre) @ np.linalg.inv(axes))
+    shape = Shape(matrix, square)
+    drawn = cv2.fillConvexPoly(np.zeros_like(blob), np.round(shape.outline()).astype(np.int32), (1,))
+    return shape, cv2.countNonZero(drawn & blob) / cv2.countNonZero(drawn | blob)
+
+
+def _square_up(edge: Points) -> Floats:
+    """The perspective map from the unit square to an outline that is roughly a turned unit square."""
+    z = edge[:, 0] + 1j * edge[:, 1]
+    angle = np.angle(-(z**4 * np.abs(z) ** 2).sum()) / 4
+    sides = []
+    for side in range(4):
+        facing = np.exp(1j * (angle + (side - 1) * np.pi / 2))
+        local = z / facing
+        local = local[(local.real > 0.5) & (np.abs(local.imag) < 0.7)]
+        slope, distance = 0.0, 1.0
+        if len(local) > 4:
+            along = local.imag - local.imag.mean()
+            slope = np.clip(along @ local.real / (along @ along + 1e-6), -0.25, 0.25)
+            distance = local.real.mean() - slope * local.imag.mean()
+        sides.append((distance, slope))
+    return cv2.getPerspectiveTransform(CORNERS, corners_between(angle, sides))
