@@ -12,9 +12,12 @@ from vision.flatten import Shape, flatten
 
 GOOD_WIDTH = 48  # pixels across a card's shortest extent
 MOST_SLANT = 55  # degrees from overhead
-_DARK = 60  # the brightest part of a card, 0-255
+CLIPPED = 245  # in all three channels
+_MOST_OBLONG = 1.7  # a card's length over its width
+_PERSPECTIVE = 0.09  # the share by which the table comes nearer for each card width down the picture
+_DARK = 55  # the brightest part of a card, 0-255
 _GLARE = 1.0  # the reader's logit
-_BLUR = 0.024  # the spread of an edge, in card widths
+_BLUR = 0.021  # the spread of an edge, in card widths
 
 
 class Advice(StrEnum):
@@ -43,11 +46,12 @@ def advise(frame: Image, cards: Sequence[tuple[Shape, Features]]) -> list[Advice
     shapes = [shape for shape, _ in cards]
     if not shapes:
         return [Advice.TOO_DARK if _brightest(frame[::8, ::8]) < _DARK else Advice.NOTHING_FOUND]
+    crops = [flatten(frame, shape, CROP) for shape in shapes]
     applies = {
-        Advice.TOO_DARK: too_dark([flatten(frame, shape, CROP) for shape in shapes]),
+        Advice.TOO_DARK: too_dark(crops),
         Advice.TOO_FAR: typical_width(shapes) < GOOD_WIDTH,
-        Advice.TOO_SLANTED: slant(shapes) > MOST_SLANT,
-        Advice.GLARE: any(glares(features) for _, features in cards),
+        Advice.TOO_SLANTED: too_slanted(shapes),
+        Advice.GLARE: any(glaring(crops, [features for _, features in cards])),
         Advice.OFF_EDGE: any(off_edge(frame, shape) for shape in shapes),
     }
     return [advice for advice in Advice if applies.get(advice)]
@@ -64,18 +68,36 @@ def typical_stretch(shapes: Sequence[Shape]) -> Floats:
     return np.asarray(directions * np.sqrt(squares) @ directions.T)
 
 
-def slant(shapes: Sequence[Shape]) -> float:
-    """In degrees, from how squashed the cards look. Oblong cards must lie at various angles for this."""
-    shortest, longest = np.linalg.eigvalsh(typical_stretch(shapes))
-    return float(np.degrees(np.arccos(shortest / longest)))
+def too_slanted(shapes: Sequence[Shape]) -> bool:
+    (width, _), (_, height) = typical_stretch(shapes)
+    limit = width * np.cos(np.radians(MOST_SLANT))
+    if height >= limit or not shapes[0].square or height * _MOST_OBLONG < limit:
+        return bool(height < limit)
+    # Oblong cards on their sides look squashed from overhead too, but then the far ones are no smaller.
+    down = np.array([shape.centre[1] for shape in shapes]) / width
+    down -= down.mean()
+    nearness = np.log([shape.size for shape in shapes]) * 2 / 3
+    return bool(down @ nearness / (down @ down + 0.05) > _PERSPECTIVE)
 
 
 def too_dark(crops: Sequence[Image]) -> bool:
-    return bool(np.median([_brightest(crop) for crop in crops]) < _DARK)
+    return bool(np.percentile([_brightest(crop) for crop in crops], 75) < _DARK)
 
 
-def glares(features: Features) -> bool:
-    return bool(features.faults[0, 2] > _GLARE)
+def glaring(crops: Sequence[Image], features: Sequence[Features], one_kind: bool = False) -> list[bool]:
+    """For each card: the reader sees glare, or it is washed out in a way that the others are not."""
+    found = np.array([card.faults[0, 2] > _GLARE for card in features], bool)
+    if len(crops) > 2:
+        inset = len(crops[0]) // 5
+        whiteness = np.array([crop[inset:-inset, inset:-inset].min(axis=2).ravel() for crop in crops])
+        clipped, pale = (whiteness >= CLIPPED).mean(axis=1), (whiteness > 170).mean(axis=1)
+        ink, paper = np.percentile(whiteness, (2, 98), axis=1)
+        faded = ink / np.maximum(paper, 1)
+        usual = -3 if len(crops) > 5 else -2  # three cards that look alike are a colour, not glare
+        if one_kind:  # or white ink would be glare
+            found |= clipped > 0.04 + 2 * np.sort(pale)[usual]
+        found |= (paper >= CLIPPED) & (faded > np.sort(faded)[usual] + 0.25)
+    return list(map(bool, found))
 
 
 def off_edge(frame: Image, shape: Shape) -> bool:

@@ -16,7 +16,7 @@ _HUES = {
     "green": (125, 0),
     "blue": (212, 0),
     "purple": (280, 0),
-    "pink": (322, 12),
+    "pink": (325, 22),
 }
 NAMES = (*_HUES, "grey")
 

@@ -7,6 +7,7 @@ only when it is plainly more like the cards of another place than like those of 
 from collections.abc import Sequence
 from itertools import combinations
 
+import cv2
 import numpy as np
 
 from calibration.grid import Cell
@@ -17,6 +18,7 @@ from models.networks import Features
 # Cosines between features, and differences between cosines.
 _SAME_COLOUR, _COLOUR_GAP = 0.8, 0.3
 _SAME_DRAWING, _KIND_GAP, _FACE_GAP = 0.95, 0.3, 0.1
+_SLIGHT = 0.06  # enough where several witnesses agree
 _COUNT_GAP = 2.5  # nats
 
 
@@ -24,7 +26,7 @@ class Faces:
     """The cards of one placement, compared with each other and with the other shots."""
 
     def __init__(self, step: str, cards: dict[Cell, Found], others: Sequence[Shot]) -> None:
-        self.step, self.cells = step, list(cards)
+        self.step, self.cells, self.cards = step, list(cards), list(cards.values())
         self.rows, self.columns = np.array(self.cells).T
         self.seen = seen = _features(cards)
         self.kind, self.face, self.colour = (part @ part.T for part in (seen.kind, seen.face, seen.colour))
@@ -44,10 +46,11 @@ class Faces:
             counts = np.maximum(self.counts[self.each, self.columns], -4).mean() / 4
             colours = _mean(self.colour[self.same_row]) - _mean(self.colour[self.same_column])
             return float(counts + colours + 0.7 * self.known[self.each, self.rows].mean())
-        # Cameras are alike, and have the deck's colours. Those in the other row are neither.
+        # Cameras are alike, and each has one of the deck's colours. The cards below them are neither.
         top = self.rows == 0
         best, own = self.known.max(axis=1)[top], self.known[self.each, self.columns][top]
         colours = np.maximum(2 * (best - 0.85), -0.3).sum() + 0.3 * (own - best).sum()
+        colours -= 0.6 * (_nearest(self.colour, self.same_row)[top] > _SAME_DRAWING).sum()
         alike = (self.kind - 0.75) * self.same_row
         lone = 0.25 * (top.sum() == 1) + 0.01 * self.columns.sum()
         return float(colours + alike[top].sum() - np.maximum(alike[~top], 0).sum() / 4 - lone)
@@ -74,17 +77,22 @@ class Faces:
         return np.array(near or [np.full(len(seen), -1.0)])
 
     def _repeats(self) -> bool:
+        """Whether another shot is as like these cards as they are like each other."""
         here = np.median(_nearest(self.face, self.same_column))
-        return bool(np.median(self._elsewhere("face"), axis=1).max() > max(here - 0.01, _SAME_DRAWING))
+        return bool(np.median(self._elsewhere("face"), axis=1).max() > max(here, _SAME_DRAWING))
 
     def _wrong_kinds(self) -> Mask:
         if len(self.cells) < 5:
             return np.zeros(len(self.cells), bool)
-        # The second nearest, as two strangers would vouch for each other.
-        own = np.sort(self.kind, axis=1)[:, -3]
+        # The second nearest too, as two strangers would vouch for each other.
+        own, nearest = np.sort(self.kind, axis=1)[:, -3:-1].T
+        alone = (np.median(nearest) - nearest > _KIND_GAP - _FACE_GAP) & self.same_column.any(axis=1)
         shortfall = np.median(own) - own
-        lead = self._elsewhere("kind").max(axis=0) - own
-        return np.asarray((shortfall > _KIND_GAP) | ((shortfall > _KIND_GAP / 2) & (lead > _KIND_GAP / 2)))
+        leads = [
+            self._elsewhere("kind").max(axis=0) - own,
+            self._elsewhere("face").max(axis=0) - _nearest(self.face, self.same_column),
+        ]
+        return np.asarray(alone | (shortfall > _KIND_GAP) | (np.min([shortfall, *leads], axis=0) > _SLIGHT))
 
     def _wrong_colours(self) -> Mask:
         own = _nearest(self.colour, self.same_row)
@@ -101,15 +109,18 @@ class Faces:
             # Only where the third row shows that the reader can see this deck's colours at all.
             if alike > 0.97 and min(likeness.values()) < _SAME_COLOUR:
                 return self._blame(Fault.SAME_COLOUR, np.isin(self.rows, pair))
-        strange = self._unlike_first(self.rows)
-        moved = [row for row in rows if strange[self.rows == row].mean() > 0.5]
-        # One row alone cannot be out of order.
-        return self._blame(Fault.COLOUR_ORDER, np.isin(self.rows, moved)) if len(moved) > 1 else []
+        return self._blame(Fault.COLOUR_ORDER, self._reordered(self.rows))
 
-    def _unlike_first(self, expected: Floats) -> Mask:
-        """The cards that have another of the first shot's colours than expected."""
-        best = self.known.max(axis=1)
-        return np.asarray((best > _SAME_COLOUR) & (best - self.known[self.each, expected] > _COLOUR_GAP / 2))
+    def _reordered(self, expected: Floats) -> Mask:
+        """The cards of the colours that have changed places since the first shot. -1 expects no colour."""
+        moves = {}
+        for colour in set(expected) - {-1}:
+            known = np.median(self.known[expected == colour], axis=0)
+            if known.max() > _SAME_COLOUR - _COLOUR_GAP and known.max() - known[colour] > _SLIGHT:
+                moves[colour] = known.argmax()
+        # Other light shifts all colours one way; only the player's hand makes them trade places.
+        traded = set(moves.values()) == set(moves)
+        return np.isin(expected, list(moves) if traded else [])
 
     def _wrong_counts(self) -> Mask:
         read = self.counts.argmax(axis=1)
@@ -117,7 +128,8 @@ class Faces:
         other_rows = self.rows[:, None] != self.rows
         there = _nearest(self.face, other_rows & (read[:, None] == self.columns))
         wrong = (lead > _COUNT_GAP / 2) & (there - _nearest(self.face, self.same_column) > _FACE_GAP)
-        wrong &= self.same_column.any(axis=1)
+        # The reader miscounts a card now and then, but hardly two in one row.
+        wrong &= self.same_column.any(axis=1) & ((self.same_row @ wrong) | (lead > 2 * _COUNT_GAP))
         # The same mistake in several rows leaves no odd one out, but each row still reads as 1, 2 and 3.
         for row in (self.rows == number for number in range(3)):
             moved = row & (read != self.columns)
@@ -127,21 +139,35 @@ class Faces:
 
     def _special_problems(self) -> list[Problem]:
         top = self.rows == 0
-        kinds = np.minimum(self._elsewhere("kind"), self._elsewhere("face")).max(axis=0) > 0.97
+        taught = np.minimum(self._elsewhere("kind"), self._elsewhere("face")).max(axis=0) > _SAME_DRAWING
+        kinds = ~top & taught & (self.known.max(axis=1) > _SAME_COLOUR)
         if top.sum() > 1:
             cameras = _nearest(self.kind, top & (self.each[:, None] != self.each))
-            kinds |= np.where(top, cameras < cameras.max() - _KIND_GAP, cameras > _SAME_DRAWING)
-        twins = ~top & (_nearest(np.minimum(self.face, self.colour), self.same_row) > 0.97)
-        colours = top & ~kinds & self._unlike_first(self.columns)
+            odd = top & (cameras < cameras.max() - _KIND_GAP)
+            kinds |= odd | (~top & (cameras > _SAME_DRAWING) & ((top & ~odd).sum() < 3))
+        twins = np.zeros_like(top)
+        for pair in combinations(np.flatnonzero(~top), 2):
+            if self.face[pair] > _SAME_DRAWING - _FACE_GAP and _same_print(*(self.cards[i] for i in pair)):
+                twins[list(pair)] = True
         return (
             self._blame(Fault.WRONG_KIND, kinds)
-            + self._blame(Fault.COLOUR_ORDER, colours & (colours.sum() > 1))
+            + self._blame(Fault.COLOUR_ORDER, self._reordered(np.where(top & ~kinds, self.columns, -1)))
             + self._blame(Fault.TWINS, twins)
         )
 
 
 def _features(cards: dict[Cell, Found]) -> Features:
     return Features(np.vstack([card.features.rows for card in cards.values()]))
+
+
+def _same_print(first: Found, second: Found) -> bool:
+    """Whether the pixels match at some angle. The reader finds many different plain symbols alike."""
+    whole, other = first.close_up.card(48), second.close_up.card(48)
+    turned = (
+        cv2.warpAffine(other, cv2.getRotationMatrix2D((23.5, 23.5), angle, 1), (48, 48))[8:-8, 8:-8]
+        for angle in range(0, 360, 6)
+    )
+    return any(cv2.matchTemplate(whole, part, cv2.TM_CCOEFF_NORMED).max() > 0.95 for part in turned)
 
 
 def _nearest(cosines: Floats, among: Mask) -> Floats:

@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from calibration.deck import Deck, Progress
-from calibration.deck_file import read_contents, read_deck, write_deck
+from calibration.deck_file import NewerDeckError, read_contents, read_deck, write_deck
 from calibration.files import DamagedError, home, set_aside
 from rules.errors import InputError
 
@@ -70,6 +70,8 @@ def load_deck(deck: str, progress: Progress | None = None) -> Deck:
         loaded, relearnt = read_deck(path, progress)
     except DamagedError as error:
         raise InputError(f"deck {deck!r}: {error}; it was set aside as {set_aside(path).name}") from None
+    except NewerDeckError as error:
+        raise NewerDeckError(f"deck {deck!r}: {error}") from None
     if relearnt:
         with contextlib.suppress(InputError):  # on a read-only disk it is just learnt again next time
             write_deck(path, loaded)

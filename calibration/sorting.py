@@ -1,19 +1,22 @@
 """From a picture to a teaching shot, with the list of what to redo."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
+import cv2
 import numpy as np
 
 from calibration import advice
 from calibration.face_checks import Faces
 from calibration.grid import COLUMNS, Cell, Placement, placements
-from calibration.shots import SPECIALS, Fault, Found, Problem, Shot, cells_of, rows_of
+from calibration.shots import SPECIALS, Fault, Found, Problem, Shot, cells_of, colour_at, rows_of
 from models.arrays import Image
 from vision.flatten import CloseUp
 from vision.reading import find_cards
 
 MIN_WIDTH = 40  # pixels across a card's shortest extent
 _MOST_CARDS = 30
+_SPECK = 0.45  # of the size of the large cards
 _TURNED = 0.4  # how much better the faces must suit a turned layout than the upright one
 _COVERED = 2.0  # the reader's logit
 
@@ -27,6 +30,9 @@ def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[
     if not found:
         dark = advice.Advice.TOO_DARK in advice.advise(frame, [])
         return Shot(step, {}, problems=(Problem(Fault.TOO_DARK if dark else Fault.TOO_FEW),))
+    # Dots on a cloth can pass for cards, and they make a tidier grid than any player.
+    least = _SPECK * sorted(card.shape.size for card in found)[-3:][0]
+    found = [card for card in found if card.shape.size >= least]
     if len(found) > _MOST_CARDS:
         return Shot(step, {}, tuple(found), problems=(Problem(Fault.EXTRA),))
     options = placements([card.shape for card in found], rows_of(step))
@@ -46,7 +52,7 @@ def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[
     problems = (
         _picture_problems(cards)
         or _grid_problems(step, best, options)
-        or _card_problems(frame, cards)
+        or _card_problems(frame, step, cards)
         or Faces(step, cards, others).problems()
     )
     return Shot(step, cards, tuple(found[i] for i in best.strays), best.turns, tuple(problems))
@@ -81,13 +87,36 @@ def _grid_problems(step: str, best: Placement, options: Sequence[Placement]) -> 
     return []
 
 
-def _card_problems(frame: Image, cards: dict[Cell, Found]) -> list[Problem]:
-    tests: dict[Fault, Callable[[Found], bool]] = {
-        Fault.OFF_EDGE: lambda card: advice.off_edge(frame, card.shape),
-        Fault.GLARE: lambda card: advice.glares(card.features),
-        Fault.COVERED: lambda card: card.features.faults[0, 1] > _COVERED,
-    }
+def _card_problems(frame: Image, step: str, cards: dict[Cell, Found]) -> list[Problem]:
     blamed = {
-        fault: tuple(cell for cell, card in cards.items() if test(card)) for fault, test in tests.items()
+        Fault.OFF_EDGE: [cell for cell, card in cards.items() if advice.off_edge(frame, card.shape)],
+        Fault.GLARE: sorted([*_glaring(step, cards), *_washed_out(frame, step, cards)]),
+        Fault.COVERED: [cell for cell, card in cards.items() if card.features.faults[0, 1] > _COVERED],
     }
-    return [Problem(fault, cells) for fault, cells in blamed.items() if cells]
+    return [Problem(fault, tuple(cells)) for fault, cells in blamed.items() if cells]
+
+
+def _glaring(step: str, cards: dict[Cell, Found]) -> Iterator[Cell]:
+    # Only cards of one kind can be compared: a back may well be white.
+    alike = [cell for cell in cards if colour_at(step, cell) is not None]
+    for group in [alike, *([cell] for cell in cards if cell not in alike)]:
+        crops = [cards[cell].close_up.card(48) for cell in group]
+        features = [cards[cell].features for cell in group]
+        yield from compress(group, advice.glaring(crops, features, one_kind=True))
+
+
+def _washed_out(frame: Image, step: str, cards: dict[Cell, Found]) -> Iterator[Cell]:
+    """The gaps that hold a white spot: glare can hide a card altogether, and that card is not lost."""
+    known = np.array([(*cell, 1) for cell in cards])
+    gaps = [cell for cell in cells_of(step) if cell not in cards]
+    if not gaps or np.linalg.matrix_rank(known) < 3 or _clipped(frame[::8, ::8]) > 0.25:
+        return
+    lattice = np.linalg.lstsq(known, [card.shape.centre for card in cards.values()], rcond=None)[0]
+    side = round(advice.typical_width([card.shape for card in cards.values()]) * 0.7)
+    for gap in gaps:
+        if _clipped(cv2.getRectSubPix(frame, (side, side), (np.array([*gap, 1]) @ lattice).tolist())) > 0.25:
+            yield gap
+
+
+def _clipped(picture: Image) -> float:
+    return float((picture.min(axis=2) >= advice.CLIPPED).mean())

@@ -33,10 +33,10 @@ class Stillness:
         """Whether to look at this frame. Given cards, only movement among them counts, not the people's."""
         if self._motion is None or frame.shape != self._size:
             self._motion, self._size, self._moved_at = Motion(frame), frame.shape, t
-        self._motion.see(frame)
+        self._motion.see(t, frame)
         if cards:
             around = cv2.convexHull(np.vstack([card.outline(1.4) for card in cards]).astype(np.float32))
-            moving = self._motion.share(self._motion.moving, around[:, 0]) > _MOVING
+            moving = self._motion.footprint(around[:, 0]).share(self._motion.moving) > _MOVING
         else:
             moving = self._motion.stirring
         if moving:

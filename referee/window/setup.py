@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect as Rect
 
-from calibration.advice import Advice, advise, glares, in_area, off_edge
+from calibration.advice import Advice, advise, glaring, in_area, off_edge
 from calibration.stillness import Stillness
-from models.networks import Features
+from models.networks import CROP, Features
 from referee.sources.capture import list_cameras, open_capture
 from referee.sources.names import Source, parse_source, source_name
 from referee.window import theme
@@ -23,7 +23,7 @@ from referee.window.view import View
 from referee.window.widgets import button, columns, help_line
 from referee.window.words import say
 from rules.errors import InputError
-from vision.flatten import Shape
+from vision.flatten import Shape, flatten
 from vision.reading import find_cards
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class SetupScreen(Screen):
         super().__init__(app)
         self._view, self._stillness = View(), Stillness()
         self._cards: list[tuple[Shape, Features]] = []
-        self._cut_off: list[Shape] = []
+        self._spoilt: list[Shape] = []
         self._recent: deque[list[Advice]] = deque(maxlen=3)
         self._corners: tuple[Point, Point] | None = None  # while dragging
         self._sources: list[Source] = [app.camera.source]
@@ -94,7 +94,11 @@ class SetupScreen(Screen):
         frame = self.app.camera.fresh
         if frame and self._stillness.see(frame.t, frame.image):
             self._cards = in_area(frame.image, find_cards(frame.image), self.app.settings.area)
-            self._cut_off = [shape for shape, _ in self._cards if off_edge(frame.image, shape)]
+            shapes = [shape for shape, _ in self._cards]
+            glare = glaring([flatten(frame.image, s, CROP) for s in shapes], [f for _, f in self._cards])
+            self._spoilt = [
+                s for s, lit in zip(shapes, glare, strict=True) if lit or off_edge(frame.image, s)
+            ]
             self._recent.append(advise(frame.image, self._cards))
         elif not self.app.camera.status.usable:
             self._cards = []
@@ -159,8 +163,8 @@ class SetupScreen(Screen):
         strip, panel = stage(canvas, self._view, self.app.camera)
         if self.app.camera.status.usable:
             self._draw_area(canvas)
-        for shape, features in self._cards:
-            spoilt = shape in self._cut_off or glares(features)
+        for shape, _ in self._cards:
+            spoilt = shape in self._spoilt
             outline(canvas, self._view, shape, *((theme.UNSURE, "!") if spoilt else (theme.GOOD, "")))
         if advice := self._advice:
             message(canvas, strip, say(*_ADVICE[advice[0]]), "!", theme.UNSURE)

@@ -8,6 +8,7 @@ from calibration.lesson import Lesson
 from calibration.shots import SPECIALS, STEPS, Fault, Found, Shot, propose_colours
 from calibration.sorting import look, sort_shot
 from calibration.stillness import SETTLED, Stillness, still_shows
+from models.arrays import Image
 from referee.window import theme
 from referee.window.canvas import Canvas
 from referee.window.screen import Screen
@@ -39,6 +40,7 @@ class TeachScreen(Screen):
         self._current = False  # nothing has moved since `_shot`
         self._taken: Shot | None = None  # the last one accepted
         self._unchanged = False  # the table still shows that one
+        self._inks = inks([])
         self._own_camera = app.camera.live is None
         app.camera.start()
 
@@ -63,12 +65,11 @@ class TeachScreen(Screen):
             return
         due = self._stillness.see(frame.t, frame.image, [card.shape for card in self._found])
         self._current &= self._stillness.settled
-        if due:
-            self._found = look(frame.image)
-        if due and self._stillness.settled:
-            self._shot = sort_shot(frame.image, self._found, self._step, self.lesson.in_order())
-            self._unchanged = self._taken is not None and still_shows(frame.image, self._taken)
+        if self._stillness.settled and (due or self._shot is None):
+            self._examine(frame.image)
             self._current = True
+        elif due:
+            self._found = look(frame.image)
         if self._good and self._stillness.still_for >= _HOLD:
             self._take()
 
@@ -82,13 +83,29 @@ class TeachScreen(Screen):
         else:
             super().key(name)
 
+    def uncovered(self) -> None:
+        self._start_afresh()
+
     def close(self) -> None:
         if self._own_camera:
             self.app.camera.stop()
 
+    def _examine(self, image: Image) -> Shot:
+        self._found = look(image)
+        self._shot = sort_shot(image, self._found, self._step, self.lesson.in_order())
+        self._unchanged = self._taken is not None and still_shows(image, self._taken)
+        return self._shot
+
     def _take(self) -> None:
+        shot, camera = self._usable, self.app.camera
+        if shot is None and camera.frame and camera.status.usable:
+            # A camera in someone's hand never settles. Whatever is wrong is shown before it is accepted.
+            shown, shot = self._shot, self._examine(camera.frame.image)
+            wrong = (shot.problems, shot.missing)
+            if not shot.cards or (any(wrong) and (shown is None or wrong != (shown.problems, shown.missing))):
+                return
         # Space pressed just after the shot took itself must not teach the same cards again.
-        if (shot := self._usable) and not (self._unchanged and self._taken and self._taken.step != shot.step):
+        if shot and not (self._unchanged and self._taken and self._taken.step != shot.step):
             self._taken, self._unchanged = shot, True
             self._accept(shot)
 
@@ -105,7 +122,8 @@ class TeachScreen(Screen):
             self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._shot, self._current, self._stillness = None, False, Stillness()
+        self._shot, self._current = None, False
+        self._inks = inks(self.lesson.in_order()[:1])
 
     def draw(self, canvas: Canvas) -> None:
         step = self._step
@@ -122,7 +140,7 @@ class TeachScreen(Screen):
         wrong = [cell for problem in shot.problems[:1] for cell in problem.cells] if shot else []
         gaps = shot.missing if shot and not shot.problems else []
         grid = Rect(panel.x, panel.y + 56, panel.w, panel.w)
-        draw_layout(canvas, grid, step, inks(self.lesson.in_order()), wrong + gaps)
+        draw_layout(canvas, grid, step, self._inks, wrong + gaps)
         top = grid.bottom - (72 if step == SPECIALS else -14)
         canvas.paragraph(layout_hint(step, not self.lesson.shots), Rect(panel.x, top, panel.w, 110), 22)
         self._draw_buttons(canvas, panel)
@@ -167,7 +185,11 @@ class TeachScreen(Screen):
             if shot.problems and not laying:
                 return describe(shot.problems[0], shot.step, colours), "!", theme.UNSURE
             if shot.missing and not laying:
-                return say("Missing: ", "Ontbreekt: ") + missing_faces(shot, colours), "?", theme.UNSURE
+                text = say(
+                    "Missing: {}. If it does lie there, try a plain cloth underneath.",
+                    "Ontbreekt: {}. Ligt die er wel, probeer dan een effen kleed eronder.",
+                )
+                return text.format(missing_faces(shot, colours)), "?", theme.UNSURE
         text = say(
             "Copy the layout and take your hands away. The picture takes itself.",
             "Leg het voorbeeld na en haal je handen weg. De foto gaat vanzelf.",

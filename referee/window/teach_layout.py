@@ -7,7 +7,7 @@ import cv2
 from pygame import FRect as Rect
 
 from calibration.grid import Cell
-from calibration.shots import SPECIALS, Shot, by_colour, cells_of, colour_at, face_at
+from calibration.shots import SPECIALS, Shot, cells_of, colour_at, face_at, propose_colours
 from models.arrays import Image
 from models.synthetic import builtin
 from referee.window import theme
@@ -18,20 +18,21 @@ from referee.window.words import kind_name, say
 from rules.cards import Card
 
 _GAP, _RIM = 10, 9
+_SWATCHES: dict[str, Colour] = {
+    "red": (215, 50, 40),
+    "orange": (245, 135, 30),
+    "yellow": (250, 205, 25),
+    "green": (45, 165, 75),
+    "blue": (25, 125, 220),
+    "purple": (140, 70, 190),
+    "pink": (240, 110, 175),
+    "grey": (135, 135, 140),
+}
 
 
 def inks(shots: Sequence[Shot]) -> list[Colour]:
     """The deck's three colours. Until a shot shows them, the built-in deck's stand in."""
-    found: list[Colour] = []
-    for typical, stand_in in zip(by_colour(shots), builtin.INKS.values(), strict=True):
-        if typical:
-            tone = typical.tone[0].clip(0.01, 1)
-            # The reader's tones are dull; these have to be recognised at a glance.
-            blue, green, red = (tone / tone.max()) ** 1.6 * 235
-        else:
-            blue, green, red = stand_in
-        found.append((int(red), int(green), int(blue)))
-    return found
+    return [_SWATCHES[name] for name in (propose_colours(shots) if shots else builtin.COLOURS)]
 
 
 def draw_layout(
@@ -62,12 +63,12 @@ def layout_hint(step: str, first: bool) -> str:
         )
     if first:
         return say(
-            "A row for each of your colours, in any order. From left to right: 1, 2, 3.",
-            "Een rij voor elke kleur die je hebt, in elke volgorde. Van links naar rechts: 1, 2, 3.",
+            "A row for each of your colours, in any order. From left to right: 1-2-3.",
+            "Een rij voor elke kleur die je hebt, in elke volgorde. Van links naar rechts: 1-2-3.",
         )
     return say(
-        "The colours in the same order as before. From left to right: 1, 2, 3.",
-        "De kleuren in dezelfde volgorde als net. Van links naar rechts: 1, 2, 3.",
+        "The colours in the same order as before. From left to right: 1-2-3.",
+        "De kleuren in dezelfde volgorde als net. Van links naar rechts: 1-2-3.",
     )
 
 

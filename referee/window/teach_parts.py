@@ -34,7 +34,7 @@ def stage(canvas: Canvas, view: View, camera: Camera) -> tuple[Rect, Rect]:
 def message(canvas: Canvas, strip: Rect, text: str, sign: str, colour: Colour) -> None:
     canvas.panel(strip)
     badge(canvas, sign, (strip.x + 46, strip.centery), 27, colour)
-    room = Rect(strip.x + 90, strip.y + 13, strip.w - 106, strip.h - 24)
+    room = Rect(strip.x + 96, strip.y + 13, strip.w - 112, strip.h - 24)
     if canvas.text_width(text, 26) < room.w:
         canvas.text(text, room.midleft, 26)
     else:

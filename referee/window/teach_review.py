@@ -37,6 +37,7 @@ class ReviewScreen(Screen):
         super().__init__(app)
         self._lesson, self._shooting = lesson, shooting
         self._proposed = propose_colours(lesson.in_order())
+        self._inks = inks(lesson.in_order())
         self._colours = [TextField(colour_name(name)) for name in lesson.colours or self._proposed]
         self._file = lesson.name if lesson.name and library.is_path(lesson.name) else None
         self._name = TextField(lesson.name or _free_name())
@@ -161,7 +162,7 @@ class ReviewScreen(Screen):
                 canvas.text(str(column + 1), at, 18, theme.MUTED, "center")
         x = left + _NAMES + 3 * _BLOCK
         canvas.text(kind_name("camera", 3).capitalize(), (x, top - 30), 22, width=_SIDE)
-        for row, (field, ink) in enumerate(zip(self._colours, inks(self._lesson.in_order()), strict=True)):
+        for row, (field, ink) in enumerate(zip(self._colours, self._inks, strict=True)):
             y = top + row * _PITCH
             canvas.panel(Rect(left, y + 23, 14, 50), ink, 7)
             self.form.draw(canvas, field, Rect(left + 20, y + 23, _NAMES - 36, 50), say("colour", "kleur"))

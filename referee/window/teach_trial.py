@@ -12,7 +12,7 @@ from referee.window.canvas import Action, Canvas
 from referee.window.screen import Screen
 from referee.window.teach_parts import heading, message, outline, stage
 from referee.window.view import View
-from referee.window.widgets import button, help_line
+from referee.window.widgets import button, columns, help_line
 from referee.window.words import card_name, say
 from vision.reading import Doubt, SeenCard, read_table
 
@@ -52,27 +52,17 @@ class TrialScreen(Screen):
             self.app.pop()
 
     def draw(self, canvas: Canvas) -> None:
-        heading(canvas, say("Try it out", "Probeer het uit"))
-        strip, panel = stage(canvas, self._view, self.app.camera)
-        for seen in self._cards:
-            outline(canvas, self._view, seen.shape, *((theme.GOOD, "") if seen.sure else (theme.UNSURE, "?")))
-        for seen in self._cards:
-            if seen.card:
-                self._draw_label(canvas, seen, card_name(seen.card))
-        self._draw_tally(canvas, strip)
-        canvas.text(say("Saved as", "Bewaard als"), (panel.x, panel.y + 14), 22, theme.MUTED)
-        canvas.text(self._name, (panel.x, panel.y + 52), 34, theme.GOOD, heavy=True, width=panel.w)
-        text = say(
-            "Shuffle, lay a dozen cards at any angle, and check their names. "
-            "During a game, a right-click corrects a card.",
-            "Schud, leg een stuk of twaalf kaarten kriskras neer en controleer de namen. "
-            "Tijdens een spel verbeter je een kaart met de rechtermuisknop.",
+        heading(
+            canvas, say("Try it: shuffle, and lay a dozen cards", "Probeer het: schud en leg twaalf kaarten")
         )
-        canvas.paragraph(text, Rect(panel.x, panel.y + 100, panel.w, 300), 24)
-        rect = Rect(panel.x, panel.bottom - 56, panel.w, 56)
-        back = say("Back to the cards", "Terug naar de kaarten")
-        button(canvas, rect.move(0, -68), back, self.app.pop)
-        button(canvas, rect, say("Done", "Klaar"), self._finish, theme.GOLD)
+        strip, panel = stage(canvas, self._view, self.app.camera)
+        saved = say("Saved as {}", "Bewaard als {}").format(self._name)
+        canvas.text(saved, (panel.x, panel.y + 12), 24, theme.GOOD, heavy=True, width=panel.w)
+        self._draw_cards(canvas, Rect(panel.x, panel.y + 38, panel.w, panel.h - 38 - 68))
+        self._draw_tally(canvas, strip)
+        back, done = columns(Rect(panel.x, panel.bottom - 56, panel.w, 56), 2)
+        button(canvas, back, say("Back", "Terug"), self.app.pop)
+        button(canvas, done, say("Done", "Klaar"), self._finish, theme.GOLD)
         help_line(
             canvas,
             [
@@ -81,15 +71,16 @@ class TrialScreen(Screen):
             ],
         )
 
-    def _draw_label(self, canvas: Canvas, seen: SeenCard, text: str) -> None:
-        # On two lines, so that neighbours' labels stay clear of each other.
-        lines = text.split(", ", 1)
-        (x, y), size = self._view.point(seen.shape.centre), seen.shape.size * self._view.zoom
-        width = max(canvas.text_width(line, 17) for line in lines) + 14
-        rect = Rect(x - width / 2, y + size * 0.36, width, 19 * len(lines) + 6).clamp(self._view.rect)
-        canvas.panel(rect, theme.faded(theme.NIGHT, 215), 7)
-        for row, line in enumerate(lines):
-            canvas.text(line, (rect.centerx, rect.y + 12 + 19 * row), 17, anchor="center")
+    def _draw_cards(self, canvas: Canvas, room: Rect) -> None:
+        """Each name goes beside a copy of its card: on the table, names would hide their neighbours."""
+        step = min(48, max(26, room.h / max(1, len(self._cards))))
+        for row, seen in enumerate(sorted(self._cards, key=lambda seen: str(seen.card))):
+            outline(canvas, self._view, seen.shape, *((theme.GOOD, "") if seen.sure else (theme.UNSURE, "?")))
+            if (row + 1) * step <= room.h + 1:
+                thumb = canvas.picture(seen.crop, Rect(room.x, room.y + row * step, step - 3, step - 3), 6)
+                name = card_name(seen.card) if seen.card else say("unsure", "onzeker")
+                ink = theme.TEXT if seen.card else theme.UNSURE
+                canvas.text(name, (thumb.right + 12, thumb.centery), 21, ink, width=room.w - step - 12)
 
     def _draw_tally(self, canvas: Canvas, strip: Rect) -> None:
         doubts = Counter(seen.doubt for seen in self._cards if seen.doubt)
@@ -102,4 +93,5 @@ class TrialScreen(Screen):
                 canvas, strip, f"{tally} {say(*_REMEDIES[doubts.most_common()[0][0]])}", "?", theme.UNSURE
             )
         else:
-            message(canvas, strip, tally, "tick", theme.GOOD)
+            check = say("Check the names on the right.", "Controleer rechts de namen.")
+            message(canvas, strip, f"{tally} {check}", "tick", theme.GOOD)

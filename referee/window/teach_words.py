@@ -58,8 +58,8 @@ _FAULTS = {
         "Verkeerde kleur op {cards}. Elke rij heeft één kleur.",
     ),
     Fault.WRONG_COUNT: (
-        "Wrong count at {cards}. Each row goes 1, 2, 3.",
-        "Verkeerd aantal op {cards}. Elke rij loopt 1, 2, 3.",
+        "Wrong count at {cards}. Each row goes 1-2-3.",
+        "Verkeerd aantal op {cards}. Elke rij loopt 1-2-3.",
     ),
     Fault.TWINS: (
         "The same card lies at {cards}. Lay Lights Out, a card back and the power card.",

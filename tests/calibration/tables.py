@@ -1,0 +1,45 @@
+"""Teaching pictures of the built-in deck, laid well or badly."""
+
+import numpy as np
+
+from models.synthetic import optics, paint
+from models.synthetic.builtin import BuiltinDeck
+from models.synthetic.photos import teaching_layouts
+from models.synthetic.stage import Laid, View, draw_card
+
+COLOURS = ("blue", "red", "yellow")
+VIEW = View(800, 560, 105, slant=15)
+PITCH = 1.3
+
+
+def layout(step):
+    """The rows of the shot with this number, free to change."""
+    return teaching_layouts(COLOURS)[step]
+
+
+def swapped(rows, first, second):
+    (a, b), (c, d) = first, second
+    rows[a][b], rows[c][d] = rows[c][d], rows[a][b]
+    return rows
+
+
+def place(rows, cell):
+    return np.array([cell[1] - 1, cell[0] - (len(rows) - 1) / 2]) * PITCH
+
+
+def picture(rows, view=VIEW, strays=(), seed=0):
+    """None leaves a gap. `strays` are cards with their table positions."""
+    rng = np.random.default_rng(seed)
+    image = paint.flat(view.height, view.width, (70, 100, 130))
+    laid = [(card, place(rows, (r, c))) for r, row in enumerate(rows) for c, card in enumerate(row) if card]
+    for card, spot in [*laid, *strays]:
+        draw_card(
+            image, view, Laid(BuiltinDeck.face(card), spot + rng.normal(0, 0.04, 2), rng.normal(0, 0.1))
+        )
+    return optics.add_noise(image, rng, 1.5)
+
+
+def with_glare(image, peak=1.1):
+    """On the middle card. A peak well above 1 leaves nothing of it."""
+    optics.add_glare(image, np.random.default_rng(0), VIEW.to_pixels(np.zeros(2)), 56, peak)
+    return image
