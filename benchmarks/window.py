@@ -3,6 +3,7 @@
     python -m benchmarks.window [--seconds N]
 
 Uses the screen, or none with SDL_VIDEODRIVER=dummy. Prints the figures as JSON.
+On a busy computer only those of CPU time mean anything.
 """
 
 import argparse
@@ -39,7 +40,7 @@ draw = App.draw
 def report(app):
     draw(app)
     if app.camera.frame:
-        print(time.time())
+        print(time.time(), time.process_time())
         app.quit()
 App.draw = report
 cli.main(["--source", sys.argv[1]])
@@ -77,11 +78,12 @@ def film(path: Path, seconds: float, played: bool) -> Path:
 def frame_rate(video: Path, seconds: float) -> dict[str, float]:
     app = WatchedApp(video)
     threading.Timer(seconds, pygame.event.post, [pygame.Event(pygame.QUIT)]).start()
-    started = time.process_time()
+    started, own = time.process_time(), time.thread_time()
     app.run(app.game)
     shown = app.frames_at
     return {
         "frames_a_second": (len(shown) - 1) / (shown[-1] - shown[0]),
+        "window_cpu_ms_a_frame": 1000 * (time.thread_time() - own) / len(shown),
         "share_of_one_core": (time.process_time() - started) / seconds,
     }
 
@@ -115,11 +117,13 @@ def click_to_verdict(video: Path, claims: int = 10) -> dict[str, float]:
 
 
 def first_frame(video: Path) -> dict[str, float]:
-    waits = []
+    waits, work = [], []
     for _ in range(3):
         started = time.time()
-        waits.append(float(subprocess.check_output([sys.executable, "-c", _FIRST_FRAME, video])) - started)
-    return {"first_frame_median_s": statistics.median(waits)}
+        shown_at, used = subprocess.check_output([sys.executable, "-c", _FIRST_FRAME, video]).split()
+        waits.append(float(shown_at) - started)
+        work.append(float(used))
+    return {"first_frame_s": statistics.median(waits), "first_frame_cpu_s": statistics.median(work)}
 
 
 def main() -> None:

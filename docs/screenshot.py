@@ -19,7 +19,7 @@ class SteadyFeed(DemoFeed):
         return self.advance(0.125)
 
 
-def main(seed: int) -> None:
+def main(seed: int | None) -> None:
     """Lets the others claim first, and then makes a valid claim for the user."""
     app = App(language="en")
     app.window.size = (1280, 720)
@@ -50,4 +50,4 @@ def main(seed: int) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", REFEREE_HOME=folder)
-        main(int(sys.argv[1]) if sys.argv[1:] else 0)
+        main(int(sys.argv[1]) if sys.argv[1:] else None)

@@ -51,7 +51,7 @@ class Match:
         self.session = plan.session(deck)
         self._deck = deck
         self._saved = (self.session.saved(), self.session.over)
-        self._blind = self._closed = False
+        self._blind = False
         self._recorder = recordings.next() if recordings else None
         self._autosave = Autosave()
         if self._recorder:
@@ -99,11 +99,14 @@ class Match:
             self._recorder = None  # it writes nothing more, and closing it would wait for a stuck disk
         return problems
 
+    def hand_over(self) -> GameStore | None:
+        """Close, but keep the saved game locked for a match that carries on with it."""
+        store, self.store = self.store, None
+        self.close()
+        return store
+
     def close(self) -> None:
-        """Waits until all is written. Only the first call counts: the store may have a new owner."""
-        if self._closed:
-            return
-        self._closed = True
+        """Waits until all is written."""
         self._autosave.close()
         if self._recorder:
             self._recorder.close()

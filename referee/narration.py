@@ -1,6 +1,11 @@
-"""An event as one line of English, for the terminal."""
+"""Events and cards as the terminal shows them."""
 
 from referee.session import Event
+
+
+def card_letter(position: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    return (card_letter(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
 def narrate(event: Event) -> str:

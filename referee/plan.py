@@ -18,6 +18,7 @@ from rules.errors import InputError
 from rules.players import check_players
 
 HANDS_UP, TOWER = GAMES = ("hands-up", "tower")
+DEMO_SEEDS = {HANDS_UP: 1, TOWER: 0}  # well-lit scenes
 AnySession: TypeAlias = HandsUpSession | TowerSession
 
 

@@ -4,7 +4,7 @@ import argparse
 
 from referee import options
 from referee.cli import complain
-from referee.plan import HANDS_UP
+from referee.plan import DEMO_SEEDS, HANDS_UP
 from referee.sources.capture import list_cameras
 from referee.terminal_demo import run_terminal_demo
 from referee.window.app import NoDisplayError
@@ -24,4 +24,4 @@ def run(args: argparse.Namespace) -> int:
         if args.source is not None or list_cameras():
             raise NoDisplayError(f"{error}; `referee replay` and `referee scan` need none") from None
     complain("no camera was found, so this is the demo")
-    return run_terminal_demo(seed=0)
+    return run_terminal_demo(DEMO_SEEDS[HANDS_UP])

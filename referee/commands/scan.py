@@ -9,6 +9,7 @@ from calibration.library import BUILTIN
 from models.arrays import Image
 from referee import options
 from referee.cli import complain
+from referee.narration import card_letter
 from rules.claims import ValidClaim, valid_claims
 from rules.errors import InputError
 from vision.pictures import read_picture, write_picture
@@ -63,11 +64,15 @@ def _json(name: str, image: Image, cards: list[SeenCard], claims: list[ValidClai
 
 def _text(name: str, image: Image, cards: list[SeenCard], claims: list[ValidClaim], power: bool) -> str:
     lines = [f"{name}: cards: {len(cards)}, valid claims: {len(claims)}, power {'on' if power else 'off'}"]
-    for number, seen in enumerate(cards, 1):
+    for position, seen in enumerate(cards):
         x, y = seen.shape.centre / image.shape[1::-1]
-        lines.append(f"  {number:2}  {seen.card or f'unsure ({seen.doubt})'!s:28} at {x:.2f}, {y:.2f}")
+        lines.append(
+            f"  {card_letter(position):2}  {seen.card or f'unsure ({seen.doubt})'!s:28} at {x:.2f}, {y:.2f}"
+        )
     for claim in claims[:_MOST_LISTED]:
-        lines.append(f"  {claim.type}: " + " + ".join(f"{i + 1} {cards[i].card}" for i in claim.positions))
+        lines.append(
+            f"  {claim.type}: " + " + ".join(f"{card_letter(i)} {cards[i].card}" for i in claim.positions)
+        )
     if len(claims) > _MOST_LISTED:
         lines.append(f"  and {len(claims) - _MOST_LISTED} more; --json lists them all")
     return "\n".join(lines)

@@ -15,6 +15,7 @@ from referee.window import theme, words
 from referee.window.camera import Camera
 from referee.window.canvas import DESIGN, Canvas, Point
 from referee.window.keys import key_name
+from referee.window.quiet import quietly
 from referee.window.screen import Screen
 from referee.window.sounds import Sounds
 from referee.window.symbols import symbol
@@ -34,7 +35,8 @@ class NoDisplayError(InputError):
 def open_display() -> str:
     """The name of SDL's video driver. Raises NoDisplayError."""
     try:
-        pygame.display.init()
+        with quietly():
+            pygame.display.init()
     except pygame.error as error:
         raise NoDisplayError(f"there is no screen to open a window on ({error})") from None
     driver = pygame.display.get_driver()
@@ -236,14 +238,14 @@ class App:
 
     def _draw_notices(self, canvas: Canvas) -> None:
         self.notices = {text: end for text, end in self.notices.items() if end > time.monotonic()}
-        bottom = canvas.rect.bottom - 60
+        top = 24.0
         for text in list(self.notices)[-3:]:
             wanted = canvas.text_width(text, 22) + 48
             rect = Rect(0, 0, min(wanted, 1100), 48 if wanted <= 1100 else 76)
-            rect.midbottom = (canvas.rect.centerx, bottom)
+            rect.midtop = (canvas.rect.centerx, top)
             canvas.panel(rect, theme.TEXT, 14)
             canvas.paragraph(text, rect.inflate(-32, -20), 22, theme.NIGHT, centred=True)
-            bottom = rect.y - 8
+            top = rect.bottom + 8
 
     def _remembered_source(self) -> Source:
         try:

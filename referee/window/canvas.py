@@ -112,21 +112,25 @@ class Canvas:
         self.texts[-len(lines) :] = [text]
         return rect.y + len(lines) * size * 1.25
 
-    def picture(self, image: Image, rect: Rect, radius: float = 0) -> Rect:
+    def picture(self, image: Image, rect: Rect, radius: float = 0, brighten: bool = False) -> Rect:
         """A BGR picture, as large as fits. Gives where it went. Do not change its pixels afterwards."""
         placed = Rect(0, 0, image.shape[1], image.shape[0]).fit(rect)
         box = self._box(placed)
         if box.w > 0 and box.h > 0:
             key = (id(image), box.w, box.h)  # the entry holds the image, so its id is not reused
             known = self._pictures.get(key) or self._earlier.get(key)
-            self._pictures[key] = known or (image, _scaled(image, box.size, round(radius * self.scale)))
+            corner = round(radius * self.scale)
+            self._pictures[key] = known or (
+                image,
+                _scaled(_lit(image) if brighten else image, box.size, corner),
+            )
             self.surface.blit(self._pictures[key][1], box)
         return placed
 
     def line(
         self, points: Sequence[Point] | Points, colour: Colour, width: float = 3, closed: bool = False
     ) -> None:
-        thickness = max(1, round(width * self.scale) - 1)  # smoothing adds about a pixel
+        thickness = max(1, round(width * self.scale - 0.7))  # smoothing adds about a pixel
         cv2.polylines(
             self._pixels(), [self._fine(points)], closed, _bgr(colour), thickness, cv2.LINE_AA, _SHIFT
         )
@@ -195,6 +199,13 @@ def _plate(size: tuple[int, int], colour: Colour, radius: int, border: int) -> p
             _coverage(size, radius, border), alpha=alpha
         ).T
     return plate
+
+
+def _lit(image: Image) -> Image:
+    """A card from a dim table, as bright as paper."""
+    return cv2.convertScaleAbs(
+        image, alpha=float(np.clip(235 / (np.percentile(image[::4, ::4], 95) + 1), 1, 2.5))
+    )
 
 
 def _scaled(image: Image, size: tuple[int, int], radius: int) -> pygame.Surface:

@@ -145,9 +145,7 @@ class GameScreen(Screen):
         canvas.panel(layout.picture, theme.PANEL)
         self.view.draw(canvas, image, layout.picture)
 
-    def draw_frame(
-        self, canvas: Canvas, layout: Layout, heading: str, pick: Callable[[int], object]
-    ) -> float:
+    def draw_frame(self, canvas: Canvas, layout: Layout, pick: Callable[[int], object]) -> float:
         """Everything around and over the picture. Gives the y below the scores."""
         if self.feed.camera:
             status_banner(canvas, self.feed.camera, self.view.rect)
@@ -158,7 +156,7 @@ class GameScreen(Screen):
             button(
                 canvas, place, f"{self.offer.label}  (R)", partial(self._take_offer, self.offer), theme.GOLD
             )
-        canvas.text(heading, layout.heading.move(4, 0).midleft, 30, heavy=True)
+
         return scoreboard(canvas, layout.scores, self.standings(), pick)
 
     def open_help(self) -> None:
@@ -236,9 +234,9 @@ class GameScreen(Screen):
         self.carry_on(self.match.as_it_stands())
 
     def carry_on(self, plan: Plan) -> None:
-        self.match.close()  # its files must be written before the next match takes them over
+        store = self.match.hand_over()
         try:
-            self.app.replace(self.launcher.play(plan, self.match.store))
+            self.app.replace(self.launcher.play(plan, store))
         except InputError:
             self.app.pop()
             raise

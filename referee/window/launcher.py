@@ -10,7 +10,7 @@ from referee.hands_up.demo import DemoGame
 from referee.hands_up.session import HandsUpSession
 from referee.match import Match, Recordings
 from referee.options import open_deck
-from referee.plan import HANDS_UP, TOWER, Plan
+from referee.plan import DEMO_SEEDS, HANDS_UP, TOWER, Plan
 from referee.saves import GameStore, SavedGame, unfinished_games
 from referee.window.app import App
 from referee.window.feeds import CameraFeed, DemoFeed, Feed
@@ -31,16 +31,22 @@ class Launcher:
 
     def play(self, plan: Plan, store: GameStore | None = None) -> GameScreen:
         watched = plan.game == HANDS_UP or self.tower_camera
-        deck = self._deck(plan)
+        store = store or GameStore(plan.game)
         if not watched:
             self.app.camera.stop()
-        feed = CameraFeed(self.app.camera) if watched else Feed()
-        match = Match(plan, deck, store or GameStore(plan.game), self._recordings if watched else None)
+        try:
+            deck = self._deck(plan)
+            feed = CameraFeed(self.app.camera) if watched else Feed()
+            match = Match(plan, deck, store, self._recordings if watched else None)
+        except InputError:
+            store.close()
+            raise
         if deck:
             self.app.remember(deck=plan.deck)
         return self.screen(match, feed)
 
-    def demo(self, game: str, seed: int = 0) -> GameScreen:
+    def demo(self, game: str, chosen: int | None = None) -> GameScreen:
+        seed = DEMO_SEEDS[game] if chosen is None else chosen
         table: DemoGame | TowerSimulator
         if game == TOWER:
             table = TowerSimulator(seed, ("Zoë", "Łukasz"), (854, 480), heights=(4, 2), disturbed=False)
@@ -74,12 +80,7 @@ class Launcher:
         return offers
 
     def resume(self, offer: Offer) -> GameScreen:
-        store = GameStore.resume(offer.saved)
-        try:
-            return self.play(offer.plan, store)
-        except InputError:
-            store.close()
-            raise
+        return self.play(offer.plan, GameStore.resume(offer.saved))
 
     def _deck(self, plan: Plan) -> Deck | None:
         if plan.game != HANDS_UP:

@@ -112,6 +112,16 @@ def band(canvas: Canvas, rect: Rect, news: News, reserved: float = 0) -> None:
             y += size * 1.24
 
 
+def draw_heading(
+    canvas: Canvas, rect: Rect, text: str, switches: Sequence[tuple[str, bool, Action]] = ()
+) -> None:
+    """The round, and at its right the things that are on or off."""
+    right = rect.right
+    for label, state, action in switches:
+        right = tag(canvas, label, (right, rect.y + 4), theme.SKY if state else theme.RAISED, action).x - 6
+    canvas.text(text, (rect.x + 4, rect.centery), 30, heavy=True, width=right - rect.x - 8)
+
+
 def button_row(canvas: Canvas, rect: Rect, buttons: Sequence[tuple[str, Action | None]]) -> None:
     for place, (label, action) in zip(columns(rect, len(buttons), 8), buttons, strict=True):
         button(canvas, place, label, action, size=20)

@@ -3,6 +3,8 @@
 import numpy as np
 import pygame
 
+from referee.window.quiet import quietly
+
 _RATE = 22050
 # The seconds between notes, and the notes in semitones from the A at 440 Hz.
 _TUNES: dict[str, tuple[float, tuple[int, ...]]] = {
@@ -22,7 +24,8 @@ class Sounds:
     def __init__(self) -> None:
         self._made: dict[str, pygame.Sound] = {}
         try:
-            pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
+            with quietly():
+                pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
             self.available = True
         except (pygame.error, NotImplementedError):
             self.available = False

@@ -37,12 +37,12 @@ sys.addaudithook(audit)
 driver.press("e", "return", "escape")
 driver.play(game="tower")
 driver.press("space", "f", "f", "return")
-driver.app.close()
-found = seen.copy()
+found, before_looking = [], len(seen)
 for number in range(3, 256):  # libraries written in C open sockets without telling Python
     with contextlib.suppress(OSError), socket.socket(fileno=os.dup(number)) as opened:
         found += [["socket", number]] * (opened.family in (socket.AF_INET, socket.AF_INET6))
-print(json.dumps(found))
+driver.app.close()
+print(json.dumps(found + [use for at, use in enumerate(seen) if at < before_looking or use[0] == "open"]))
 """
 
 
@@ -71,7 +71,11 @@ def test_whole_games_use_no_network_and_write_only_in_our_folder(no_devices, tmp
         command, cwd=elsewhere, env=env, stdin=subprocess.DEVNULL, capture_output=True, check=True
     )
     seen = json.loads(ran.stdout.splitlines()[-1])
-    assert seen and [use for use in seen if not (use[0] == "open" and use[1].startswith(str(home)))] == []
+    assert (
+        seen
+        and [use for use in seen if not (use[0] == "open" and use[1].startswith((str(home), os.devnull)))]
+        == []
+    )
     assert list(elsewhere.iterdir()) == []
 
 
@@ -152,3 +156,19 @@ def test_a_tower_recording_replays_and_a_rematch_gets_its_own(driver, tmp_path, 
     )
     assert replay(tmp_path / "tower", capsys)[-1]["winners"] == ["Zoë"]
     assert replay(tmp_path / "tower-2", capsys)[-1]["winners"] == ["Łukasz"]
+
+
+def test_without_a_start_screen_the_same_players_are_offered_their_game(driver, monkeypatch):
+    driver.play()
+    driver.claim(THEFT)
+    driver.app.quit()
+
+    def run(screen):
+        driver.app.push(screen)
+        driver.wait(1)
+        driver.choose("Resume: Zoë 4")
+        assert driver.scores == [4, 0]
+
+    monkeypatch.setattr("referee.window.entrance.App", lambda *_, **__: driver.app)
+    monkeypatch.setattr(driver.app, "run", run)
+    assert main(["--players", "Zoë,Łukasz"]) == 0

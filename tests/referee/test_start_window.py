@@ -1,8 +1,11 @@
 """The start screen, the demos, and Kaartenhuis by the keys."""
 
+import random
+
 import pygame
 import pytest
 
+from calibration.library import BUILTIN, load_deck, save_deck
 from referee.plan import HANDS_UP, TOWER, Plan
 from referee.settings import load_settings
 from referee.sources.live import Status
@@ -115,3 +118,30 @@ def test_the_close_button_closes_every_screen(window):
     window.press("return")
     window.post(pygame.QUIT)
     assert window.app.screens == []
+
+
+def test_a_deck_that_is_taught_during_a_game_takes_over_with_the_scores_kept(window):
+    window.press("return")
+    window.wait(1.5)
+    window.claim(THEFT)
+    window.press("t")
+    save_deck("ours", load_deck(BUILTIN))
+    window.app.remember(deck="ours")
+    window.app.pop()
+    assert (window.screen.match.plan.deck, window.scores) == ("ours", [4, 0])
+    assert window.launcher.offers(window.screen.match.plan) == []  # its saved game is still locked
+
+
+@pytest.mark.parametrize("game", ["left", "right"])
+def test_a_toddler_at_the_keyboard_breaks_nothing(window, game):
+    rng = random.Random(game)
+    keys = [*"123abdefhlnoqrsy", "space", "space", "return", "escape", "backspace", "tab", "down", "f9"]
+    window.press(game, "return")
+    for _ in range(200):
+        spots = [spot.rect.center for spot in window.app.canvas.spots]
+        anywhere = (rng.uniform(250, 650), rng.uniform(130, 370))
+        if rng.random() < 0.6:
+            window.press(rng.choice(keys))
+        else:
+            window.click(rng.choice([anywhere, rng.choice(spots or [anywhere])]), rng.choice([1, 1, 3]))
+        assert window.app.canvas.texts

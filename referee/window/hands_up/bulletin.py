@@ -50,6 +50,7 @@ def verdict_news(session: HandsUpSession, entry: Entry, act: Callable[..., None]
             (say("It is valid", "Het klopt"), partial(act, "overrule", entry=entry.index, valid=True)),
             (say("False alarm", "Vals alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
         ]
+    who = who if len(who) <= 12 else f"{who[:11]}…"  # the points must stay in sight
     headline = "  ".join(filter(None, [title, who, wording.points(entry)]))
     return News(headline, detail, _after_verdict(session, entry), mark, colour, buttons=buttons)
 
@@ -170,7 +171,9 @@ def draw_portraits(
         canvas.clickable(rect, partial(pick, track))
         marked = odd is not None and odd[0] == index
         canvas.panel(rect.inflate(16, 16) if marked else rect.inflate(6, 6), theme.NIGHT, radius + 8)
-        canvas.picture(pictures[index] if pictures else _enlarged(track.close_up), rect, radius)
+        canvas.picture(
+            pictures[index] if pictures else _enlarged(track.close_up), rect, radius, brighten=True
+        )
         if odd and marked:
             canvas.disc((rect.right - 16, rect.y + 16), 28, theme.NIGHT)
             badge(canvas, odd[1], (rect.right - 16, rect.y + 16), 24, theme.TEXT)

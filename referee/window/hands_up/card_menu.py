@@ -74,7 +74,7 @@ class CardPicker(Popup):
         canvas.text(
             say("Which card is this?", "Welke kaart is dit?"), inside.topleft, 40, theme.GOLD, "topleft", True
         )
-        canvas.picture(self._picture, Rect(inside.x, inside.y + 76, 272, 272), 20)
+        canvas.picture(self._picture, Rect(inside.x, inside.y + 76, 272, 272), 20, brighten=True)
         kind = self._chosen["kind"]
         rows: list[tuple[str, Sequence[Any], Callable[[Any], str], float]] = [
             ("kind", KINDS[:4], kind_name, 76),

@@ -65,7 +65,7 @@ class Log(Popup):
         title, mark, colour = wording.look(entry)
         canvas.panel(rect, theme.NIGHT, 14)
         if claim.cards and (picture := self._picture(entry.index, claim.t)) is not None:
-            canvas.picture(picture, Rect(rect.x + 10, rect.y + 8, 264, rect.h - 16), 8)
+            canvas.picture(picture, Rect(rect.x + 10, rect.y + 8, 264, rect.h - 16), 8, brighten=True)
         badge(canvas, mark, (rect.x + 314, rect.centery), 26, colour)
         who = say("Who?", "Wie?") if claim.seat is None else game.players[claim.seat]
         x, room = rect.x + 354, 470

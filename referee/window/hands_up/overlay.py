@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pygame import FRect as Rect
 
 from models.arrays import Image
+from referee.narration import card_letter
 from referee.window import theme
 from referee.window.canvas import DESIGN, Canvas
 from referee.window.hands_up import marks
@@ -19,7 +20,7 @@ _COLUMNS, _LISTED = 5, 40
 
 
 def overlay(image: Image, cards: Sequence[SeenCard], power: bool) -> Image:
-    """Cards are numbered from 1 in the order given, and the claims are listed below the picture."""
+    """Cards are lettered in the order given, and the claims are listed below the picture."""
     claims = valid_claims([seen.card for seen in cards], power)
     width, listed = DESIGN[0], claims[:_LISTED]
     legend = 64 + 38 * math.ceil(len(listed) / _COLUMNS)
@@ -28,19 +29,19 @@ def overlay(image: Image, cards: Sequence[SeenCard], power: bool) -> Image:
     canvas.begin()
     view.draw(canvas, image, Rect(0, 0, width, height))
     shapes = [[cards[position].shape for position in claim.positions] for claim in listed]
-    lit = marks.spotlit(len(shapes), 0)
-    marks.hint_lines(canvas, view, shapes, lit)
+    marker, lit = marks.Marker(canvas, view, [seen.shape for seen in cards]), marks.spotlit(len(shapes), 0)
+    marker.hint_lines(shapes, lit)
     for seen in cards:
-        marks.outline(canvas, view, seen.shape, theme.TEXT if seen.sure else theme.UNSURE)
-    for number, seen in enumerate(cards, 1):
-        marks.label(canvas, view, seen)
-        marks.name_tag(canvas, view, seen.shape, str(number))
-    marks.hint_numbers(canvas, view, shapes, lit)
+        marker.outline(seen.shape, theme.TEXT if seen.sure else theme.UNSURE)
+    for position, seen in enumerate(cards):
+        marker.label(seen)
+        marker.letter(seen.shape, card_letter(position))
+    marker.hint_numbers(shapes, lit)
     summary = f"Cards: {len(cards)}     Valid claims: {len(claims)}     Power {'on' if power else 'off'}"
     canvas.text(summary, (20, height + 30), 28, heavy=True)
     for number, claim in enumerate(listed):
         x, y = 34 + number % _COLUMNS * 250, height + 74 + number // _COLUMNS * 38
         badge(canvas, str(number + 1), (x, y), 14, marks.hint_colour(number))
-        text = f"{claim.type}: {' + '.join(str(position + 1) for position in claim.positions)}"
+        text = f"{claim.type}: {' + '.join(map(card_letter, claim.positions))}"
         canvas.text(text, (x + 22, y), 21, width=205)
     return canvas.image()

@@ -13,28 +13,26 @@ from calibration.library import BUILTIN, deck_path
 from referee.hands_up.session import HandsUpSession
 from referee.match import Match
 from referee.session import Event, Input
-from referee.window import theme
 from referee.window.canvas import Action, Canvas, Point
 from referee.window.feeds import DemoFeed, Feed
 from referee.window.game import GameScreen, Items, on_or_off
-from referee.window.hands_up import bulletin, marks, wording
+from referee.window.hands_up import marks
+from referee.window.hands_up.announcer import Announcer
 from referee.window.hands_up.card_menu import card_menu
 from referee.window.hands_up.keys import all_keys, keys_now
 from referee.window.hands_up.log import Log
 from referee.window.hands_up.souvenirs import draw_missed, draw_times
 from referee.window.hands_up.table import draw_table
-from referee.window.layout import Layout, News, Standing, band, button_row, tag
+from referee.window.layout import Layout, Standing, button_row, draw_heading
 from referee.window.popups import Menu
 from referee.window.teach import TeachScreen
 from referee.window.widgets import help_line
 from referee.window.words import say
-from rules.hands_up import Entry
 from vision.tracks import Track
 
 if TYPE_CHECKING:
     from referee.window.launcher import Launcher
 
-_NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
 _STILL_TYPING = 1.0  # seconds after a card's letter in which another letter is no command
 
 
@@ -42,11 +40,9 @@ class HandsUpScreen(GameScreen):
     def __init__(self, launcher: "Launcher", match: Match, feed: Feed, session: HandsUpSession) -> None:
         super().__init__(launcher, match, feed)
         self.session = session
-        self._news_at = self._typed_at = -math.inf
-        self._sounded: object = None
-        self._clock: tuple[object, int, bool] = (None, 0, False)
+        self._announcer = Announcer(self)
+        self._typed_at = -math.inf
         self._settings = self.app.settings
-        self._unknown_since: float | None = None
         self._deck_before: object = None  # while a deck is being taught
 
     def standings(self) -> list[Standing]:
@@ -84,7 +80,7 @@ class HandsUpScreen(GameScreen):
             (say("Log of claims", "Logboek"), self._open_log),
             (say("Redo", "Opnieuw doen"), partial(self.press, "insert")),
             (f"{say('Power', 'Stroom')}: {on_or_off(session.ledger.game.power)}", self._toggle_power),
-            *[(say("Teach my deck…", "Mijn kaarten aanleren…"), self._teach)] * bool(self.feed.camera),
+            *[(say("Teach my deck…", "Mijn kaarten aanleren…"), self.teach)] * bool(self.feed.camera),
         ]
 
     def end(self) -> None:
@@ -118,27 +114,11 @@ class HandsUpScreen(GameScreen):
 
     def noticed(self, event: Event) -> None:
         super().noticed(event)
-        if event["event"] in ("verdict", "bonus", "redo"):
-            self._news_at = event["t"]
-        if event["event"] == "verdict" and self._sounded != (event["entry"], event["result"]):
-            self._sounded = (event["entry"], event["result"])
-            self.app.sound("unsure" if event["void"] else event["result"])
-        if event["event"] == "undo":
-            self._news_at, self._sounded = -math.inf, None
-            self.app.notify(
-                say("Undone. Ctrl+Y does it again.", "Ongedaan gemaakt. Ctrl+Y doet het opnieuw.")
-            )
+        self._announcer.noticed(event)
 
     def update(self) -> None:
         super().update()
-        claim, t = self.session.judging.claim, self.feed.now()
-        clock = (claim.opened, len(claim.named), not claim.seconds_left(t)) if claim else (None, 0, False)
-        if claim and clock != self._clock:
-            self.app.sound(
-                "grab" if clock[0] != self._clock[0] else "tick" if clock[1] != self._clock[1] else "time"
-            )
-        self._clock = clock
-        self._unknown_since = (self._unknown_since or t) if self.session.mostly_unknown else None
+        self._announcer.update()
 
     def key(self, name: str) -> None:
         letter = len(name) == 1 and name.isalpha()
@@ -148,7 +128,7 @@ class HandsUpScreen(GameScreen):
         elif letter and time.monotonic() - self._typed_at < _STILL_TYPING:
             return  # such as the bonus card's letter, typed after the verdict had come
         elif name in ("l", "t"):
-            (self._open_log if name == "l" else self._teach)()
+            (self._open_log if name == "l" else self.teach)()
         else:
             if name == "escape":
                 self.press(name)  # forgets a seat that was pressed ahead
@@ -162,7 +142,7 @@ class HandsUpScreen(GameScreen):
         spot = self.app.canvas.spot_at(at)
         if self.view.rect.collidepoint(at):
             if track := self.session.card_at(self.view.to_fractions(at)):
-                self._open_card_menu(track)
+                self.open_card_menu(track)
         elif spot and not spot.label:
             spot.action()  # a portrait
 
@@ -189,24 +169,14 @@ class HandsUpScreen(GameScreen):
         if self.frame is not None:
             draw_table(canvas, self.view, session, hints, lit)
         heading = f"{say('Round', 'Ronde')} {game.round}" if game.round else "Hands Up!"
-        below = self.draw_frame(canvas, layout, heading, self._pick_player)
+        below = self.draw_frame(canvas, layout, self._pick_player)
         if len(game.players) == 1:
             draw_times(canvas, Rect(layout.scores.x, below + 2, layout.scores.w, 100), session.coach.times)
-        right, top = layout.heading.right, layout.heading.y + 4
-        for name, state, action in (
-            ("Hints", session.hints, partial(self.press, "tab")),
-            (say("Power", "Stroom"), game.power, self._toggle_power),
-        ):
-            right = (
-                tag(
-                    canvas,
-                    f"{name} {on_or_off(state)}",
-                    (right, top),
-                    theme.SKY if state else theme.RAISED,
-                    action,
-                ).x
-                - 6
-            )
+        switches: list[tuple[str, bool, Action]] = [
+            (f"Hints {on_or_off(session.hints)}", session.hints, partial(self.press, "tab")),
+            (f"{say('Power', 'Stroom')} {on_or_off(game.power)}", game.power, self._toggle_power),
+        ]
+        draw_heading(canvas, layout.heading, heading, switches)
         waiting = f" ({len(game.unassigned)})" * bool(game.unassigned)
         undo = partial(self.press, "backspace") if session.ledger.history.can_undo else None
         buttons = [
@@ -215,7 +185,7 @@ class HandsUpScreen(GameScreen):
             ("Menu", self.open_menu),
         ]
         button_row(canvas, layout.buttons, buttons)
-        self._draw_band(canvas, layout.band, hints, lit)
+        self._announcer.draw(canvas, layout.band, hints, lit)
         help_line(
             canvas,
             [
@@ -231,59 +201,8 @@ class HandsUpScreen(GameScreen):
             rect = Rect(rect.x, rect.y + 110, rect.w, rect.h - 110)
         draw_missed(canvas, rect, coach.missed, time.monotonic())
 
-    def _draw_band(self, canvas: Canvas, rect: Rect, hints: list[tuple[Track, ...]], lit: range) -> None:
-        session, t = self.session, self.feed.now()
-        claim, ruling, answer = session.judging.claim, session.judging.ruling, session.coach.answer
-        portraits = partial(bulletin.draw_portraits, canvas, rect, pick=self._open_card_menu)
-        if claim:
-            slots = max(len(claim.named), 3)
-            band(canvas, rect, bulletin.claim_news(session, claim, t), min(slots, 4) * bulletin.PORTRAIT_STEP)
-            portraits(claim.named, slots)
-        elif answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
-            band(
-                canvas,
-                rect,
-                bulletin.answer_news(session, answer),
-                len(answer.shown) * bulletin.PORTRAIT_STEP,
-            )
-            portraits(answer.shown, len(answer.shown))
-        elif entry := self._current_verdict(t):
-            news, named = bulletin.verdict_news(session, entry, self.act), ruling.named if ruling else []
-            band(canvas, rect, news, min(len(named), 4) * bulletin.PORTRAIT_STEP)
-            if ruling:
-                odd = wording.odd_one(entry, ruling.verdict)
-                portraits(
-                    named,
-                    len(named),
-                    odd=None if odd is None else (odd, news.mark),
-                    pictures=ruling.portraits,
-                )
-        elif self._unknown_since is not None and t - self._unknown_since > 1 and self.feed.camera:
-            detail = say(
-                "Most cards are unknown. Teach this deck? It takes four photos.",
-                "De meeste kaarten ken ik niet. Aanleren? Vier foto's zijn genoeg.",
-            )
-            teach = [(say("Teach it (T)", "Aanleren (T)"), self._teach)]
-            band(canvas, rect, News(say("New cards?", "Nieuwe kaarten?"), detail, mark="?", buttons=teach))
-        else:
-            listed = session.hints and bool(session.centre.lying)
-            band(canvas, rect, bulletin.waiting_news(session, isinstance(self.feed, DemoFeed)), 280 * listed)
-            if listed:
-                bulletin.draw_hint_list(
-                    canvas, Rect(rect.right - 280, rect.y, 280, rect.h), session, hints, lit
-                )
-
-    def _current_verdict(self, t: float) -> Entry | None:
-        game = self.session.ledger.game
-        if not game.log:
-            return None
-        entry = game.log[-1]
-        unsettled = entry.claim.result == "unsure" or entry in game.unassigned or game.all_locked_out
-        stays = self.session.judging.go_back or (unsettled and entry.round == game.round)
-        return entry if stays or t - self._news_at < _NEWS_STAYS else None
-
     def _pick_player(self, seat: int) -> None:
-        entry = self._current_verdict(self.feed.now())
+        entry = self._announcer.current_verdict(self.feed.now())
         if self.session.judging.claim:
             self.press(str(seat + 1))
         elif entry and entry.claim.seat is None:
@@ -291,7 +210,7 @@ class HandsUpScreen(GameScreen):
         else:
             self.edit_total(seat)
 
-    def _open_card_menu(self, track: Track) -> None:
+    def open_card_menu(self, track: Track) -> None:
         def act(name: str, **details: object) -> None:
             # Found anew, as the card may have moved or gone while the menu was open.
             at = self.view.to_fractions(self.view.point(track.shape.centre))
@@ -311,7 +230,7 @@ class HandsUpScreen(GameScreen):
     def _toggle_power(self) -> None:
         self.act("set-power", power=not self.session.ledger.game.power)
 
-    def _teach(self) -> None:
+    def teach(self) -> None:
         if self.feed.camera:
             self._deck_before = _stamp(self.app.settings.deck)
             self.app.push(TeachScreen(self.app))

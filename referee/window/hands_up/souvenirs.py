@@ -27,7 +27,7 @@ def draw_missed(canvas: Canvas, rect: Rect, missed: Sequence[Missed], t: float) 
         canvas.text(say("Round", "Ronde"), (place.x + 32, place.centery - 20), 18, theme.MUTED, "center")
         canvas.text(str(claim.round), (place.x + 32, place.centery + 12), 36, anchor="center", heavy=True)
         for column, picture in enumerate(claim.portraits):
-            canvas.picture(picture, Rect(place.x + 72 + column * 94, place.y + 5, 90, 90), 14)
+            canvas.picture(picture, Rect(place.x + 72 + column * 94, place.y + 5, 90, 90), 14, brighten=True)
 
 
 def draw_times(canvas: Canvas, rect: Rect, times: Sequence[float]) -> None:

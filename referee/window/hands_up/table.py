@@ -5,7 +5,7 @@ from pygame import FRect as Rect
 from referee.hands_up.session import HandsUpSession
 from referee.window import theme
 from referee.window.canvas import Canvas, Point
-from referee.window.hands_up import marks
+from referee.window.hands_up.marks import Marker
 from referee.window.hands_up.wording import look, odd_one
 from referee.window.view import View
 from vision.tracks import Sight, Track
@@ -16,27 +16,30 @@ def draw_table(
 ) -> None:
     judging, centre = session.judging, session.centre
     claim = judging.claim
+    marker = Marker(canvas, view, [track.shape for track in centre.cards])
     canvas.clip(view.rect)
     if centre.area:
         canvas.panel(view.from_fractions(centre.area), theme.faded(theme.TEXT, 120), 8, border=2)
     for track in centre.ignored:
-        marks.dim(canvas, view, track.shape)
+        if track.sight is Sight.VISIBLE:
+            marker.dim(track.shape)
     # The frozen picture still shows the cards that have been taken since.
     cards = [track for track in judging.table if claim or track.sight is not Sight.GONE]
     shapes = [[track.shape for track in tracks] for tracks in hints]
-    marks.hint_lines(canvas, view, shapes, lit)
+    marker.hint_lines(shapes, lit)
     for track in cards:
-        marks.outline(canvas, view, track.shape, theme.TEXT if track.card else theme.UNSURE)
-    _draw_claim(canvas, view, session)
+        marker.outline(track.shape, theme.TEXT if track.card else theme.UNSURE)
+    _draw_claim(marker, session)
     for track in cards:
-        marks.label(canvas, view, track.reading)
+        marker.label(track.reading)
         if letter := centre.letters.get(track):
-            marks.name_tag(canvas, view, track.shape, letter.upper(), large=claim is not None)
-    marks.hint_numbers(canvas, view, shapes, lit)
+            marker.letter(track.shape, letter.upper(), large=claim is not None)
+    marker.hint_numbers(shapes, lit)
     for track in judging.go_back:
-        radius = track.shape.size * view.zoom / 2
+        radius = track.shape.size * view.zoom * 0.38
+        marker.dim(track.shape)
         canvas.picture(track.seen.crop, _square(view.point(track.shape.centre), radius), radius)
-        marks.stamp(canvas, view, track.shape, "return", theme.SKY)
+        marker.stamp(track.shape, "return", theme.SKY)
     for pointer in session.tracker.pointers:
         if claim and pointer.track in cards:
             at, radius = view.point(pointer.track.shape.centre), pointer.track.shape.size * view.zoom * 0.66
@@ -48,12 +51,12 @@ def draw_table(
     canvas.clip(None)
 
 
-def _draw_claim(canvas: Canvas, view: View, session: HandsUpSession) -> None:
+def _draw_claim(marker: Marker, session: HandsUpSession) -> None:
     claim, ruling, answer = session.judging.claim, session.judging.ruling, session.coach.answer
     for track in claim.named if claim else ():
-        marks.stamp(canvas, view, track.shape, "plus", theme.GOLD)
+        marker.stamp(track.shape, "plus", theme.GOLD)
     for track in answer.shown if answer else ():
-        marks.stamp(canvas, view, track.shape, "!", theme.SKY)
+        marker.stamp(track.shape, "!", theme.SKY)
     if claim or ruling is None or not ruling.live:
         return
     entry = session.ledger.game.log[-1]
@@ -61,7 +64,7 @@ def _draw_claim(canvas: Canvas, view: View, session: HandsUpSession) -> None:
     odd = odd_one(entry, ruling.verdict)
     for index, track in enumerate(ruling.named):
         if track.sight is not Sight.GONE and (odd is None or index == odd):
-            marks.stamp(canvas, view, track.shape, mark, colour)
+            marker.stamp(track.shape, mark, colour)
 
 
 def _square(centre: Point, radius: float) -> Rect:

@@ -15,7 +15,7 @@ from referee.window import theme
 from referee.window.canvas import Canvas
 from referee.window.feeds import DemoFeed, Feed
 from referee.window.game import GameScreen, Items
-from referee.window.layout import Layout, News, Standing, band, button_row, tag
+from referee.window.layout import Layout, News, Standing, band, button_row, draw_heading, tag
 from referee.window.popups import Menu
 from referee.window.tower.drawing import draw_tower
 from referee.window.tower.footage import SlowMotion, close_up
@@ -125,7 +125,8 @@ class TowerScreen(GameScreen):
             draw_tower(canvas, layout.picture.inflate(-40, -32), game.rounds[-1], game.players, named=True)
         rounds = len(game.players)
         heading = say(f"Round {game.round_number} of {rounds}", f"Ronde {game.round_number} van {rounds}")
-        self.draw_frame(canvas, layout, heading, self.edit_total)
+        draw_heading(canvas, layout.heading, heading)
+        self.draw_frame(canvas, layout, self.edit_total)
         buttons = [
             (say("Undo", "Ongedaan"), partial(self.press, "backspace") if session.can_undo else None),
             (say("Redo", "Opnieuw"), partial(self.press, "insert") if session.can_redo else None),
