@@ -41,7 +41,6 @@ def main(seed: int | None) -> None:
     screen.press("1")
     for track in session.valid_claims[0][1]:
         screen.press(session.centre.letters[track])
-    screen.press("tab")
     app.step()
     write_picture(Path(__file__).with_suffix(".png"), app.canvas.image())
     app.close()
