@@ -19,7 +19,7 @@ from models.networks import Features
 _SAME_COLOUR, _COLOUR_GAP = 0.8, 0.3
 _SAME_DRAWING, _KIND_GAP, _FACE_GAP = 0.95, 0.3, 0.1
 _SLIGHT = 0.06  # enough where several witnesses agree
-_COUNT_GAP = 2.5  # nats
+_COUNT_GAP, _LONE_COUNT_GAP = 2.5, 4.0  # nats
 
 
 class Faces:
@@ -92,7 +92,9 @@ class Faces:
             self._elsewhere("kind").max(axis=0) - own,
             self._elsewhere("face").max(axis=0) - _nearest(self.face, self.same_column),
         ]
-        return np.asarray(alone | (shortfall > _KIND_GAP) | (np.min([shortfall, *leads], axis=0) > _SLIGHT))
+        # Kinds look less alike across counts, so this needs a whole column.
+        apart = (shortfall > _KIND_GAP) & (self.same_column.sum(axis=1) == 2)
+        return np.asarray(alone | apart | (np.min([shortfall, *leads], axis=0) > _SLIGHT))
 
     def _wrong_colours(self) -> Mask:
         own = _nearest(self.colour, self.same_row)
@@ -129,13 +131,23 @@ class Faces:
         there = _nearest(self.face, other_rows & (read[:, None] == self.columns))
         wrong = (lead > _COUNT_GAP / 2) & (there - _nearest(self.face, self.same_column) > _FACE_GAP)
         # The reader miscounts a card now and then, but hardly two in one row.
-        wrong &= self.same_column.any(axis=1) & ((self.same_row @ wrong) | (lead > 2 * _COUNT_GAP))
+        wrong &= self.same_column.any(axis=1) & ((self.same_row @ wrong) | (lead > _LONE_COUNT_GAP))
         # The same mistake in several rows leaves no odd one out, but each row still reads as 1, 2 and 3.
         for row in (self.rows == number for number in range(3)):
             moved = row & (read != self.columns)
             if sorted(read[row]) == [0, 1, 2] and (lead[moved] > _COUNT_GAP).all():
                 wrong |= moved
-        return np.asarray(wrong)
+        return np.asarray(wrong | self._traded_columns())
+
+    def _traded_columns(self) -> Mask:
+        """Pairs in a row that each look like the other's column. This works where the reader cannot count."""
+        other_rows = self.rows[:, None] != self.rows
+        like = np.stack([_nearest(self.face, other_rows & (self.columns == c)) for c in range(3)], axis=1)
+        gain, counted = (
+            part[:, self.columns] - part[self.each, self.columns][:, None] for part in (like, self.counts)
+        )
+        drawn = self.same_row & (gain > _FACE_GAP) & self.same_column.any(axis=1)[:, None]
+        return np.asarray((drawn & drawn.T & (counted + counted.T > -1)).any(axis=1))
 
     def _special_problems(self) -> list[Problem]:
         top = self.rows == 0

@@ -18,7 +18,8 @@ MIN_WIDTH = 40  # pixels across a card's shortest extent
 _MOST_CARDS = 30
 _SPECK = 0.45  # of the size of the large cards
 _TURNED = 0.4  # how much better the faces must suit a turned layout than the upright one
-_COVERED = 2.0  # the reader's logit
+_RIVAL = 0.25  # other cards that suit the layout this nearly as well leave us unsure which are meant
+_COVERED, _ABOVE_USUAL = 2.0, 6.0  # the reader's logit; busy art raises it for every card
 
 
 def look(frame: Image) -> list[Found]:
@@ -40,9 +41,9 @@ def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[
     def cards_of(placement: Placement) -> dict[Cell, Found]:
         return {cell: found[i] for cell, i in placement.cells.items()}
 
-    best = max(
-        options, key=lambda p: Faces(step, cards_of(p), others).plausibility() - _TURNED * (p.turns > 0)
-    )
+    scores = [Faces(step, cards_of(p), others).plausibility() - _TURNED * (p.turns > 0) for p in options]
+    best = options[int(np.argmax(scores))]
+    rivals = [option for option, score in zip(options, scores, strict=True) if score > max(scores) - _RIVAL]
     cards = cards_of(best)
     if step == SPECIALS and _mirrored(best, others):
         cards = {
@@ -51,7 +52,7 @@ def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[
     # A spoilt picture or a muddled grid makes the faces look wrong too, so only the cause is named.
     problems = (
         _picture_problems(cards)
-        or _grid_problems(step, best, options)
+        or _grid_problems(step, best, rivals)
         or _card_problems(frame, step, cards)
         or Faces(step, cards, others).problems()
     )
@@ -73,12 +74,12 @@ def _picture_problems(cards: dict[Cell, Found]) -> list[Problem]:
     return [Problem(Fault.BLURRED)] if advice.blurred(crops) else []
 
 
-def _grid_problems(step: str, best: Placement, options: Sequence[Placement]) -> list[Problem]:
+def _grid_problems(step: str, best: Placement, rivals: Sequence[Placement]) -> list[Problem]:
     gaps = [cell for cell in cells_of(step) if cell not in best.cells]
     beside_gap = any(np.abs(spot - gap).max() < 0.9 for spot in best.strays.values() for gap in gaps)
     if beside_gap or (gaps and len(best.strays) > 2):
         return [Problem(Fault.UNTIDY)]
-    if len({frozenset(option.cells.values()) for option in options}) > 1:
+    if len({frozenset(option.cells.values()) for option in rivals}) > 1:
         return [Problem(Fault.EXTRA)]
     # Nobody loses a whole row or column of faces, twins and all.
     rows, columns = (set(numbers) for numbers in zip(*best.cells, strict=True))
@@ -88,10 +89,12 @@ def _grid_problems(step: str, best: Placement, options: Sequence[Placement]) -> 
 
 
 def _card_problems(frame: Image, step: str, cards: dict[Cell, Found]) -> list[Problem]:
+    covered = {cell: card.features.faults[0, 1] for cell, card in cards.items()}
+    limit = max(_COVERED, np.median(list(covered.values())) + _ABOVE_USUAL)
     blamed = {
         Fault.OFF_EDGE: [cell for cell, card in cards.items() if advice.off_edge(frame, card.shape)],
         Fault.GLARE: sorted([*_glaring(step, cards), *_washed_out(frame, step, cards)]),
-        Fault.COVERED: [cell for cell, card in cards.items() if card.features.faults[0, 1] > _COVERED],
+        Fault.COVERED: [cell for cell, logit in covered.items() if logit > limit],
     }
     return [Problem(fault, tuple(cells)) for fault, cells in blamed.items() if cells]
 

@@ -80,6 +80,8 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
     colours = chosen or propose_colours([next((shot for shot in shots if not shot.problems), shots[0])])
     redo = []
     for path, shot in zip(args.photos, shots, strict=True):
+        if shot.turns and all(problem.cells for problem in shot.problems):  # rows are named as turned back
+            complain(f"{path}: read as lying {'upside down' if shot.turns == 2 else 'on its side'}")
         for problem in shot.problems:
             complain(f"{path} ({step_name(shot.step)}): {describe(problem, shot.step, colours)}")
         if shot.problems and not (args.insist and shot.cards):
@@ -95,8 +97,6 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
 
 
 def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
-    if shot.turns:
-        complain(f"{path}: read as lying {'upside down' if shot.turns == 2 else 'on its side'}")
     if shot.strays:
         complain(f"{path}: cards outside the rows were left out: {len(shot.strays)}")
     if shot.missing:

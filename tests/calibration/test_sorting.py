@@ -139,11 +139,12 @@ def test_lost_cards_are_listed_and_no_fault(step, lost):
     assert lies_as(shot, rows) and (shot.missing, shot.problems) == (lost, ())
 
 
-def test_stray_cards_are_left_out_unless_they_could_be_part_of_the_grid():
-    beside = sort(picture(layout(0), strays=[(Card("back"), np.array([2 * PITCH, 0]))]), 0)
-    assert lies_as(beside, layout(0)) and (len(beside.strays), beside.problems) == (1, ())
+def test_stray_cards_are_left_out_unless_they_make_an_equally_good_grid():
     column = [(row[0], np.array([2 * PITCH, (r - 1) * PITCH])) for r, row in enumerate(layout(0))]
-    assert sort(picture(layout(0), strays=column), 0).problems == (Problem(Fault.EXTRA),)
+    beside = sort(picture(layout(0), strays=column), 0)
+    assert lies_as(beside, layout(0)) and (len(beside.strays), beside.problems) == (3, ())
+    four_rows = picture([*layout(0), layout(0)[0]], replace(VIEW, card_px=85))
+    assert sort(four_rows, 0).problems == (Problem(Fault.EXTRA),)
 
 
 def test_a_card_far_from_its_place_is_not_taken_for_lost():
@@ -169,20 +170,27 @@ def test_a_spoilt_picture_is_blamed_on_its_cause(spoil, problem):
     assert sort(spoil(picture(layout(0))), 0).problems == (problem,)
 
 
+def blinded(shot):
+    """As if the deck showed its counts and colours in ways that the reader does not know."""
+    cards = {
+        cell: replace(card, features=Features(card.features.rows.copy())) for cell, card in shot.cards.items()
+    }
+    for card in cards.values():
+        card.features.count[:] = [6, 0, -3, -5, -5]
+        card.features.colour[:] = 0.25
+    return replace(shot, cards=cards)
+
+
 @pytest.mark.parametrize("step", [1, 3])
 def test_counts_and_colours_that_the_reader_cannot_see_are_no_fault(step):
-    def blinded(shot):
-        cards = {
-            cell: replace(card, features=Features(card.features.rows.copy()))
-            for cell, card in shot.cards.items()
-        }
-        for card in cards.values():
-            card.features.count[:] = [6, 0, -3, -5, -5]
-            card.features.colour[:] = 0.25
-        return replace(shot, cards=cards)
-
     others = [blinded(good(earlier)) for earlier in range(step)]
     assert Faces(STEPS[step], blinded(good(step)).cards, others).problems() == []
+
+
+def test_a_swap_shows_against_the_other_rows_even_if_the_reader_cannot_count():
+    cards = blinded(good(0)).cards
+    cards[2, 0], cards[2, 1] = cards[2, 1], cards[2, 0]
+    assert Faces("thief", cards, []).problems() == [Problem(Fault.WRONG_COUNT, ((2, 0), (2, 1)))]
 
 
 def test_the_previous_shot_is_recognised_in_other_light_but_new_cards_in_its_places_are_not():
