@@ -43,7 +43,7 @@ def main() -> None:
             print(grading.row(name, photo_sets.measure(samples, teach, test, spoil)), flush=True)
     tables = everyday_tables(np.random.default_rng(100), BuiltinDeck(), 170)
     print(grading.row("Built-in deck (rendered)", read_all(tables, load_deck(BUILTIN))), flush=True)
-    total = Counter()
+    total: Counter[str] = Counter()
     for rng, art, deck in map(unseen_deck, range(200, 230)):
         total += read_all(everyday_tables(rng, art, 6), deck)
     print(grading.row("30 unseen decks (rendered)", total))

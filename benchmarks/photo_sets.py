@@ -64,7 +64,7 @@ def dim_and_warm(shot: Shot) -> Shot:
 
 
 def glaring(shot: Shot) -> Shot:
-    """Adds a bell of light that peaks at 300 of 255, with a deviation of 8% of the shorter side, beside a card."""
+    """Adds a bell of light on a card: its peak is 300 of 255, its deviation 8% of the shorter side."""
     image, truths = shot
     height, width = image.shape[:2]
     spread = 0.08 * min(height, width)

@@ -7,6 +7,7 @@ import numpy as np
 from benchmarks import grading, one_thread
 from benchmarks.accuracy import read_all
 from benchmarks.decks import unseen_deck
+from calibration.deck import Deck
 from calibration.library import BUILTIN, load_deck
 from models.synthetic import photos
 from models.synthetic.builtin import BuiltinDeck, full_pack
@@ -17,7 +18,10 @@ SIZES, SLANTS = (40, 60, 80, 120, 200), (0, 30, 45, 55, 65)
 
 def main() -> None:
     one_thread()
-    decks = [(BuiltinDeck(), load_deck(BUILTIN)), *(unseen_deck(seed)[1:] for seed in range(300, 307))]
+    decks: list[tuple[photos.DeckArt, Deck]] = [
+        (BuiltinDeck(), load_deck(BUILTIN)),
+        *(unseen_deck(seed)[1:] for seed in range(300, 307)),
+    ]
     rng = np.random.default_rng(0)
     print(
         "| Card size | "

@@ -71,7 +71,8 @@ def _session(name: str) -> Any:
         import onnxruntime
     except ImportError as error:
         raise InputError(
-            f"onnxruntime did not load ({error}). On Windows, install the current Microsoft Visual C++ Redistributable."
+            f"onnxruntime did not load ({error}). "
+            "On Windows, install the current Microsoft Visual C++ Redistributable."
         ) from None
     path = WEIGHTS / f"{name}.onnx"
     weights = path.read_bytes() if path.is_file() else b""

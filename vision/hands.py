@@ -28,17 +28,15 @@ def arm_map(motion: Motion, changed: Mask, marked: Mask, unseen: list[Shape]) ->
     arms = np.zeros_like(changed)
     if not cv2.countNonZero(changed):
         return arms
-    either = cv2.morphologyEx(changed | marked, cv2.MORPH_CLOSE, _BRIDGE)
+    either = cv2.morphologyEx(cv2.max(changed, marked), cv2.MORPH_CLOSE, _BRIDGE)
     height, width = changed.shape
     for contour in cv2.findContours(either, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, w, h = cv2.boundingRect(contour)
         if w * h < _SMALLEST:
             continue
         box = np.s_[y : y + h, x : x + w]
-        own = (
-            cv2.drawContours(np.zeros((h, w), np.uint8), [contour], -1, (1,), -1, offset=(-x, -y))
-            & either[box]
-        )
+        filled: Mask = cv2.drawContours(np.zeros((h, w), np.uint8), [contour], -1, (1,), -1, offset=(-x, -y))
+        own = filled & either[box]
         area = cv2.countNonZero(own)
         at_edge = min(x, y, width - x - w, height - y - h) <= 1
         new, known = (cv2.countNonZero(own & part[box]) / max(area, 1) for part in (changed, marked))

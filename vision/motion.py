@@ -92,7 +92,7 @@ class Motion:
 
     def settle(self, except_for: Mask) -> None:
         """Take the present picture as the table, except under arms and where it still moves."""
-        busy = cv2.dilate(except_for | self.moving, np.ones((7, 7), np.uint8))
+        busy = cv2.dilate(cv2.max(except_for, self.moving), np.ones((7, 7), np.uint8))
         cv2.copyTo(self.small, (busy == 0).view(np.uint8), self._table)
 
     def footprint(self, outline: Points) -> "Footprint":
@@ -110,8 +110,8 @@ class Footprint:
         self._box = np.s_[top:bottom, left:right]
         blank = np.zeros((bottom - top, right - left), np.uint8)
         self._inside = cv2.fillConvexPoly(blank, points - [left, top], (1,))
-        self._area = max(1, np.count_nonzero(self._inside))
+        self._area = max(1, cv2.countNonZero(self._inside))
 
     def share(self, mask: Mask) -> float:
         """How much of it (0-1) is marked in a map."""
-        return np.count_nonzero(mask[self._box] & self._inside) / self._area
+        return cv2.countNonZero(mask[self._box] & self._inside) / self._area

@@ -15,7 +15,7 @@ _GOOD_FIT = 0.86
 
 
 def outlines(core: Floats, square: bool, except_at: list[Points]) -> list[tuple[Shape, float]]:
-    """The whole card for each core in the map, and its strength. Cores centred at `except_at` are left out."""
+    """The whole card for each core in the map, and its strength. Cores at `except_at` are left out."""
     number, labels, stats, centres = cv2.connectedComponentsWithStats(
         (core > 0).astype(np.uint8), connectivity=4
     )

@@ -62,7 +62,7 @@ def search(
         new = [
             (v, s) for v, s in ranked if v > _WEAKEST and not any(_same_place(s, c.shape) for c in settled)
         ]
-        shapes = [snap(frame, shape) for _, shape in new]
+        shapes = [snap(frame, shape, strength) for strength, shape in new]
         return [_Candidate(s, v, a) for (v, _), s, a in zip(new, shapes, appraise(shapes), strict=True)]
 
     marks, scale = finder.find(frame, square)

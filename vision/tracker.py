@@ -115,7 +115,7 @@ class Tracker:
         motion.looked()
         marks = self._mark(t, frame, motion)
         size = motion.moving.shape[::-1]
-        marked = cv2.resize(marks.arms.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
+        marked: Mask = cv2.resize(marks.arms.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
         changed, everywhere = motion.changed()
         self.tracks = [k for k in self.tracks if k.sight is not Sight.GONE or t - k.since < _REMEMBERED]
         unchanged = {track for track in self.tracks if self._unchanged(track, frame, changed)}
@@ -135,7 +135,7 @@ class Tracker:
         motion.settle(self._arms)
         self._unfinished = motion.stirring or bool(self._arms.any() and not (self._arms & marked).any())
         known = [k.shape.centre for k in lying if k in unchanged and k.calm_readings >= _readings_wanted(k)]
-        self._follow(t, frame, motion, [shape for shape, _ in marks.cards(known)], marked, unchanged)
+        self._follow(t, frame, motion, dict(marks.cards(known)), marked, unchanged)
         self._tips = []
         if lying and not motion.sweeping and self._arms.any():
             marked_tips = [tip * motion.scale for tip in marks.fingertips]
@@ -166,7 +166,13 @@ class Tracker:
         return track.lies_still(patch_of(frame, track.shape))
 
     def _follow(
-        self, t: float, frame: Image, motion: Motion, shapes: list[Shape], marked: Mask, unchanged: set[Track]
+        self,
+        t: float,
+        frame: Image,
+        motion: Motion,
+        shapes: dict[Shape, float],
+        marked: Mask,
+        unchanged: set[Track],
     ) -> None:
         def clear(shape: Shape) -> bool:
             footprint = self._footprint(shape)
@@ -188,6 +194,8 @@ class Tracker:
                 to_read.append((track, found))
             elif found or self._touched(track.shape) > 0.12:
                 track.set_sight(Sight.HIDDEN, t)
+            elif track.still_there(frame):  # the finder lost it in new light
+                to_read.append((track, track.shape))
             else:
                 track.set_sight(Sight.GONE, t)
         to_read += [
@@ -196,7 +204,8 @@ class Tracker:
             if not self._occupied(shape) and self._promising(t, shape) and clear(shape)
         ]
 
-        readings = read_shapes(frame, [snap(frame, shape) for _, shape in to_read], self._recogniser)
+        snapped = [snap(frame, shape, shapes[shape]) if shape in shapes else shape for _, shape in to_read]
+        readings = read_shapes(frame, snapped, self._recogniser)
         for (known, shape), seen in zip(to_read, readings, strict=True):
             if known:
                 self._reread(t, frame, known, seen)
@@ -236,21 +245,24 @@ class Tracker:
     def _reread(self, t: float, frame: Image, track: Track, seen: SeenCard) -> None:
         calm = self._touched(seen.shape) < 0.02
         track.calm_readings += calm
-        if (spoilt(seen) or not is_card(seen.features) or not (calm or seen.sure)) and not spoilt(track.seen):
-            track.set_sight(Sight.HIDDEN, t)
-        elif not track.contradicted_by(seen):
+        readable = is_card(seen.features) and (
+            spoilt(track.seen) or (not spoilt(seen) and (calm or seen.sure))
+        )
+        other = track.contradicted_by(seen) if is_card(seen.features) else calm
+        if other and not track.still_there(frame):
+            if track.disputed and calm:
+                track.set_sight(Sight.GONE, t)
+            track.disputed = self._unfinished = True
+        elif readable:
             track.add(seen, frame, self._recogniser)
             track.set_sight(Sight.VISIBLE, t)
             track.disputed = False
-        elif not track.disputed or not calm:
-            track.disputed = self._unfinished = True
         else:
-            track.set_sight(Sight.GONE, t)
-            self._add(t, frame, seen)
+            track.set_sight(Sight.HIDDEN, t)
 
 
 def _readings_wanted(track: Track) -> int:
-    return 1 if track.seen.sure else 4
+    return 1 if track.beyond_doubt else 4
 
 
 def _take_nearest(shapes: list[Shape], to: Shape) -> Shape | None:

@@ -15,6 +15,7 @@ from vision.recogniser import Recogniser
 _PATCH = 20
 _SYMBOLS = np.diag([0.78, 0.78, 1])
 _KEPT_READINGS = 4
+_BEYOND_DOUBT = 0.998
 
 
 class Sight(Enum):
@@ -55,6 +56,11 @@ class Track:
         return self.correction or self.seen.card
 
     @property
+    def beyond_doubt(self) -> bool:
+        """Sure enough to fine someone for."""
+        return self.reading.confidence > _BEYOND_DOUBT
+
+    @property
     def reading(self) -> SeenCard:
         """What is seen, or else what the players said it is."""
         return (
@@ -67,12 +73,18 @@ class Track:
         if sight is not self.sight:
             self.sight, self.since = sight, t
 
+    def resemblance(self, patch: Floats) -> float:
+        """From -1 to 1: how well a fresh patch shows the same drawing in the same place, in any light."""
+        old, new = ((part - part.mean(axis=0)).ravel() for part in (self.patch, patch))
+        return float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new) + 1e-6))
+
     def lies_still(self, patch: Floats) -> bool:
-        """Whether a fresh patch shows the same drawing in the same colours."""
-        means = self.patch.mean(axis=0), patch.mean(axis=0)
-        old, new = (self.patch - means[0]).ravel(), (patch - means[1]).ravel()
-        alike = old @ new / (np.linalg.norm(old) * np.linalg.norm(new) + 1e-6)
-        return bool(alike > 0.93 and np.ptp(np.log((means[0] + 10) / (means[1] + 10))) < 0.15)
+        """Whether it shows that drawing in the same colours too."""
+        tint = np.ptp(np.log((self.patch.mean(axis=0) + 10) / (patch.mean(axis=0) + 10)))
+        return bool(self.resemblance(patch) > 0.93 and tint < 0.15)
+
+    def still_there(self, frame: Image) -> bool:
+        return self.resemblance(patch_of(frame, self.shape)) > 0.8
 
     def contradicted_by(self, seen: SeenCard) -> bool:
         if self.seen.sure and seen.sure:
@@ -82,7 +94,7 @@ class Track:
 
     def add(self, seen: SeenCard, frame: Image, recogniser: Recogniser) -> None:
         """Firm up the reading with another sight. A spoilt sight never outvotes a clear one."""
-        if spoilt(self.seen) or (seen.sure and not self.seen.sure and seen.guess != self.seen.guess):
+        if spoilt(self.seen) or (seen.sure and self.seen.guess is None):
             self.readings = []
         self.readings = [*self.readings, seen.features][-_KEPT_READINGS:]
         self.seen, self.patch, self.close_up = (

@@ -23,7 +23,7 @@ _MARKS = {
 _BLACK: Colour = (34, 28, 26)
 _WHITE: Colour = (250, 250, 250)
 _GREY: Colour = (120, 112, 108)
-_SPOTS = {
+_SPOTS: dict[int, tuple[list[tuple[float, float]], float]] = {
     1: ([(0, 0)], 0.5),
     2: ([(-0.31, -0.29), (0.31, 0.29)], 0.33),
     3: ([(0, -0.34), (-0.37, 0.34), (0.37, 0.34)], 0.3),
@@ -80,7 +80,7 @@ def _diamond(pen: _Pen, ink: Colour) -> None:
 
 
 def _camera(pen: _Pen, ink: Colour) -> None:
-    pen.fill(paint.rounded_box(1, 0.62, 0.15) + [0, 0.12], _BLACK)
+    pen.fill(paint.rounded_box(1, 0.62, 0.15) + np.array([0, 0.12]), _BLACK)
     pen.fill([(-0.5, -0.45), (-0.32, -0.78), (0.32, -0.78), (0.5, -0.45)], _BLACK)
     pen.fill(paint.ring(40) * 0.46 + [0, 0.12], _WHITE)
     pen.fill(paint.ring(40) * 0.31 + [0, 0.12], ink)

@@ -1,12 +1,13 @@
 """Made-up decks. The models know cards in general because they are trained on thousands of these."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 
 import cv2
 import numpy as np
 
-from models.arrays import Image, Points
+from models.arrays import Floats, Image, Points
 from models.synthetic import glyphs, paint
 from models.synthetic.paint import Colour, Rng
 from rules.cards import THEFT_KINDS, Card
@@ -150,18 +151,18 @@ class RandomDeck:
     def _inset(self, by: float) -> Points:
         return np.asarray((self.edge * [1 - by, 1 - by / self.aspect] + 1) * self._size[::-1] / 2 - 0.5)
 
-    def _pattern_gain(self, rng: Rng) -> Image | None:
+    def _pattern_gain(self, rng: Rng) -> Floats | None:
         if self.pattern is None:
             return None
         height, width = self._size
         y, x = np.mgrid[-1 : 1 : complex(height), -1 : 1 : complex(width)]
-        wave = {
+        waves: dict[str, Callable[[], Floats]] = {
             "rays": lambda: np.sign(np.sin(np.arctan2(y, x) * rng.integers(6, 20))),
             "rings": lambda: np.sin(np.hypot(x, y) * rng.uniform(8, 30)),
             "clouds": lambda: paint.clouds(rng, height, width, *rng.integers(4, 24, 2)) * 0.6,
             "glow": lambda: 1 - 2 * np.hypot(x, y),
-        }[self.pattern]()
-        return np.asarray(0.95 + wave * rng.uniform(0.03, 0.13), np.float32)
+        }
+        return np.asarray(0.95 + waves[self.pattern]() * rng.uniform(0.03, 0.13), np.float32)
 
     def _ground(self, tone: Colour, special: bool) -> Image:
         picture = paint.flat(*self._size, tone if special or self.colour_in == "ground" else self.paper)

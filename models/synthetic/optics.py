@@ -37,7 +37,7 @@ def add_glare(image: Image, rng: Rng, centre: Points, radius: float, peak: float
     height, width = image.shape[:2]
     across = np.exp(-(((np.arange(width) - centre[0]) / radius) ** 2))
     down = np.exp(-(((np.arange(height) - centre[1]) / (radius * rng.uniform(0.6, 1.4))) ** 2))
-    wash = np.minimum(np.outer(down * peak, across), 1).astype(np.float32)
+    wash: Floats = np.minimum(np.outer(down * peak, across), 1).astype(np.float32)
     cover = (wash * 255).astype(np.uint8)
     if rng.random() < 0.5:
         paint.blend(image, (255.0, 255.0, 255.0), cover)

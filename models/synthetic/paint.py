@@ -65,7 +65,7 @@ def rounded_box(half_width: float, half_height: float, radius: float) -> Points:
 
 
 def _fixed(points: Points) -> Points:
-    return np.round(np.asarray(points) * (1 << _SUBPIXEL_BITS)).astype(np.int32)
+    return np.asarray(np.round(np.asarray(points) * (1 << _SUBPIXEL_BITS)), np.int32)
 
 
 def fill(image: Image, points: Points, colour: Colour | float) -> None:
@@ -80,7 +80,7 @@ def stroke(image: Image, points: Points, colour: Colour | float, width: float, c
 
 def blend(image: Image, top: Image | Colour, cover: Mask) -> None:
     """Lay `top` over `image` in place, as far as the 0-255 `cover` says."""
-    layer = flat(*cover.shape, top) if isinstance(top, tuple) else top
+    layer = flat(cover.shape[0], cover.shape[1], top) if isinstance(top, tuple) else top
     weight = cover.astype(np.float32) * (1 / 255)
     image[:] = cv2.blendLinear(layer, image, weight, 1 - weight)
 

@@ -61,7 +61,8 @@ class PlayedTable:
         self._power = self._place(Card("power-on"), np.array([0.0, self._gap])) if power else None
         self._gem: Points | None = np.zeros(2)
         self._gem_seed = int(rng.integers(1 << 30))
-        self._light = optics.random_light(rng, view.height, view.width, view.card_px * 4, 0.35) ** 0.6
+        light = optics.random_light(rng, view.height, view.width, view.card_px * 4, 0.35)
+        self._light = light / light.max() * rng.uniform(0.75, 1.05)  # a camera sets its own exposure
         self._lamp = np.ones(3)
         self._grain = [
             optics.add_noise(paint.flat(view.height, view.width, (5, 5, 5)), rng, 1.5) for _ in range(3)
@@ -160,11 +161,14 @@ class PlayedTable:
 
         self._when(t, move)
 
-    def frame(self, t: float) -> Image:
-        """Times must not go back."""
+    def advance(self, t: float) -> None:
+        """Let all that is due by `t` happen. Times must not go back."""
         while self._due and self._due[0][0] <= t:
             heapq.heappop(self._due)[2]()
             self._still = None
+
+    def frame(self, t: float) -> Image:
+        self.advance(t)
         if self._still is None:
             self._still = self._draw_table()
         image = cv2.add(self._still, self._grain[round(t * 30) % len(self._grain)])

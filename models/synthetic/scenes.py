@@ -54,9 +54,8 @@ def _room(rng: Rng, view: View, deck: RandomDeck) -> Image:
     )
     if rng.random() < 0.25:  # a mat, a tray or the table's edge
         cover = np.zeros(image.shape[:2], np.uint8)
-        box = paint.rounded_box(*rng.uniform(0.3, 0.9, 2), rng.uniform(0.005, 0.1)) @ paint.turn(
-            rng.uniform(0, 7)
-        )
+        wide, high = rng.uniform(0.3, 0.9, 2)
+        box = paint.rounded_box(wide, high, rng.uniform(0.005, 0.1)) @ paint.turn(rng.uniform(0, 7))
         paint.fill(cover, (box + rng.uniform(0, 1, 2)) * max(view.width, view.card_px * 5), 255)
         paint.blend(image, view.backdrop(tables.random_table(rng, deck.paper), 9), cover)
     return image
@@ -78,9 +77,7 @@ def random_scene(
         tables.draw_keyboard(image, rng, rng.uniform(0, 1, 2) * size, paint.log_uniform(rng, 8, 30))
     places = _arrange(rng, view, deck, most) if most else []
     taken = np.array([spot for spot, _ in places]).reshape(-1, 2)
-    clutter = list(
-        view.to_pixels(spot) for spot in scatter(rng, view, int(rng.integers(0, 5)), 1.0, 0, taken)
-    )
+    clutter = [view.to_pixels(spot) for spot in scatter(rng, view, int(rng.integers(0, 5)), 1.0, 0, taken)]
     for centre in clutter:
         tables.draw_clutter(image, rng, centre, view.card_px)
 

@@ -31,7 +31,7 @@ class View:
         lens = np.array([[0, 0, self.width / 2], [0, 0, self.height / 2], [0, 0, 1.0]])
         lens[:2, 2] += self.shift
         lens[:2, :2] = paint.turn(self.roll) * self.card_px
-        return lens @ lean
+        return np.asarray(lens @ lean)
 
     def to_pixels(self, points: Points) -> Points:
         return project(points, self.matrix)

@@ -1,5 +1,6 @@
 """The finder: a small U-Net that marks card cores, arms and pointing fingertips."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -30,9 +31,9 @@ class Finder(nn.Module):
         super().__init__()
         self.stem = _conv(4, 16, 2, 4)
         widths = (16, 24, 48, 64, 96)
-        self.down = nn.ModuleList(_conv(a, b, 2) for a, b in zip(widths, widths[1:], strict=False))
+        self.down = nn.ModuleList(_conv(a, b, 2) for a, b in pairwise(widths))
         self.deepen = nn.ModuleList([nn.Identity(), *(_conv(w, w) for w in widths[2:])])
-        self.narrow = nn.ModuleList(_conv(b, a, size=1) for a, b in zip(widths[1:], widths[2:], strict=False))
+        self.narrow = nn.ModuleList(_conv(b, a, size=1) for a, b in pairwise(widths[1:]))
         self.up = nn.ModuleList(_conv(w, w) for w in widths[1:-1])
         self.head = nn.Conv2d(24, 20, 1)
         nn.init.constant_(self.head.bias[8:], -3.0)
@@ -75,7 +76,7 @@ class FinderLessons:
                 scenes[row, 2 * y : 2 * y + _PATCH, 2 * x : 2 * x + _PATCH],
                 maps[row, y : y + _PATCH // 2, x : x + _PATCH // 2],
             ]
-            turns, flip = rng.integers(4), rng.choice([1, -1])
+            turns, flip = int(rng.integers(4)), rng.choice([1, -1])
             picture, target = (np.rot90(part[::flip], turns) for part in pair)
             pictures.append(picture[..., rng.permutation(3)] if rng.random() < 0.2 else picture)
             targets.append(target)

@@ -12,6 +12,7 @@ from models.synthetic.paint import Rng
 from models.training.data import COLOUR, COUNT, COVERED, GLARE, GLYPH, TONE
 
 _DECKS, _CARDS = 5, 14  # in a batch
+_EASY_STEPS = 6000  # after these, crops are also framed loosely and recoloured
 
 
 class TurningConv(nn.Module):
@@ -137,12 +138,37 @@ def _contrast(features: Tensor, alike: Tensor, compared: Tensor, sharpness: floa
     return (functional.softplus(others - near) * wanted).sum() / wanted.sum().clamp(min=1)
 
 
+def _frame_loosely(rng: Rng, crops: Tensor, is_card: Tensor) -> Tensor:
+    """Shrink some cards in their crops, or the reader learns to count by how much room the symbols take."""
+    reach = 1 + rng.random((len(crops), 2)) * 0.4
+    places = np.zeros((len(crops), 2, 3), np.float32)
+    places[:, [0, 1], [0, 1]] = reach
+    places[:, :, 2] = (reach - 1) * rng.uniform(-0.8, 0.8, reach.shape)
+    grid = functional.affine_grid(torch.from_numpy(places), list(crops.shape), align_corners=False)
+    loose = functional.grid_sample(crops, grid, padding_mode="border", align_corners=False)
+    chosen = is_card & torch.from_numpy(rng.random(len(crops)) < 0.25)
+    return torch.where(chosen.view(-1, 1, 1, 1), loose, crops)
+
+
+def _recolour(rng: Rng, crops: Tensor) -> Tensor:
+    """Cameras bend each channel by its own curve, so a cast tints ink and paper differently."""
+
+    def random(spread: float, channels: int) -> Tensor:
+        chosen = rng.random((len(crops), 1, 1, 1)) < 0.5
+        return torch.from_numpy(np.exp(rng.normal(0, spread, (len(crops), channels, 1, 1)) * chosen)).float()
+
+    peak = crops.amax((2, 3), keepdim=True) + 1
+    crops = (crops / peak) ** random(0.1, 3) * peak * random(0.07, 3)
+    grey = crops.mean(1, keepdim=True)
+    return (grey + (crops - grey) * random(0.22, 1)).clamp(0, 255)
+
+
 class ReaderLessons:
     def __init__(self, folder: Path) -> None:
         self.crops = np.load(folder / "crops.npy", mmap_mode="r")
         self.labels = np.load(folder / "labels.npy")
 
-    def _batch(self, rng: Rng) -> tuple[Tensor, Tensor]:
+    def _batch(self, rng: Rng, step: int) -> tuple[Tensor, Tensor]:
         crops, labels = [], []
         for deck in rng.choice(len(self.crops), _DECKS, replace=False):
             order = rng.permutation(3) if rng.random() < 0.3 else np.arange(3)
@@ -150,17 +176,21 @@ class ReaderLessons:
             symbols = self.labels[deck, :, GLYPH].astype(int)
             rows = np.argsort(rng.random(9)[symbols] + rng.random(len(symbols)) * 0.5)[:_CARDS]
             turned = [
-                np.rot90(crop[:: rng.choice([1, -1])], rng.integers(4)) for crop in self.crops[deck, rows]
+                np.rot90(crop[:: rng.choice([1, -1])], int(rng.integers(4)))
+                for crop in self.crops[deck, rows]
             ]
             crops.append(np.stack(turned)[..., order])
             labels.append(self.labels[deck, rows])
             labels[-1][:, TONE] = labels[-1][:, TONE][:, order]
         batch = torch.from_numpy(np.concatenate(crops)).permute(0, 3, 1, 2)
         gains = torch.from_numpy(np.exp(rng.normal(0, 0.05, (len(batch), 3, 1, 1)))).float()
-        return (batch * gains).clamp(0, 255), torch.from_numpy(np.concatenate(labels))
+        batch, truth = (batch * gains).clamp(0, 255), torch.from_numpy(np.concatenate(labels))
+        if step > _EASY_STEPS:
+            batch = _recolour(rng, _frame_loosely(rng, batch, truth[:, GLYPH] >= 0))
+        return batch, truth
 
     def losses(self, net: nn.Module, step: int) -> dict[str, Tensor]:
-        crops, labels = self._batch(np.random.default_rng(step))
+        crops, labels = self._batch(np.random.default_rng(step), step)
         kind, face, count, colour, tone, faults = net(crops)
 
         def same(values: Tensor) -> Tensor:

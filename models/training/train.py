@@ -6,7 +6,7 @@ FOLDER holds the rendered set and gets the checkpoint. A stopped run goes on fro
 import copy
 import sys
 import time
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 import onnx
@@ -79,7 +79,7 @@ def train(name: str, folder: Path, steps: int) -> None:
         for part, state in zip([net, *optimisers], states, strict=True):
             part.load_state_dict(state)
 
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     started = time.monotonic()
     for step in range(done + 1, steps + 1):
         for optimiser, peak in zip(optimisers, peaks, strict=True):

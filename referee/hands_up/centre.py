@@ -19,7 +19,7 @@ Area: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom;
 
 LETTERS = "abcdeghijklmnopqrstuvwxyz"  # f calls a false alarm
 _QUIET = 0.2  # seconds without a hand over the centre
-_UNPLACED = 0.6  # seconds that a new card waits for the rest of its flip
+_UNPLACED = 1.2  # seconds that a new card waits for the rest of its flip
 _ON_THE_WAY = 20.0  # seconds from the centre to a pile, or back
 
 
@@ -120,40 +120,49 @@ class Centre:
     def _place(self, t: float, fresh: list[Track]) -> list[Track]:
         left = [*self.taken, *self.owed]
         on_the_way = [card for _, card in self._won] + [track.card for track in left]
-        flip = sum(track.card not in on_the_way and _may_play(track) for track in fresh) >= 2
+        loose = [track for track in fresh if not self._on_pile(track) and _may_play(track)]
+        unexpected = [track for track in loose if track.card not in on_the_way]
+        flip = bool(unexpected) and len(loose) > 1
         first = not self._spots
         arrived = []
         for track in fresh:
-            outside = self._outside(track)
-            came_from = [old for old in left if old is track or (old.card and old.card == track.card)]
-            old = min(came_from, key=lambda near: _apart(near, track.shape.centre), default=None)
-            on_pile = any(_apart(track, pile) < 0.6 for pile in self._piles)
-            if (
-                old
-                and not on_pile
-                and (_apart(old, track.shape.centre) < 1.3 or (outside < 0.7 and not flip))
-            ):
+            if track in loose and (old := self._came_from(track, left, flip)):
                 left.remove(old)
                 self.owed.pop(old, None)
                 if old is not track:
                     self.tracker.merge(old, track)
                 self._central[old] = True
                 continue
-            if not self._in_area(track) or on_pile:
+            if self._on_pile(track) or not self._in_area(track):
                 central = False
             elif first:
                 central = self.area is not None or not self._lies_apart(track, fresh)
-            elif track.card in on_the_way or (on_the_way and track.card is None):
-                central = outside < (2.2 if flip else 0.4)
             else:
-                central = flip or self.area is not None or outside < 2.2 or self._edgeness(track) < 0.7
+                central = not self._at_side(track, was_won=not flip and track.card in on_the_way)
             self._central[track] = central
             if central and _may_play(track):
                 arrived.append(track)
-            elif not central and not on_pile:
+            elif not central and not self._on_pile(track):
                 self._piles.append(track.shape.centre)
         self._spots.extend(track.shape.centre for track in arrived)
         return arrived
+
+    def _came_from(self, track: Track, left: list[Track], flip: bool) -> Track | None:
+        """The card that this one is, if it was only moved or is being put back."""
+        alike = [old for old in left if old is track or (old.card and old.card == track.card)]
+        old = min(alike, key=lambda near: _apart(near, track.shape.centre), default=None)
+        near = old is not None and _apart(old, track.shape.centre) < 1.3
+        return old if near or not (flip or self._at_side(track, was_won=True)) else None
+
+    def _on_pile(self, track: Track) -> bool:
+        return any(_apart(track, pile) < 0.6 for pile in self._piles)
+
+    def _at_side(self, track: Track, was_won: bool) -> bool:
+        """A card that just left the centre and reappears alone is on a pile sooner than any other is."""
+        outside, edgeness = self._outside(track), self._edgeness(track)
+        if was_won:
+            return outside > 2.2 or (outside > 1.3 and edgeness > 0.55) or (outside > 0.6 and edgeness > 0.78)
+        return self.area is None and outside > 2.2 and edgeness > 0.78
 
     def _in_area(self, track: Track) -> bool:
         x, y = track.shape.centre / self._size

@@ -46,12 +46,21 @@ class Ruling:
     live: bool = True  # its cards are still being dealt with: touching them starts nothing
 
     def judge_again(self) -> Verdict:
-        return judge([track.card for track in self.named], [track.card for track in self.table], self.power)
+        return judge_tracks(self.named, self.table, self.power)
 
     @cached_property
     def jpeg(self) -> bytes | None:
         """The named cards side by side, for the log."""
         return encode_jpeg(np.hstack(self.portraits), 85) if self.portraits else None
+
+
+def judge_tracks(named: list[Track], table: list[Track], power: bool) -> Verdict:
+    """A wrong false alarm costs the most trust, so it takes firmer readings than a valid claim does."""
+    cards = [track.card for track in table]
+    verdict = judge([track.card for track in named], cards, power)
+    if verdict.result != "false-alarm":
+        return verdict
+    return judge([track.card if track.beyond_doubt else None for track in named], cards, power)
 
 
 def portrait(track: Track) -> Image:

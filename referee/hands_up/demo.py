@@ -13,7 +13,7 @@ from models.synthetic.stage import Laid, View, draw_card, scatter
 from referee.hands_up.session import HandsUpSession
 from referee.session import Input
 
-_VIEW = View(1280, 720, 84, slant=12, distance=16)
+_VIEW = View(1280, 720, 92, slant=12, distance=16)
 _THINKING = (14.0, 22.0)  # seconds that the others leave the user to find a claim
 
 

@@ -1,14 +1,15 @@
-"""Turns what is named, pointed at and taken into verdicts. It never guesses cards from what would be valid."""
+"""Turns what is named, pointed at and taken into verdicts. It never guesses from what is valid."""
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 from referee.hands_up.centre import Centre
-from referee.hands_up.claims import CLOCK, OpenClaim, Ruling, portrait
+from referee.hands_up.claims import CLOCK, OpenClaim, Ruling, judge_tracks, portrait
 from referee.hands_up.coach import Coach
 from referee.hands_up.ledger import Ledger
 from referee.session import Event
-from rules.claims import Verdict, is_complete, judge
+from rules.claims import Verdict, is_complete
 from rules.hands_up import Claim
 from vision.tracks import Sight, Track
 
@@ -16,6 +17,8 @@ _LATE = 3.0  # seconds by which a key may come after what it is about
 _SAME_CLAIM = 7.0  # seconds between two presses of space that make a question, not a second claim
 _ABANDONED = 20.0  # seconds after which an open claim is dropped
 _SLOWEST_TAKE = 6.0  # seconds between two cards of one take
+_LONGEST_PAUSE = 4.0  # the same, for a take that is fined
+_KEPT_RULINGS = 60  # events back; bounds memory, and the log keeps older pictures on disk
 _CLEARING_UP = 7  # this many cards gone at once is no claim
 
 
@@ -245,14 +248,20 @@ class Judging:
         named = known if is_complete([track.card for track in known], power) else named
         if len(taken) < _CLEARING_UP and not self.blind:
             if is_complete([track.card for track in named], power):
-                plain = sum(not (track.card and track.card.special) for track in named)
-                return self._rule(t, named, doubtful=plain > 3 or (len(named) > 4), until=taken[-1].since)
+                return self._rule(t, named, doubtful=self._muddled(named, taken), until=taken[-1].since)
             if _is_catch(named) and waited > _LATE and self._centre.quiet:
                 return self._rule(t, named, until=taken[-1].since)
             if waited < _SLOWEST_TAKE:
                 return []
         self._want_back(t, taken, show=False)
         return []
+
+    def _muddled(self, named: list[Track], taken: list[Track]) -> bool:
+        """Whether these cards may belong to more than one take."""
+        plain = sum(not (track.card and track.card.special) for track in named)
+        paused = any(later.since - earlier.since > _LONGEST_PAUSE for earlier, later in pairwise(taken))
+        wrong = judge_tracks(named, self.table, self._ledger.game.power).result == "false-alarm"
+        return plain > 3 or len(named) > 4 or (paused and wrong)
 
     def _rule(
         self,
@@ -265,7 +274,7 @@ class Judging:
         power, claim = self._ledger.game.power, self.claim
         table = [track for track in self.table if track.born <= until or track in named]
         table += [track for track in named if track not in table]
-        verdict = judge([track.card for track in named], [track.card for track in table], power)
+        verdict = judge_tracks(named, table, power)
         if doubtful or (self.blind and not called):
             verdict, table = Verdict("unsure", None, "unreadable", verdict.claim), []
         seat = claim.seat if claim else self._waiting_seat(t)
@@ -282,6 +291,7 @@ class Judging:
             index, t, list(named), table, power, claim is not None, verdict, [portrait(k) for k in named]
         )
         ruling.bonus_left = bool(verdict.bonus) and verdict.aside is None
+        self.rulings = {i: old for i, old in self.rulings.items() if index - _KEPT_RULINGS < i < index}
         self.rulings[index] = ruling
         if self._result(ruling) == "valid":
             self._coach.won(claim.opened if claim else min(track.since for track in named), named)

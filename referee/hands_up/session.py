@@ -1,4 +1,4 @@
-"""Takes timestamped frames and inputs, and gives events. The live game, the demo and `replay` all run this."""
+"""Takes timestamped frames and inputs, and gives events. Live play, the demo and `replay` run this."""
 
 import math
 from collections.abc import Iterable
@@ -253,6 +253,8 @@ class HandsUpSession:
             case {"name": "set-power", "power": bool(power)}:
                 self._power_from_card = False
                 return self.ledger.add(t, SetPower(power))
+            case {"name": "close-round"}:
+                return self._close_round(t, self._open_cards())
             case {"name": "set-area", "area": None}:
                 self.centre.set_area(None)
             case {"name": "set-area", "area": [*sides]} if len(sides) == 4 and _fractions(sides):

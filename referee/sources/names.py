@@ -13,6 +13,8 @@ _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]+://"
 _SECRET_FIELD = re.compile(r"(?i)([?&;/][\w=-]{0,80}?(?:pas\w{0,8}|pwd?|token|secret|key|auth)=)[^&]*")
 # People type "@" and "/" in passwords unescaped, so everything up to the last "@" goes.
 _LOGIN = re.compile(rf"^(\s*{_SCHEME})(?:[^/:]*:.*|[^/]*)@|^[^/\\:]+:(?![/\\]).*@", re.DOTALL)
+# Only digits and then a slash prove that what follows the colon is a port.
+_MAYBE_PASSWORD = re.compile(rf"^(\s*(?:{_SCHEME})?[^/:]*:(?!/))(.*(?=@)|(?!\d+/).*)", re.DOTALL)
 _UP_TO_PATH = re.compile(rf"(\s*{_SCHEME}[^/?]*@|)(.*)", re.DOTALL)
 
 
@@ -32,6 +34,12 @@ def without_password(url: str) -> str:
     # Fields are sought only past a login, whose password may resemble one.
     fields_dropped = _UP_TO_PATH.sub(lambda parts: parts[1] + _SECRET_FIELD.sub(r"\1", parts[2]), url)
     return _LOGIN.sub(r"\1", fields_dropped)
+
+
+def masked(typed: str) -> str:
+    """An address that is still being typed, with dots for whatever may turn out to be a password."""
+    hidden = _MAYBE_PASSWORD.sub(lambda parts: parts[1] + "•" * len(parts[2]), typed)
+    return _SECRET_FIELD.sub(lambda field: field[1] + "•" * (len(field[0]) - len(field[1])), hidden)
 
 
 def source_name(source: Source) -> str:

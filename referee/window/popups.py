@@ -92,11 +92,17 @@ class Prompt(Popup):
     """Asks for a line of text. It stays open if `accept` raises InputError, and shows why."""
 
     def __init__(
-        self, app: "App", question: str, accept: Callable[[str], object], text: str = "", limit: int = 40
+        self,
+        app: "App",
+        question: str,
+        accept: Callable[[str], object],
+        text: str = "",
+        limit: int = 40,
+        shown: Callable[[str], str] = str,
     ) -> None:
         super().__init__(app)
         self._question, self._accept, self._complaint = question, accept, ""
-        self._field = TextField(text, limit)
+        self._field = TextField(text, limit, shown)
         self.form.focus(self._field)
 
     def key(self, name: str) -> None:

@@ -12,7 +12,7 @@ from calibration.advice import Advice, advise, glaring, in_area, off_edge
 from calibration.stillness import Stillness
 from models.networks import CROP, Features
 from referee.sources.capture import list_cameras, open_capture
-from referee.sources.names import Source, parse_source, source_name
+from referee.sources.names import Source, masked, parse_source, source_name
 from referee.window import theme
 from referee.window.canvas import Canvas, Point
 from referee.window.popups import Prompt
@@ -150,7 +150,7 @@ class SetupScreen(Screen):
             "The address that your phone's webcam app shows:",
             "Het adres dat de webcam-app op je telefoon toont:",
         )
-        self.app.popup = Prompt(self.app, question, self._use_address, limit=300)
+        self.app.popup = Prompt(self.app, question, self._use_address, limit=300, shown=masked)
 
     def _use_address(self, text: str) -> None:
         source = parse_source(text)

@@ -1,6 +1,6 @@
 """Buttons, text fields and the help line."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pygame import FRect as Rect
 
@@ -58,8 +58,8 @@ def help_line(canvas: Canvas, items: Iterable[tuple[str, str, Action | None]]) -
 class TextField:
     """One line of text. As on a form, the first thing typed replaces what it held."""
 
-    def __init__(self, text: str = "", limit: int = 40) -> None:
-        self.text, self.limit = text, limit
+    def __init__(self, text: str = "", limit: int = 40, shown: Callable[[str], str] = str) -> None:
+        self.text, self.limit, self.shown = text, limit, shown
         self.selected = True
 
     def type(self, text: str) -> None:
@@ -92,10 +92,10 @@ class Form:
         canvas.panel(rect, theme.GOLD if active else theme.RAISED, 10, border=2)
         at, room = (rect.x + 14, rect.centery), rect.w - 28
         if active and field.selected and field.text:
-            wide = min(canvas.text_width(field.text, size), room)
+            wide = min(canvas.text_width(field.shown(field.text), size), room)
             canvas.panel(Rect(at[0] - 3, at[1] - size * 0.62, wide + 6, size * 1.24), theme.RAISED, 4)
         ink = theme.TEXT if field.text else theme.MUTED
-        end = canvas.text(field.text or hint, at, size, ink, width=room).right
+        end = canvas.text(field.shown(field.text) or hint, at, size, ink, width=room).right
         if active:
             x = end + 2 if field.text else at[0] - 3
             canvas.line([(x, at[1] - size / 2), (x, at[1] + size / 2)], theme.GOLD, 2)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.sources.names import parse_source, without_password
+from referee.sources.names import masked, parse_source, without_password
 from rules.errors import InputError
 
 
@@ -29,3 +29,11 @@ def test_a_source_is_a_number_a_url_or_a_file():
 )
 def test_passwords_are_removed(url, shown):
     assert without_password(url) == shown
+
+
+@pytest.mark.parametrize("address", ["rtsp://me:77Q/x@phone:554/live", "http://phone:8080/video?pwd=77Q"])
+def test_a_password_is_not_shown_while_it_is_typed(address):
+    for length in range(len(address) + 1):
+        assert not {"7", "Q"} & set(masked(address[:length]))
+    assert "phone:" in masked(address)
+    assert masked("http://phone:8080/video") == "http://phone:8080/video"

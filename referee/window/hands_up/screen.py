@@ -95,6 +95,7 @@ class HandsUpScreen(GameScreen):
             super().end()
 
     def ask_tie_break(self, then: Action) -> None:
+        self.act("close-round")  # a bonus card that was left lying can make or break the tie
         game = self.session.ledger.game
         if not game.must_count or isinstance(self.feed, DemoFeed):
             then()

@@ -1,0 +1,135 @@
+"""Prints the speed tables of docs/measurements.md, as ratios of CPU times within this run.
+
+python -m benchmarks.speed [SAMPLES]    SAMPLES is the folder with the rendered game, if you have it
+"""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from benchmarks import one_thread, photo_sets
+from benchmarks.baseline import resnet18
+from calibration.deck import learn
+from calibration.deck_file import write_deck
+from calibration.library import BUILTIN, load_deck
+from models import networks
+from models.arrays import Image
+from models.synthetic import paint
+from models.synthetic.builtin import COLOURS, BuiltinDeck, full_pack
+from models.synthetic.stage import Laid, View, draw_card
+from referee.hands_up.demo import sample_table
+from referee.hands_up.session import HandsUpSession
+from vision import finder
+from vision.flatten import flatten
+from vision.pictures import read_picture, write_picture
+from vision.reading import LONGEST_SIDE, read_table
+from vision.snap import snap
+
+_DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
+
+
+def cost(work: Callable[[], object], repeats: int = 15) -> float:
+    """The median CPU seconds, after one run to warm up."""
+    work()
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return statistics.median(times)
+
+
+def cost_of_command(*arguments: object) -> float:
+    before = os.times()
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def rows_of_cards(columns: int, rows: int, width: int) -> Image:
+    view = View(width, width * 3 // 4, width / (max(columns, rows * 4 / 3) * 1.25 + 1))
+    image, pack = paint.flat(view.height, view.width, (60.0, 110.0, 50.0)), full_pack(COLOURS)
+    for number, (y, x) in enumerate(np.ndindex(rows, columns)):
+        centre = np.array([x - (columns - 1) / 2, y - (rows - 1) / 2]) * 1.25
+        draw_card(image, view, Laid(BuiltinDeck.face(pack[number * 7 % len(pack)]), centre, 0.05))
+    return image
+
+
+def stages(baseline: float) -> None:
+    recogniser, frame = load_deck(BUILTIN).recogniser, sample_table(0)
+    marks, scale = finder.find(frame, True)
+    shapes = [snap(frame, shape, strength) for shape, strength in marks.cards()]
+    crops = [flatten(frame, shape, networks.CROP) for shape in shapes]
+    work: dict[str, Callable[[], object]] = {
+        "Reduce, and run the finder": partial(finder.mark, frame, scale, True),
+        "Fit outlines": marks.cards,
+        "Snap to edges": lambda: [snap(frame, shape, 1) for shape in shapes],
+        "Flatten": lambda: [flatten(frame, shape, networks.CROP) for shape in shapes],
+        "Run the reader": partial(networks.run_reader, crops),
+        "Name": partial(recogniser.match, networks.run_reader(crops)),
+        f"**The whole table of {len(shapes)} cards**": partial(read_table, frame, recogniser),
+    }
+    print("| Stage | Times the baseline |\n|---|---|")
+    for name, step in work.items():
+        print(f"| {name} | {cost(step) / baseline:.2f} |")
+
+
+def growth(folder: Path) -> None:
+    deck = load_deck(BUILTIN)
+
+    def scan(image: Image) -> float:
+        write_picture(folder / "photo.jpg", image)
+        return cost(lambda: read_table(read_picture(folder / "photo.jpg", LONGEST_SIDE), deck.recogniser), 3)
+
+    def watch(frame: Image) -> float:
+        session, clock = HandsUpSession(deck, ["A", "B"]), iter(np.arange(0, 99, 1 / 30).tolist())
+        return cost(lambda: [session.see(next(clock), frame) for _ in range(60)], 5) / 60
+
+    twelve, table = scan(rows_of_cards(4, 3, 1600)), sample_table(0)
+    reading = cost(partial(read_table, table, deck.recogniser))
+    large = cv2.resize(table, (3840, 2160))
+    print("\n| Work | Compared with | Ratio |\n|---|---|---|")
+    print(f"| A photo of 120 cards | 12 cards | {scan(rows_of_cards(12, 10, 1600)) / twelve:.1f} |")
+    print(f"| A 48-megapixel photo | 1.9 megapixels | {scan(rows_of_cards(4, 3, 8000)) / twelve:.1f} |")
+    print(
+        f"| Reading a 4K table | 720p | {cost(partial(read_table, large, deck.recogniser)) / reading:.1f} |"
+    )
+    print(f"| A frame of a still table | reading the table | {watch(table) / reading:.3f} |")
+    print(f"\nTeaching 33 faces: {cost(partial(learn, deck.examples[:33]), 1):.1f} s of CPU")
+
+
+def replay(samples: Path, folder: Path) -> None:
+    game = samples / "rendered/poster/game"
+    write_deck(folder / "round.deck", photo_sets.taught_from(samples / "rendered/poster/teach"))
+    options = ["--deck", folder / "round.deck", "--players", "A,B,C,D", "--power", "on", "--json"]
+    replayed = cost_of_command(
+        "-m", "referee", "replay", game / "game.mp4", "--inputs", game / "keys.jsonl", *options
+    )
+    decoded = cost_of_command("-c", _DECODE, game / "game.mp4")
+    print(f"Replay of the rendered game: {replayed / decoded:.1f} times decoding it")
+    print(f"Its peak memory: at most {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
+
+
+def main() -> None:
+    one_thread()
+    with tempfile.TemporaryDirectory() as folder:
+        for samples in sys.argv[1:]:
+            replay(Path(samples), Path(folder))
+        baseline = cost(resnet18())
+        print(f"Baseline: {baseline * 1000:.1f} ms\n")
+        stages(baseline)
+        growth(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

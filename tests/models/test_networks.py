@@ -1,0 +1,43 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from calibration.deck_file import read_deck
+from calibration.library import BUILTIN_FILE
+from models import networks
+from models.synthetic.builtin import FACES, draw
+from models.synthetic.decks import RandomDeck
+from rules.cards import Card
+from rules.errors import InputError
+
+
+def test_the_models_fit_in_six_megabytes():
+    assert sum(path.stat().st_size for path in networks.WEIGHTS.glob("*.onnx")) <= 6_000_000
+
+
+def test_a_damaged_model_is_refused_by_name(tmp_path, monkeypatch):
+    shutil.copytree(networks.WEIGHTS, tmp_path / "weights")
+    (tmp_path / "weights" / "reader.onnx").write_bytes(b"cut off")
+    monkeypatch.setattr(networks, "WEIGHTS", tmp_path / "weights")
+    with pytest.raises(InputError, match=r"reader\.onnx is missing or damaged"):
+        networks._session.__wrapped__("reader")
+
+
+def test_a_quarter_turn_hardly_changes_what_the_reader_sees():
+    crop = draw(Card.parse("thief:red:2"), networks.CROP)
+    upright, turned = networks.run_reader([crop, np.rot90(crop)]).face
+    assert upright @ turned > 0.999
+
+
+def test_the_built_in_deck_was_taught_by_the_shipped_reader_and_has_every_face():
+    deck, relearnt = read_deck(BUILTIN_FILE)
+    assert not relearnt
+    assert {example.card for example in deck.examples} == set(FACES)
+
+
+def test_a_seed_always_gives_the_same_deck():
+    card = Card("diamond", RandomDeck.colours[0], 3)
+    first, again, other = (RandomDeck(np.random.default_rng(seed)).face(card).picture for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
