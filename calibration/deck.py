@@ -9,8 +9,9 @@ import numpy as np
 
 from calibration.examples import Example, table_tops, views
 from models.arrays import Floats, Image
-from models.networks import run_reader
+from models.networks import CROP, run_reader
 from rules.errors import InputError
+from vision.paper import one_paper
 from vision.recogniser import Recogniser
 
 MAX_EXAMPLES = 1000
@@ -30,7 +31,8 @@ class Deck:
     @cached_property
     def recogniser(self) -> Recogniser:
         square = 2 * sum(example.square for example in self.examples) > len(self.examples)
-        return Recogniser([example.card for example in self.examples], self.views, square)
+        coloured = [(e.card.colour, e.close_up().card(CROP)) for e in self.examples[:90] if e.card.colour]
+        return Recogniser([e.card for e in self.examples], self.views, square, one_paper(coloured))
 
     @property
     def colours(self) -> tuple[str, ...]:

@@ -108,6 +108,10 @@ def typical_size(marks: Marks) -> float:
 
 
 def _worth(marks: Marks) -> float:
-    return sum(
-        shape.size * strength**6 for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
+    """Larger shapes count for more, as a card outranks its symbols; vague ones count for next to nothing."""
+    return float(
+        sum(
+            shape.size**0.7 * strength**14
+            for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
+        )
     )

@@ -10,12 +10,13 @@ from models.arrays import Floats, Image
 from models.networks import CROP, Features, run_reader
 from rules.cards import Card
 from vision.flatten import Shape, flatten
+from vision.paper import balanced
 from vision.recogniser import Match, Recogniser
 from vision.search import Appraisal, search
 
 LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
 MIN_WIDTH = 18  # pixels across the card's shortest extent
-_MIN_MARGIN = 4.0
+_MIN_MARGIN, _CLOSE_CALL = 4.0, 9.0
 _MIN_LIKENESS = 0.8
 _MIN_COLOUR_LIKENESS = 0.6
 _SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
@@ -92,8 +93,19 @@ def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
 def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> list[SeenCard]:
     crops = [flatten(frame, shape, CROP) for shape in shapes]
     features = run_reader(crops)
-    readings = zip(shapes, crops, features.rows, recogniser.match(features), strict=True)
-    return [name_card(*reading) for reading in readings]
+    matches = recogniser.match(features)
+    for i, match in enumerate(matches):
+        if match.margin < _CLOSE_CALL and match.likeness > _MIN_LIKENESS - 0.1:
+            features.rows[i] = _second_opinion(crops[i], features.rows[i], recogniser)
+            matches[i] = recogniser.match(Features(features.rows[i : i + 1]))[0]
+    return [name_card(*reading) for reading in zip(shapes, crops, features.rows, matches, strict=True)]
+
+
+def _second_opinion(crop: Image, first: Floats, recogniser: Recogniser) -> Floats:
+    """The mean of the first reading and of a mirrored one and a shifted one, with the lamp's tint removed."""
+    neutral = balanced(crop) if recogniser.one_paper else crop
+    others = run_reader([neutral[::-1], np.roll(neutral, 1, axis=(0, 1))]).rows
+    return np.asarray(np.vstack([first, others]).mean(axis=0))
 
 
 def is_card(features: Floats) -> bool:
@@ -105,7 +117,7 @@ def _no_card(features: Floats) -> float:
 
 
 def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> SeenCard:
-    no_card, covered, glare = Features(features[None]).faults[0]
+    no_card, covered, glare = match.faults
     alike = match.likeness >= _MIN_LIKENESS and match.colour_likeness >= _MIN_COLOUR_LIKENESS
     width = shape.sides[1]
     doubt = None

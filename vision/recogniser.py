@@ -11,7 +11,7 @@ import numpy as np
 
 from models.arrays import Floats
 from models.networks import Features
-from rules.cards import COLOURED_KINDS, THEFT_KINDS, Card
+from rules.cards import COLOURED_KINDS, COUNTS, THEFT_KINDS, Card
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -29,11 +29,12 @@ class Match:
     margin: float  # nats by which the weakest of its attributes beats the next best value
     likeness: float  # cosine to the nearest taught drawing of that name
     colour_likeness: float
+    faults: Floats  # logits for "no card", "covered" and "glare"
 
 
 class _Discriminant(Generic[Name]):
     def __init__(self, names: Sequence[Name], views: Sequence[Floats]) -> None:
-        self.names = list(dict.fromkeys(names))
+        self.names = sorted(set(names), key=str)
         groups = [
             np.vstack([v for n, v in zip(names, views, strict=True) if n == name]) for name in self.names
         ]
@@ -45,15 +46,19 @@ class _Discriminant(Generic[Name]):
         self._means = means @ self._whiten
         self._usual = max(float(np.median(((spread @ self._whiten) ** 2).sum(axis=1))), 1.0)
 
-    def best(self, rows: Floats) -> list[tuple[Name, float]]:
+    def scores(self, rows: Floats) -> Floats:
+        """For each row and name, a log likelihood."""
         distances = (((rows @ self._whiten)[:, None] - self._means) ** 2).sum(axis=2)
-        ranked = np.sort(distances, axis=1)
         # A Gaussian is overconfident far from its data, so an unusual crop must win by more.
-        unusual = np.maximum(1, ranked[:, 0] / (1.5 * self._usual))
-        margins = (
-            (ranked[:, 1] - ranked[:, 0]) / 2 / unusual if len(self.names) > 1 else _NO_RIVAL + 0 * unusual
-        )
-        return [(self.names[i], float(m)) for i, m in zip(distances.argmin(axis=1), margins, strict=True)]
+        unusual = np.maximum(1, distances.min(axis=1, keepdims=True) / (1.5 * self._usual))
+        return np.asarray(-distances / 2 / unusual)
+
+    def winner(self, scores: Floats) -> tuple[Name, float]:
+        ranked = np.sort(scores)
+        return self.names[scores.argmax()], float(ranked[-1] - ranked[-2]) if len(ranked) > 1 else _NO_RIVAL
+
+    def best(self, rows: Floats) -> list[tuple[Name, float]]:
+        return [self.winner(scores) for scores in self.scores(rows)]
 
 
 def _for_kind(seen: Features) -> Floats:
@@ -78,26 +83,42 @@ def _legible(rows: Floats) -> Features:
     return Features(rows[good if good.sum() >= 2 else slice(None)].astype(np.float64))
 
 
+def _colour_discriminant(taught: list[tuple[Card, Features]]) -> _Discriminant[str] | None:
+    coloured = [(card.colour, _for_colour(seen)) for card, seen in taught if card.colour]
+    return _Discriminant([name for name, _ in coloured], [rows for _, rows in coloured]) if coloured else None
+
+
 class Recogniser:
-    def __init__(self, cards: Sequence[Card], views: Sequence[Floats], square: bool) -> None:
+    def __init__(self, cards: Sequence[Card], views: Sequence[Floats], square: bool, one_paper: bool) -> None:
         """`views` holds, for each taught card, the features of many views of it."""
-        self.square = square
+        self.square, self.one_paper = square, one_paper
         taught = list(zip(cards, map(_legible, views), strict=True))
         self._kinds = _Discriminant([card.kind for card in cards], [_for_kind(seen) for _, seen in taught])
         counted = [(card.count, _for_count(seen)) for card, seen in taught if card.count]
         self._counts = _Discriminant([n for n, _ in counted], [v for _, v in counted]) if counted else None
-        coloured = [(card.colour, _for_colour(seen)) for card, seen in taught if card.colour]
-        self._colours = (
-            _Discriminant([n for n, _ in coloured], [v for _, v in coloured]) if coloured else None
-        )
+        self._colours = _colour_discriminant(taught)
+        # A kind's drawing may add colours of its own, so a kind that was shown in full gets its own say.
+        faces = len(COUNTS) * len({card.colour for card in cards} - {None})
+        self._colours_of = {
+            kind: _colour_discriminant([pair for pair in taught if pair[0].kind == kind])
+            for kind in THEFT_KINDS
+            if len({card for card in cards if card.kind == kind}) == faces
+        }
+        self._faults = np.stack([np.median(Features(rows).faults.astype(float), axis=0) for rows in views])
         self._typical = Features(np.stack([seen.rows.mean(axis=0) for _, seen in taught]))
         self._names = np.array([[card.kind, str(card.count), str(card.colour)] for card in cards])
+
+    def _colour(self, kind: str, hues: Floats) -> tuple[str | None, float]:
+        if self._colours is None or kind not in COLOURED_KINDS:
+            return None, _NO_RIVAL
+        scores = self._colours.scores(hues) + (self._colours_of.get(kind) or self._colours).scores(hues)
+        return self._colours.winner(scores[0] / 2)
 
     def match(self, seen: Features) -> list[Match]:
         nothing = [(None, _NO_RIVAL)] * len(seen)
         kinds = self._kinds.best(_for_kind(seen))
         counts = self._counts.best(_for_count(seen)) if self._counts else nothing
-        colours = self._colours.best(_for_colour(seen)) if self._colours else nothing
+        hues = _for_colour(seen)
         near_kind, near_face, near_colour = (
             _unit(getattr(seen, part)) @ _unit(getattr(self._typical, part)).T
             for part in ("kind", "face", "colour")
@@ -105,7 +126,7 @@ class Recogniser:
         matches = []
         for row, (kind, margin) in enumerate(kinds):
             count, count_margin = counts[row] if kind in THEFT_KINDS else nothing[row]
-            colour, colour_margin = colours[row] if kind in COLOURED_KINDS else nothing[row]
+            colour, colour_margin = self._colour(kind, hues[row : row + 1])
             same_kind, same_count, same_colour = (self._names == [kind, str(count), str(colour)]).T
             likeness = near_kind[row, same_kind].max()
             if (same_kind & same_count).any():
@@ -116,6 +137,12 @@ class Recogniser:
             ):
                 likeness = 0  # four or five symbols, where the deck shows fewer
             colour_likeness = near_colour[row, same_colour].max() if colour else 1.0
+            # Some art looks a little like a thumb or a reflection even when nothing is wrong.
+            faults = seen.faults[row] - np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4) * (
+                likeness > 0.9
+            )
             least = min(margin, count_margin, colour_margin)
-            matches.append(Match(Card(kind, colour, count), least, float(likeness), float(colour_likeness)))
+            matches.append(
+                Match(Card(kind, colour, count), least, float(likeness), float(colour_likeness), faults)
+            )
         return matches

@@ -12,7 +12,7 @@ from vision import finder, hands
 from vision.bump import find_bump
 from vision.flatten import CloseUp, Shape
 from vision.motion import Footprint, Motion
-from vision.reading import SeenCard, is_card, read_shapes
+from vision.reading import SeenCard, is_card, read_shapes, read_table
 from vision.recogniser import Recogniser
 from vision.search import usual_size
 from vision.snap import snap
@@ -20,6 +20,7 @@ from vision.tracks import Sight, Track, patch_of, spoilt
 
 _BETWEEN_LOOKS = 0.125  # seconds
 _WHILE_SWEEPING = 0.3  # little can be read while an arm sweeps across
+_WEAKEST = 0.7  # the least strength of a shape that starts a track
 _SAME_PLACE = 0.35  # card sizes
 _CARD_IN_FINDER = 36  # pixels; near the least that the finder does well with, to save time
 _THING_STAYS = 3.0  # seconds before something that was no card is read again
@@ -101,11 +102,10 @@ class Tracker:
         sizes = [
             track.shape.size for track in self.tracks if track.sight is not Sight.GONE and track.seen.sure
         ]
-        if not sizes and not motion.stirring and t - self._searched_at > 2:
+        if not sizes and not motion.sweeping and t - self._searched_at > 2:
             self._searched_at = t
-            marks, scale = finder.find(frame, self._recogniser.square)
-            self._scale = scale if marks.shapes else self._scale
-            return marks
+            seen = read_table(frame, self._recogniser)
+            sizes = [card.shape.size for card in seen if card.sure or len(seen) > 2]
         if sizes and not 0.85 < np.median(sizes) * self._scale / _CARD_IN_FINDER < 1.2:
             self._scale = min(_CARD_IN_FINDER / float(np.median(sizes)), 2 * finder.first_scale(frame))
         return finder.mark(frame, self._scale, self._recogniser.square)
@@ -201,7 +201,10 @@ class Tracker:
         to_read += [
             (None, shape)
             for shape in free
-            if not self._occupied(shape) and self._promising(t, shape) and clear(shape)
+            if shapes[shape] > _WEAKEST
+            and not self._occupied(shape)
+            and self._promising(t, shape)
+            and clear(shape)
         ]
 
         snapped = [snap(frame, shape, shapes[shape]) if shape in shapes else shape for _, shape in to_read]

@@ -36,6 +36,7 @@ class Centre:
         self._won: list[tuple[float, Card | None]] = []
         self._size = np.ones(2)
         self._busy_at = -math.inf
+        self._lone: list[Track] = []  # the latest cards to arrive outside a flip
         self._lost = False
         self._turn = count()
 
@@ -111,6 +112,17 @@ class Centre:
         return arrived
 
     def _tidy(self, t: float) -> None:
+        for new in self._lone:  # a moved card may be seen in its new place before its old one is clear
+            for old in self.taken:
+                if (
+                    new in self._central
+                    and new is not old
+                    and new.card
+                    and new.card == old.card
+                    and 0 <= old.since - new.born < 2
+                ):
+                    del self._central[new]
+                    self.tracker.merge(old, new)
         self._won = [(at, card) for at, card in self._won if t - at < _ON_THE_WAY]
         self.owed = {track: at for track, at in self.owed.items() if t - at < 2 * _ON_THE_WAY}
         for track, central in list(self._central.items()):
@@ -144,7 +156,8 @@ class Centre:
                 arrived.append(track)
             elif not central and not self._on_pile(track):
                 self._piles.append(track.shape.centre)
-        self._spots.extend(track.shape.centre for track in arrived)
+        self._spots.extend(track.shape.centre for track in arrived if track.card)
+        self._lone = [] if flip else [*self._lone[-3:], *arrived]
         return arrived
 
     def _came_from(self, track: Track, left: list[Track], flip: bool) -> Track | None:

@@ -10,7 +10,7 @@ from referee.hands_up.coach import Coach
 from referee.hands_up.ledger import Ledger
 from referee.session import Event
 from rules.claims import Verdict, is_complete
-from rules.hands_up import Claim
+from rules.hands_up import Claim, Entry
 from vision.tracks import Sight, Track
 
 _LATE = 3.0  # seconds by which a key may come after what it is about
@@ -163,7 +163,7 @@ class Judging:
                 ruling.live = False
                 self._want_back(t, [track for track in ruling.named if track.sight is Sight.GONE])
 
-    def _late(self, t: float) -> list[object]:
+    def _late(self, t: float) -> list[Entry]:
         return [entry for entry in self._ledger.game.unassigned if 0 <= t - entry.claim.t < 10]
 
     def _open(self, t: float) -> OpenClaim:

@@ -153,7 +153,8 @@ class HandsUpSession:
         if since < _FLIP_LASTS and (len(self._flip) < players or len(arrived) == 1):
             self._flip += arrived
             return []
-        self._arrivals = [track for track in self._arrivals if t - track.born < 2 * _FLIP_LASTS] + arrived
+        recent = [track for track in self._arrivals if t - track.born < 2 * _FLIP_LASTS]
+        self._arrivals = [track for track in recent if track in self.centre.cards] + arrived
         if len(self._arrivals) < min(2, players):
             return []
         self._flip, self._arrivals = self._arrivals, []
