@@ -56,7 +56,9 @@ class Tracker:
 
     def merge(self, old: Track, new: Track) -> None:
         """`new` is the card `old`, moved."""
-        old.seen, old.patch, old.close_up, old.readings = new.seen, new.patch, new.close_up, new.readings
+        old.seen, old.patch, old.close_up = new.seen, new.patch, new.close_up
+        old.readings = [*old.readings[-2:], *new.readings[-2:]]
+        old.rename(self._recogniser)
         old.set_sight(new.sight, new.since)
         self.forget(new)
         if old not in self.tracks:

@@ -162,7 +162,7 @@ class Centre:
 
     def _came_from(self, track: Track, left: list[Track], flip: bool) -> Track | None:
         """The card that this one is, if it was only moved or is being put back."""
-        alike = [old for old in left if old is track or (old.card and old.card == track.card)]
+        alike = [old for old in left if old is track or (old.card and old.card == track.reading.guess)]
         old = min(alike, key=lambda near: _apart(near, track.shape.centre), default=None)
         near = old is not None and _apart(old, track.shape.centre) < 1.3
         return old if near or not (flip or self._at_side(track, was_won=True)) else None

@@ -150,7 +150,7 @@ class HandsUpSession:
         if self._resumed or not arrived:
             return []
         since = t - self._flip[0].born if self._flip else math.inf
-        if since < _FLIP_LASTS and (len(self._flip) < players or len(arrived) == 1):
+        if since < (_FLIP_LASTS if len(self._flip) < players else _FLIP_LASTS / 2):
             self._flip += arrived
             return []
         recent = [track for track in self._arrivals if t - track.born < 2 * _FLIP_LASTS]

@@ -150,9 +150,10 @@ def test_stray_cards_are_left_out_unless_they_make_an_equally_good_grid():
 def test_a_card_far_from_its_place_is_not_taken_for_lost():
     rows = layout(0)
     card, rows[1][2] = rows[1][2], None
-    assert sort(picture(rows, strays=[(card, np.array([1.6 * PITCH, 0]))]), 0).problems == (
-        Problem(Fault.UNTIDY),
-    )
+    far = sort(picture(rows, strays=[(card, np.array([1.75 * PITCH, 0]))]), 0)
+    assert far.problems == (Problem(Fault.UNTIDY),)
+    near = sort(picture(rows, strays=[(card, np.array([1.4 * PITCH, 0]))]), 0)
+    assert (near.problems, len(near.cards)) == ((), 9)
 
 
 @pytest.mark.parametrize(
