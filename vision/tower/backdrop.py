@@ -9,11 +9,12 @@ import numpy as np
 from models.arrays import Floats, Image, Mask
 from vision.tower import camera
 from vision.tower.box import CELL, Box
-from vision.tower.pixels import coarse, contrast, difference, edge_energy, share, strongest
+from vision.tower.pixels import coarse, contrast, difference, edge_energy, opened, share, strongest
 
 # Seconds that a change must lie still before it becomes part of the room.
 GHOST_RESTS = 0.5  # the place where something used to be
 THING_RESTS = 1.5
+FLAT_RESTS = 2.0
 ARM_RESTS = 6.0  # it reaches out of the picture or is large: this may be a hand holding its breath
 ANYTHING_RESTS = 20.0
 
@@ -44,6 +45,7 @@ class Backdrop:
     def __init__(self, t: float, picture: Image) -> None:
         self._previous = coarse(picture)
         self._moved_at = np.full(self._previous.shape[:2], t)
+        self._arms: Mask = np.zeros(self._moved_at.shape, bool)  # in the last view with steady light
         self._noise = 0.0
         self._aligned_at = self._shaded_at = t
         self.restart(picture)
@@ -73,11 +75,15 @@ class Backdrop:
         if jolted or bump is not None:
             # What is left over was not put there by anyone, so it need not wait as a hand must.
             self._moved_at[:] = t - ARM_RESTS + GHOST_RESTS
+            self._moved_at[self._arms] = t
 
         strength = strongest(cv2.max(cv2.subtract(picture, self._high), cv2.subtract(self._low, picture)))
         threshold = round(8 + float(cells[::8, ::8].mean()) / 40 + 2 * self._noise)
         changed = coarse(cv2.compare(strength, np.array([threshold], float), cv2.CMP_GT)) > 60
         familiar = share(changed) < 0.6 and min(displaced, default=0.0) < 0.3
+        reaching = _reaching(changed)
+        if not jolted and bump is None and share(reaching) < 0.1:
+            self._arms = reaching
         return View(
             t=t,
             picture=picture,
@@ -87,7 +93,7 @@ class Backdrop:
             cells=cells,
             expected_cells=self._expected_cells,
             changed_cells=changed,
-            reaching=_reaching(changed),
+            reaching=reaching,
             rested=t - self._moved_at,
             bump=bump,
             familiar=familiar,
@@ -104,6 +110,9 @@ class Backdrop:
         joined = cv2.dilate(changed.astype(np.uint8), _NEIGHBOURS)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
         taken = changed & (view.rested > ANYTHING_RESTS)
+        # A pile or a fallen card need not wait for someone behind it, who never rests.
+        flat = changed & ~view.reaching & (opened(changed, 1, 5) == 0)
+        taken |= flat & (view.rested > FLAT_RESTS) if whole_things else False
         for label in range(1, count):
             x, y, width, height, _ = stats[label].tolist()
             box = Box(x, y, x + width, y + height)

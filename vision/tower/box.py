@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from models.arrays import Image
+from models.arrays import Floats, Image
 
 CELL = 4  # pixels a side in the coarse picture, where motion and hands are looked for
 
@@ -30,6 +30,12 @@ class Box:
 
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+
+    def shift(self, transform: Floats) -> tuple[int, int]:
+        """How far a 2 x 3 transform moves the middle of the top edge."""
+        place = (self.middle, self.top)
+        dx, dy = transform @ (*place, 1) - place
+        return round(dx), round(dy)
 
     def grown(self, sides: float = 0, up: float = 0, down: float = 0) -> "Box":
         extra = round(sides)

@@ -102,6 +102,8 @@ def _read(view: View, strength: Image, box: Box) -> Reading:
     reading = read_storey(window.of(strength), view.threshold, window, top, None)
     if reading.box is None or reading.cover < 0.4 * box.width or not _on_something(view, reading.box):
         return Reading(Shape.NOTHING)
+    if reading.box.width < 0.3 * reading.box.height:  # the sliver beside someone who has leant over
+        return Reading(Shape.NOTHING)
     if reading.shape is Shape.CEILING and not _well_built(reading, reading.box):
         return replace(reading, shape=Shape.WALLS)
     return reading

@@ -11,6 +11,7 @@ from vision.tower.box import Box
 from vision.tower.finder import column_vanished, find_storeys
 from vision.tower.hands import Hands, find_hands
 from vision.tower.pixels import coarse, difference, share
+from vision.tower.routine import Routine
 from vision.tower.stack import Stack
 from vision.tower.storey import Reading, Shape
 from vision.tower.walls import STANDS, Sightings, Walls
@@ -42,12 +43,18 @@ class Lookout:
         self._view = self._backdrop.compare(t, picture, coarse(picture), None)
         self._sight = Sight(Reading(Shape.NOTHING))
         self._sightings = Sightings()
+        self._routine = Routine()
         self._recent: deque[Reading] = deque(maxlen=5)
         self._clear_views: deque[tuple[Reading, View]] = deque(maxlen=12)  # of the new ceiling
         self._familiar_at = self._newest_at = t
         self._sweep: tuple[Box, Box, float] | None = None  # the old tower, one storey of it, and until when
         self._astray = False  # the camera has moved and the tower has not been found since
         self._untouched = False  # since the last storey, so the space above it is known to be empty
+
+    @property
+    def handled(self) -> bool:
+        """Whether hands have gone to the pile and then to the top since the new walls stood."""
+        return self._routine.handled
 
     @property
     def _column(self) -> Box | None:
@@ -103,6 +110,7 @@ class Lookout:
         self.stack, self._walls, self._sight = stack, None, Sight(_HIDDEN)
         self._astray = self._untouched = False
         self._sightings, self._newest_at = Sightings(), -np.inf
+        self._routine = Routine()
         self._recent.clear()
         self._clear_views.clear()
 
@@ -135,6 +143,7 @@ class Lookout:
         self.stack = stack = found or stack
         hands = find_hands(view, stack.column, stack.width, stack.pitch)
         if found is None:
+            self._routine.checked(view, _HIDDEN, hands, stack)
             walls = self._walls
             scattered = walls is not None and walls.thinned(view) and walls.debris(view, stack.whole.bottom)
             if not self._astray and (stack.gone(view) or (scattered and not (hands.body or hands.at_top))):
@@ -146,7 +155,7 @@ class Lookout:
         top = stack.top.top if self._untouched else stack.column.top - stack.pitch
         self._backdrop.learn(view, [stack.column.rows(top, stack.column.bottom)], whole_things=False)
         since = self._sightings.update(view.t, [reading.box] if reading.box else [])
-        return self._mind_walls(view, self._steadied(reading), hands, min(since, default=view.t))
+        return self._mind_walls(view, self._steadied(view, reading, hands), hands, min(since, default=view.t))
 
     def _search(self, view: View, height: int) -> Sight:
         walls = self._walls
@@ -156,19 +165,21 @@ class Lookout:
         ages = self._sightings.update(view.t, boxes)
         if walls is None and not boxes and height > 0 and column_vanished(view):
             return Sight(Reading(Shape.FALLEN))
-        spared = [_room_for(box) for box in [*boxes, *([walls.box] if walls else [])]]
+        spared = [_room_for(box) for box in [*self._sightings.lately, *([walls.box] if walls else [])]]
         self._backdrop.learn(view, spared, whole_things=True)
 
         fell = walls is not None and walls.thinned(view)  # then what is new is the fallen cards
 
-        def rank(index: int) -> tuple[bool, bool, float]:
+        def rank(index: int) -> tuple[bool, bool, bool, float]:
             """A whole storey goes first. Of the rest, a mug from a minute ago yields to new walls."""
-            is_news = self._newest_at < ages[index] <= view.t - STANDS and _broad(boxes[index])
+            is_news = self._newest_at < ages[index] <= view.t - STANDS and self._broad(boxes[index])
             ours = walls is not None and walls.near(boxes[index])
-            return readings[index].shape is Shape.CEILING, ours or (is_news and not fell), ages[index]
+            capped = readings[index].shape is Shape.CEILING
+            dwarfs = walls is not None and walls.dwarfed_by(boxes[index]) and ages[index] <= view.t - STANDS
+            return capped, dwarfs, ours or (is_news and not fell), ages[index]
 
         best = max(range(len(boxes)), key=rank, default=None)
-        if best is None or (walls is not None and not any(rank(best)[:2])):
+        if best is None or (walls is not None and not any(rank(best)[:3])):
             reading, since = Reading(Shape.NOTHING), view.t
         else:
             reading, since = readings[best], ages[best]
@@ -179,22 +190,24 @@ class Lookout:
             if since > view.t - STANDS:
                 return Sight(_HIDDEN)
             self._walls = walls = None
+            self._routine = Routine()
         if walls is not None and walls.capped and storey.height > 1.5 * walls.box.height:
             below = walls.box.moved(round(storey.middle - walls.box.middle), 0)
             reading = Reading(Shape.BUILT_ON, below, walls.cover)
         hands = find_hands(
             view, _room_for(storey), max(storey.width, round(1.5 * storey.height)), storey.height
         )
-        reading = self._steadied(_HIDDEN if hands.at_top else reading)
-        sight = self._mind_walls(view, reading, hands, since if _broad(storey) else view.t)
+        reading = self._steadied(view, _HIDDEN if hands.at_top else reading, hands)
+        sight = self._mind_walls(view, reading, hands, since if self._broad(storey) else view.t)
         if self._walls is not walls:
             self._newest_at = max(self._newest_at, since)
         return sight
 
-    def _steadied(self, reading: Reading) -> Reading:
+    def _steadied(self, view: View, reading: Reading, hands: Hands) -> Reading:
         """A faint ceiling comes and goes with the noise: let the last few untouched looks vote."""
         if self._walls is not None:
             reading = self._walls.roofed(reading, self.stack.width if self.stack else None)
+        reading = self._routine.checked(view, reading, hands, self.stack)
         if reading.shape not in (Shape.WALLS, Shape.CEILING):
             self._recent.clear()
             return reading
@@ -230,12 +243,15 @@ class Lookout:
         pitch, base = self._earlier.pitch, self._earlier.whole.bottom
         return 0.7 < box.height / pitch < 2.6 and (height > 0 or abs(box.bottom - base) < 4 * pitch)
 
+    def _broad(self, box: Box) -> bool:
+        """Anywhere in the picture, a narrow upright thing is more likely a glass than two walls."""
+        return box.width >= max(0.8 * box.height, 0.55 * self._earlier.wall_width if self._earlier else 0)
+
     def _follow_bump(self, bump: Floats) -> None:
         self._clear_views.clear()
+        self._routine.bumped(bump)
         if (column := self._column) is not None:
-            anchor = self.stack.top if self.stack else column
-            place = (anchor.middle, anchor.top)
-            dx, dy = np.rint(bump @ (*place, 1) - place).astype(int).tolist()
+            dx, dy = (self.stack.top if self.stack else column).shift(bump)
             self.stack = self.stack and self.stack.moved(dx, dy)
             self._walls = self._walls and self._walls.bumped(dx, dy)
 
@@ -252,11 +268,6 @@ def _room_for(storey: Box) -> Box:
     return storey.grown(
         max(0.3 * storey.width, 0.5 * storey.height), 0.6 * storey.height, 0.5 * storey.height
     )
-
-
-def _broad(box: Box) -> bool:
-    """Anywhere in the picture, a narrow upright thing is more likely a glass than two walls."""
-    return box.width >= 0.8 * box.height
 
 
 def _at_rest(view: View, box: Box) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from models.arrays import Image, Mask
+from models.arrays import Floats, Image, Mask
 from vision.tower.backdrop import View, without_shifts
 from vision.tower.box import Box
-from vision.tower.pixels import coloured_like, difference, opened, share
+from vision.tower.pixels import coloured_like, difference, opened, runs, share
 from vision.tower.storey import Reading, Shape, read_storey
 
 
@@ -19,6 +19,7 @@ class Stack:
     front: Box  # the lower part of the top storey's walls, which the next walls will not cover
     look: Image  # of `front`
     own: Mask  # the pixels of `look` that are card
+    light: Floats  # the room's mean colour when `look` was taken
     widths: tuple[int, ...]
     heights: tuple[int, ...]
     wall_widths: tuple[int, ...]
@@ -38,13 +39,14 @@ class Stack:
         look, own = front.of(view.picture).copy(), front.of(view.strength) > view.threshold
         surely_card = own & (without_shifts(view, front, top.width // 2) > view.threshold)
         own = surely_card if share(surely_card) > 0.5 * share(own) else own
+        light = _light(view)
         if below is None:
             whole = top.grown(down=unseen * top.height)
-            return Stack(top, whole, front, look, own, (top.width,), (top.height,), (front.width,))
+            return Stack(top, whole, front, look, own, light, (top.width,), (top.height,), (front.width,))
         # Part of a ceiling may be lost against the room, which must not lower the bar for the next.
         widths, heights = (*below.widths, max(top.width, below.width - 1)), (*below.heights, top.height)
         wall_widths = (*below.wall_widths, max(front.width, below.wall_width - 1))
-        return Stack(top, below.whole.joined(top), front, look, own, widths, heights, wall_widths)
+        return Stack(top, below.whole.joined(top), front, look, own, light, widths, heights, wall_widths)
 
     @property
     def width(self) -> int:
@@ -57,7 +59,9 @@ class Stack:
     @property
     def pitch(self) -> int:
         """A storey's height. Seen from above, the first one looks taller than it is."""
-        return round(float(np.median((self.heights[1:] or self.heights)[-3:])))
+        recent = np.median((self.heights[1:] or self.heights)[-3:])
+        # A storey that was measured too tall makes the next too short, which the mean forgives.
+        return round(float(max(recent, 0.85 * np.mean(self.heights))))
 
     @property
     def column(self) -> Box:
@@ -100,14 +104,15 @@ class Stack:
         if area.height < height or area.width < width or not self.own.any():
             return None
         if correlation is None:
+            look = (self.look * (_light(view) / self.light)).clip(0, 255).astype(np.uint8)
             mask = self.own.view(np.uint8)
-            scores = -cv2.matchTemplate(area.of(view.picture), self.look, cv2.TM_SQDIFF, mask=mask)
+            scores = -cv2.matchTemplate(area.of(view.picture), look, cv2.TM_SQDIFF, mask=mask)
         else:
             scores = cv2.matchTemplate(area.of(view.picture), self.look, cv2.TM_CCOEFF_NORMED)
         _, score, _, (x, y) = cv2.minMaxLoc(scores)
         place = Box(x, y, x + width, y + height).moved(area.left, area.top)
         if correlation is None:
-            alike = difference(place.of(view.picture), self.look)[self.own] < 1.5 * view.threshold
+            alike = difference(place.of(view.picture), look)[self.own] < 1.5 * view.threshold
             return place if share(alike) > 0.6 else None
         return place if score > correlation else None
 
@@ -154,6 +159,9 @@ class Stack:
         if not filled[least:limit].any():
             return Reading(Shape.NOTHING)
         overbuilt = share(filled[limit : limit + pitch // 3]) > 0.8
+        gaps = [start for start, end in runs(~filled[:limit]) if start > least and end - start > 0.15 * pitch]
+        if overbuilt and gaps:  # what floats above the walls is in the room behind them
+            filled[gaps[0] :], overbuilt = False, False
         height = pitch if overbuilt else int(np.flatnonzero(filled[:limit])[-1]) + 1
         reading = read_storey(strength, view.threshold, window, window.bottom - height, width, bare)
         if not overbuilt or reading.box is None:
@@ -168,3 +176,8 @@ class Stack:
 
     def _filled(self, view: View, place: Box) -> float:
         return share((place.of(view.strength) > view.threshold // 2)[self.own])
+
+
+def _light(view: View) -> Floats:
+    light: Floats = np.array(cv2.mean(view.expected_cells)[:3]) + 1
+    return light

@@ -12,6 +12,7 @@ from vision.tower.pixels import edge_energy, share
 from vision.tower.storey import Reading, Shape
 
 STANDS = 0.4  # seconds in one place before a thing is believed
+REMEMBERED = 3.0  # seconds that it may then be out of sight
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ class Walls:
     def near(self, box: Box) -> bool:
         beside = abs(box.middle - self.box.middle) < 0.9 * max(self.box.width, box.width)
         level = abs(box.bottom - self.box.bottom) < 0.6 * self.box.height
-        return beside and level and box.height > 0.7 * self.box.height
+        return beside and level and box.height > 0.55 * self.box.height
+
+    def dwarfed_by(self, box: Box) -> bool:
+        """Then these were never walls, but perhaps a fold in someone's shirt."""
+        return box.width > 1.8 * self.box.width and box.height > 1.3 * self.box.height
 
     def roofed(self, reading: Reading, width: int | None) -> Reading:
         """From steeply above, a ceiling hides its walls: they seem to have grown wider and higher."""
@@ -97,11 +102,19 @@ class Sightings:
 
     def __init__(self) -> None:
         self._things: list[tuple[Box, float]] = []
+        self._believed: dict[Box, float] = {}  # and when each was last seen
+
+    @property
+    def lately(self) -> list[Box]:
+        """Where things stand, or stood until a moment ago: a hand may be hiding them."""
+        return [*self._believed, *(box for box, _ in self._things)]
 
     def update(self, t: float, boxes: list[Box]) -> list[float]:
         """For each box, since when it has been there."""
         since = [min((at for old, at in self._things if _alike(box, old)), default=t) for box in boxes]
         self._things = list(zip(boxes, since, strict=True))
+        self._believed = {box: at for box, at in self._believed.items() if t - at < REMEMBERED}
+        self._believed |= {box: t for box, at in self._things if t - at >= STANDS}
         return since
 
 

@@ -15,10 +15,15 @@ from vision.tower.storey import Reading, Shape
 LOOK_EVERY = 0.16
 HANDS_AWAY = 3.0
 STEADY = 0.7  # a shape is believed once it has lasted this long
+LINGERS = 0.6  # a hand may have stayed this much longer, if the tower was out of sight as it went
+SURELY_A_HAND = 0.55
 STAYS_DOWN = 1.8  # longer than someone in the wall's own colour takes to walk past
 ASK_AFTER = 4.0
 ASK_WHEN_IDLE = 12.0
 LONGEST_GAP = 2.5  # between frames; time that was not watched does not count as time standing
+
+_CAPPED = (Shape.CEILING, Shape.BUILT_ON)
+_TWO_HIGH = (Shape.BUILT_ON, Shape.OVERBUILT)
 
 
 class Call(StrEnum):
@@ -34,13 +39,11 @@ class _Turn:
     began: float
     shape: Shape = Shape.HIDDEN
     since: float = 0.0  # when `shape` was first seen
-    had_hand: bool = False  # at the previous look
+    handless_at: float = -math.inf  # the last look without a hand, or with a body that may seem to have one
     released: float = 0.0  # when hands let go of what stands now
     hand_left: bool = False  # we saw it go, and have not seen the tower since
     touched: bool = False
-    cover: int = 0  # of the fullest walls so far
-    to_pile: bool = False  # since those walls, a hand went to the pile
-    to_top: bool = False  # and after that to the top
+    moved_on: bool = False  # a ceiling stood, and then a hand came to the top again
     lost_since: float | None = None
     dismissed: bool = False  # the operator denied what stands now
 
@@ -175,7 +178,7 @@ class TowerWatcher:
     def _trusted(self, sight: Sight) -> Sight:
         """Someone behind the tower can look like more of it, or make a ceiling hard to see."""
         shape = sight.reading.shape
-        spoilt = shape in (Shape.BUILT_ON, Shape.OVERBUILT) or (
+        spoilt = shape in _TWO_HIGH or (
             self._turn.shape is Shape.CEILING and shape in (Shape.WALLS, Shape.NOTHING)
         )
         return Sight(Reading(Shape.HIDDEN), sight.hands) if sight.hands.body and spoilt else sight
@@ -184,21 +187,23 @@ class TowerWatcher:
         turn, shape, hands = self._turn, sight.reading.shape, sight.hands
         if shape is not Shape.HIDDEN:
             if shape is not turn.shape:
+                same_ceiling = shape in _CAPPED and turn.shape in _CAPPED
                 turn.shape, turn.since = shape, t
-                turn.released = turn.released if turn.hand_left else t
+                unseen = min(max(t - turn.released - LINGERS, 0), LINGERS)
+                if not same_ceiling:
+                    turn.released = turn.released + unseen if turn.hand_left else t
             if shape not in (Shape.TOPPLED, Shape.FALLEN):
                 self.stood_at = t
-        # Part of a passer-by can look like a hand, but not for two looks running with no body in sight.
-        if hands.near and (turn.shape is not Shape.CEILING or (turn.had_hand and not hands.body)):
+        # Part of a passer-by can look like a hand, but not for long with no body in sight.
+        if hands.body or not hands.near:
+            turn.handless_at = t
+        settled = turn.shape is Shape.CEILING and t - turn.since > 1.5 * STEADY
+        if hands.near and (not settled or t - turn.handless_at > SURELY_A_HAND):
             turn.released = t
-        turn.had_hand = hands.near and not hands.body
-        turn.hand_left = turn.had_hand if hands.near else turn.hand_left and shape is Shape.HIDDEN
+        turn.moved_on |= settled and hands.at_top
+        turn.hand_left = not hands.body if hands.near else turn.hand_left and shape is Shape.HIDDEN
         turn.touched |= hands.near or hands.body or shape in (Shape.WALLS, Shape.CEILING)
         turn.dismissed &= not hands.at_top
-        turn.to_pile |= hands.at_pile
-        turn.to_top |= hands.at_top and turn.to_pile
-        if shape is Shape.WALLS and sight.reading.cover > 1.3 * turn.cover:
-            turn.cover, turn.to_pile, turn.to_top = sight.reading.cover, False, False
         if not sight.lost:
             turn.lost_since = None
         elif turn.lost_since is None:
@@ -231,11 +236,14 @@ class TowerWatcher:
             return None
         if turn.dismissed:
             return None
-        if shape is Shape.BUILT_ON or (shape is Shape.CEILING and away >= HANDS_AWAY):
+        # Walls do not stand on walls, so the next ones answer a question that nobody else did.
+        answered = shape in _TWO_HIGH and lookout.handled and self.doubt is Call.STOREY
+        hurried = shape is Shape.BUILT_ON and lookout.handled and turn.moved_on
+        if answered or hurried or (shape in _CAPPED and away >= HANDS_AWAY):
             self._height += 1
             self._add_storey(t, sight.reading, lookout)
             return Call.STOREY
-        handled = turn.to_top or shape is Shape.OVERBUILT
+        handled = lookout.handled or shape is Shape.OVERBUILT
         if shape is not Shape.CEILING and turn.touched and away > (HANDS_AWAY if handled else ASK_WHEN_IDLE):
             self.doubt = Call.STOREY if handled or lookout.stack is not None else self.doubt
         return None
