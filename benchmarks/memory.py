@@ -17,7 +17,7 @@ RATE = 3  # frames a second: memory grows with the play, not with the frames
 
 def main(hours: float = 2.0) -> None:
     one_thread()
-    game = RandomGame(np.random.default_rng(0), BuiltinDeck(), 4, True, width=1280)
+    game = RandomGame(np.random.default_rng(0), BuiltinDeck(), 4, True)
     film = [encode_jpeg(frame, 70) for _, frame in game.frames(RATE)]
     session = HandsUpSession(load_deck(BUILTIN), ["A", "B", "C", "D"], True)
     for number in range(1, round(hours * 3600 * RATE) + 1):

@@ -33,7 +33,6 @@ from vision import finder
 from vision.flatten import flatten
 from vision.pictures import read_picture, write_picture
 from vision.reading import LONGEST_SIDE, read_table
-from vision.snap import snap
 
 _DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 
@@ -68,12 +67,11 @@ def rows_of_cards(columns: int, rows: int, width: int) -> Image:
 def stages(baseline: float) -> None:
     recogniser, frame = load_deck(BUILTIN).recogniser, sample_table(0)
     marks, scale = finder.find(frame, True)
-    shapes = [snap(frame, shape, strength) for shape, strength in marks.cards()]
+    shapes = marks.shapes
     crops = [flatten(frame, shape, networks.CROP) for shape in shapes]
     work: dict[str, Callable[[], object]] = {
         "Reduce, and run the finder": partial(finder.mark, frame, scale, True),
         "Fit outlines": marks.cards,
-        "Snap to edges": lambda: [snap(frame, shape, 1) for shape in shapes],
         "Flatten": lambda: [flatten(frame, shape, networks.CROP) for shape in shapes],
         "Run the reader": partial(networks.run_reader, crops),
         "Name": partial(recogniser.match, networks.run_reader(crops)),

@@ -9,3 +9,4 @@ Image: TypeAlias = NDArray[Any]  # uint8, height x width x BGR, unless a name sa
 Mask: TypeAlias = NDArray[Any]  # height x width; bool, or uint8 with 0 for "no"
 Floats: TypeAlias = NDArray[Any]
 Points: TypeAlias = NDArray[Any]  # float, n x (x, y)
+Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom; fractions of the picture

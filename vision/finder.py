@@ -1,5 +1,6 @@
 """Finds cards, arms and pointing fingertips in a frame."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ import cv2
 import numpy as np
 
 from models import networks
-from models.arrays import Floats, Image, Mask, Points
+from models.arrays import Box, Floats, Image, Mask, Points
 from vision.flatten import Shape, zoom
 from vision.outlines import outlines
 
@@ -57,20 +58,31 @@ def shrink(frame: Image, scale: float) -> Image:
     return cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
 
 
-def mark(frame: Image, scale: float, square: bool | None = None) -> Marks:
-    """One pass of the finder over the frame, resized by `scale`. `square` is the deck's shape, if known."""
+def mark(frame: Image, scale: float, square: bool | None = None, within: Box | None = None) -> Marks:
+    """One pass of the finder over the frame, resized by `scale`.
+
+    `square` is the deck's shape, if known. Nothing is marked outside `within`, which saves time.
+    """
     small = shrink(frame, scale)
     height, width = small.shape[:2]
+    left, top, right, bottom = np.clip(within or (0, 0, 1, 1), 0, 1) * ([width, height] * 2)
+    x, y = int(left) // 2, int(top) // 2  # in the maps, which are half the size
+    part = small[2 * y : math.ceil(bottom) + 1, 2 * x : math.ceil(right) + 1]
+    rows, columns = part.shape[:2]
     padded = cv2.copyMakeBorder(
-        small, 0, -height % networks.STRIDE, 0, -width % networks.STRIDE, cv2.BORDER_REPLICATE
+        part, 0, -rows % networks.STRIDE, 0, -columns % networks.STRIDE, cv2.BORDER_REPLICATE
     )
-    core, cornered, arms, tips = networks.run_finder(padded)[:, : (height + 1) // 2, : (width + 1) // 2]
-    to_frame = zoom(2 * max(frame.shape[:2]) / max(height, width))
+    core, cornered, arms, tips = networks.run_finder(padded)[:, : (rows + 1) // 2, : (columns + 1) // 2]
+    to_frame = zoom(2 * max(frame.shape[:2]) / max(height, width)) @ np.array(
+        [[1, 0, x], [0, 1, y], [0, 0, 1]]
+    )
     if square is None:  # the cards in one picture are of one deck, so they vote
         square = bool(cornered[core > 1].clip(-3, 3).sum() > 0)
     _, _, stats, centres = cv2.connectedComponentsWithStats((tips > 0).astype(np.uint8))
     fingertips = [c * to_frame[0, 0] + to_frame[:2, 2] for c in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 3]]
-    return Marks(core, to_frame, square, arms > 0, fingertips)
+    all_arms = np.zeros(((height + 1) // 2, (width + 1) // 2), bool)
+    all_arms[y : y + len(arms), x : x + arms.shape[1]] = arms > 0
+    return Marks(core, to_frame, square, all_arms, fingertips)
 
 
 def first_scale(frame: Image) -> float:

@@ -1,5 +1,6 @@
 """From a card's outline to a square, upright-or-not picture of it."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,10 +63,16 @@ class Shape:
 
 def corners_between(angle: float, sides: list[tuple[float, float]]) -> Points:
     """Where the top, right, bottom and left side meet, each given as its distance and slope."""
-    normals = np.exp(1j * (angle + np.arange(-1, 3) * np.pi / 2)) * [1 - 1j * slope for _, slope in sides]
-    lines = np.stack([normals.real, normals.imag, [-distance for distance, _ in sides]], axis=1)
-    corners = np.cross(np.roll(lines, 1, axis=0), lines)
-    return np.asarray(corners[:, :2] / corners[:, 2:], np.float32)
+    corners = []
+    for side, (distance, slope) in enumerate(sides):
+        previous, previous_slope = sides[side - 1]
+        # Turned to face right, this side is x = distance + slope * y.
+        x = (distance - slope * previous) / (1 + slope * previous_slope)
+        corner = complex(x, -previous - previous_slope * x) * cmath.exp(
+            1j * (angle + (side - 1) * math.pi / 2)
+        )
+        corners.append((corner.real, corner.imag))
+    return np.array(corners, np.float32)
 
 
 def zoom(factor: float) -> Floats:

@@ -1,5 +1,6 @@
 """Fits quadrilaterals and ellipses to the finder's map of card cores."""
 
+import cmath
 import math
 
 import cv2
@@ -12,6 +13,7 @@ from vision.flatten import CORNERS, Shape, corners_between, zoom
 _FINE = 4  # outlines are traced on maps enlarged this much
 _MIN_CORE = 9  # map pixels
 _GOOD_FIT = 0.86
+_FACING = np.arange(-1, 3)[:, None] * np.pi / 2
 
 
 def outlines(core: Floats, square: bool, except_at: list[Points]) -> list[tuple[Shape, float]]:
@@ -91,16 +93,14 @@ def _fit(blob: Mask, square: bool) -> tuple[Shape, float] | None:
 def _square_up(edge: Points) -> Floats:
     """The perspective map from the unit square to an outline that is roughly a turned unit square."""
     z = edge[:, 0] + 1j * edge[:, 1]
-    angle = np.angle(-(z**4 * np.abs(z) ** 2).sum()) / 4
+    squared = z * z
+    angle = cmath.phase(-(squared * squared * np.abs(squared)).sum()) / 4
+    local = z * np.exp(-1j * (angle + _FACING))  # one row for each side, turned to face right
+    along, out = local.imag, local.real
+    on_side = (out > 0.5) & (np.abs(along) < 0.7)
+    sums = (np.stack([on_side, along, out, along * along, along * out]) * on_side).sum(axis=2)
     sides = []
-    for side in range(4):
-        facing = np.exp(1j * (angle + (side - 1) * np.pi / 2))
-        local = z / facing
-        local = local[(local.real > 0.5) & (np.abs(local.imag) < 0.7)]
-        slope, distance = 0.0, 1.0
-        if len(local) > 4:
-            along = local.imag - local.imag.mean()
-            slope = np.clip(along @ local.real / (along @ along + 1e-6), -0.25, 0.25)
-            distance = local.real.mean() - slope * local.imag.mean()
-        sides.append((distance, slope))
+    for n, y, x, yy, xy in sums.T.tolist():
+        slope = min(max((n * xy - x * y) / (n * yy - y * y + 1e-6), -0.25), 0.25)
+        sides.append(((x - slope * y) / n, slope) if n > 4 else (1.0, 0.0))
     return cv2.getPerspectiveTransform(CORNERS, corners_between(angle, sides))

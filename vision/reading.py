@@ -87,7 +87,7 @@ def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
             for shape, row in zip(shapes, rows, strict=True)
         ]
 
-    return [card for card, _ in search(frame, None, appraise)]
+    return [card for card, _ in search(frame, None, appraise, exact=True)]
 
 
 def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> list[SeenCard]:
@@ -126,9 +126,9 @@ def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> Seen
             doubt = Doubt.GLARE
         elif covered > -1.5:
             doubt = Doubt.COVERED
-        elif width < _SMALL:
+        elif width < _SMALL * (2 if alike else 1):
             doubt = Doubt.TOO_SMALL
-        elif np.percentile(crop.max(axis=2), 90) < _DARK:
+        elif np.percentile(crop.max(axis=2), 90) < _DARK or alike:
             doubt = Doubt.TOO_DARK
         else:
             doubt = Doubt.FOREIGN

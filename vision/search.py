@@ -15,7 +15,8 @@ from vision.snap import snap
 T = TypeVar("T")
 
 _MOST_SHAPES = 300  # in one look
-_WEAKEST = 0.55
+_WEAKEST, _CLEAR = 0.55, 0.9  # strengths
+_FAMILIAR = 0.9  # likeness
 _SECOND_LOOKS = (0.72, 1.35)
 
 
@@ -51,25 +52,38 @@ class _Candidate(Generic[T]):
 
 
 def search(
-    frame: Image, square: bool | None, appraise: Callable[[list[Shape]], list[Appraisal[T]]]
+    frame: Image,
+    square: bool | None,
+    appraise: Callable[[list[Shape]], list[Appraisal[T]]],
+    exact: bool = False,
 ) -> list[tuple[T, bool]]:
-    """The best appraisal of each card, and whether another one that was as good gave it another name."""
+    """The best appraisal of each card, and whether another one that was as good gave it another name.
 
-    def examine(marks: finder.Marks, settled: list[_Candidate[T]]) -> list[_Candidate[T]]:
+    Unless `exact`, a clear outline is snapped to the card's edge only if its reading leaves a doubt.
+    """
+
+    def examine(
+        marks: finder.Marks, settled: list[_Candidate[T]], quick: bool = False
+    ) -> list[_Candidate[T]]:
         ranked = sorted(zip(marks.strengths, marks.shapes, strict=True), key=lambda pair: -pair[0])[
             :_MOST_SHAPES
         ]
         new = [
             (v, s) for v, s in ranked if v > _WEAKEST and not any(_same_place(s, c.shape) for c in settled)
         ]
-        shapes = [snap(frame, shape, strength) for strength, shape in new]
+        shapes = [
+            shape if quick and strength > _CLEAR else snap(frame, shape, strength) for strength, shape in new
+        ]
         return [_Candidate(s, v, a) for (v, _), s, a in zip(new, shapes, appraise(shapes), strict=True)]
 
     marks, scale = finder.find(frame, square)
     square = marks.shapes[0].square if marks.shapes else square
-    pool = examine(marks, [])
-    settled = [candidate for candidate in pool if candidate.named and candidate.strength > 0.85]
+    pool = examine(marks, [], quick=not exact)
+    settled = [
+        c for c in pool if c.named and c.strength > 0.85 and (exact or c.appraisal.likeness > _FAMILIAR)
+    ]
     if len(settled) < len(pool):
+        pool += [] if exact else examine(marks, settled)
         for factor in _SECOND_LOOKS:
             zoom = min(scale * factor, finder.first_scale(frame) * finder.LARGEST_ZOOM)
             pool += examine(finder.mark(frame, zoom, square), settled)

@@ -1,13 +1,14 @@
 """Follows the cards on a table through hands, lamps and bumps, reading only what changed."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image, Mask, Points
+from models.arrays import Box, Floats, Image, Mask, Points
 from vision import finder, hands
 from vision.bump import find_bump
 from vision.flatten import CloseUp, Shape
@@ -19,7 +20,8 @@ from vision.snap import snap
 from vision.tracks import Sight, Track, patch_of, spoilt
 
 _BETWEEN_LOOKS = 0.125  # seconds
-_WHILE_SWEEPING = 0.3  # little can be read while an arm sweeps across
+_WHILE_SWEEPING = 0.45  # little can be read while an arm sweeps across
+_BETWEEN_SURVEYS = 1.5
 _WEAKEST = 0.7  # the least strength of a shape that starts a track
 _SAME_PLACE = 0.35  # card sizes
 _CARD_IN_FINDER = 36  # pixels; near the least that the finder does well with, to save time
@@ -42,7 +44,7 @@ class Tracker:
         self._things: list[tuple[float, Shape]] = []
         self._footprints: WeakKeyDictionary[Shape, Footprint] = WeakKeyDictionary()
         self._scale = 0.0
-        self._searched_at = self._stirred_at = -math.inf
+        self._searched_at = self._surveyed_at = self._stirred_at = -math.inf
         self._unfinished = True  # look again although nothing changes
 
     def use(self, recogniser: Recogniser) -> None:
@@ -64,11 +66,13 @@ class Tracker:
         if old not in self.tracks:
             self.tracks.append(old)
 
-    def busy(self, outline: Points) -> bool:
-        """Whether an arm is over this part of the picture, moving or not."""
+    def busy(self, outline: Callable[[], Points]) -> bool:
+        """Whether an arm is over a part of the picture, moving or not. The part is asked for only if needed."""
+        if self._motion and not self._motion.stirring and not self._arms.any():
+            return False
         return (
             self._motion is None
-            or self._motion.footprint(outline).share(self._arms | self._motion.moving) > 0.01
+            or self._motion.footprint(outline()).share(self._arms | self._motion.moving) > 0.01
         )
 
     def see(self, t: float, frame: Image) -> None:
@@ -100,29 +104,45 @@ class Tracker:
         for track in self.tracks:
             track.seen = replace(track.seen, shape=track.shape.moved(change))
 
-    def _mark(self, t: float, frame: Image, motion: Motion) -> finder.Marks:
-        sizes = [
-            track.shape.size for track in self.tracks if track.sight is not Sight.GONE and track.seen.sure
-        ]
+    def _choose_scale(self, t: float, frame: Image, motion: Motion) -> None:
+        sizes = [track.shape.size for track in self._lying() if track.seen.sure]
         if not sizes and not motion.sweeping and t - self._searched_at > 2:
             self._searched_at = t
             seen = read_table(frame, self._recogniser)
             sizes = [card.shape.size for card in seen if card.sure or len(seen) > 2]
         if sizes and not 0.85 < np.median(sizes) * self._scale / _CARD_IN_FINDER < 1.2:
             self._scale = min(_CARD_IN_FINDER / float(np.median(sizes)), 2 * finder.first_scale(frame))
-        return finder.mark(frame, self._scale, self._recogniser.square)
+
+    def _worth_marking(self, t: float, motion: Motion, changed: Mask, unseen: list[Shape]) -> Box | None:
+        """The part of the picture around whatever changed. All of it now and then, in case a card was missed."""
+        if not motion.stirring and t - self._surveyed_at > _BETWEEN_SURVEYS:
+            self._surveyed_at = t
+            return None
+        x, y, width, height = cv2.boundingRect(changed)
+        corners = [np.array([[x, y], [x + width, y + height]]) / motion.scale] if width else []
+        points = np.concatenate([np.empty((0, 2)), *corners, *(shape.outline() for shape in unseen)])
+        if not len(points):
+            return (0, 0, 0, 0)
+        margin, size = 0.9 * _CARD_IN_FINDER / self._scale, self._shape[1::-1]
+        (left, top), (right, bottom) = (
+            (points.min(axis=0) - margin) / size,
+            (points.max(axis=0) + margin) / size,
+        )
+        return left, top, right, bottom
 
     def _look(self, t: float, frame: Image, motion: Motion) -> None:
         self._looked_at = t
         motion.looked()
-        marks = self._mark(t, frame, motion)
-        size = motion.moving.shape[::-1]
-        marked: Mask = cv2.resize(marks.arms.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
         changed, everywhere = motion.changed()
         self.tracks = [k for k in self.tracks if k.sight is not Sight.GONE or t - k.since < _REMEMBERED]
         unchanged = {track for track in self.tracks if self._unchanged(track, frame, changed)}
         lying = self._lying()
         unseen = [track.shape for track in lying if track not in unchanged]
+        self._choose_scale(t, frame, motion)
+        within = self._worth_marking(t, motion, changed, unseen) if lying else None
+        marks = finder.mark(frame, self._scale, self._recogniser.square, within)
+        size = motion.moving.shape[::-1]
+        marked: Mask = cv2.resize(marks.arms.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
         upset = sum(self._footprint(shape).share(marked) < 0.1 for shape in unseen)
         if upset >= max(2, 0.6 * len(lying)) and not motion.shaking:
             bump = find_bump(lying, read_shapes(frame, marks.shapes, self._recogniser))

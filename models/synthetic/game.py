@@ -39,7 +39,7 @@ def bonus_for(chosen: list[Placed], centre: list[Placed], power: bool) -> list[P
 class RandomGame:
     """`claims` and `rounds` fill as the frames are drawn."""
 
-    def __init__(self, rng: Rng, art: DeckArt, seats: int, power: bool, width: int = 960) -> None:
+    def __init__(self, rng: Rng, art: DeckArt, seats: int, power: bool, width: int = 1280) -> None:
         self._rng, self._seats, self._power = rng, seats, power
         self._tempo = rng.uniform(0.7, 1.5)
         card_px = width / 14 / spacing(art) ** 0.6 * rng.uniform(0.9, 1.05)

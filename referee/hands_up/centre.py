@@ -3,19 +3,20 @@
 import math
 from collections import deque
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count
 from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image, Points
+from models.arrays import Box, Floats, Image, Points
 from rules.cards import Card
-from vision.flatten import CORNERS
+from vision.flatten import CORNERS, Shape
 from vision.tracker import Tracker
 from vision.tracks import Sight, Track
 
-Area: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom; fractions of the picture
+Area: TypeAlias = Box
 
 LETTERS = "abcdeghijklmnopqrstuvwxyz"  # f calls a false alarm
 _QUIET = 0.2  # seconds without a hand over the centre
@@ -100,7 +101,7 @@ class Centre:
         self._size = np.array(frame.shape[1::-1], float)
         if self.tracker.bump is not None:
             self._move_spots(self.tracker.bump)
-        if self.tracker.busy(self._reach()) or self._lost:
+        if self.tracker.busy(self._reach) or self._lost:
             self._busy_at, self._lost = t, False
         self.quiet = t - self._busy_at >= _QUIET and self.tracker.current_at >= self._busy_at
         self._tidy(t)
@@ -202,10 +203,8 @@ class Centre:
 
     def _reach(self) -> Points:
         """The part of the picture in which a hand may be handling centre cards."""
-        outlines = [track.shape.outline(1.3) for track in self.cards]
-        if not outlines:
-            return np.asarray((CORNERS * 0.25 + 0.5) * self._size)
-        return cv2.convexHull(np.concatenate(outlines).astype(np.float32))[:, 0]
+        shapes = tuple(track.shape for track in self.cards)
+        return _around(shapes) if shapes else np.asarray((CORNERS * 0.25 + 0.5) * self._size)
 
     def _move_spots(self, change: Floats) -> None:
         for spots in (self._spots, self._piles):
@@ -222,6 +221,11 @@ class Centre:
                 letter = LETTERS[next(self._turn) % len(LETTERS)]
                 if letter not in self.letters.values():
                     self.letters[track] = letter
+
+
+@lru_cache(maxsize=1)
+def _around(shapes: tuple[Shape, ...]) -> Points:
+    return cv2.convexHull(np.concatenate([shape.outline(1.3) for shape in shapes]).astype(np.float32))[:, 0]
 
 
 def _may_play(track: Track) -> bool:

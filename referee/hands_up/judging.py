@@ -200,8 +200,10 @@ class Judging:
         return ruling.bonus_left and track.card in ruling.verdict.eligible and track in ruling.table
 
     def _unjudged(self) -> list[Track]:
-        table = self.table
-        return [track for track in self._centre.taken if track in table]
+        table = self.table if self._centre.taken else []
+        taken = [track for track in self._centre.taken if track in table]
+        bonus = [track for track in taken if any(self._is_bonus(ruling, track) for ruling in self._live())]
+        return [track for track in taken if track not in bonus[:1]]
 
     def _send_off(self, t: float) -> None:
         """Cards that leave after their verdict start nothing."""

@@ -18,7 +18,7 @@ from tests.referee.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Ev
 
 def test_a_short_game_with_an_unseen_deck_and_claims_made_by_taking():
     rng, art, deck = unseen_deck(1)
-    game = RandomGame(rng, art, seats=5, power=True)
+    game = RandomGame(rng, art, seats=5, power=True, width=960)
     events = whole_games.referee(game, deck, seats=5, power=True, most_rounds=4)
     assert len(game.claims) >= 4
     assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}

@@ -133,7 +133,9 @@ FLOORS = [(165, 0), (118, 1), (36, 0), (12, 0), (163, 1), (153, 1), (133, 1), (2
 
 
 @pytest.mark.parametrize(
-    ("labelled", "floor"), list(zip(photo_sets.SETS, FLOORS, strict=True)), ids=[s[0] for s in photo_sets.SETS]
+    ("labelled", "floor"),
+    list(zip(photo_sets.SETS, FLOORS, strict=True)),
+    ids=[s[0] for s in photo_sets.SETS],
 )
 def test_the_labelled_photos(samples, labelled, floor):
     total = photo_sets.measure(samples, *labelled[1:])
