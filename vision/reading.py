@@ -118,7 +118,8 @@ def _no_card(features: Floats) -> float:
 
 def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> SeenCard:
     no_card, covered, glare = match.faults
-    alike = match.likeness >= _MIN_LIKENESS and match.colour_likeness >= _MIN_COLOUR_LIKENESS
+    least = _MIN_LIKENESS - (0.06 if match.margin > 2 * _CLOSE_CALL else 0)
+    alike = match.likeness >= least and match.colour_likeness >= _MIN_COLOUR_LIKENESS
     width = shape.sides[1]
     doubt = None
     if max(no_card, covered, glare) > 0 or not alike or match.margin < _MIN_MARGIN or width < MIN_WIDTH:

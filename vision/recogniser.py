@@ -11,7 +11,7 @@ import numpy as np
 
 from models.arrays import Floats
 from models.networks import Features
-from rules.cards import COLOURED_KINDS, COUNTS, THEFT_KINDS, Card
+from rules.cards import COLOURED_KINDS, COUNTS, PLAYING_KINDS, THEFT_KINDS, Card
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -92,6 +92,7 @@ class Recogniser:
     def __init__(self, cards: Sequence[Card], views: Sequence[Floats], square: bool, one_paper: bool) -> None:
         """`views` holds, for each taught card, the features of many views of it."""
         self.square, self.one_paper = square, one_paper
+        self.knows_every_kind = {card.kind for card in cards}.issuperset(PLAYING_KINDS)
         taught = list(zip(cards, map(_legible, views), strict=True))
         self._kinds = _Discriminant([card.kind for card in cards], [_for_kind(seen) for _, seen in taught])
         counted = [(card.count, _for_count(seen)) for card, seen in taught if card.count]

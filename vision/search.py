@@ -15,7 +15,7 @@ from vision.snap import snap
 T = TypeVar("T")
 
 _MOST_SHAPES = 300  # in one look
-_WEAKEST, _CLEAR = 0.55, 0.9  # strengths
+_WEAKEST, _CLEAR = 0.45, 0.9  # strengths
 _FAMILIAR = 0.9  # likeness
 _SECOND_LOOKS = (0.72, 1.35)
 

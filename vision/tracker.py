@@ -31,7 +31,7 @@ _REMEMBERED = 45.0  # seconds that a gone card can come back as itself
 
 class Tracker:
     def __init__(self, recogniser: Recogniser) -> None:
-        self._recogniser = recogniser
+        self.recogniser = recogniser
         self.tracks: list[Track] = []  # also those that are gone, for a while
         self.pointers: list[hands.Pointer] = []
         self.bump: Floats | None = None  # how frame coordinates changed with the last frame
@@ -49,7 +49,7 @@ class Tracker:
 
     def use(self, recogniser: Recogniser) -> None:
         """Name all cards anew, after the deck has learnt something."""
-        self._recogniser = recogniser
+        self.recogniser = recogniser
         for track in self.tracks:
             track.rename(recogniser)
 
@@ -60,14 +60,14 @@ class Tracker:
         """`new` is the card `old`, moved."""
         old.seen, old.patch, old.close_up = new.seen, new.patch, new.close_up
         old.readings = [*old.readings[-2:], *new.readings[-2:]]
-        old.rename(self._recogniser)
+        old.rename(self.recogniser)
         old.set_sight(new.sight, new.since)
         self.forget(new)
         if old not in self.tracks:
             self.tracks.append(old)
 
     def busy(self, outline: Callable[[], Points]) -> bool:
-        """Whether an arm is over a part of the picture, moving or not. The part is asked for only if needed."""
+        """Whether an arm is over a part of the picture, moving or not. `outline` is called only if needed."""
         if self._motion and not self._motion.stirring and not self._arms.any():
             return False
         return (
@@ -108,13 +108,13 @@ class Tracker:
         sizes = [track.shape.size for track in self._lying() if track.seen.sure]
         if not sizes and not motion.sweeping and t - self._searched_at > 2:
             self._searched_at = t
-            seen = read_table(frame, self._recogniser)
+            seen = read_table(frame, self.recogniser)
             sizes = [card.shape.size for card in seen if card.sure or len(seen) > 2]
         if sizes and not 0.85 < np.median(sizes) * self._scale / _CARD_IN_FINDER < 1.2:
             self._scale = min(_CARD_IN_FINDER / float(np.median(sizes)), 2 * finder.first_scale(frame))
 
     def _worth_marking(self, t: float, motion: Motion, changed: Mask, unseen: list[Shape]) -> Box | None:
-        """The part of the picture around whatever changed. All of it now and then, in case a card was missed."""
+        """The part of the picture around whatever changed. Now and then all, for a card that was missed."""
         if not motion.stirring and t - self._surveyed_at > _BETWEEN_SURVEYS:
             self._surveyed_at = t
             return None
@@ -140,12 +140,12 @@ class Tracker:
         unseen = [track.shape for track in lying if track not in unchanged]
         self._choose_scale(t, frame, motion)
         within = self._worth_marking(t, motion, changed, unseen) if lying else None
-        marks = finder.mark(frame, self._scale, self._recogniser.square, within)
+        marks = finder.mark(frame, self._scale, self.recogniser.square, within)
         size = motion.moving.shape[::-1]
         marked: Mask = cv2.resize(marks.arms.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
         upset = sum(self._footprint(shape).share(marked) < 0.1 for shape in unseen)
         if upset >= max(2, 0.6 * len(lying)) and not motion.shaking:
-            bump = find_bump(lying, read_shapes(frame, marks.shapes, self._recogniser))
+            bump = find_bump(lying, read_shapes(frame, marks.shapes, self.recogniser))
             if bump is not None:
                 self._shift(bump)
                 unchanged, everywhere = set(), True
@@ -230,7 +230,7 @@ class Tracker:
         ]
 
         snapped = [snap(frame, shape, shapes[shape]) if shape in shapes else shape for _, shape in to_read]
-        readings = read_shapes(frame, snapped, self._recogniser)
+        readings = read_shapes(frame, snapped, self.recogniser)
         for (known, shape), seen in zip(to_read, readings, strict=True):
             if known:
                 self._reread(t, frame, known, seen)
@@ -279,7 +279,7 @@ class Tracker:
                 track.set_sight(Sight.GONE, t)
             track.disputed = self._unfinished = True
         elif readable:
-            track.add(seen, frame, self._recogniser)
+            track.add(seen, frame, self.recogniser)
             track.set_sight(Sight.VISIBLE, t)
             track.disputed = False
         else:

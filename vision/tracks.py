@@ -16,6 +16,7 @@ _PATCH = 20
 _SYMBOLS = np.diag([0.78, 0.78, 1])
 _KEPT_READINGS = 4
 _BEYOND_DOUBT = 0.998
+_ALIEN = 0.45  # likeness
 
 
 class Sight(Enum):
@@ -54,6 +55,11 @@ class Track:
     def card(self) -> Card | None:
         """The card, if it may decide a verdict."""
         return self.correction or self.seen.card
+
+    @property
+    def alien(self) -> bool:
+        """Like nothing that was taught: the diamond, a coaster, a card of another game."""
+        return self.correction is None and self.seen.likeness < _ALIEN
 
     @property
     def beyond_doubt(self) -> bool:

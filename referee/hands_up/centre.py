@@ -14,7 +14,7 @@ from models.arrays import Box, Floats, Image, Points
 from rules.cards import Card
 from vision.flatten import CORNERS, Shape
 from vision.tracker import Tracker
-from vision.tracks import Sight, Track
+from vision.tracks import Sight, Track, spoilt
 
 Area: TypeAlias = Box
 
@@ -38,13 +38,13 @@ class Centre:
         self._size = np.ones(2)
         self._busy_at = -math.inf
         self._lone: list[Track] = []  # the latest cards to arrive outside a flip
-        self._lost = False
+        self._lost = self._knows_deck = False
         self._turn = count()
 
     @property
     def cards(self) -> list[Track]:
         """The cards in play, with those that were just taken and still await a verdict."""
-        return [track for track, central in self._central.items() if central and _may_play(track)]
+        return [track for track, central in self._central.items() if central and self._may_play(track)]
 
     @property
     def lying(self) -> list[Track]:
@@ -60,7 +60,7 @@ class Centre:
     def ignored(self) -> list[Track]:
         """Piles, backs, the power card and whatever the players excluded."""
         in_view = (track for track in self._central if track.sight is not Sight.GONE)
-        return [track for track in in_view if not (self._central[track] and _may_play(track))]
+        return [track for track in in_view if not (self._central[track] and self._may_play(track))]
 
     def at(self, fractions: Iterable[float], among: Iterable[Track]) -> Track | None:
         point = np.array(list(fractions)) * self._size
@@ -104,6 +104,15 @@ class Centre:
         if self.tracker.busy(self._reach) or self._lost:
             self._busy_at, self._lost = t, False
         self.quiet = t - self._busy_at >= _QUIET and self.tracker.current_at >= self._busy_at
+        # Among cards that we know, an alien thing is no card. Else it may be a face that was never taught.
+        self._knows_deck = self.tracker.recogniser.knows_every_kind and (
+            sum(
+                bool(track.card) - track.alien
+                for track in self.tracker.tracks
+                if track.sight is not Sight.GONE
+            )
+            > 0
+        )
         self._tidy(t)
         fresh = [k for k in self.tracker.tracks if k not in self._central and k.sight is not Sight.GONE]
         if not fresh or not (self.quiet or hurry or t - min(track.born for track in fresh) > _UNPLACED):
@@ -111,6 +120,13 @@ class Centre:
         arrived = self._place(t, fresh)
         self._deal_letters()
         return arrived
+
+    def _may_play(self, track: Track) -> bool:
+        if card := track.card:
+            return card.playing
+        if track.alien and track.sight is Sight.GONE:
+            return False
+        return not (track.alien and self._knows_deck and not spoilt(track.seen))
 
     def _tidy(self, t: float) -> None:
         for new in self._lone:  # a moved card may be seen in its new place before its old one is clear
@@ -127,13 +143,13 @@ class Centre:
         self._won = [(at, card) for at, card in self._won if t - at < _ON_THE_WAY]
         self.owed = {track: at for track, at in self.owed.items() if t - at < 2 * _ON_THE_WAY}
         for track, central in list(self._central.items()):
-            if track.sight is Sight.GONE and not (central and _may_play(track)) and t - track.since > 1:
+            if track.sight is Sight.GONE and not (central and self._may_play(track)) and t - track.since > 1:
                 self.retire(t, track)  # from a pile: it may turn up on the discard pile
 
     def _place(self, t: float, fresh: list[Track]) -> list[Track]:
         left = [*self.taken, *self.owed]
         on_the_way = [card for _, card in self._won] + [track.card for track in left]
-        loose = [track for track in fresh if not self._on_pile(track) and _may_play(track)]
+        loose = [track for track in fresh if not self._on_pile(track) and self._may_play(track)]
         unexpected = [track for track in loose if track.card not in on_the_way]
         flip = bool(unexpected) and len(loose) > 1
         first = not self._spots
@@ -153,7 +169,7 @@ class Centre:
             else:
                 central = not self._at_side(track, was_won=not flip and track.card in on_the_way)
             self._central[track] = central
-            if central and _may_play(track):
+            if central and self._may_play(track):
                 arrived.append(track)
             elif not central and not self._on_pile(track):
                 self._piles.append(track.shape.centre)
@@ -192,7 +208,7 @@ class Centre:
         group = [track]
         for member in group:
             group += [k for k in others if k not in group and _apart(member, k.shape.centre) < 1.9]
-        return sum(map(_may_play, group)) <= 3 and min(map(self._edgeness, group)) > 0.55
+        return sum(map(self._may_play, group)) <= 3 and min(map(self._edgeness, group)) > 0.55
 
     def _outside(self, track: Track) -> float:
         """By how many card sizes a card lies outside the part of the table where cards were flipped."""
@@ -226,11 +242,6 @@ class Centre:
 @lru_cache(maxsize=1)
 def _around(shapes: tuple[Shape, ...]) -> Points:
     return cv2.convexHull(np.concatenate([shape.outline(1.3) for shape in shapes]).astype(np.float32))[:, 0]
-
-
-def _may_play(track: Track) -> bool:
-    card = track.card
-    return card is None or card.playing
 
 
 def _apart(track: Track, point: Points) -> float:

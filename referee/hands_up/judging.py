@@ -235,27 +235,26 @@ class Judging:
         return self._rule(t, claim.named) if stopped and _is_catch(claim.named) else []
 
     def _judge_takes(self, t: float) -> list[Event]:
-        taken = self._unjudged()
-        if not taken:
+        gone = self._unjudged()
+        # What was never read may be the diamond. It does not spoil a whole set, nor make one in a hurry.
+        taken = [track for track in gone if track.reading.guess]
+        if not gone or not (self._centre.quiet or t - gone[-1].since > 2.5):
             return []
-        waited = t - taken[-1].since
-        if not self._centre.quiet and waited < 2.5:
-            return []
-        power = self._ledger.game.power
-        named = taken
+        last = (taken or gone)[-1].since
+        power, named = self._ledger.game.power, taken
         if self.claim and not is_complete([track.card for track in taken], power):
             named = list(dict.fromkeys([*self.claim.named, *taken]))
-        # Whatever else was lifted with a whole set of sure cards, such as the diamond, does not spoil it.
-        known = [track for track in named if track.reading.guess]
-        named = known if is_complete([track.card for track in known], power) else named
-        if len(taken) < _CLEARING_UP and not self.blind:
+        if taken and len(gone) < _CLEARING_UP and not self.blind:
             if is_complete([track.card for track in named], power):
-                return self._rule(t, named, doubtful=self._muddled(named, taken), until=taken[-1].since)
-            if _is_catch(named) and waited > _LATE and self._centre.quiet:
-                return self._rule(t, named, until=taken[-1].since)
-            if waited < _SLOWEST_TAKE:
-                return []
-        self._want_back(t, taken, show=False)
+                return self._rule(t, named, doubtful=self._muddled(named, taken), until=last)
+            stopped = t - last > _LATE and self._centre.quiet
+            with_unread = list(dict.fromkeys([*named, *gone]))
+            if stopped and (
+                _is_catch(with_unread) or is_complete([track.card for track in with_unread], power)
+            ):
+                return self._rule(t, with_unread, until=last)
+        if t - last > _SLOWEST_TAKE or len(gone) >= _CLEARING_UP or self.blind:
+            self._want_back(t, gone, show=False)
         return []
 
     def _muddled(self, named: list[Track], taken: list[Track]) -> bool:

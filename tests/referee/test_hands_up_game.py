@@ -3,13 +3,17 @@
 import json
 
 import cv2
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import whole_games
 from benchmarks.decks import unseen_deck
+from models.synthetic.decks import RandomDeck
 from models.synthetic.game import RandomGame
+from models.synthetic.played_table import Placed
+from models.synthetic.stage import Laid
 from referee.hands_up.session import HandsUpSession
 from referee.session import Input
 from rules.cards import Card
@@ -170,3 +174,16 @@ def test_any_inputs_leave_a_game_that_saves_and_resumes(inputs):
     resumed = HandsUpSession.resume(json.loads(json.dumps(session.saved())), builtin())
     assert resumed.ledger.game == session.ledger.game
     assert min(resumed.ledger.game.scores) >= 0
+
+
+def test_something_like_no_card_of_the_deck_blocks_nothing_and_spoils_no_take():
+    evening = Evening()
+    coaster = Placed(
+        Card("back"), Laid(RandomDeck(np.random.default_rng(0)).face(Card("back")), np.array([3, -2.3]), 0)
+    )
+    evening.table.centre.append(coaster)
+    evening.flip("camera:red", "camera:blue")
+    assert len(evening.session.centre.lying) == 8
+    evening.claim("1", WRONG_COLOURS)
+    evening.take(["back", *THEFT], seat=1)
+    assert evening.verdicts == [("false-alarm", "colours", "A"), ("valid", "ok", None)]
