@@ -120,6 +120,13 @@ def test_a_resumed_tower_that_vanishes_raises_a_question():
     assert calls(session.handle(Input(THIRD.end + 5, key="y"))) == [("collapse", 4)]
 
 
+def test_a_ceiling_that_is_not_laid_raises_a_question_which_the_next_walls_answer():
+    session, laid = TowerSession("AB"), THIRD.start - 2.5
+    watch(session, 0, laid - 0.3)  # the hand has been to the pile, and is at the top
+    assert calls(stare(session, laid, 5, GAME.frame(laid - 2.4))) == [("question", 3)]
+    assert calls(stare(session, laid + 5, 2, GAME.frame(FALL.start - 2.3))) == [("storey", 3)]
+
+
 def test_a_fall_with_nobody_near_is_nobodys_fault():
     session = after(SECOND)
     events = stare(session, SECOND.end, 4, frame(0))

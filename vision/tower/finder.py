@@ -80,7 +80,8 @@ def _groups(changed: Mask) -> list[Box]:
 
 
 def _read(view: View, strength: Image, box: Box) -> Reading:
-    box = _without_pile(strength > view.threshold, box)
+    changed = strength > view.threshold
+    box = _without_pile(changed, _without_spire(changed, box))
     if not 0.3 < box.width / box.height < 4.5 or is_ghost(view, box.grown(2, 2, 2)):
         return Reading(Shape.NOTHING)
     # Piles and fallen cards lie flat: their edges are level, and they have no fold or gap.
@@ -113,6 +114,12 @@ def _well_built(reading: Reading, box: Box) -> bool:
     """A ceiling lies about in the middle of its walls, and is longer than they are high."""
     centred = abs(reading.inset[0] - reading.inset[1]) < 0.3 * box.width
     return centred and reading.cover > 0.35 * box.width and 1.1 < box.width / box.height < 4.5
+
+
+def _without_spire(changed: Mask, box: Box) -> Box:
+    """Cut off a thin top: the edge of someone behind, who has leant over."""
+    thin = int((box.of(changed).mean(axis=1) > 0.3).argmax())
+    return box.grown(up=-thin) if 0.2 * box.height < thin <= box.height - LOWEST else box
 
 
 def _without_pile(changed: Mask, box: Box) -> Box:

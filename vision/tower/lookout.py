@@ -161,14 +161,15 @@ class Lookout:
         walls = self._walls
         readings = find_storeys(view, walls.box if walls else None) if view.changed_cells.any() else []
         readings = [reading for reading in readings if self._plausible(reading.box, height)]
+        fell = walls is not None and walls.thinned(view)  # then what is new is the fallen cards
+        if walls is not None and fell:  # which may lie so as to look like a low storey
+            readings = [reading for reading in readings if not walls.tower_over(reading.box)]
         boxes = [reading.box for reading in readings if reading.box is not None]
         ages = self._sightings.update(view.t, boxes)
         if walls is None and not boxes and height > 0 and column_vanished(view):
             return Sight(Reading(Shape.FALLEN))
         spared = [_room_for(box) for box in [*self._sightings.lately, *([walls.box] if walls else [])]]
         self._backdrop.learn(view, spared, whole_things=True)
-
-        fell = walls is not None and walls.thinned(view)  # then what is new is the fallen cards
 
         def rank(index: int) -> tuple[bool, bool, bool, float]:
             """A whole storey goes first. Of the rest, a mug from a minute ago yields to new walls."""

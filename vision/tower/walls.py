@@ -56,6 +56,9 @@ class Walls:
         level = abs(box.bottom - self.box.bottom) < 0.6 * self.box.height
         return beside and level and box.height > 0.55 * self.box.height
 
+    def tower_over(self, box: Box | None) -> bool:
+        return box is not None and box.height < 0.75 * (self.bare or self.box).height
+
     def dwarfed_by(self, box: Box) -> bool:
         """Then these were never walls, but perhaps a fold in someone's shirt."""
         return box.width > 1.8 * self.box.width and box.height > 1.3 * self.box.height

@@ -186,21 +186,20 @@ class TowerWatcher:
     def _note(self, t: float, sight: Sight) -> None:
         turn, shape, hands = self._turn, sight.reading.shape, sight.hands
         if shape is not Shape.HIDDEN:
-            if shape is not turn.shape:
-                same_ceiling = shape in _CAPPED and turn.shape in _CAPPED
-                turn.shape, turn.since = shape, t
+            if shape is not turn.shape and not (shape in _CAPPED and turn.shape in _CAPPED):
+                turn.since = t
                 unseen = min(max(t - turn.released - LINGERS, 0), LINGERS)
-                if not same_ceiling:
-                    turn.released = turn.released + unseen if turn.hand_left else t
+                turn.released = turn.released + unseen if turn.hand_left else t
+            turn.shape = shape
             if shape not in (Shape.TOPPLED, Shape.FALLEN):
                 self.stood_at = t
         # Part of a passer-by can look like a hand, but not for long with no body in sight.
         if hands.body or not hands.near:
             turn.handless_at = t
-        settled = turn.shape is Shape.CEILING and t - turn.since > 1.5 * STEADY
+        settled = turn.shape in _CAPPED and t - turn.since > 1.5 * STEADY
         if hands.near and (not settled or t - turn.handless_at > SURELY_A_HAND):
             turn.released = t
-        turn.moved_on |= settled and hands.at_top
+            turn.moved_on |= settled and hands.at_top
         turn.hand_left = not hands.body if hands.near else turn.hand_left and shape is Shape.HIDDEN
         turn.touched |= hands.near or hands.body or shape in (Shape.WALLS, Shape.CEILING)
         turn.dismissed &= not hands.at_top
