@@ -43,7 +43,10 @@ def add_players(parser: argparse.ArgumentParser) -> None:
 
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--language", type=str.lower, choices=("en", "nl"), help="of the window (default: the system's)"
+        "--language",
+        type=str.lower,
+        choices=("en", "nl"),
+        help="of the window (default: the one chosen with F9, or the system's)",
     )
 
 

@@ -13,7 +13,7 @@ from referee.narration import card_letter
 from rules.claims import ValidClaim, valid_claims
 from rules.errors import InputError
 from vision.pictures import read_picture, write_picture
-from vision.reading import LONGEST_SIDE, SeenCard, read_table
+from vision.reading import LONGEST_SIDE, Doubt, SeenCard, read_table
 
 _MOST_LISTED = 40  # claims, when they are for people to read
 
@@ -38,6 +38,11 @@ def run(args: argparse.Namespace) -> int:
             power = _power_card(cards) if args.power is None else args.power
             claims = valid_claims([seen.card for seen in cards], power)
             print((_json if args.json else _text)(name, image, cards, claims, power), flush=True)
+            if sum(seen.doubt is Doubt.FOREIGN for seen in cards) > max(len(cards) / 2, 1):
+                complain(
+                    f"{name}: most cards are not of the deck {args.deck or BUILTIN}; "
+                    "choose another with --deck, or teach yours with `referee teach NAME`"
+                )
             if args.out:
                 _write_overlay(_free_name(args.out, Path(name).stem, taken), image, cards, power)
         except InputError as error:

@@ -12,10 +12,10 @@ from calibration.from_labels import examples_from_labels
 from calibration.from_photos import shots_from_photos
 from calibration.library import check_target, is_path, save_deck
 from calibration.shots import STEPS, Shot, examples_from, propose_colours
+from referee import options
 from referee.cli import complain
 from referee.sources.names import parse_source
 from referee.window.teach_words import describe, missing_faces, step_name
-from referee.window.words import LANGUAGES
 from rules.errors import InputError
 
 
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "any specials (the cameras; below them Lights Out, a card back and the power card)",
     )
     given.add_argument("--labels", type=Path, metavar="FILE.csv", help="rows of path,x,y,kind,colour,count")
-    parser.add_argument("--language", choices=LANGUAGES, help="of the window (default: the remembered one)")
+    options.add_language(parser)
     photos = parser.add_argument_group("with --photos")
     photos.add_argument(
         "--colours",

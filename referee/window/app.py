@@ -242,7 +242,8 @@ class App:
         for text in list(self.notices)[-3:]:
             wanted = canvas.text_width(text, 22) + 48
             rect = Rect(0, 0, min(wanted, 1100), 48 if wanted <= 1100 else 76)
-            rect.midtop = (canvas.rect.centerx, top)
+            rect.midtop = (self.screens[-1].notice_x(canvas), top)
+            rect.left = max(rect.left, 24)
             canvas.panel(rect, theme.TEXT, 14)
             canvas.paragraph(text, rect.inflate(-32, -20), 22, theme.NIGHT, centred=True)
             top = rect.bottom + 8

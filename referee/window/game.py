@@ -141,6 +141,9 @@ class GameScreen(Screen):
     def close(self) -> None:
         self.match.close()
 
+    def notice_x(self, canvas: Canvas) -> float:
+        return Layout.of(canvas.rect).picture.centerx  # clear of the heading and the scores
+
     def draw_picture(self, canvas: Canvas, layout: Layout, image: Image | None) -> None:
         canvas.panel(layout.picture, theme.PANEL)
         self.view.draw(canvas, image, layout.picture)
@@ -164,7 +167,7 @@ class GameScreen(Screen):
             ("Backspace", say("Undo", "Ongedaan maken")),
             ("Insert, Ctrl+Y", say("Redo", "Opnieuw doen")),
             ("E", say("End the game", "Het spel beëindigen")),
-            ("C", say("Set up the camera", "De camera instellen")),
+            *[("C", say("Set up the camera", "De camera instellen"))] * bool(self.feed.camera),
             ("M, F10", say("Sound on or off", "Geluid aan of uit")),
             ("F9", say("Nederlands", "English")),
             ("F11", say("Full screen", "Volledig scherm")),

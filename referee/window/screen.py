@@ -19,6 +19,10 @@ class Screen:
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
+    def notice_x(self, canvas: Canvas) -> float:
+        """Where the app's notices are centred."""
+        return canvas.rect.centerx
+
     def update(self) -> None:
         """Before each drawing. `app.camera.fresh` holds each new frame for one call."""
 

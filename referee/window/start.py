@@ -115,6 +115,7 @@ class StartScreen(Screen):
                 ("Enter", say("start", "begin"), self._start),
                 *([("R", say("resume", "verder spelen"), partial(self._resume, offer))] if offer else []),
                 ("D", "demo", self._demo),
+                ("C", "camera", self._set_up),
                 ("F9", say("Nederlands", "English"), app.toggle_language),
                 ("F10", f"{say('sound', 'geluid')}: {on_or_off(not app.settings.muted)}", app.toggle_sound),
                 ("F11", say("full screen", "volledig scherm"), app.toggle_full_screen),

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,7 @@ from referee.cli import COMMANDS, main
 from referee.window.app import NoDisplayError
 from tests.referee.tabletop import CARDS, THEFT, place, table, write_video
 from vision.pictures import read_picture, write_picture
+from vision.reading import Doubt, read_table
 
 REFEREE = [sys.executable, "-m", "referee"]
 
@@ -104,6 +106,18 @@ def test_scan_goes_past_a_bad_file_and_overwrites_no_picture(tmp_path, capsys):
     assert "empty.jpg" in printed.err and printed.out.count("valid claims: 1") == 2
     assert sorted(path.name for path in (tmp_path / "a").iterdir()) == ["x-2.png", "x-3.png", "x.png"]
     assert (read_picture("a/x.png") == table()).all()
+
+
+def test_scan_says_what_to_do_about_another_deck(monkeypatch, capsys):
+    write_picture("a.png", table())
+    assert run("scan", "a.png") == 0
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(
+        "referee.commands.scan.read_table",
+        lambda *given: [replace(seen, doubt=Doubt.FOREIGN) for seen in read_table(*given)],
+    )
+    assert run("scan", "a.png") == 0
+    assert "a.png: most cards are not of the deck builtin" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("flags", "power"), [((), "on"), (("--power", "off"), "off")])

@@ -95,6 +95,15 @@ def test_a_whole_game_of_kaartenhuis_by_the_keys(window):
     assert window.scores == [3, 3]
 
 
+def test_the_list_of_keys_leaves_out_those_that_need_a_camera(window):
+    window.press("return", "h")
+    assert "Teach a deck" in window.text and "Set up the camera" in window.text
+    window.app.pop()
+    window.press("d", "h")
+    assert "Log of claims" in window.text
+    assert "Teach a deck" not in window.text and "Set up the camera" not in window.text
+
+
 def test_a_collapse_is_shown_in_slow_motion(driver):
     driver.play(game=TOWER)
     driver.press("space")

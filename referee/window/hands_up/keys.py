@@ -32,7 +32,7 @@ def keys_now(session: HandsUpSession) -> list[tuple[str, str, str | None]]:
     ]
 
 
-def all_keys() -> list[tuple[str, str]]:
+def all_keys(can_teach: bool) -> list[tuple[str, str]]:
     return [
         (
             say("Space", "Spatie"),
@@ -52,5 +52,5 @@ def all_keys() -> list[tuple[str, str]]:
         ("B", say("Bonus card taken or not", "Bonuskaart wel of niet gepakt")),
         ("N", say("Next round, if a flip was missed", "Volgende ronde, als die gemist is")),
         ("L", say("Log of claims", "Logboek")),
-        ("T", say("Teach a deck", "Kaarten aanleren")),
+        *[("T", say("Teach a deck", "Kaarten aanleren"))] * can_teach,
     ]

@@ -72,7 +72,7 @@ class HandsUpScreen(GameScreen):
         return self.session.ledger.game.winners
 
     def keys(self) -> Sequence[tuple[str, str]]:
-        return all_keys()
+        return all_keys(can_teach=bool(self.feed.camera))
 
     def menu_items(self) -> Items:
         session = self.session

@@ -54,13 +54,16 @@ class TowerScreen(GameScreen):
         return self.session.game.leaders
 
     def keys(self) -> Sequence[tuple[str, str]]:
+        with_a_picture = [
+            ("Y, N", say("Answer the referee's question", "Ja of nee op een vraag")),
+            ("S", say("The last collapse in slow motion", "De laatste val in slow motion")),
+        ]
         return [
             (say("Space", "Spatie"), say("The storey stands", "De verdieping staat")),
             ("F", say("It fell", "Hij is gevallen")),
             ("A", say("It fell, and nobody is to blame", "Gevallen, buiten ieders schuld")),
             ("O", say("Out of cards: the round ends", "De kaarten zijn op: einde ronde")),
-            ("Y, N", say("Answer the referee's question", "Ja of nee op een vraag")),
-            ("S", say("The last collapse in slow motion", "De laatste val in slow motion")),
+            *(with_a_picture if self._watched else []),
             ("Esc", say("Menu: overrule a call, change a score", "Menu: een oordeel of score wijzigen")),
         ]
 
