@@ -19,6 +19,7 @@ MIN_WIDTH = 18  # pixels across the card's shortest extent
 _MIN_MARGIN, _CLOSE_CALL = 4.0, 9.0
 _MIN_LIKENESS = 0.8
 _MIN_COLOUR_LIKENESS = 0.6
+_SMALL_CARD = 54  # pixels across; smaller cards must be read more firmly
 _SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
 
 
@@ -121,8 +122,11 @@ def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> Seen
     least = _MIN_LIKENESS - (0.06 if match.margin > 2 * _CLOSE_CALL else 0)
     alike = match.likeness >= least and match.colour_likeness >= _MIN_COLOUR_LIKENESS
     width = shape.sides[1]
+    # Small symbols blur into each other, and then a reading can be both firm and wrong.
+    smallness = float(np.clip((_SMALL_CARD - shape.size) / 12, 0, 1))
+    firm = match.margin >= _MIN_MARGIN + 10 * smallness and match.likeness >= least + 0.12 * smallness
     doubt = None
-    if max(no_card, covered, glare) > 0 or not alike or match.margin < _MIN_MARGIN or width < MIN_WIDTH:
+    if max(no_card, covered, glare) > 0 or not alike or not firm or width < MIN_WIDTH:
         if glare > max(covered, -2):
             doubt = Doubt.GLARE
         elif covered > -1.5:

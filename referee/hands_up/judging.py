@@ -89,7 +89,8 @@ class Judging:
         if self.claim:
             self.claim.seat = seat
             return []
-        if log and not any(t - track.since < _LATE for track in self._unjudged()):
+        just_judged = bool(log) and log[-1].claim.seat is None and 0 <= t - log[-1].claim.t < _LATE
+        if just_judged or (log and not any(t - track.since < _LATE for track in self._unjudged())):
             last = log[-1]
             mistyped = t - self._seated_at < 1.5 or 0 <= t - last.claim.t < 1.5
             if (
