@@ -61,7 +61,7 @@ def grade(claims: list[TrueClaim], events: list[Event]) -> Counter[str]:
     return total
 
 
-def main(first: int = 100, games: int = 20) -> None:
+def main(first: int = 120, games: int = 20) -> None:
     one_thread()
     total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
     for seed in range(first, first + games):
