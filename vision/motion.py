@@ -79,6 +79,21 @@ class Motion:
         mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECKS)
         return mask, cv2.countNonZero(mask) > _EVERYWHERE * mask.size
 
+    def left_behind(self, card_px: float) -> bool:
+        """Whether a change of about a card's size lies still, apart from any arm."""
+        changed, _ = self.changed()
+        for contour in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, width, height = cv2.boundingRect(contour)
+            sized = 0.3 < width * height / (card_px * self.scale) ** 2 < 6
+            if (
+                sized
+                and not self.moving[
+                    y + height // 4 : y + height * 3 // 4 + 1, x + width // 4 : x + width * 3 // 4 + 1
+                ].any()
+            ):
+                return True
+        return False
+
     def shadows(self) -> Mask:
         """Where the settled table has only grown somewhat darker, in all colours alike."""
         dimmed = cv2.split(

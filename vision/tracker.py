@@ -85,7 +85,9 @@ class Tracker:
             self._stirred_at = t
         wait = _BETWEEN_LOOKS if self._motion.differs or t - self._stirred_at < 0.7 else 0.5
         if self._motion.sweeping:
-            wait = _WHILE_SWEEPING
+            card_px = _CARD_IN_FINDER / self._scale
+            early = t - self._looked_at >= _WHILE_SWEEPING / 2 and self._motion.left_behind(card_px)
+            wait = 0 if early else _WHILE_SWEEPING
         if (self._motion.differs or self._unfinished) and t - self._looked_at >= wait:
             self._look(t, frame, self._motion)
         if not self._motion.differs:
