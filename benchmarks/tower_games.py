@@ -93,7 +93,7 @@ def still_frame_ms() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first", type=int, default=2000, help="the first seed; lower ones were tuned on")
+    parser.add_argument("--first", type=int, default=3000, help="the first seed; lower ones were tuned on")
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--fps", type=float, default=5)
     arguments = parser.parse_args()

@@ -111,6 +111,23 @@ def test_a_game_resumes_with_its_tower_standing():
     assert calls(watch(session, SECOND.end - 1, FALL.end)) == [("storey", 3), ("collapse", 4)]
 
 
+def test_a_keyed_storey_that_hands_built_unseen_makes_the_camera_start_afresh():
+    session, empty = after(FIRST), frame(round(FIRST.end * FPS) - 1)
+    watch(session, FIRST.end, SECOND.start - 2.8)  # the hand has been to the pile, and is at the top
+    session._watcher._lookout._walls = None  # as if the walls had never shown
+    stare(session, SECOND.start - 2.8, 3, empty)
+    session.handle(Input(SECOND.start + 0.2, key="space"))
+    assert session.tower_box is None
+
+
+def test_a_count_that_was_short_once_keeps_the_tower_but_twice_starts_afresh():
+    session, still = after(FIRST), frame(round(FIRST.end * FPS) - 1)
+    for start, kept in ((FIRST.end, True), (FIRST.end + 5, False)):
+        stare(session, start, 5, still)
+        session.handle(Input(start + 5, key="space"))
+        assert (session.tower_box is not None) == kept
+
+
 def test_a_resumed_tower_that_vanishes_raises_a_question():
     session = TowerSession("AB")
     for _ in range(3):

@@ -29,6 +29,10 @@ SCENES = {
     "fallen walls that look like a low storey": (1508, 0),
     "fallen walls on the pile": (1505, 0),
     "a shirt that looks like walls": (1311, 2),
+    "a shirt that joins the first ceiling": (2019, 1),
+    "a shirt that joins the first walls": (2009, 15),
+    "a shoulder that looks like a storey": (2001, 4),
+    "the place where a shoulder was": (2001, 12),
 }
 
 

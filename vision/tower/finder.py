@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Image, Mask
 from vision.tower.backdrop import View, is_ghost, without_shifts
 from vision.tower.box import CELL, Box
-from vision.tower.pixels import edge_energy, opened, share
+from vision.tower.pixels import contrast, edge_energy, opened, share
 from vision.tower.storey import Reading, Shape, read_storey
 
 LOWEST = 9  # pixels; a smaller storey cannot be read
@@ -80,6 +80,7 @@ def _groups(changed: Mask) -> list[Box]:
 
 
 def _read(view: View, strength: Image, box: Box) -> Reading:
+    strength, box = _without_shirt(view, strength, box)
     changed = strength > view.threshold
     box = _without_pile(changed, _without_spire(changed, box))
     if not 0.3 < box.width / box.height < 4.5 or is_ghost(view, box.grown(2, 2, 2)):
@@ -93,7 +94,7 @@ def _read(view: View, strength: Image, box: Box) -> Reading:
     if share(box.cells().of(view.rested) < 0.1) > 0.3:
         return Reading(Shape.NOTHING)
     unexplained = share(without_shifts(view, box, len(strength) // 14) > view.threshold)
-    if unexplained < max(0.2, 0.5 * share(box.of(view.strength) > view.threshold)):
+    if unexplained < max(0.2, 0.5 * share(box.of(view.strength) > view.threshold)) or _vacated(view, box):
         return Reading(Shape.NOTHING)
     window = box.grown(0.6 * box.width, 0.4 * box.height).within(strength)
     top = box.top  # a thin ceiling is no upright thing, so the box may stop beneath it
@@ -114,6 +115,28 @@ def _well_built(reading: Reading, box: Box) -> bool:
     """A ceiling lies about in the middle of its walls, and is longer than they are high."""
     centred = abs(reading.inset[0] - reading.inset[1]) < 0.3 * box.width
     return centred and reading.cover > 0.35 * box.width and 1.1 < box.width / box.height < 4.5
+
+
+def _without_shirt(view: View, strength: Image, box: Box) -> tuple[Image, Box]:
+    """Cut off a top that a sideways shift explains: someone behind has moved, and joins the storey."""
+    around = box.grown(0.6 * box.width, 0.4 * box.height).within(strength)
+    cleaned = strength.copy()
+    around.of(cleaned)[:] = np.minimum(around.of(strength), without_shifts(view, around, len(strength) // 14))
+    cards = box.of(cleaned) > view.threshold
+    shirt = int((cards.mean(axis=1) > 0.25).argmax())
+    if not 0.2 * box.height < shirt <= box.height - LOWEST:
+        return strength, box
+    x, _, width, _ = cv2.boundingRect(cards[shirt:].astype(np.uint8))
+    return cleaned, Box(box.left + x, box.top + shirt, box.left + x + width, box.bottom)
+
+
+def _vacated(view: View, box: Box) -> bool:
+    """Whether the change has its outline in the backdrop: a shoulder was there, and has moved on."""
+    box = box.grown(3, 3, 3)
+    changed = (without_shifts(view, box, len(view.strength) // 14) > view.threshold).astype(np.uint8)
+    outline = cv2.morphologyEx(changed, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 0
+    now, then = (contrast(box.of(image))[outline].sum() for image in (view.picture, view.expected))
+    return bool(now < 0.7 * then)
 
 
 def _without_spire(changed: Mask, box: Box) -> Box:

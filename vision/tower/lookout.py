@@ -20,6 +20,7 @@ from vision.tower.walls import STANDS, Sightings, Walls
 RECHECK = 0.6  # an unchanged picture keeps its sight this long
 NEW_VIEW = 4.0  # before an unfamiliar picture is accepted as the room
 LONGEST_SWEEP = 5.0
+UNWATCHED = 1.5  # long enough for a hand to come and go
 
 TOO_DARK = 14
 _HIDDEN = Reading(Shape.HIDDEN)
@@ -50,6 +51,7 @@ class Lookout:
         self._sweep: tuple[Box, Box, float] | None = None  # the old tower, one storey of it, and until when
         self._astray = False  # the camera has moved and the tower has not been found since
         self._untouched = False  # since the last storey, so the space above it is known to be empty
+        self._unvisited = False  # nobody has been near since the last ceiling, so no other can have come
 
     @property
     def handled(self) -> bool:
@@ -72,6 +74,7 @@ class Lookout:
         )
         if calm and 0 <= t - last.t < RECHECK and difference(cells, last.cells).max() < 9:
             return self._sight
+        self._unvisited &= 0 <= t - last.t < UNWATCHED
         if cells[::4, ::4].mean() < TOO_DARK:
             return Sight(_HIDDEN)
         self._view = view = self._backdrop.compare(t, picture, cells, self._column)
@@ -104,11 +107,11 @@ class Lookout:
             self._backdrop.paint_out(stack.column.rows(box.bottom, stack.whole.bottom))
         self._earlier = stack if len(stack.heights) > 1 else self._earlier
         self.set_stack(stack)
-        self._untouched = reading.shape is Shape.CEILING
+        self._untouched = self._unvisited = reading.shape is Shape.CEILING
 
     def set_stack(self, stack: Stack | None) -> None:
         self.stack, self._walls, self._sight = stack, None, Sight(_HIDDEN)
-        self._astray = self._untouched = False
+        self._astray = self._untouched = self._unvisited = False
         self._sightings, self._newest_at = Sightings(), -np.inf
         self._routine = Routine()
         self._recent.clear()
@@ -142,6 +145,7 @@ class Lookout:
             self._walls = self._walls.moved(found.top.left - stack.top.left, found.top.top - stack.top.top)
         self.stack = stack = found or stack
         hands = find_hands(view, stack.column, stack.width, stack.pitch)
+        self._unvisited &= not (hands.near or hands.body)
         if found is None:
             self._routine.checked(view, _HIDDEN, hands, stack)
             walls = self._walls
@@ -151,6 +155,8 @@ class Lookout:
             return Sight(_HIDDEN, hands, lost=_at_rest(view, stack.top))
         bare = self._walls.bare.width if self._walls and self._walls.bare else 0
         reading = _HIDDEN if hands.at_top else stack.read_above(view, bare)
+        if self._unvisited and reading.shape is Shape.CEILING:  # the shoulder of someone behind
+            reading = Reading(Shape.NOTHING)
         self._untouched &= reading.shape is Shape.NOTHING and not hands.near and not hands.body
         top = stack.top.top if self._untouched else stack.column.top - stack.pitch
         self._backdrop.learn(view, [stack.column.rows(top, stack.column.bottom)], whole_things=False)

@@ -62,6 +62,7 @@ class TowerWatcher:
         self._below: list[Stack | None] = []  # the stack before its top storey, while that can be undone
         self._earlier: tuple[int, Lookout | None, list[Stack | None]] | None = None
         self._fall_denied = False
+        self._guessed = False  # the last storey was counted with no ceiling seen
 
     @property
     def box(self) -> tuple[float, float, float, float] | None:
@@ -113,8 +114,7 @@ class TowerWatcher:
         """The game is at its `tower`th tower, with `height` storeys. The game is always right."""
         if (tower, height) == (self._tower, self._height):
             return
-        behind = self._owed > 0 and self._t > self._turn.began + HANDS_AWAY
-        if tower == self._tower and height > self._height and (behind or self.doubt is Call.COLLAPSE):
+        if tower == self._tower and height > self._height and self._off_the_tower():
             self._start_afresh(height)
         self.doubt = None
         if tower != self._tower:
@@ -150,6 +150,21 @@ class TowerWatcher:
             if self._lookout is not None:
                 self._lookout.forget_tower()
         self._tower = tower
+
+    def _off_the_tower(self) -> bool:
+        """Whether a storey that the operator enters now shows that we are watching the wrong place."""
+        turn, lookout = self._turn, self._lookout
+        if self.doubt is Call.COLLAPSE:
+            return True
+        if lookout is None or self._t <= turn.began + HANDS_AWAY:
+            return False
+        if self._owed:
+            return True
+        if lookout.stack is None or turn.shape in _CAPPED:
+            return False
+        if lookout.handled:  # hands built something and left, and we see none of it
+            return turn.shape is Shape.NOTHING and self._t > turn.released + 2 * STEADY
+        return self._guessed
 
     def _start_afresh(self, height: int) -> None:
         """The players build on while we see a fall, or nothing: what we are following is not the tower."""
@@ -226,7 +241,7 @@ class TowerWatcher:
         if shape is Shape.NOTHING:
             self.doubt = None if self.doubt is Call.STOREY else self.doubt
             if self._owed and min(away, t - turn.began) > HANDS_AWAY:  # our count was short, not late
-                self._owed, self._below = 0, []
+                self._owed, self._below, self._guessed = 0, [], True  # unless it happens again
             return None
         if self._owed:
             if shape is not Shape.WALLS or away > HANDS_AWAY:
@@ -263,6 +278,6 @@ class TowerWatcher:
         return None
 
     def _add_storey(self, t: float, reading: Reading, lookout: Lookout) -> None:
-        self._below = [lookout.stack]
+        self._below, self._guessed = [lookout.stack], reading.shape not in _CAPPED
         lookout.add_storey(reading, self._height - self._owed)
         self._turn, self.doubt = _Turn(t), None
