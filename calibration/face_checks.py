@@ -78,7 +78,8 @@ class Faces:
 
     def _repeats(self) -> bool:
         """Whether another shot is as like these cards as they are like each other."""
-        here = np.median(_nearest(self.face, self.same_column))
+        # The same cards photographed again differ a little, if only by the camera's noise.
+        here = np.median(_nearest(self.face, self.same_column)) - _SLIGHT / 4
         return bool(np.median(self._elsewhere("face"), axis=1).max() > max(here, _SAME_DRAWING))
 
     def _wrong_kinds(self) -> Mask:
