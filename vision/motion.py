@@ -85,12 +85,8 @@ class Motion:
         for contour in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
             sized = 0.3 < width * height / (card_px * self.scale) ** 2 < 6
-            if (
-                sized
-                and not self.moving[
-                    y + height // 4 : y + height * 3 // 4 + 1, x + width // 4 : x + width * 3 // 4 + 1
-                ].any()
-            ):
+            middle = np.s_[y + height // 4 : y + height * 3 // 4 + 1, x + width // 4 : x + width * 3 // 4 + 1]
+            if sized and not self.moving[middle].any():
                 return True
         return False
 

@@ -26,6 +26,7 @@ def one_paper(crops: Iterable[tuple[str, Image]]) -> bool:
     """Whether the crops of every colour show the same nearly white paper."""
     tints = defaultdict(list)
     for colour, crop in crops:
-        tints[colour].append(np.log(paper_of(crop) / paper_of(crop).mean()))
+        paper = paper_of(crop)
+        tints[colour].append(np.log(paper / paper.mean()))
     typical = np.array([np.median(group, axis=0) for group in tints.values()])
     return len(typical) > 1 and max(np.ptp(typical, axis=0).max(), np.abs(typical).max()) < _SAME_PAPER

@@ -68,12 +68,11 @@ class Tracker:
 
     def busy(self, outline: Callable[[], Points]) -> bool:
         """Whether an arm is over a part of the picture, moving or not. `outline` is called only if needed."""
-        if self._motion and not self._motion.stirring and not self._arms.any():
+        if self._motion is None:
+            return True
+        if not self._motion.stirring and not self._arms.any():
             return False
-        return (
-            self._motion is None
-            or self._motion.footprint(outline()).share(self._arms | self._motion.moving) > 0.01
-        )
+        return self._motion.footprint(outline()).share(self._arms | self._motion.moving) > 0.01
 
     def see(self, t: float, frame: Image) -> None:
         self.bump = None
