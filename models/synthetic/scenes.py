@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points
-from models.synthetic import arms, optics, paint, tables
+from models.synthetic import lookalikes, optics, paint, reaching, tables
+from models.synthetic.cutouts import Photographs
 from models.synthetic.decks import Face, RandomDeck
 from models.synthetic.paint import Rng
 from models.synthetic.stage import Laid, View, draw_card, scatter
@@ -19,9 +20,21 @@ class Scene:
     cards: list[Laid]  # bottom first
     hidden: Mask  # arms and things that lie on top of the cards
     arms: Mask
-    fingertips: list[Points]  # of pointing hands
+    tips: list[tuple[Points, str]]  # each hand's foremost point, and its pose
+    held: Mask  # cards in a hand
     glare: Floats
     clutter: list[Points]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a scene is made from."""
+
+    view: View
+    deck: RandomDeck
+    photographs: Photographs
+    # Like a large picture made small: clean, but with only faint lines round the cards.
+    reduced: bool = False
 
 
 def _arrange(rng: Rng, view: View, deck: RandomDeck, most: int) -> list[tuple[Points, float]]:
@@ -48,42 +61,38 @@ def _arrange(rng: Rng, view: View, deck: RandomDeck, most: int) -> list[tuple[Po
     ]
 
 
-def _room(rng: Rng, view: View, deck: RandomDeck) -> Image:
-    image = view.backdrop(
-        tables.random_table(rng, deck.paper), paint.log_uniform(rng, 5, 14), rng.uniform(0, 7)
-    )
+def _room(rng: Rng, setting: Setting) -> Image:
+    view, paper = setting.view, setting.deck.paper
+    if setting.reduced and rng.random() < 0.22:
+        return view.backdrop(tables.bare_table(rng, paper), 9)
+    top = tables.random_table(rng, paper, setting.photographs)
+    image = view.backdrop(top, paint.log_uniform(rng, 3.5, 14), rng.uniform(0, 7))
     if rng.random() < 0.25:  # a mat, a tray or the table's edge
         cover = np.zeros(image.shape[:2], np.uint8)
         wide, high = rng.uniform(0.3, 0.9, 2)
         box = paint.rounded_box(wide, high, rng.uniform(0.005, 0.1)) @ paint.turn(rng.uniform(0, 7))
         paint.fill(cover, (box + rng.uniform(0, 1, 2)) * max(view.width, view.card_px * 5), 255)
-        paint.blend(image, view.backdrop(tables.random_table(rng, deck.paper), 9), cover)
+        paint.blend(image, view.backdrop(tables.random_table(rng, paper, setting.photographs), 9), cover)
+    if rng.random() < 0.08:
+        lookalikes.print_zones(image, rng, view, setting.deck.aspect)
+    if rng.random() < 0.05:
+        at = rng.uniform(0, 1, 2) * [view.width, view.height]
+        tables.draw_keyboard(image, rng, at, paint.log_uniform(rng, 8, 30))
     return image
 
 
-def random_scene(
-    rng: Rng, view: View, deck: RandomDeck, deal: Callable[[], Face], most: int, reduced: bool = False
-) -> Scene:
-    """At most `most` cards, each taken from `deal`, among hands and clutter and in poor light.
-
-    A `reduced` scene is like a large picture made small: clean, but with only faint lines round the cards.
-    """
-    size = np.array([view.width, view.height])
-    if reduced and rng.random() < 0.25:
-        image = view.backdrop(tables.bare_table(rng, deck.paper), 9)
-    else:
-        image = _room(rng, view, deck)
-    if reduced and rng.random() < 0.06:
-        tables.draw_keyboard(image, rng, rng.uniform(0, 1, 2) * size, paint.log_uniform(rng, 8, 30))
-    places = _arrange(rng, view, deck, most) if most else []
-    taken = np.array([spot for spot, _ in places]).reshape(-1, 2)
+def _strew_clutter(image: Image, rng: Rng, view: View, taken: Points) -> list[Points]:
     clutter = [view.to_pixels(spot) for spot in scatter(rng, view, int(rng.integers(0, 5)), 1.0, 0, taken)]
+    painters = [tables.draw_clutter, lookalikes.draw_dice, lookalikes.draw_box, lookalikes.draw_motif]
     for centre in clutter:
-        tables.draw_clutter(image, rng, centre, view.card_px)
+        paint.pick(rng, painters, [7, 1, 1.5, 1])(image, rng, centre, view.card_px)
+    return clutter
 
-    cards = [Laid(deal(), spot, angle) for spot, angle in places]
+
+def _lay_cards(image: Image, rng: Rng, setting: Setting, cards: list[Laid]) -> None:
+    view = setting.view
     shadow, lift = rng.uniform(0.06, 0.5), rng.normal(0, 0.012, 2) * view.card_px
-    if reduced:
+    if setting.reduced:
         shadow, lift = paint.log_uniform(rng, 0.04, 0.45), lift * rng.random()
     for card in cards:
         if rng.random() < 0.04:  # the top of a pile
@@ -91,37 +100,44 @@ def random_scene(
                 draw_card(image, view, Laid(card.face, card.centre + rng.normal(0, 0.03, 2), card.angle), 0.5)
         draw_card(image, view, card, shadow, lift + rng.normal(0, 0.004, 2) * view.card_px)
 
-    hidden, arm_mask = np.zeros((2, view.height, view.width), np.uint8)
-    if cards and rng.random() < 0.2:
-        before = image.copy()
-        on_card = view.to_pixels(paint.pick(rng, cards).centre + rng.normal(0, 0.25, 2))
-        paint.pick(rng, [tables.draw_gem, tables.draw_clutter])(
-            image, rng, on_card, view.card_px * rng.uniform(0.25, 0.45)
-        )
-        hidden[(before != image).any(axis=2)] = 255
-    fingertips = _reach_in(image, rng, view, arm_mask) if rng.random() < 0.4 else []
 
+def _drop_on_card(image: Image, rng: Rng, view: View, card: Laid) -> Mask:
+    """Lay something small on a card, and return where it hides the picture."""
+    before = image.copy()
+    at = view.to_pixels(card.centre + rng.normal(0, 0.25, 2))
+    draw = paint.pick(rng, [tables.draw_gem, tables.draw_clutter])
+    draw(image, rng, at, view.card_px * rng.uniform(0.25, 0.45))
+    return np.asarray((before != image).any(axis=2) * np.uint8(255))
+
+
+def _light(image: Image, rng: Rng, view: View) -> tuple[Image, Floats]:
+    """The lit picture, and how far glare washed out each pixel."""
     image = paint.scale_by(image, optics.random_light(rng, view.height, view.width, view.card_px))
-    glare: Floats = np.zeros(hidden.shape, np.float32)
-    if rng.random() < 0.35:
-        radius = view.card_px * paint.log_uniform(rng, 0.25, 2.5)
-        peak = rng.uniform(0.25, 0.75) if radius > view.card_px * 1.3 else rng.uniform(0.4, 2)
-        glare = optics.add_glare(image, rng, rng.uniform(0.1, 0.9, 2) * size, radius, peak)
-    image = optics.photograph(image, rng, view.card_px / (70 if reduced else 55), reduced)
-    return Scene(image, view, cards, hidden | arm_mask, arm_mask, fingertips, glare, clutter)
+    if rng.random() >= 0.3:
+        return image, np.zeros(image.shape[:2], np.float32)
+    radius = view.card_px * paint.log_uniform(rng, 0.25, 2.5)
+    peak = rng.uniform(0.25, 0.75) if radius > view.card_px * 1.3 else rng.uniform(0.4, 2)
+    at = rng.uniform(0.1, 0.9, 2) * [view.width, view.height]
+    return image, optics.add_glare(image, rng, at, radius, peak)
 
 
-def _reach_in(image: Image, rng: Rng, view: View, mask: Mask) -> list[Points]:
-    size = np.array([view.width, view.height])
-    fingertips: list[Points] = []
-    for _ in range(paint.pick(rng, [1, 2, 3], [6, 2, 1])):
-        tip, pose = rng.uniform(0.08, 0.92, 2) * size, paint.pick(rng, arms.POSES, [3, 2, 1])
-        shoulder = tip + paint.ring(1, rng.uniform(0, 7))[0] * size.max() * 1.5
-        own = np.zeros_like(mask)
-        arms.draw_arm(
-            image, arms.random_arm(rng), shoulder, tip, view.card_px * rng.uniform(1.3, 2.8), pose, own
-        )
-        fingertips = [seen for seen in fingertips if not own[int(seen[1]), int(seen[0])]]
-        fingertips += [tip] if pose == "point" else []
-        mask |= own
-    return fingertips
+def random_scene(rng: Rng, setting: Setting, deal: Callable[[], Face], most: int) -> Scene:
+    """At most `most` cards, each taken from `deal`, among hands and clutter and in poor light."""
+    view, photographs = setting.view, setting.photographs
+    image = _room(rng, setting)
+    places = _arrange(rng, view, setting.deck, most) if most else []
+    clutter = _strew_clutter(image, rng, view, np.array([spot for spot, _ in places]).reshape(-1, 2))
+    cards = [Laid(deal(), spot, angle) for spot, angle in places]
+    _lay_cards(image, rng, setting, cards)
+    hidden = np.zeros(image.shape[:2], np.uint8)
+    if cards and rng.random() < 0.2:
+        hidden = _drop_on_card(image, rng, view, paint.pick(rng, cards))
+    if photographs.hands and rng.random() < 0.15:
+        reaching.stray_shadow(image, rng, view, photographs)
+    hands = paint.pick(rng, [0, 1, 2, 3], [8, 8, 3, 1])
+    reached = reaching.reach_in(image, rng, view, cards, photographs, hands)
+    image, glare = _light(image, rng, view)
+    blur = min(view.card_px, 110) / (70 if setting.reduced else 55)
+    image = optics.photograph(image, rng, blur, setting.reduced)
+    hidden = np.maximum.reduce([hidden, reached.arms, reached.held])
+    return Scene(image, view, cards, hidden, reached.arms, reached.tips, reached.held, glare, clutter)

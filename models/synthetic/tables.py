@@ -5,6 +5,7 @@ import numpy as np
 
 from models.arrays import Image, Points
 from models.synthetic import paint
+from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
 from models.synthetic.paint import Colour, Rng
 
 _SIZE = 320
@@ -47,8 +48,16 @@ def _cloth(rng: Rng, ground: Colour) -> Image:
     return top
 
 
-def random_table(rng: Rng, paper: Colour | None = None) -> Image:
+def _photographed(rng: Rng, surface: Image) -> Image:
+    channels = rng.permutation(3) if rng.random() < 0.15 else np.arange(3)
+    gains = np.exp(rng.normal(0, 0.06, 3) + rng.normal(-0.1, 0.25))
+    return cv2.transform(surface, np.diag(gains)[channels])
+
+
+def random_table(rng: Rng, paper: Colour | None = None, photographs: Photographs = NO_PHOTOGRAPHS) -> Image:
     """A square of table top. It is sometimes the colour of the cards' own `paper`."""
+    if photographs.surfaces and rng.random() < 0.5:
+        return _photographed(rng, paint.pick(rng, photographs.surfaces))
     kind = paint.pick(rng, ["wood", "plain", "dark", "like the cards", "cloth"], [5, 3, 2.5, 4, 4])
     white = paint.hsv(rng.uniform(0, 360), rng.uniform(0, 0.06), rng.uniform(0.8, 0.97))
     if kind == "wood":

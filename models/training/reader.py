@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from models.networks import CROP
 from models.synthetic.paint import Rng
-from models.training.data import COLOUR, COUNT, COVERED, GLARE, GLYPH, TONE
+from models.training.reader_data import COLOUR, COUNT, COVERED, GLARE, GLYPH, TONE
 
 _DECKS, _CARDS = 5, 14  # in a batch
 _EASY_STEPS = 6000  # after these, crops are also framed loosely and recoloured

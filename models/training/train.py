@@ -1,20 +1,20 @@
-"""Trains and exports one model: `python -m models.training.train finder|reader FOLDER STEPS`.
+"""Trains and exports one model. A stopped run goes on from its checkpoint."""
 
-FOLDER holds the rendered set and gets the checkpoint. A stopped run goes on from its checkpoint.
-"""
-
+import argparse
 import copy
-import sys
 import time
 from collections import defaultdict
 from pathlib import Path
 
+import cv2
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
 from models.training.finder import Finder, FinderLessons
 from models.training.reader import Reader, ReaderLessons, TurningConv
+from models.training.warm_start import warm_start
 
 _CHECKPOINT_EVERY = 500
 
@@ -64,13 +64,18 @@ def export(net: Finder | Reader, path: Path) -> None:
     onnx.save(model, path)
 
 
-def train(name: str, folder: Path, steps: int) -> None:
+def train(name: str, folder: Path, steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
     net = Finder() if name == "finder" else Reader()
     lessons = FinderLessons(folder) if name == "finder" else ReaderLessons(folder)
+    if start and isinstance(lessons, FinderLessons):
+        warm_start(net, start, lessons.batch(np.random.default_rng(0), 96)[0])
     hidden = [w for w in net.parameters() if w.ndim > 1 and len(w) > 5]
     others = [w for w in net.parameters() if w.ndim == 1 or len(w) <= 5]
-    optimisers = [Muon(hidden, 0.012, 0.03), torch.optim.AdamW(others, 3e-3, weight_decay=0)]
+    optimisers = [
+        Muon(hidden, 0.008 if start else 0.012, 0.03),
+        torch.optim.AdamW(others, 3e-3, weight_decay=0),
+    ]
     peaks = [optimiser.param_groups[0]["lr"] for optimiser in optimisers]
     checkpoint = folder / f"{name}.pt"
     done = 0
@@ -101,6 +106,13 @@ def train(name: str, folder: Path, steps: int) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", choices=("finder", "reader"))
+    parser.add_argument("folder", type=Path, help="holds the rendered set, and gets the checkpoint")
+    parser.add_argument("steps", type=int)
+    parser.add_argument("--start", type=Path, help="an exported finder to go on from")
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    train(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))
+    train(arguments.model, arguments.folder, arguments.steps, arguments.start)

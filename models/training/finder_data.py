@@ -1,0 +1,92 @@
+"""The finder's training set: small scenes, and the maps that it should draw for them."""
+
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.lib.format import open_memmap
+from tqdm import tqdm
+
+from models.arrays import Image, Mask
+from models.networks import CORE
+from models.synthetic import paint
+from models.synthetic.cutouts import Photographs
+from models.synthetic.decks import Face, RandomDeck
+from models.synthetic.illustrated import illustrated_faces
+from models.synthetic.paint import Rng
+from models.synthetic.scenes import Scene, Setting, random_scene
+from models.training.sampling import FINDER_STREAM, random_card, random_view
+
+SCENE = 224
+# The target maps. The last two say where the core and the pointing finger are not to be judged.
+CARD, SQUARE, ARM, POINTING, EDGE, FOREMOST, VAGUE_CARD, VAGUE_FINGER = range(8)
+_PER_DECK, _DECKS_A_JOB = 3, 250
+_TOO_LARGE = 140  # pixels across a card that belongs to a coarser look; its symbols are no cards
+
+
+def _mark_cards(maps: Mask, scene: Scene) -> None:
+    for card in scene.cards:
+        own, outline = np.zeros_like(maps[CARD]), card.outline(scene.view)
+        paint.fill(own, card.outline(scene.view, CORE), 255)
+        inside = own > 127
+        paint.fill(maps[CARD], card.outline(scene.view, 0.9), 0)
+        paint.fill(maps[SQUARE], outline, 255 if card.face.square else 0)
+        paint.fill(maps[EDGE], outline, 0)
+        paint.stroke(maps[EDGE], outline, 255, 2, closed=True)
+        if scene.view.card_px < _TOO_LARGE:
+            maps[CARD] |= own
+        if inside.any() and scene.hidden[inside].mean() > 130:
+            paint.fill(maps[VAGUE_CARD], outline, 255)
+    maps[EDGE] &= ~scene.hidden
+    maps[VAGUE_CARD] |= scene.held
+
+
+def targets(scene: Scene) -> Image:
+    """All the maps, at half size."""
+    maps = np.zeros((VAGUE_FINGER + 1, *scene.hidden.shape), np.uint8)
+    _mark_cards(maps, scene)
+    maps[ARM] = scene.arms
+    spot = paint.ring(12) * np.clip(scene.view.card_px * 0.16, 4.5, 10)
+    for tip, pose in scene.tips:
+        paint.fill(maps[FOREMOST], spot + tip, 255)
+        if pose == "point":
+            paint.fill(maps[POINTING], spot + tip, 255)
+        elif pose == "other":  # two or three fingers out, which may or may not be pointing
+            paint.fill(maps[VAGUE_FINGER], spot * 5 + tip, 255)
+    return np.dstack([cv2.resize(m, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for m in maps])
+
+
+def _scene(rng: Rng, deck: RandomDeck, faces: list[Face], photographs: Photographs) -> Scene:
+    sizes = [(26, 62), (16, 100), (_TOO_LARGE, 330)]
+    card_px = paint.log_uniform(rng, *paint.pick(rng, sizes, [14, 7, 1]))
+    setting = Setting(random_view(rng, SCENE, card_px), deck, photographs, reduced=rng.random() < 0.65)
+    most = paint.pick(rng, [0, 3, 10, 30], [1.5, 2.5, 6, 4])
+    return random_scene(rng, setting, lambda: paint.pick(rng, faces), most)
+
+
+def _render_decks(folder: Path, photographs: Photographs, numbers: range) -> None:
+    cv2.setNumThreads(1)
+    images, maps = (open_memmap(folder / f"{name}.npy", "r+") for name in ("scenes", "targets"))
+    for number in numbers:
+        rng = np.random.default_rng([FINDER_STREAM, number])
+        deck = RandomDeck(rng)
+        if deck.border or deck.colour_in != "ink":  # bare cards are the hardest to find
+            deck = paint.pick(rng, [deck, RandomDeck(rng)])
+        if rng.random() < (0.3 if deck.aspect > 1 else 0.12):
+            faces = illustrated_faces(rng, deck, 7)
+        else:
+            faces = [deck.draw(*random_card(rng), reprint=rng) for _ in range(7)]
+        for row in range(number * _PER_DECK, (number + 1) * _PER_DECK):
+            scene = _scene(rng, deck, faces, photographs)
+            images[row], maps[row] = scene.image, targets(scene)
+
+
+def render(folder: Path, decks: int, photographs: Photographs) -> None:
+    rows = decks * _PER_DECK
+    open_memmap(folder / "scenes.npy", "w+", np.uint8, (rows, SCENE, SCENE, 3))
+    open_memmap(folder / "targets.npy", "w+", np.uint8, (rows, SCENE // 2, SCENE // 2, VAGUE_FINGER + 1))
+    jobs = [range(first, min(first + _DECKS_A_JOB, decks)) for first in range(0, decks, _DECKS_A_JOB)]
+    with ProcessPoolExecutor() as pool:
+        list(tqdm(pool.map(partial(_render_decks, folder, photographs), jobs), total=len(jobs)))
