@@ -12,13 +12,13 @@ import numpy as np
 
 from benchmarks import grading, one_thread, photo_sets
 from benchmarks.decks import unseen_deck
-from calibration.deck import Deck
-from calibration.library import BUILTIN, load_deck
-from models.synthetic import photos
-from models.synthetic.builtin import BuiltinDeck, full_pack
+from calibration.decks.deck import Deck
+from calibration.decks.library import BUILTIN, load_deck
+from models.synthetic.cards import photos
+from models.synthetic.cards.builtin import BuiltinDeck, full_pack
+from models.synthetic.cards.stage import View
 from models.synthetic.paint import Rng
-from models.synthetic.stage import View
-from vision.reading import read_table
+from vision.cards.reading import read_table
 
 
 def everyday_tables(rng: Rng, art: photos.DeckArt, number: int) -> Iterator[photos.Photo]:

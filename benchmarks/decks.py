@@ -5,10 +5,10 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from calibration.deck import Deck, learn
-from calibration.make_builtin import examples_in
-from models.synthetic import photos
-from models.synthetic.decks import RandomDeck
+from calibration.decks.deck import Deck, learn
+from calibration.decks.make_builtin import examples_in
+from models.synthetic.cards import photos
+from models.synthetic.cards.decks import RandomDeck
 from models.synthetic.paint import Rng
 
 _STREAM = 7  # training draws its decks from streams 1 to 3

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from models.arrays import Points
-from rules.cards import Card
-from vision.reading import SeenCard
+from rules.hands_up.cards import Card
+from vision.cards.reading import SeenCard
 
 FOREIGN, UNJUDGED = "other", "ignore"
 Truth = tuple[Card | str, Points]  # a card, FOREIGN or UNJUDGED, and a pixel on it

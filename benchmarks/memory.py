@@ -6,10 +6,10 @@ import sys
 import numpy as np
 
 from benchmarks import one_thread
-from calibration.library import BUILTIN, load_deck
-from models.synthetic.builtin import BuiltinDeck
-from models.synthetic.game import RandomGame
-from referee.hands_up.session import HandsUpSession
+from calibration.decks.library import BUILTIN, load_deck
+from models.synthetic.cards.builtin import BuiltinDeck
+from models.synthetic.cards.game import RandomGame
+from referee.games.hands_up.session import HandsUpSession
 from vision.pictures import decode_picture, encode_jpeg
 
 RATE = 3  # frames a second: memory grows with the play, not with the frames

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from benchmarks import one_thread
-from calibration.library import BUILTIN, load_deck
+from calibration.decks.library import BUILTIN, load_deck
 from models.synthetic import paint, tables
-from models.synthetic.builtin import FACES, BuiltinDeck
-from models.synthetic.played_table import PlayedTable
-from models.synthetic.stage import View
-from referee.hands_up.session import HandsUpSession
+from models.synthetic.cards.builtin import FACES, BuiltinDeck
+from models.synthetic.cards.played_table import PlayedTable
+from models.synthetic.cards.stage import View
+from referee.games.hands_up.session import HandsUpSession
 
 RATE, FLIPS = 30, 12
 

@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 
 from benchmarks.grading import FOREIGN, UNJUDGED, Truth, tally
-from calibration.deck import Deck, learn
-from calibration.from_labels import examples_from_labels
+from calibration.decks.deck import Deck, learn
+from calibration.teaching.from_labels import examples_from_labels
 from models.arrays import Image
-from rules.cards import Card
+from rules.hands_up.cards import Card
+from vision.cards.reading import read_table
 from vision.pictures import decode_picture, encode_jpeg, read_picture
-from vision.reading import read_table
 
 Shot = tuple[Image, list[Truth]]
 

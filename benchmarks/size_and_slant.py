@@ -7,11 +7,11 @@ import numpy as np
 from benchmarks import grading, one_thread
 from benchmarks.accuracy import read_all
 from benchmarks.decks import unseen_deck
-from calibration.deck import Deck
-from calibration.library import BUILTIN, load_deck
-from models.synthetic import photos
-from models.synthetic.builtin import BuiltinDeck, full_pack
-from models.synthetic.stage import View
+from calibration.decks.deck import Deck
+from calibration.decks.library import BUILTIN, load_deck
+from models.synthetic.cards import photos
+from models.synthetic.cards.builtin import BuiltinDeck, full_pack
+from models.synthetic.cards.stage import View
 
 SIZES, SLANTS = (40, 60, 80, 120, 200), (0, 30, 45, 55, 65)
 

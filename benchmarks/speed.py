@@ -19,20 +19,20 @@ import numpy as np
 
 from benchmarks import one_thread, photo_sets
 from benchmarks.baseline import resnet18
-from calibration.deck import learn
-from calibration.deck_file import write_deck
-from calibration.library import BUILTIN, load_deck
+from calibration.decks.deck import learn
+from calibration.decks.deck_file import write_deck
+from calibration.decks.library import BUILTIN, load_deck
 from models import networks
 from models.arrays import Image
 from models.synthetic import paint
-from models.synthetic.builtin import COLOURS, BuiltinDeck, full_pack
-from models.synthetic.stage import Laid, View, draw_card
-from referee.hands_up.demo import sample_table
-from referee.hands_up.session import HandsUpSession
+from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
+from models.synthetic.cards.stage import Laid, View, draw_card
+from referee.games.hands_up.demo import sample_table
+from referee.games.hands_up.session import HandsUpSession
 from vision import finder
+from vision.cards.reading import LONGEST_SIDE, read_table
 from vision.flatten import flatten
 from vision.pictures import read_picture, write_picture
-from vision.reading import LONGEST_SIDE, read_table
 
 _DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 

@@ -15,10 +15,10 @@ from collections.abc import Sequence
 import cv2
 from threadpoolctl import threadpool_limits
 
-from models.synthetic.tower import TowerSimulator
-from models.synthetic.tower_script import Turn
-from referee.session import Event, Input
-from referee.tower_session import TowerSession
+from models.synthetic.tower.script import Turn
+from models.synthetic.tower.simulator import TowerSimulator
+from referee.games.tower.session import TowerSession
+from referee.play.session import Event, Input
 
 TOTALS = ("games", "perfect_games", "turns", "right", "asked", "missed", "false_storeys", "false_collapses")
 

@@ -10,10 +10,10 @@ from math import inf
 
 from benchmarks import one_thread
 from benchmarks.decks import unseen_deck
-from calibration.deck import Deck
-from models.synthetic.game import RandomGame, TrueClaim
-from referee.hands_up.session import HandsUpSession
-from referee.session import Event, Input
+from calibration.decks.deck import Deck
+from models.synthetic.cards.game import RandomGame, TrueClaim
+from referee.games.hands_up.session import HandsUpSession
+from referee.play.session import Event, Input
 
 RATE = 10  # frames a second
 

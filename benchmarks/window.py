@@ -20,13 +20,13 @@ from pathlib import Path
 import cv2
 from threadpoolctl import threadpool_limits
 
-from referee.hands_up.demo import DemoGame, sample_table
-from referee.hands_up.session import HandsUpSession
-from referee.options import open_deck
-from referee.plan import HANDS_UP, Plan
-from referee.window.app import App
-from referee.window.hands_up.screen import HandsUpScreen
-from referee.window.launcher import Launcher
+from referee.commands.options import open_deck
+from referee.games.hands_up.demo import DemoGame, sample_table
+from referee.games.hands_up.session import HandsUpSession
+from referee.games.hands_up.window.screen import HandsUpScreen
+from referee.lobby.launcher import Launcher
+from referee.play.plan import HANDS_UP, Plan
+from referee.window.toolkit.app import App
 
 import pygame  # isort: skip  (after referee.window, which silences its banner)
 
@@ -35,7 +35,7 @@ FPS = 30
 _FIRST_FRAME = """
 import sys, time
 from referee import cli
-from referee.window.app import App
+from referee.window.toolkit.app import App
 draw = App.draw
 def report(app):
     draw(app)

@@ -5,12 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from referee.plan import HANDS_UP
+from referee.games.hands_up.window.screen import HandsUpScreen
+from referee.lobby.launcher import Launcher
+from referee.play.feeds import DemoFeed
+from referee.play.plan import HANDS_UP
 from referee.sources.frame import Frame
-from referee.window.app import App
-from referee.window.feeds import DemoFeed
-from referee.window.hands_up.screen import HandsUpScreen
-from referee.window.launcher import Launcher
+from referee.window.toolkit.app import App
 from vision.pictures import write_picture
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Mask, Points
 from vision.flatten import Shape
 from vision.motion import Motion
-from vision.tracks import Track
+from vision.tracking.tracks import Track
 
 DWELL = 0.4  # seconds that a finger rests on a card to name it
 _WAVER = 0.25  # card sizes that a resting finger may move

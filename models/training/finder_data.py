@@ -12,11 +12,11 @@ from tqdm import tqdm
 from models.arrays import Image, Mask
 from models.networks import CORE
 from models.synthetic import paint
+from models.synthetic.cards.decks import Face, RandomDeck
+from models.synthetic.cards.illustrated import illustrated_faces
+from models.synthetic.cards.scenes import Scene, Setting, random_scene
 from models.synthetic.cutouts import Photographs
-from models.synthetic.decks import Face, RandomDeck
-from models.synthetic.illustrated import illustrated_faces
 from models.synthetic.paint import Rng
-from models.synthetic.scenes import Scene, Setting, random_scene
 from models.training.sampling import FINDER_STREAM, random_card, random_view
 
 SCENE = 224

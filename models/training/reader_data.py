@@ -10,10 +10,10 @@ from tqdm import trange
 from models.arrays import Image, Mask
 from models.networks import CROP
 from models.synthetic import paint
+from models.synthetic.cards.decks import Face, RandomDeck
+from models.synthetic.cards.scenes import Setting, random_scene
 from models.synthetic.cutouts import Photographs
-from models.synthetic.decks import Face, RandomDeck
 from models.synthetic.paint import Rng
-from models.synthetic.scenes import Setting, random_scene
 from models.training.sampling import READER_STREAM, random_card, random_view
 from vision.flatten import Shape, flatten, loosen
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from models.synthetic import paint
+from models.synthetic.cards.stage import View
 from models.synthetic.paint import Rng
-from models.synthetic.stage import View
 
 # Seeds are (stream, number). Benchmarks use other streams, so they never meet a training deck.
 READER_STREAM, FINDER_STREAM = 2, 4

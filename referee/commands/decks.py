@@ -5,9 +5,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from calibration import library
-from calibration.deck_file import read_contents, read_deck, write_deck
-from referee.settings import load_settings, save_settings
+from calibration.decks import library
+from calibration.decks.deck_file import read_contents, read_deck, write_deck
+from referee.storage.settings import load_settings, save_settings
 from rules.errors import InputError
 
 

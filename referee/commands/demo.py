@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from referee import options
-from referee.hands_up.demo import sample_table
-from referee.plan import DEMO_SEEDS, GAMES, HANDS_UP
-from referee.terminal_demo import run_terminal_demo
-from referee.window.app import App, NoDisplayError
-from referee.window.launcher import Launcher
+from referee.commands import options
+from referee.games.hands_up.demo import sample_table
+from referee.games.hands_up.terminal_demo import run_terminal_demo
+from referee.lobby.launcher import Launcher
+from referee.play.plan import DEMO_SEEDS, GAMES, HANDS_UP
+from referee.window.toolkit.app import App, NoDisplayError
 from rules.errors import InputError
 from vision.pictures import write_picture
 

@@ -11,18 +11,18 @@ from importlib.metadata import version
 import cv2
 import pygame
 
+from calibration.decks.library import BUILTIN, list_decks, load_deck
 from calibration.files import home
-from calibration.library import BUILTIN, list_decks, load_deck
 from models import networks
-from referee import options
-from referee.hands_up.demo import sample_table
+from referee.commands import options
+from referee.games.hands_up.demo import sample_table
 from referee.sources.capture import list_cameras
 from referee.sources.live import LiveSource, Status
 from referee.sources.names import Source
-from referee.window.app import open_display
-from referee.window.sounds import Sounds
+from referee.window.toolkit.app import open_display
+from referee.window.toolkit.sounds import Sounds
 from rules.errors import InputError
-from vision.reading import read_table
+from vision.cards.reading import read_table
 
 _LONGEST_OPENING, _MEASURING = 10.0, 1.5  # seconds
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from calibration.files import read_limited
-from referee.json_lines import json_objects
-from rules.cards import Card
-from rules.claims import Verdict, judge
+from referee.storage.json_lines import json_objects
 from rules.errors import InputError
+from rules.hands_up.cards import Card
+from rules.hands_up.claims import Verdict, judge
 
 MAX_BATCH_BYTES = 200_000_000
 

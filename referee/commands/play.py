@@ -2,13 +2,13 @@
 
 import argparse
 
-from referee import options
 from referee.cli import complain
-from referee.plan import DEMO_SEEDS, HANDS_UP
+from referee.commands import options
+from referee.games.hands_up.terminal_demo import run_terminal_demo
+from referee.lobby.entrance import open_window
+from referee.play.plan import DEMO_SEEDS, HANDS_UP
 from referee.sources.capture import list_cameras
-from referee.terminal_demo import run_terminal_demo
-from referee.window.app import NoDisplayError
-from referee.window.entrance import open_window
+from referee.window.toolkit.app import NoDisplayError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

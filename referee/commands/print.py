@@ -8,9 +8,9 @@ from pathlib import Path
 import pygame.system
 
 from calibration.files import write_atomically
-from calibration.printing import PAPERS, print_and_play
-from referee.settings import load_settings
-from referee.window import words
+from calibration.printing.sheets import PAPERS, print_and_play
+from referee.storage.settings import load_settings
+from referee.words import catalogue as words
 from rules.errors import InputError
 
 _LETTER_COUNTRIES = ("US", "CA", "MX", "PH", "CL", "CO", "VE", "CR", "GT", "PA", "PR", "DO", "SV", "NI", "BZ")

@@ -5,13 +5,13 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from referee import options
-from referee.inputs import read_inputs
-from referee.narration import narrate
-from referee.plan import GAMES, HANDS_UP, Plan, recorded_deck
-from referee.recording import play_back
-from referee.session import Input
+from referee.commands import options
+from referee.play.narration import narrate
+from referee.play.plan import GAMES, HANDS_UP, Plan, recorded_deck
+from referee.play.session import Input
 from referee.sources.video import video_frames
+from referee.storage.inputs import read_inputs
+from referee.storage.recording import play_back
 from rules.errors import InputError
 from rules.players import MAX_PLAYERS, default_players
 

@@ -5,15 +5,15 @@ import itertools
 import json
 from pathlib import Path
 
-from calibration.library import BUILTIN
+from calibration.decks.library import BUILTIN
 from models.arrays import Image
-from referee import options
 from referee.cli import complain
-from referee.narration import card_letter
-from rules.claims import ValidClaim, valid_claims
+from referee.commands import options
+from referee.play.narration import card_letter
 from rules.errors import InputError
+from rules.hands_up.claims import ValidClaim, valid_claims
+from vision.cards.reading import LONGEST_SIDE, Doubt, SeenCard, read_table
 from vision.pictures import read_picture, write_picture
-from vision.reading import LONGEST_SIDE, Doubt, SeenCard, read_table
 
 _MOST_LISTED = 40  # claims, when they are for people to read
 
@@ -97,6 +97,6 @@ def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
 
 
 def _write_overlay(path: Path, image: Image, cards: list[SeenCard], power: bool) -> None:
-    from referee.window.hands_up.overlay import overlay  # only this needs pygame
+    from referee.games.hands_up.window.overlay import overlay  # only this needs pygame
 
     write_picture(path, overlay(image, cards, power))

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from calibration.colour_names import check_names
-from calibration.deck import learn
-from calibration.examples import Example
-from calibration.from_labels import examples_from_labels
-from calibration.from_photos import shots_from_photos
-from calibration.library import check_target, is_path, save_deck
-from calibration.shots import STEPS, Shot, examples_from, propose_colours
-from referee import options
+from calibration.decks.deck import learn
+from calibration.decks.examples import Example
+from calibration.decks.library import check_target, is_path, save_deck
+from calibration.teaching.colour_names import check_names
+from calibration.teaching.from_labels import examples_from_labels
+from calibration.teaching.from_photos import shots_from_photos
+from calibration.teaching.shots import STEPS, Shot, examples_from, propose_colours
 from referee.cli import complain
+from referee.commands import options
 from referee.sources.names import parse_source
-from referee.window.teach_words import describe, missing_faces, step_name
+from referee.words.teaching import describe, missing_faces, step_name
 from rules.errors import InputError
 
 
@@ -105,8 +105,8 @@ def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
 
 def _in_window(args: argparse.Namespace) -> int:
     # Imported here, so that teaching from files does not wait for the window's code.
-    from referee.window.app import App, NoDisplayError
-    from referee.window.teach import TeachScreen
+    from referee.window.teach.screen import TeachScreen
+    from referee.window.toolkit.app import App, NoDisplayError
 
     try:
         app = App(None if args.source is None else parse_source(args.source), args.language)

@@ -2,9 +2,9 @@
 
 import argparse
 
-from referee import options
-from referee.plan import TOWER
-from referee.window.entrance import open_window
+from referee.commands import options
+from referee.lobby.entrance import open_window
+from referee.play.plan import TOWER
 from rules.errors import InputError
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from calibration.deck_file import read_deck
+from calibration.decks.deck_file import read_deck
 
 
 @pytest.fixture(scope="session")

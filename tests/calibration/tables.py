@@ -3,9 +3,9 @@
 import numpy as np
 
 from models.synthetic import optics, paint
-from models.synthetic.builtin import BuiltinDeck
-from models.synthetic.photos import teaching_layouts
-from models.synthetic.stage import Laid, View, draw_card
+from models.synthetic.cards.builtin import BuiltinDeck
+from models.synthetic.cards.photos import teaching_layouts
+from models.synthetic.cards.stage import Laid, View, draw_card
 
 COLOURS = ("blue", "red", "yellow")
 VIEW = View(800, 560, 105, slant=15)

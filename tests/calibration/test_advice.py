@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from calibration.advice import Advice, advise, in_area, too_slanted
-from calibration.colour_names import check_names, propose_names
-from calibration.stillness import Stillness
-from models.synthetic.stage import View
+from calibration.teaching.colour_names import check_names, propose_names
+from calibration.teaching.stillness import Stillness
+from models.synthetic.cards.stage import View
 from rules.errors import InputError
 from tests.calibration.tables import VIEW, layout, picture, with_glare
-from tests.calibration.test_grid import shapes_at
-from vision.reading import find_cards
+from tests.calibration.teaching.test_grid import shapes_at
+from vision.cards.reading import find_cards
 
 
 @pytest.mark.parametrize(

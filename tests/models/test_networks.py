@@ -3,13 +3,13 @@ import shutil
 import numpy as np
 import pytest
 
-from calibration.deck_file import read_deck
-from calibration.library import BUILTIN_FILE
+from calibration.decks.deck_file import read_deck
+from calibration.decks.library import BUILTIN_FILE
 from models import networks
-from models.synthetic.builtin import FACES, draw
-from models.synthetic.decks import RandomDeck
-from rules.cards import Card
+from models.synthetic.cards.builtin import FACES, draw
+from models.synthetic.cards.decks import RandomDeck
 from rules.errors import InputError
+from rules.hands_up.cards import Card
 
 
 def test_the_models_fit_in_six_megabytes():

@@ -7,15 +7,15 @@ import numpy as np
 import pygame
 
 from models.synthetic import paint, tables
-from models.synthetic.builtin import BuiltinDeck
-from models.synthetic.stage import Laid, View, draw_card
-from referee.plan import HANDS_UP, Plan
+from models.synthetic.cards.builtin import BuiltinDeck
+from models.synthetic.cards.stage import Laid, View, draw_card
+from referee.lobby.launcher import Launcher
+from referee.play.plan import HANDS_UP, Plan
+from referee.sources.camera import Camera
 from referee.sources.frame import Frame
 from referee.sources.live import Status
-from referee.window.app import App
-from referee.window.camera import Camera
-from referee.window.launcher import Launcher
-from rules.cards import Card
+from referee.window.toolkit.app import App
+from rules.hands_up.cards import Card
 
 THEFT = ("thief:red:1", "fingerprint:blue:2", "diamond:yellow:3")
 WRONG = ("thief:red:1", "fingerprint:blue:2", "diamond:red:2")

@@ -1,0 +1,1 @@
+"""Taught decks, and their files."""

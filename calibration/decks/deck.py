@@ -1,0 +1,80 @@
+"""A deck: its teaching crops, and what the reader makes of them."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from calibration.decks.examples import Example, table_tops, views
+from models.arrays import Floats, Image
+from models.networks import CROP, run_reader
+from rules.errors import InputError
+from vision.cards.paper import one_paper
+from vision.cards.recogniser import Recogniser
+
+MAX_EXAMPLES = 1000
+MAX_COLOURS = 12
+_VIEW_BUDGET = 1300  # keeps teaching to a few seconds, however many examples there are
+
+Progress = Callable[[int, int], object]  # examples done, examples in all
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    """`views` holds, for each example, the reader's features of many views of it."""
+
+    examples: tuple[Example, ...]
+    views: tuple[Floats, ...]
+
+    @cached_property
+    def recogniser(self) -> Recogniser:
+        square = 2 * sum(example.square for example in self.examples) > len(self.examples)
+        coloured = [(e.card.colour, e.close_up().card(CROP)) for e in self.examples[:90] if e.card.colour]
+        return Recogniser([e.card for e in self.examples], self.views, square, one_paper(coloured))
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(example.card.colour for example in self.examples if example.card.colour))
+
+    def plus(self, example: Example) -> "Deck":
+        """This deck with one more example. Quick enough to do during play."""
+        check_examples((*self.examples, example))
+        return Deck((*self.examples, example), (*self.views, _look_at(example, 12)))
+
+    def without(self, unwanted: Sequence[Example]) -> "Deck":
+        kept = [i for i, example in enumerate(self.examples) if example not in unwanted]
+        return Deck(tuple(self.examples[i] for i in kept), tuple(self.views[i] for i in kept))
+
+
+def check_examples(examples: Sequence[Example]) -> None:
+    if not any(example.card.playing for example in examples):
+        raise InputError("there is no playing card to learn from")
+    if len(examples) > MAX_EXAMPLES:
+        raise InputError(f"a deck holds at most {MAX_EXAMPLES} examples, not {len(examples)}")
+    if len({example.card.colour for example in examples} - {None}) > MAX_COLOURS:
+        raise InputError(f"a deck has at most {MAX_COLOURS} colours")
+
+
+def learn(examples: Sequence[Example], progress: Progress | None = None) -> Deck:
+    """The same examples always give the same deck."""
+    check_examples(examples)
+    number = int(np.clip(_VIEW_BUDGET // len(examples), 3, 36))
+    seen = []
+    for example in examples:
+        seen.append(_look_at(example, number))
+        if progress:
+            progress(len(seen), len(examples))
+    return Deck(tuple(examples), tuple(seen))
+
+
+@cache
+def _tops() -> list[Image]:
+    return table_tops(np.random.default_rng(0))
+
+
+def _look_at(example: Example, number: int) -> Floats:
+    rng = np.random.default_rng(zlib.crc32(example.jpeg))
+    # Half precision is what the deck file keeps, so a deck reads the same before and after saving.
+    return run_reader(views(example, number, rng, _tops())).rows.astype(np.float16)

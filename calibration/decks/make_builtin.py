@@ -1,0 +1,32 @@
+"""Teaches the built-in deck from rendered photos of its cards: `python -m calibration.decks.make_builtin`."""
+
+import numpy as np
+
+from calibration.decks.deck import Deck, learn
+from calibration.decks.deck_file import write_deck
+from calibration.decks.examples import Example
+from calibration.decks.library import BUILTIN_FILE
+from models.synthetic.cards import photos
+from models.synthetic.cards.builtin import COLOURS, BuiltinDeck
+from rules.hands_up.cards import Card
+from vision.cards.reading import find_cards
+from vision.flatten import CloseUp
+
+
+def examples_in(photo: photos.Photo) -> list[Example]:
+    """The cards of a rendered photo, as far as the finder finds them."""
+    shapes = [shape for shape, _ in find_cards(photo.image)]
+    found = [(card, next((s for s in shapes if s.reach(centre) < 0.5), None)) for card, centre in photo.cards]
+    return [Example.of(card, CloseUp.of(photo.image, shape)) for card, shape in found if shape]
+
+
+def teach_builtin() -> Deck:
+    rng = np.random.default_rng(0)
+    shots = photos.teaching_layouts(COLOURS)
+    shots[-1].append([Card("power-off")])
+    pictures = [photos.in_rows(rng, BuiltinDeck(), rows, light=0.1) for rows in shots * 2]
+    return learn([example for photo in pictures for example in examples_in(photo)])
+
+
+if __name__ == "__main__":
+    write_deck(BUILTIN_FILE, teach_builtin())

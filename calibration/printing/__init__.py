@@ -1,0 +1,1 @@
+"""The built-in deck and its rules, as a PDF."""

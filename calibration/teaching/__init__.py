@@ -1,0 +1,1 @@
+"""From pictures of cards to examples with names."""

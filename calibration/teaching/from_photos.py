@@ -1,0 +1,32 @@
+"""Teaching shots from three or four photos."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from calibration.teaching.face_checks import Faces
+from calibration.teaching.shots import STEPS, Fault, Shot
+from calibration.teaching.sorting import look, sort_shot
+from rules.errors import InputError
+from vision.cards.reading import LONGEST_SIDE
+from vision.pictures import read_picture
+
+
+def shots_from_photos(paths: Sequence[Path], insist: bool = False) -> list[Shot]:
+    """A shot for each photo, with its problems. With `insist`, faulty shots guide the later ones too."""
+    if len(paths) not in (len(STEPS) - 1, len(STEPS)):
+        raise InputError(
+            f"give three or four photos, not {len(paths)}: thieves, fingerprints, diamonds, and any specials"
+        )
+    shots: list[Shot] = []
+    for step, path in zip(STEPS, paths, strict=False):
+        frame = read_picture(path, LONGEST_SIDE)
+        shots.append(sort_shot(frame, look(frame), step, [s for s in shots if insist or not s.problems]))
+    good = [shot for shot in shots if not shot.problems]
+    return [_with_hindsight(shot, good) if shot in good else shot for shot in shots]
+
+
+def _with_hindsight(shot: Shot, good: Sequence[Shot]) -> Shot:
+    """A card of another kind shows up better once the shot of that kind is known."""
+    problems = Faces(shot.step, shot.cards, good).problems()
+    return replace(shot, problems=tuple(p for p in problems if p.fault is Fault.WRONG_KIND))

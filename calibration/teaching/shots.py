@@ -1,0 +1,113 @@
+"""The four teaching shots: which face lies where, and what can be wrong with one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import product
+
+import numpy as np
+
+from calibration.decks.examples import Example
+from calibration.teaching.colour_names import propose_names
+from calibration.teaching.grid import COLUMNS, Cell
+from models.arrays import Floats
+from models.networks import Features
+from rules.hands_up.cards import THEFT_KINDS, Card
+from vision.flatten import CloseUp, Shape
+
+SPECIALS = "specials"
+STEPS = (*THEFT_KINDS, SPECIALS)
+
+
+class Fault(StrEnum):
+    TOO_DARK = "too-dark"
+    TOO_FEW = "too-few"
+    EXTRA = "extra"
+    UNTIDY = "untidy"
+    TOO_SMALL = "too-small"
+    BLURRED = "blurred"
+    OFF_EDGE = "off-edge"
+    GLARE = "glare"
+    COVERED = "covered"
+    REPEATED = "repeated"  # the kind of another shot
+    WRONG_KIND = "wrong-kind"
+    COLOUR_ORDER = "colour-order"
+    SAME_COLOUR = "same-colour"
+    WRONG_COLOUR = "wrong-colour"
+    WRONG_COUNT = "wrong-count"
+    TWINS = "twins"
+
+
+@dataclass(frozen=True)
+class Problem:
+    fault: Fault
+    cells: tuple[Cell, ...] = ()  # the cards to blame, if it is not the whole shot
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A card in a teaching picture."""
+
+    shape: Shape
+    features: Features
+    close_up: CloseUp
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A picture sorted into a step's layout. To insist on it is to use it despite its problems."""
+
+    step: str
+    cards: dict[Cell, Found]
+    strays: tuple[Found, ...] = ()
+    turns: int = 0  # quarter turns between the layout and the picture
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def missing(self) -> list[Cell]:
+        return [cell for cell in cells_of(self.step) if cell not in self.cards]
+
+
+def rows_of(step: str) -> int:
+    return 2 if step == SPECIALS else 3
+
+
+def cells_of(step: str) -> list[Cell]:
+    return list(product(range(rows_of(step)), range(COLUMNS)))
+
+
+def colour_at(step: str, cell: Cell) -> int | None:
+    """Which of the deck's three colours belongs in a cell."""
+    row, column = cell
+    return row if step != SPECIALS else None if row else column
+
+
+def face_at(step: str, cell: Cell, colours: Sequence[str], power_on: bool = True) -> Card:
+    row, column = cell
+    if step != SPECIALS:
+        return Card(step, colours[row], column + 1)
+    if row == 0:
+        return Card("camera", colours[column])
+    return Card(("lights-out", "back", "power-on" if power_on else "power-off")[column])
+
+
+def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
+    """For each of the three colours, the typical features of its cards; None if there are none."""
+    groups: list[list[Floats]] = [[], [], []]
+    for shot in shots:
+        for cell, card in shot.cards.items():
+            if (colour := colour_at(shot.step, cell)) is not None:
+                groups[colour].append(card.features.rows[0])
+    return [Features(np.median(group, axis=0)[None]) if group else None for group in groups]
+
+
+def propose_colours(shots: Sequence[Shot]) -> tuple[str, ...]:
+    return propose_names([typical.tone[0] if typical else np.zeros(3) for typical in by_colour(shots)])
+
+
+def examples_from(shots: Sequence[Shot], colours: Sequence[str], power_on: bool = True) -> list[Example]:
+    return [
+        Example.of(face_at(shot.step, cell, colours, power_on), card.close_up)
+        for shot in shots
+        for cell, card in shot.cards.items()
+    ]

@@ -1,0 +1,58 @@
+"""When a live picture is worth looking at, and whether it still shows the previous shot."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.teaching.shots import Shot
+from models.arrays import Image
+from vision.flatten import CloseUp, Shape
+from vision.motion import Motion
+
+SETTLED = 0.4  # seconds without movement
+_BUSY_PAUSE, _STILL_PAUSE = 0.3, 1.0  # seconds between looks
+_MOVING = 0.002  # of the watched part of the picture
+_SAME = 0.95  # correlation between two sights of a card that has not been touched
+_SCORE = cv2.TM_CCOEFF_NORMED
+
+
+class Stillness:
+    def __init__(self) -> None:
+        self.still_for = 0.0  # seconds
+        self._motion: Motion | None = None
+        self._size: tuple[int, ...] = ()
+        self._moved_at, self._looked_at = 0.0, -math.inf
+
+    @property
+    def settled(self) -> bool:
+        return self.still_for >= SETTLED
+
+    def see(self, t: float, frame: Image, cards: Sequence[Shape] = ()) -> bool:
+        """Whether to look at this frame. Given cards, only movement among them counts, not the people's."""
+        if self._motion is None or frame.shape != self._size:
+            self._motion, self._size, self._moved_at = Motion(frame), frame.shape, t
+        self._motion.see(t, frame)
+        if cards:
+            around = cv2.convexHull(np.vstack([card.outline(1.4) for card in cards]).astype(np.float32))
+            moving = self._motion.footprint(around[:, 0]).share(self._motion.moving) > _MOVING
+        else:
+            moving = self._motion.stirring
+        if moving:
+            self._moved_at = t
+        was_settled, self.still_for = self.settled, t - self._moved_at
+        pause = _STILL_PAUSE if self.settled else _BUSY_PAUSE
+        due = (self.settled and not was_settled) or t - self._looked_at >= pause
+        if due:
+            self._looked_at = t
+        return due
+
+
+def still_shows(frame: Image, shot: Shot) -> bool:
+    """Whether most cards of a shot lie as they did. Pixels decide, as the reader may not know these cards."""
+    same = [
+        cv2.matchTemplate(CloseUp.of(frame, card.shape).card(40), card.close_up.card(40)[6:-6, 6:-6], _SCORE)
+        for card in shot.cards.values()
+    ]
+    return bool(same) and bool(np.median([match.max() for match in same]) > _SAME)

@@ -1,0 +1,1 @@
+"""Made-up decks, and tables at which they are played."""

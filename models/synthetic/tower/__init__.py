@@ -1,0 +1,1 @@
+"""Simulated games of Kaartenhuis, seen from the side."""

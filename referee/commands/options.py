@@ -1,0 +1,107 @@
+"""The flags that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from calibration.decks.deck import Deck
+from calibration.decks.library import is_path, load_deck
+from referee.games.hands_up.centre import Area
+from referee.sources.names import parse_source
+from referee.storage.settings import Settings
+from rules.errors import InputError
+from rules.players import parse_players
+
+T = TypeVar("T")
+
+
+def add_deck(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--deck", type=_deck, help=f"builtin, a taught deck's name or a .deck file (default: {default})"
+    )
+    parser.add_argument(
+        "--power",
+        type=_checked(_power),
+        metavar="on|off",
+        help="whether colours and special cards count (default: as a power card in view says, or else off)",
+    )
+
+
+def add_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--area", type=_checked(_area), metavar="L,T,R,B", help="the play area, in fractions of the picture"
+    )
+    parser.add_argument("--hints", action="store_true", help="start with the valid claims highlighted")
+
+
+def add_players(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", type=_checked(parse_players), metavar="A,B,..", help="1 to 6 names")
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--language",
+        type=str.lower,
+        choices=("en", "nl"),
+        help="of the window (default: the one chosen with F9, or the system's)",
+    )
+
+
+def add_source(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--source", type=_checked(parse_source), metavar="N|FILE|URL", help="a camera, video or stream"
+    )
+
+
+def add_live(parser: argparse.ArgumentParser) -> None:
+    """For a game in the window."""
+    add_source(parser)
+    add_players(parser)
+    parser.add_argument("--resume", action="store_true", help="carry on with the last unfinished game")
+    parser.add_argument("--record", type=Path, metavar="NAME", help="save NAME.mkv and NAME.jsonl for replay")
+    add_language(parser)
+
+
+def open_deck(name: str) -> Deck:
+    """With a progress bar if it must first be learnt again for a newer reader."""
+    with tqdm(desc="Learning the deck", unit="card", delay=0.5, leave=False, disable=None) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        return load_deck(name, advance)
+
+
+def _checked(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """argparse would drop our message and show the value, password and all."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def _deck(text: str) -> str:
+    # It is remembered, and must still be found from another folder.
+    return str(Path(text).absolute()) if is_path(text) else text
+
+
+def _power(text: str) -> bool:
+    if text.lower() not in ("on", "off"):
+        raise InputError(f"must be on or off, not {text!r}")
+    return text.lower() == "on"
+
+
+def _area(text: str) -> Area | None:
+    try:
+        left, top, right, bottom = map(float, text.split(","))
+        return Settings(area=(left, top, right, bottom)).area
+    except ValueError:
+        raise InputError(f"{text!r} is not left,top,right,bottom from 0 to 1, as in 0.2,0,0.8,1") from None

@@ -1,0 +1,1 @@
+"""Hands Up!: who sees the theft first?"""

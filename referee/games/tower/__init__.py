@@ -1,0 +1,1 @@
+"""Kaartenhuis: a tower of cards, built in turns."""

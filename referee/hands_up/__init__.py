@@ -1,1 +1,0 @@
-"""A game of Hands Up! in progress."""

@@ -1,0 +1,1 @@
+"""Before a game: the start screen, and putting a match together."""

@@ -1,0 +1,63 @@
+"""From the flags of `play` and `tower` to the first screen."""
+
+import argparse
+import contextlib
+from dataclasses import replace
+
+from calibration.decks.library import BUILTIN, deck_path
+from referee.commands.options import open_deck
+from referee.lobby.launcher import Launcher
+from referee.lobby.start import StartScreen
+from referee.play.match import Recordings
+from referee.play.plan import Plan
+from referee.sources.names import without_password
+from referee.window.toolkit.app import App
+from referee.window.toolkit.screen import Screen
+from referee.words.catalogue import say
+from rules.errors import InputError
+from rules.players import default_players
+
+
+def open_window(game: str, args: argparse.Namespace, camera: bool = True) -> int:
+    app = App(args.source, args.language, recordable=args.record is not None)
+    with contextlib.ExitStack() as stack:
+        stack.callback(app.close)
+        recordings = args.record and stack.enter_context(contextlib.closing(Recordings(args.record)))
+        app.run(_first_screen(Launcher(app, recordings, camera), _plan(app, game, args), args))
+    return 0
+
+
+def _plan(app: App, game: str, args: argparse.Namespace) -> Plan:
+    settings = app.settings
+    players = args.players or settings.players or default_players(2, say("Player", "Speler"))
+    # The remembered area is about the remembered camera's picture.
+    usual = args.source is None or without_password(str(args.source)) == (settings.source or "0")
+    area = args.area or (settings.area if usual else None)
+    return Plan(game, players, args.deck or _remembered_deck(app), args.power, area, args.hints)
+
+
+def _remembered_deck(app: App) -> str:
+    name = app.settings.deck or BUILTIN
+    with contextlib.suppress(InputError):
+        if name == BUILTIN or deck_path(name).is_file():
+            return name
+    app.notify(say(f"The deck {name} is gone.", f"Het kaartspel {name} is er niet meer."))
+    return BUILTIN
+
+
+def _first_screen(launcher: Launcher, plan: Plan, args: argparse.Namespace) -> Screen:
+    if not args.resume and args.players is None and args.source is None:
+        if args.deck:
+            open_deck(args.deck)  # a bad one is refused now, not after the names are typed
+        power = (launcher.app.settings.power or None) if plan.power is None else plan.power
+        return StartScreen(launcher, replace(plan, power=power))
+    offers = [offer for offer in launcher.offers(plan) if offer.plan.game == plan.game]
+    if args.resume:
+        if not offers:
+            raise InputError("there is no unfinished game to resume")
+        return launcher.resume(
+            replace(offers[0], plan=replace(offers[0].plan, deck=args.deck or offers[0].plan.deck))
+        )
+    screen = launcher.play(plan)
+    screen.offer = next((offer for offer in offers if offer.plan.players == plan.players), None)
+    return screen

@@ -1,0 +1,1 @@
+"""A game in progress, whichever game it is."""

@@ -1,0 +1,219 @@
+"""Guided teaching: the four shots. The review and the trial follow on screens of their own."""
+
+from typing import TYPE_CHECKING
+
+from pygame import FRect as Rect
+
+from calibration.teaching.lesson import Lesson
+from calibration.teaching.shots import SPECIALS, STEPS, Fault, Found, Shot, propose_colours
+from calibration.teaching.sorting import look, sort_shot
+from calibration.teaching.stillness import SETTLED, Stillness, still_shows
+from models.arrays import Image
+from referee.window.screens.stage import heading, message, outline, stage
+from referee.window.teach.layout import draw_layout, inks, layout_hint
+from referee.window.teach.review import ReviewScreen
+from referee.window.toolkit import theme
+from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.picture import View
+from referee.window.toolkit.screen import Screen
+from referee.window.toolkit.symbols import badge
+from referee.window.toolkit.theme import Colour
+from referee.window.toolkit.widgets import button, help_line
+from referee.words.catalogue import say
+from referee.words.teaching import describe, missing_faces, step_name
+
+if TYPE_CHECKING:
+    from referee.window.toolkit.app import App
+
+_HOLD = 1.2  # seconds that a good layout must lie still
+
+
+class TeachScreen(Screen):
+    """`name` is a `DECK` argument. A deck that gets saved becomes `app.settings.deck`."""
+
+    def __init__(self, app: "App", name: str | None = None) -> None:
+        super().__init__(app)
+        self.lesson = Lesson(name)
+        self._view, self._stillness = View(), Stillness()
+        self._found: list[Found] = []
+        self._shot: Shot | None = None  # of the table as it last lay still
+        self._current = False  # nothing has moved since `_shot`
+        self._taken: Shot | None = None  # the last one accepted
+        self._unchanged = False  # the table still shows that one
+        self._inks = inks([])
+        self._own_camera = app.camera.live is None
+        app.camera.start()
+
+    @property
+    def _step(self) -> str:
+        return next((step for step in STEPS if step not in self.lesson.shots), SPECIALS)
+
+    @property
+    def _usable(self) -> Shot | None:
+        """The shot that the user may insist on."""
+        live = self._current and self.app.camera.status.usable
+        return self._shot if live and self._shot and self._shot.cards else None
+
+    @property
+    def _good(self) -> bool:
+        shot = self._usable
+        return shot is not None and not (shot.problems or shot.missing or self._unchanged)
+
+    def update(self) -> None:
+        frame = self.app.camera.fresh
+        if frame is None:
+            return
+        due = self._stillness.see(frame.t, frame.image, [card.shape for card in self._found])
+        self._current &= self._stillness.settled
+        if self._stillness.settled and (due or self._shot is None):
+            self._examine(frame.image)
+            self._current = True
+        elif due:
+            self._found = look(frame.image)
+        if self._good and self._stillness.still_for >= _HOLD:
+            self._take()
+
+    def key(self, name: str) -> None:
+        if name in ("space", "return"):
+            self._take()
+        elif name == "backspace":
+            self._back()
+        elif name == "s" and self._step == SPECIALS:
+            self._accept(Shot(SPECIALS, {}))
+        else:
+            super().key(name)
+
+    def uncovered(self) -> None:
+        self._start_afresh()
+
+    def close(self) -> None:
+        if self._own_camera:
+            self.app.camera.stop()
+
+    def _examine(self, image: Image) -> Shot:
+        self._found = look(image)
+        self._shot = sort_shot(image, self._found, self._step, self.lesson.in_order())
+        self._unchanged = self._taken is not None and still_shows(image, self._taken)
+        return self._shot
+
+    def _take(self) -> None:
+        shot, camera = self._usable, self.app.camera
+        if shot is None and camera.frame and camera.status.usable:
+            # A camera in someone's hand never settles. Whatever is wrong is shown before it is accepted.
+            shown, shot = self._shot, self._examine(camera.frame.image)
+            wrong = (shot.problems, shot.missing)
+            if not shot.cards or (any(wrong) and (shown is None or wrong != (shown.problems, shown.missing))):
+                return
+        # Space pressed just after the shot took itself must not teach the same cards again.
+        if shot and not (self._unchanged and self._taken and self._taken.step != shot.step):
+            self._taken, self._unchanged = shot, True
+            self._accept(shot)
+
+    def _accept(self, shot: Shot) -> None:
+        self.app.sound("valid")
+        self.lesson.shots[shot.step] = shot
+        self._start_afresh()
+        if len(self.lesson.shots) == len(STEPS):
+            self.app.push(ReviewScreen(self.app, self.lesson, self))
+
+    def _back(self) -> None:
+        if earlier := STEPS[: STEPS.index(self._step)]:
+            del self.lesson.shots[earlier[-1]]
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._shot, self._current = None, False
+        self._inks = inks(self.lesson.in_order()[:1])
+
+    def draw(self, canvas: Canvas) -> None:
+        step = self._step
+        heading(canvas, say("Lay out the {}", "Leg de {} neer").format(step_name(step)))
+        strip, panel = stage(canvas, self._view, self.app.camera)
+        if self.app.camera.status.usable:
+            self._draw_cards(canvas)
+        message(canvas, strip, *self._status())
+        if self._good:
+            part = (self._stillness.still_for - SETTLED) / (_HOLD - SETTLED)
+            canvas.ring((strip.x + 46, strip.centery), 35, theme.GOOD, 5, part)
+        self._draw_steps(canvas, panel)
+        shot = None if self._unchanged else self._shot
+        wrong = [cell for problem in shot.problems[:1] for cell in problem.cells] if shot else []
+        gaps = shot.missing if shot and not shot.problems else []
+        grid = Rect(panel.x, panel.y + 56, panel.w, panel.w)
+        draw_layout(canvas, grid, step, self._inks, wrong + gaps)
+        top = grid.bottom - (72 if step == SPECIALS else -14)
+        canvas.paragraph(layout_hint(step, not self.lesson.shots), Rect(panel.x, top, panel.w, 110), 22)
+        self._draw_buttons(canvas, panel)
+
+    def _draw_steps(self, canvas: Canvas, panel: Rect) -> None:
+        pitch, y = (panel.w - 36) / (len(STEPS) - 1), panel.y + 18
+        canvas.line([(panel.x + 18, y), (panel.right - 18, y)], theme.RAISED, 4)
+        for number, step in enumerate(STEPS):
+            done = step in self.lesson.shots
+            colour = theme.GOOD if done else theme.GOLD if step == self._step else theme.RAISED
+            badge(canvas, "tick" if done else str(number + 1), (panel.x + 18 + number * pitch, y), 18, colour)
+
+    def _draw_cards(self, canvas: Canvas) -> None:
+        shot = self._usable
+        if shot is None or self._unchanged or any(not problem.cells for problem in shot.problems):
+            for card in self._found:
+                outline(canvas, self._view, card.shape, theme.SKY)
+            return
+        wrong = [cell for problem in shot.problems[:1] for cell in problem.cells]
+        for cell, card in shot.cards.items():
+            look_of = (theme.UNSURE, "!") if cell in wrong else (theme.GOOD, "")
+            outline(canvas, self._view, card.shape, *look_of)
+        for card in shot.strays:
+            outline(canvas, self._view, card.shape, theme.MUTED, "cross")
+
+    def _status(self) -> tuple[str, str, Colour]:
+        shot, number = self._shot, str(STEPS.index(self._step) + 1)
+        if self._unchanged and self._taken and self._taken.step != self._step:
+            text = say("Got the {}. Swap them for the {}.", "De {} staan erop. Vervang ze door de {}.")
+            return text.format(step_name(self._taken.step), step_name(self._step)), "tick", theme.GOOD
+        if self._unchanged:
+            text = say(
+                "These lie as before. Change them, or press space to take them again.",
+                "Deze liggen nog zoals eerst. Verleg ze, of druk op de spatiebalk voor een nieuwe foto.",
+            )
+            return text, number, theme.SKY
+        if self._good:
+            return say("That is it. Hold still…", "Zo is het goed. Even stil…"), "tick", theme.GOOD
+        if shot:
+            colours = self.lesson.colours or propose_colours(self.lesson.in_order()[:1] or [shot])
+            laying = not shot.cards and shot.problems[0].fault is Fault.TOO_FEW
+            if shot.problems and not laying:
+                return describe(shot.problems[0], shot.step, colours), "!", theme.UNSURE
+            if shot.missing and not laying:
+                text = say(
+                    "Missing: {}. If it does lie there, try a plain cloth underneath.",
+                    "Ontbreekt: {}. Ligt die er wel, probeer dan een effen kleed eronder.",
+                )
+                return text.format(missing_faces(shot, colours)), "?", theme.UNSURE
+        text = say(
+            "Copy the layout and take your hands away. The picture takes itself.",
+            "Leg het voorbeeld na en haal je handen weg. De foto gaat vanzelf.",
+        )
+        return text, number, theme.SKY
+
+    def _draw_buttons(self, canvas: Canvas, panel: Rect) -> None:
+        shot, rect = self._usable, Rect(panel.x, panel.bottom - 56, panel.w, 56)
+        if shot and not self._unchanged and shot.problems:
+            button(canvas, rect, say("It is right: use it", "Het klopt: gebruik dit"), self._take)
+        elif shot and not self._unchanged and shot.missing:
+            one = len(shot.missing) == 1
+            lost = say("It is lost", "Die is kwijt") if one else say("I lack those", "Die heb ik niet")
+            button(canvas, rect, f"{lost}: {say('go on', 'ga door')}", self._take, theme.GOLD)
+        if self._step == SPECIALS:
+            skip = say("No special cards", "Geen speciale kaarten")
+            button(canvas, rect.move(0, -68), skip, lambda: self.key("s"))
+        help_line(
+            canvas,
+            [
+                (say("Space", "Spatie"), say("use this picture", "gebruik dit beeld"), self._take),
+                ("Backspace", say("previous step", "vorige stap"), self._back),
+                *([("S", say("skip", "overslaan"), lambda: self.key("s"))] if self._step == SPECIALS else []),
+                ("F9", say("Nederlands", "English"), self.app.toggle_language),
+                ("Esc", say("stop", "stoppen"), self.app.pop),
+            ],
+        )

@@ -1,0 +1,266 @@
+"""The window, its stack of screens and the loop that drives them."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import pygame
+from pygame import FRect as Rect
+
+from referee.sources.camera import Camera
+from referee.sources.names import Source, parse_source
+from referee.storage.settings import load_settings, save_settings
+from referee.window.toolkit import theme
+from referee.window.toolkit.canvas import DESIGN, Canvas, Point
+from referee.window.toolkit.keys import key_name
+from referee.window.toolkit.quiet import quietly
+from referee.window.toolkit.screen import Screen
+from referee.window.toolkit.sounds import Sounds
+from referee.window.toolkit.symbols import symbol
+from referee.words import catalogue as words
+from referee.words.catalogue import say
+from rules.errors import InputError
+
+TITLE = "Table Referee"
+_LONGEST_PAUSE = 0.045  # seconds between drawings; a little more than a camera's, which then sets the pace
+_NOTICE_LASTS = 6.0
+_NOT_TYPED = ("return", "escape", "tab", "up", "down", *(f"f{number}" for number in range(1, 13)))
+
+
+class NoDisplayError(InputError):
+    """There is no screen to open a window on."""
+
+
+def open_display() -> str:
+    """The name of SDL's video driver. Raises NoDisplayError."""
+    try:
+        with quietly():
+            pygame.display.init()
+    except pygame.error as error:
+        raise NoDisplayError(f"there is no screen to open a window on ({error})") from None
+    driver = pygame.display.get_driver()
+    # Left to itself, SDL falls back on a driver that shows nothing.
+    if driver in ("offscreen", "dummy", "evdev") and os.environ.get("SDL_VIDEODRIVER") != driver:
+        pygame.display.quit()
+        raise NoDisplayError("there is no screen to open a window on")
+    return driver
+
+
+class App:
+    """`App(source).run(first_screen)` returns when the last screen is popped or the window is closed."""
+
+    def __init__(
+        self, source: Source | None = None, language: str | None = None, recordable: bool = False
+    ) -> None:
+        """None stands for the remembered choice. Raises NoDisplayError."""
+        open_display()
+        self.settings, warning = load_settings()
+        words.set_language(language or self.settings.language)
+        self.camera = Camera(self._remembered_source() if source is None else source, recordable)
+        self.screens: list[Screen] = []
+        self.popup: Screen | None = None
+        self.notices: dict[str, float] = {}  # each with the time at which it goes
+        self._dragging: Screen | None = None
+        self._drawn_at = 0.0
+        self._sounds = Sounds()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        shrink = min(1, 0.94 * desktop[0] / DESIGN[0], 0.86 * desktop[1] / DESIGN[1])
+        self.window = pygame.Window(TITLE, (int(DESIGN[0] * shrink), int(DESIGN[1] * shrink)), resizable=True)
+        self.window.minimum_size = (480, 270)
+        self.window.set_icon(_icon())
+        if self.settings.full_screen:
+            self.window.set_fullscreen(desktop=True)
+        self.canvas = Canvas(self.window.get_surface().size)
+        if warning:
+            self.notify(warning)
+
+    def push(self, screen: Screen) -> None:
+        if self.screens:
+            self.screens[-1].covered()
+        self.screens.append(screen)
+        self.popup = None
+
+    def pop(self) -> None:
+        self.screens.pop().close()
+        self.popup = None
+        if self.screens:
+            self.screens[-1].uncovered()
+
+    def replace(self, screen: Screen) -> None:
+        self.screens.pop().close()
+        self.screens.append(screen)
+        self.popup = None
+
+    def quit(self) -> None:
+        while self.screens:
+            self.screens.pop().close()
+
+    def notify(self, text: str) -> None:
+        """Show a message for a few seconds, over whichever screen."""
+        self.notices[text] = time.monotonic() + _NOTICE_LASTS
+
+    def sound(self, name: str) -> None:
+        if not self.settings.muted:
+            self._sounds.play(name)
+
+    def remember(self, **changes: Any) -> None:
+        """Change settings. They hold for this run even if they cannot be saved."""
+        before, self.settings = self.settings, replace(self.settings, **changes)
+        try:
+            if self.settings != before and (warning := save_settings(self.settings)):
+                self.notify(warning)
+        except InputError as error:
+            self.notify(str(error))
+
+    def toggle_sound(self) -> None:
+        self.remember(muted=not self.settings.muted)
+        self.sound("grab")
+
+    def toggle_language(self) -> None:
+        self.remember(language=say("nl", "en"))
+        words.set_language(self.settings.language)
+
+    def toggle_full_screen(self) -> None:
+        self.remember(full_screen=not self.settings.full_screen)
+        if self.settings.full_screen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+
+    def run(self, screen: Screen | None = None) -> None:
+        """Closes the window afterwards, also after Ctrl-C."""
+        try:
+            if screen:
+                self.push(screen)
+            while self.screens:
+                self.camera.poll()
+                due = time.monotonic() - self._drawn_at > _LONGEST_PAUSE
+                if self.camera.fresh or due or pygame.event.peek(_URGENT):
+                    self._step()
+                else:
+                    time.sleep(0.004)
+        finally:
+            self.close()
+
+    def step(self) -> None:
+        """One turn of the loop, without waiting."""
+        self.camera.poll()
+        self._step()
+
+    def close(self) -> None:
+        if not pygame.display.get_init():
+            return
+        self.quit()
+        self.camera.stop()
+        self._sounds.close()
+        self.window.destroy()
+        pygame.display.quit()
+
+    def _step(self) -> None:
+        self._drawn_at = time.monotonic()
+        if self.screens:
+            self._guarded(self.screens[-1].update)
+        for event in pygame.event.get():
+            if self.screens:
+                self._guarded(self._handle, event)
+        if self.screens:
+            self.draw()
+
+    def _guarded(self, work: Callable[..., None], *arguments: object) -> None:
+        try:
+            work(*arguments)
+        except InputError as error:  # the user can put it right, so it must not end a game
+            self.notify(str(error))
+
+    def _handle(self, event: pygame.Event) -> None:
+        top = self.popup or self.screens[-1]
+        x, y = getattr(event, "pos", (0, 0))
+        at = (x / self.canvas.scale, y / self.canvas.scale)
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                self.quit()
+            case pygame.KEYDOWN:
+                self._press(top, key_name(event))
+            case pygame.TEXTINPUT if top.form.focused:
+                top.form.focused.type(event.text)
+            case pygame.MOUSEBUTTONDOWN:
+                self._click(top, at, event.button)
+            case pygame.MOUSEMOTION:
+                self.canvas.mouse = at
+                if self._dragging is top:
+                    top.drag(at)
+            case pygame.MOUSEBUTTONUP if self._dragging is top:
+                self._dragging = None
+                top.release(at)
+            case pygame.MOUSEWHEEL:
+                top.scroll(-event.y)
+
+    def _press(self, top: Screen, name: str) -> None:
+        anywhere = {"f9": self.toggle_language, "f10": self.toggle_sound, "f11": self.toggle_full_screen}
+        if name in anywhere:
+            anywhere[name]()
+        elif name == "ctrl+q":
+            self.quit()
+        elif top.form.focused and name not in _NOT_TYPED:
+            if name == "backspace":
+                top.form.focused.erase()
+        elif name:
+            top.key(name)
+
+    def _click(self, top: Screen, at: Point, mouse_button: int) -> None:
+        left = mouse_button == pygame.BUTTON_LEFT
+        if mouse_button == pygame.BUTTON_RIGHT or (left and pygame.key.get_mods() & pygame.KMOD_CTRL):
+            top.right_click(at)
+        elif left and (spot := self.canvas.spot_at(at)):
+            spot.action()
+            if not self.screens or top is not (self.popup or self.screens[-1]):
+                self.canvas.spots = []  # a double click must not press a button that has gone
+        elif left:
+            self._dragging = top
+            top.click(at)
+
+    def draw(self) -> None:
+        surface = self.window.get_surface()
+        if surface.size != self.canvas.surface.size:
+            self.canvas = Canvas(surface.size)
+        canvas, mouse = self.canvas, self.canvas.mouse
+        canvas.begin()
+        canvas.mouse = (-1, -1) if self.popup else mouse
+        self.screens[-1].draw(canvas)
+        canvas.mouse = mouse
+        if self.popup:
+            canvas.spots = []
+            self.popup.draw(canvas)
+        self._draw_notices(canvas)
+        surface.blit(canvas.surface, (0, 0))
+        self.window.flip()
+
+    def _draw_notices(self, canvas: Canvas) -> None:
+        self.notices = {text: end for text, end in self.notices.items() if end > time.monotonic()}
+        top = 24.0
+        for text in list(self.notices)[-3:]:
+            wanted = canvas.text_width(text, 22) + 48
+            rect = Rect(0, 0, min(wanted, 1100), 48 if wanted <= 1100 else 76)
+            rect.midtop = (self.screens[-1].notice_x(canvas), top)
+            rect.left = max(rect.left, 24)
+            canvas.panel(rect, theme.TEXT, 14)
+            canvas.paragraph(text, rect.inflate(-32, -20), 22, theme.NIGHT, centred=True)
+            top = rect.bottom + 8
+
+    def _remembered_source(self) -> Source:
+        try:
+            return parse_source(self.settings.source or "0")
+        except InputError:
+            return 0
+
+
+_URGENT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.QUIT, pygame.WINDOWCLOSE)
+
+
+def _icon() -> pygame.Surface:
+    canvas = Canvas((64, 64))
+    canvas.begin()
+    symbol(canvas, "diamond", canvas.rect.center, 520, theme.GOLD)
+    return canvas.surface

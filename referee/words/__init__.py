@@ -1,0 +1,1 @@
+"""What is said to the players, in their language. No pygame here."""

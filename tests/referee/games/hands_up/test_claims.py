@@ -1,0 +1,136 @@
+"""Naming cards in all three ways, through the real models."""
+
+import pytest
+
+from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Evening
+
+
+def test_clicked_cards_are_judged_and_scored():
+    evening = Evening()
+    evening.claim("1", WRONG_COUNTS)
+    evening.claim("2", WRONG_COLOURS)
+    evening.claim("3", [THEFT[0], *THEFT])
+    assert evening.verdicts == [
+        ("false-alarm", "counts", "A"),
+        ("false-alarm", "colours", "B"),
+        ("valid", "ok", "C"),
+    ]
+    assert evening.scores == (0, 0, 3)
+    assert evening.session.ledger.game.locked_out == {0, 1}
+
+
+def test_letters_name_cards_and_escape_cancels():
+    evening = Evening()
+    letters = {str(track.card): letter for track, letter in evening.session.centre.letters.items()}
+    evening.press("space", letters[OTHERS[0]], "escape", "space", *(letters[name] for name in THEFT))
+    assert evening.verdicts == [("valid", "ok", None)]
+
+
+def test_a_verdict_is_sent_again_when_its_player_becomes_known():
+    evening = Evening()
+    evening.press("space")
+    evening.click(THEFT)
+    evening.wait(3)
+    evening.press("2")
+    assert evening.verdicts == [("valid", "ok", None), ("valid", "ok", "B")]
+    assert evening.scores == (0, 3, 0)
+
+
+def test_pointing_counts_even_before_a_late_space_and_taking_then_starts_nothing():
+    evening = Evening()
+    end = evening.table.point(evening.t, 0, evening.placed(THEFT))
+    evening.wait(2)
+    evening.press("space", "1")
+    evening.until(end)
+    assert evening.verdicts == [("valid", "ok", "A")]
+    evening.click(THEFT)
+    evening.take(THEFT)
+    assert len(evening.verdicts) == 1
+    assert evening.session.judging.claim is None
+    assert evening.in_play == sorted(OTHERS)
+
+
+def test_pointing_without_a_grab_earns_nothing_and_costs_nothing():
+    evening = Evening()
+    evening.point(WRONG_COUNTS)
+    assert evening.verdicts == []
+
+
+def test_a_resting_hand_names_nothing_and_takes_nothing():
+    evening = Evening()
+    evening.press("space")
+    evening.until(evening.table.rest_hand(evening.t, 1, evening.placed(THEFT), 4) + 1)
+    assert evening.session.judging.claim.named == []
+    assert evening.in_play == sorted(THEFT + OTHERS)
+    assert evening.verdicts == []
+
+
+def test_the_three_ways_mix():
+    evening = Evening()
+    evening.press("space", "3")
+    evening.click(THEFT[:1])
+    evening.point(THEFT[1:2])
+    evening.take(THEFT[2:])
+    assert evening.verdicts == [("valid", "ok", "C")]
+
+
+def test_a_take_with_no_key_is_judged_and_a_late_space_belongs_to_it():
+    evening = Evening()
+    evening.take(THEFT)
+    evening.press("space", "1")
+    assert evening.verdicts == [("valid", "ok", None), ("valid", "ok", "A")]
+    assert evening.session.judging.claim is None
+    assert evening.in_play == sorted(OTHERS)  # the win pile is in view, and does not count
+    assert THEFT[2] in [str(track.card) for track in evening.session.centre.ignored]
+
+
+def test_a_wrong_take_shows_where_the_cards_go_back_and_their_return_is_no_flip():
+    evening = Evening()
+    cards = evening.take(WRONG_COUNTS, won=False)
+    assert evening.verdicts == [("false-alarm", "counts", None)]
+    assert sorted(str(track.card) for track in evening.session.judging.go_back) == sorted(WRONG_COUNTS)
+    evening.until(evening.table.put_back(evening.t, 0, cards) + 1)
+    assert evening.session.judging.go_back == []
+    assert evening.in_play == sorted(THEFT + OTHERS)
+    assert len(evening.sent("round")) == len(evening.verdicts) == 1
+
+
+def test_the_lights_out_goes_with_a_theft_and_colour_counts_again():
+    evening = Evening([*THEFT, *OTHERS, "lights-out"])
+    evening.take(["lights-out", *WRONG_COLOURS])
+    evening.press("1")
+    assert evening.verdicts[-1] == ("valid", "ok", "A")
+    assert evening.scores == (4, 0, 0)
+    assert "lights-out" not in evening.in_play
+
+
+@pytest.mark.parametrize(("bonus", "score"), [(["camera:red"], 4), ([], 3)])
+def test_with_the_power_off_a_bonus_counts_only_if_it_is_taken(bonus, score):
+    evening = Evening([*THEFT, "camera:red"], power=False)
+    evening.claim("1", THEFT)
+    evening.take(THEFT + bonus)
+    evening.wait(1)
+    evening.flip(*OTHERS)
+    assert evening.scores == (score, 0, 0)
+    assert len(evening.verdicts) == 1
+
+
+def test_the_clock_only_advises_and_one_key_calls_a_false_alarm():
+    evening = Evening()
+    evening.press("space", "2")
+    evening.wait(8)
+    assert evening.verdicts == []
+    evening.press("f")
+    assert evening.verdicts == [("false-alarm", "kinds", "B")]
+
+
+def test_nothing_is_judged_from_a_stale_picture():
+    evening = Evening()
+    evening.session.lose_picture(evening.t)
+    evening.claim("1", WRONG_COUNTS)
+    evening.press("q")
+    assert evening.verdicts == [("unsure", "unreadable", "A")]
+    assert evening.sent("answer")[-1]["left"] == "unsure"
+    evening.wait(1)
+    evening.claim("2", THEFT)
+    assert evening.verdicts[-1] == ("valid", "ok", "B")

@@ -1,0 +1,189 @@
+"""Following a whole game, through the real models."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import whole_games
+from benchmarks.decks import unseen_deck
+from models.synthetic.cards.decks import RandomDeck
+from models.synthetic.cards.game import RandomGame
+from models.synthetic.cards.played_table import Placed
+from models.synthetic.cards.stage import Laid
+from referee.games.hands_up.session import HandsUpSession
+from referee.play.session import Input
+from rules.hands_up.cards import Card
+from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Evening, builtin
+
+
+def test_a_short_game_with_an_unseen_deck_and_claims_made_by_taking():
+    rng, art, deck = unseen_deck(1)
+    game = RandomGame(rng, art, seats=5, power=True, width=960)
+    events = whole_games.referee(game, deck, seats=5, power=True, most_rounds=4)
+    assert len(game.claims) >= 4
+    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
+    assert sum(event["event"] == "round" for event in events) == 4
+
+
+def test_twins_stay_apart_and_a_flip_ends_a_lock_out():
+    evening = Evening([*THEFT, THEFT[0], OTHERS[0]])
+    evening.claim("1", WRONG_COUNTS)
+    evening.claim("2", THEFT)
+    evening.take(THEFT, seat=1)
+    assert evening.in_play == sorted([THEFT[0], OTHERS[0]])
+    evening.flip(*THEFT)  # the twins of cards just won are no win pile
+    assert len(evening.in_play) == 5
+    assert [event["number"] for event in evening.sent("round")] == [1, 2]
+    assert not evening.session.ledger.game.locked_out
+
+
+@pytest.mark.parametrize("upset", ["switch_lamp", "bump", "resize"])
+def test_a_lamp_a_bump_or_a_new_picture_size_is_no_flip_and_no_claim(upset):
+    evening = Evening()
+    before = set(evening.session.centre.lying)
+    if upset == "resize":
+        evening.filter = lambda frame: cv2.resize(frame, (1120, 630))
+    else:
+        getattr(evening.table, upset)(evening.t)
+    evening.wait(2)
+    assert set(evening.session.centre.lying) == before
+    evening.take(THEFT)
+    assert evening.verdicts == [("valid", "ok", None)]
+    assert len(evening.sent("round")) == 1
+
+
+def test_moving_cards_is_no_claim():
+    evening = Evening()
+    for placed in evening.placed(WRONG_COUNTS):
+        evening.until(evening.table.nudge(evening.t, 0, placed))
+    evening.wait(1)
+    assert evening.verdicts == []
+    assert evening.in_play == sorted(THEFT + OTHERS)
+    assert len(evening.sent("round")) == 1
+
+
+@pytest.mark.parametrize(("power", "expected"), [(None, True), (False, False)])
+def test_the_power_card_sets_the_mode_unless_the_players_did(power, expected):
+    evening = Evening(power=power, power_card=True)
+    assert evening.session.ledger.game.power is expected
+    assert evening.in_play == sorted(THEFT + OTHERS)
+
+
+def test_asking_again_shows_one_card_and_then_the_theft():
+    evening = Evening([*THEFT, OTHERS[0]])
+    evening.press("space", "space", "q", "q")
+    assert [(event["left"], len(event["shown"])) for event in evening.sent("answer")] == [
+        ("yes", 0),
+        ("yes", 1),
+        ("yes", 3),
+    ]
+    evening.claim("1", THEFT)
+    evening.press("q")
+    assert evening.sent("verdict")[0]["assisted"]
+    assert evening.sent("answer")[-1]["left"] == "no"
+
+
+def test_a_theft_left_lying_is_shown_after_the_game():
+    evening = Evening([*THEFT, OTHERS[0]])
+    evening.session.finish(evening.t)
+    assert [sorted(map(str, missed.cards)) for missed in evening.session.coach.missed] == [sorted(THEFT)]
+
+
+def test_the_solo_trainer_times_the_player():
+    evening = Evening(players="A")
+    evening.wait(3)
+    evening.press("space")
+    evening.click(THEFT)
+    assert evening.scores == (3,)
+    assert evening.session.coach.times == [pytest.approx(3.7, abs=0.7)]
+
+
+def test_a_correction_judges_again_teaches_the_deck_and_can_be_taken_back():
+    evening = Evening()
+    examples = evening.session.deck.examples
+    evening.claim("1", WRONG_COLOURS)
+    evening.act("correct", on="diamond:blue:3", card="diamond:yellow:3", keep=True)
+    assert evening.verdicts[-1] == ("valid", "ok", "A")
+    assert evening.session.deck.examples[-1].card == Card.parse("diamond:yellow:3")
+    evening.act("correct", on="diamond:blue:3", card=None)
+    assert evening.verdicts[-1] == ("false-alarm", "colours", "A")
+    assert evening.session.deck.examples == examples
+
+
+def test_an_excluded_lights_out_does_not_darken_the_table():
+    evening = Evening([*WRONG_COLOURS, "lights-out"])
+    evening.act("include", on="lights-out", central=False)
+    evening.claim("1", WRONG_COLOURS)
+    assert evening.verdicts == [("false-alarm", "colours", "A")]
+
+
+def test_an_unreadable_card_blocks_a_rejection_on_colour_and_nothing_left():
+    evening = Evening(WRONG_COLOURS)
+    stranger = evening.table.flip(evening.t, [Card("lights-out")])
+    evening.session.tracker.use(
+        builtin().without([e for e in builtin().examples if not e.card.colour]).recogniser
+    )
+    evening.until(stranger + 1)
+    evening.claim("1", WRONG_COLOURS)
+    evening.press("q")
+    assert evening.verdicts == [("unsure", "unreadable", "A")]
+    assert evening.sent("answer")[-1]["left"] == "unsure"
+
+
+def test_undo_redo_overrule_and_resume():
+    evening = Evening()
+    evening.claim("1", THEFT)
+    evening.press("backspace")
+    assert evening.scores == (0, 0, 0)
+    evening.press("insert")
+    assert evening.scores == (3, 0, 0)
+    evening.act("set-total", seat=1, total=7)
+    evening.press("o")
+    assert evening.scores == (0, 7, 0)
+    evening.session = HandsUpSession.resume(json.loads(json.dumps(evening.session.saved())), builtin())
+    evening.wait(1)
+    assert evening.scores == (0, 7, 0)
+    assert evening.session.ledger.game.locked_out == {0}  # seeing the table again is no flip
+    assert evening.in_play == sorted(THEFT + OTHERS)
+
+
+VALUES = (
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 8)
+    | st.text(max_size=3)
+    | st.lists(st.floats(0, 1), max_size=4)
+)
+NAMES = ["assign", "overrule", "bonus", "set-total", "count-thieves", "set-power", "set-area", "correct"]
+FIELDS = ["entry", "seat", "valid", "taken", "total", "thieves", "power", "area", "at", "card"]
+KEYS = ["space", "f", "1", "2", "6", "o", "b", "n", "q", "return", "backspace", "insert", "escape", ""]
+ACTIONS = st.fixed_dictionaries({"name": st.sampled_from(NAMES)}, optional=dict.fromkeys(FIELDS, VALUES))
+
+
+@given(st.lists(st.sampled_from(KEYS) | ACTIONS, max_size=25))
+def test_any_inputs_leave_a_game_that_saves_and_resumes(inputs):
+    session = HandsUpSession(builtin(), ["A", "B"], True)
+    for t, given_ in enumerate(inputs):
+        json.dumps(
+            session.handle(Input(t, key=given_) if isinstance(given_, str) else Input(t, action=given_))
+        )
+    resumed = HandsUpSession.resume(json.loads(json.dumps(session.saved())), builtin())
+    assert resumed.ledger.game == session.ledger.game
+    assert min(resumed.ledger.game.scores) >= 0
+
+
+def test_something_like_no_card_of_the_deck_blocks_nothing_and_spoils_no_take():
+    evening = Evening()
+    coaster = Placed(
+        Card("back"), Laid(RandomDeck(np.random.default_rng(0)).face(Card("back")), np.array([3, -2.3]), 0)
+    )
+    evening.table.centre.append(coaster)
+    evening.flip("camera:red", "camera:blue")
+    assert len(evening.session.centre.lying) == 8
+    evening.claim("1", WRONG_COLOURS)
+    evening.take(["back", *THEFT], seat=1)
+    assert evening.verdicts == [("false-alarm", "colours", "A"), ("valid", "ok", None)]

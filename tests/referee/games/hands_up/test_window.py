@@ -1,0 +1,164 @@
+"""Hands Up! through the window's own events, on a table that the real models read."""
+
+import pygame
+import pytest
+
+from calibration.decks.library import BUILTIN, load_deck
+from referee.sources.live import Status
+from referee.window.screens.results import ResultsScreen
+from tests.referee.tabletop import CARDS, THEFT, WRONG, table
+
+
+@pytest.fixture
+def game(driver):
+    driver.play()
+    return driver
+
+
+def letters(game, cards):
+    named = {str(track.card): letter for track, letter in game.screen.session.centre.letters.items()}
+    return [named[card] for card in cards]
+
+
+def test_three_clicks_give_a_verdict_and_the_points(game):
+    game.claim(THEFT, seat="2")
+    assert "Theft!  Łukasz  +4\nThe counts fit\nBonus card: camera." in game.text
+    assert game.scores == [0, 4]
+
+
+def test_a_false_alarm_gives_its_reason_in_both_languages(game):
+    game.claim(WRONG)
+    assert "False alarm!  Zoë\nTwo cards show 2, one shows 1\nLocked out" in game.text
+    game.press("f9")
+    assert "Vals alarm!  Zoë\nTwee kaarten met 2, één met 1" in game.text
+
+
+def test_letters_name_cards_and_one_too_many_is_no_command(game):
+    game.press("space", "1", *letters(game, THEFT), "o")
+    assert "Theft!" in game.text
+    assert game.app.popup is None
+
+
+def test_the_table_freezes_while_the_clock_runs_and_the_clock_fines_nobody(game):
+    game.press("space")
+    assert "5" in game.app.canvas.texts
+    game.wait(5.5)
+    assert "Time is up" in game.text
+    game.press("escape")
+    assert "See a theft?" in game.text
+    assert game.app.popup is None
+
+
+def test_nothing_is_given_away_until_it_is_asked_for(game):
+    assert "Hints off" in game.text and "Valid claims" not in game.text
+    game.press("space", "space")
+    assert "Yes, keep looking!" in game.text
+    game.press("q")
+    assert "This card is part of it" in game.text
+    game.wait(10)
+    game.press("tab")
+    assert "Hints on" in game.text and "Valid claims: 1" in game.text
+
+
+def test_a_claim_without_a_seat_is_assigned_by_clicking_the_player(game):
+    game.claim(THEFT, seat="")
+    assert "Who? Press" in game.text
+    game.choose("Łukasz")
+    assert game.scores == [0, 4]
+
+
+def test_the_log_assigns_overrules_and_drops_the_bonus(game):
+    game.claim(THEFT, seat="")
+    game.press("l")
+    for label, scores in [
+        ("Zoë", [4, 0]),
+        ("Drop bonus", [3, 0]),
+        ("Reject", [0, 0]),
+        ("Make valid", [3, 0]),
+    ]:
+        game.choose(label)
+        assert game.scores == scores
+
+
+def test_a_total_is_edited_undone_and_redone(game):
+    game.choose("Zoë")
+    game.type("x")
+    game.press("return")
+    assert "Type a whole number." in game.text
+    game.press("backspace")
+    game.type("12")
+    game.press("return")
+    assert game.scores == [12, 0]
+    game.press("backspace")
+    assert game.scores == [0, 0]
+    game.post(pygame.KEYDOWN, key=pygame.K_y, mod=pygame.KMOD_LCTRL)
+    assert game.scores == [12, 0]
+
+
+@pytest.mark.parametrize("taken_back", [False, True])
+def test_a_kept_correction_judges_again_and_teaches_the_deck(game, taken_back):
+    game.claim(WRONG)
+    game.click_card(WRONG[2], pygame.BUTTON_RIGHT)
+    for label in ("Correct this card", "3", "Correct and remember"):
+        game.choose(label)
+    assert "Theft!" in game.text
+    if taken_back:
+        game.click_card(WRONG[2], pygame.BUTTON_RIGHT)
+        game.choose("Take the correction back")
+        assert "False alarm!" in game.text
+    game.app.quit()
+    corrections = [str(example.card) for example in load_deck(BUILTIN).examples if example.correction]
+    assert corrections == ([] if taken_back else ["diamond:red:3"])
+
+
+def test_an_ignored_card_counts_again_once_it_is_included(game):
+    for label, claims in [("Ignore it", 0), ("Count it", 1)]:
+        game.click_card(THEFT[0], pygame.BUTTON_RIGHT)
+        game.choose(label)
+        assert len(game.screen.session.valid_claims) == claims
+
+
+def test_cards_that_were_taken_wrongly_are_asked_back(game):
+    game.camera.image = table(tuple(card for card in CARDS if card not in WRONG))
+    for _ in range(40):
+        game.wait(0.25)
+        if "Put the cards back" in game.text:
+            break
+    assert "False alarm!" in game.text and "Put the cards back" in game.text
+
+
+def test_a_lost_camera_is_shown_without_its_password_and_fines_nobody(game):
+    game.camera.source, game.camera.status = "rtsp://zoe:hunter2@phone.invalid/live", Status.LOST
+    game.wait(0.5)
+    game.claim(WRONG)
+    assert "Connection lost" in game.text and "hunter2" not in game.text
+    assert "Unsure" in game.text
+    assert not game.screen.session.ledger.game.locked_out
+
+
+def test_a_tie_is_broken_by_counting_thieves(game):
+    for seat in (0, 1):
+        game.screen.act("set-total", seat=seat, total=6)
+    game.press("e", "return")
+    for name, thieves in (("Zoë", "3"), ("Łukasz", "5")):
+        assert f"A tie! {name}" in game.text
+        game.type(thieves)
+        game.press("return")
+    assert "Winner: Łukasz" in game.text
+    assert "Left lying on the table: 1" in game.text
+
+
+@pytest.mark.parametrize(("key", "scores"), [("backspace", [4, 0]), ("return", [0, 0])])
+def test_the_results_lead_back_to_the_game_or_to_a_rematch(game, key, scores):
+    game.claim(THEFT)
+    game.press("e", "return")
+    assert isinstance(game.screen, ResultsScreen)
+    game.press(key)
+    assert (game.scores, game.screen.session.over, len(game.app.screens)) == (scores, False, 1)
+
+
+def test_the_solo_trainer_shows_times(driver):
+    driver.play(("Zoë",))
+    driver.claim(THEFT, seat="")
+    (seconds,) = driver.screen.session.coach.times
+    assert f"Best\n{seconds:.1f} s" in driver.text

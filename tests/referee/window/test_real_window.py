@@ -1,0 +1,102 @@
+"""The installed command in a real X window, with a video as its camera."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from PIL import ImageGrab
+from pygame import FRect as Rect
+
+from referee.window.toolkit import theme
+from referee.window.toolkit.layout import Layout
+from tests.referee.tabletop import THEFT, place, write_video
+
+TOOLS = ("Xvfb", "xdotool", "openbox", "wmctrl", "setxkbmap")
+pytestmark = pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"needs {', '.join(TOOLS)}")
+LAYOUT = Layout.of(Rect(0, 0, 1280, 720))
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, **({"stderr": subprocess.DEVNULL} | options)) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result
+
+
+def tool(*command):
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout.strip()
+
+
+@pytest.fixture
+def display(monkeypatch):
+    server = ("Xvfb", "-displayfd", "1", "-screen", "0", "1500x900x24", "-nolisten", "tcp", "-noreset")
+    with running(*server, stdout=subprocess.PIPE, text=True) as xvfb:
+        monkeypatch.setenv("DISPLAY", f":{xvfb.stdout.readline().strip()}")
+        monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+        with running("openbox"):
+            until(lambda: tool("wmctrl", "-m"))
+            yield
+
+
+@contextlib.contextmanager
+def referee(*arguments):
+    """The process, and the id of its window."""
+    command = (sys.executable, "-m", "referee", *map(str, arguments), "--players", "Zoë,Łukasz")
+    with running(*command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        yield process, until(lambda: tool("xdotool", "getactivewindow"))
+
+
+def saved_steps(home):
+    paths = list(home.glob("games/*/game.json"))
+    return (
+        [event for _, event in json.loads(paths[0].read_text())["state"]["history"]["steps"]] if paths else []
+    )
+
+
+def band_colour(window):
+    tool("xdotool", "mousemove", "--window", window, int(LAYOUT.band.centerx), int(LAYOUT.band.y + 4))
+    at = dict(line.split("=") for line in tool("xdotool", "getmouselocation", "--shell").split())
+    return ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).getpixel((int(at["X"]), int(at["Y"])))
+
+
+def test_space_an_azerty_digit_and_three_clicks_give_a_verdict(display, tmp_path, home):
+    tool("setxkbmap", "fr")
+    with referee("--source", write_video(tmp_path / "camera.avi")) as (process, window):
+        until(lambda: saved_steps(home))  # the first round: the cards have been read
+        tool("xdotool", "key", "space", "11")  # the key under é and 2, without Shift
+        picture = Rect(0, 0, 1280, 720).fit(LAYOUT.picture)
+        for x, y in map(place, THEFT):
+            at = round(picture.x + x * picture.w), round(picture.y + y * picture.h)
+            tool("xdotool", "mousemove", "--window", window, *at, "click", 1)
+        until(lambda: band_colour(window) == theme.GOOD)
+        tool("wmctrl", "-i", "-c", window)
+        assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 0)
+    claim = saved_steps(home)[-1]
+    assert (claim["result"], claim["seat"], claim["cards"]) == ("valid", 1, list(THEFT))
+
+
+def test_a_held_key_counts_once_and_ctrl_c_loses_nothing(display, home):
+    with referee("tower", "--no-camera") as (process, window):
+        until(lambda: band_colour(window) == theme.PANEL)
+        tool("xdotool", "keydown", "space", "sleep", 1.2, "keyup", "space", "key", "f")
+        until(lambda: band_colour(window) == theme.BAD)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
+    assert saved_steps(home) == [{"type": "built"}, {"type": "collapse"}]

@@ -1,0 +1,1 @@
+"""Reads the cards in one picture."""

@@ -1,0 +1,125 @@
+"""Searches a whole picture for cards, and looks again at other scales while anything is in doubt."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from models.arrays import Image
+from vision import finder
+from vision.cards.snap import snap
+from vision.flatten import Shape
+
+T = TypeVar("T")
+
+_MOST_SHAPES = 300  # in one look
+_WEAKEST, _CLEAR = 0.45, 0.9  # strengths
+_FAMILIAR = 0.9  # likeness
+_SECOND_LOOKS = (0.72, 1.35)
+
+
+@dataclass(frozen=True)
+class Appraisal(Generic[T]):
+    """What the caller makes of one shape."""
+
+    value: T
+    name: object  # None while it is in doubt
+    no_card: float  # logit
+    likeness: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate(Generic[T]):
+    shape: Shape
+    strength: float
+    appraisal: Appraisal[T]
+
+    @property
+    def named(self) -> bool:
+        return self.appraisal.name is not None
+
+    @property
+    def quality(self) -> float:
+        whole = min(-self.appraisal.no_card, 6) / 12
+        return self.named + self.strength + whole + 2 * self.appraisal.likeness
+
+    def overlaps(self, other: "_Candidate[T]") -> bool:
+        if math.dist(self.shape.centre, other.shape.centre) > max(self.shape.sides[0], other.shape.sides[0]):
+            return False
+        return min(self.shape.reach(other.shape.centre), other.shape.reach(self.shape.centre)) < 0.85
+
+
+def search(
+    frame: Image,
+    square: bool | None,
+    appraise: Callable[[list[Shape]], list[Appraisal[T]]],
+    exact: bool = False,
+) -> list[tuple[T, bool]]:
+    """The best appraisal of each card, and whether another one that was as good gave it another name.
+
+    Unless `exact`, a clear outline is snapped to the card's edge only if its reading leaves a doubt.
+    """
+
+    def examine(
+        marks: finder.Marks, settled: list[_Candidate[T]], quick: bool = False
+    ) -> list[_Candidate[T]]:
+        ranked = sorted(zip(marks.strengths, marks.shapes, strict=True), key=lambda pair: -pair[0])[
+            :_MOST_SHAPES
+        ]
+        new = [
+            (v, s) for v, s in ranked if v > _WEAKEST and not any(_same_place(s, c.shape) for c in settled)
+        ]
+        shapes = [
+            shape if quick and strength > _CLEAR else snap(frame, shape, strength) for strength, shape in new
+        ]
+        return [_Candidate(s, v, a) for (v, _), s, a in zip(new, shapes, appraise(shapes), strict=True)]
+
+    marks, scale = finder.find(frame, square)
+    square = marks.shapes[0].square if marks.shapes else square
+    pool = examine(marks, [], quick=not exact)
+    settled = [
+        c for c in pool if c.named and c.strength > 0.85 and (exact or c.appraisal.likeness > _FAMILIAR)
+    ]
+    if len(settled) < len(pool):
+        pool += [] if exact else examine(marks, settled)
+        for factor in _SECOND_LOOKS:
+            zoom = min(scale * factor, finder.first_scale(frame) * finder.LARGEST_ZOOM)
+            pool += examine(finder.mark(frame, zoom, square), settled)
+    return _choose(pool)
+
+
+def _same_place(a: Shape, b: Shape) -> bool:
+    return math.dist(a.centre, b.centre) < 0.3 * b.sides[1]
+
+
+def _choose(pool: list[_Candidate[T]]) -> list[tuple[T, bool]]:
+    pool = sorted((c for c in pool if c.appraisal.no_card < 0), key=lambda candidate: -candidate.quality)
+    named = [candidate for candidate in pool if candidate.named]
+    kept: list[_Candidate[T]] = []
+    for candidate in pool:
+        credible = candidate.named or (candidate.strength > 0.75 and candidate.appraisal.no_card < -1.5)
+        familiar = candidate.named or candidate.appraisal.likeness > 0.75
+        fits = usual_size(candidate.shape, [other.shape for other in named], familiar)
+        if credible and fits and not any(map(candidate.overlaps, kept)):
+            kept.append(candidate)
+    return [(best.appraisal.value, any(_disputes(other, best) for other in named)) for best in kept]
+
+
+def usual_size(shape: Shape, sure: list[Shape], familiar: bool) -> bool:
+    """The cards of a deck are all one size, so a shape must be about as large as its sure neighbours.
+
+    That tells the plastic diamond or a coaster from a card. One that looks `familiar` is allowed more.
+    """
+    near = sorted(sure, key=lambda other: math.dist(other.centre, shape.centre))[:5]
+    if len(near) < 2:
+        return True
+    return bool(
+        abs(np.log(shape.size / np.median([other.size for other in near]))) < (0.45 if familiar else 0.24)
+    )
+
+
+def _disputes(other: _Candidate[T], best: _Candidate[T]) -> bool:
+    differs = best.named and other.appraisal.name != best.appraisal.name
+    return differs and other.quality > best.quality - 0.15 and _same_place(other.shape, best.shape)

@@ -1,0 +1,1 @@
+"""Follows cards from frame to frame."""
