@@ -6,12 +6,16 @@ import itertools
 import json
 import os
 import secrets
+import time
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from rules.errors import InputError
+
+_PART = ".*.part"
+_LONGEST_WRITE = 60  # seconds; a younger file may still be in the hands of another copy of the program
 
 
 class DamagedError(InputError):
@@ -40,6 +44,15 @@ def write_atomically(path: Path, data: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def sweep_litter() -> None:
+    """Remove the half-written files that a killed program left in our own folder."""
+    with contextlib.suppress(OSError):
+        for path in [*home().glob(_PART), *home().glob(f"decks/{_PART}"), *home().glob(f"games/*/{_PART}")]:
+            with contextlib.suppress(OSError):
+                if time.time() - path.stat().st_mtime > _LONGEST_WRITE:
+                    path.unlink()
 
 
 def set_aside(path: Path) -> Path:

@@ -10,3 +10,4 @@ Mask: TypeAlias = NDArray[Any]  # height x width; bool, or uint8 with 0 for "no"
 Floats: TypeAlias = NDArray[Any]
 Points: TypeAlias = NDArray[Any]  # float, n x (x, y)
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom; fractions of the picture
+Window: TypeAlias = tuple[int, int, int, int]  # the same, in pixels

@@ -1,4 +1,4 @@
-"""Runs the two ONNX models. docs/models.md is their model card."""
+"""Runs the three ONNX models. docs/models.md is their model card."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from rules.errors import InputError
 
 WEIGHTS = Path(__file__).parent / "weights"
 CORE = 0.72  # the finder marks this much of each card, so that touching cards stay apart
-STRIDE = 32  # the finder's input sides are multiples of this
+STRIDE = 32  # the U-Nets' input sides are multiples of this
 CROP = 64  # the side of the reader's input
 FEATURES = 123  # the length of its output
 _BATCH = 16  # bounds the reader's memory
@@ -61,8 +61,17 @@ class Features:
 
 
 @cache
+def _manifest() -> Any:
+    return json.loads((WEIGHTS / "manifest.json").read_text())
+
+
 def checksum(name: str) -> str:
-    return str(json.loads((WEIGHTS / "manifest.json").read_text())["sha256"][name])
+    return str(_manifest()["sha256"][name])
+
+
+def threshold(name: str) -> float:
+    """A limit on one of the models' outputs. It belongs to the weights, so it ships beside them."""
+    return float(_manifest()["thresholds"][name]["value"])
 
 
 @cache
@@ -86,23 +95,31 @@ def _session(name: str) -> Any:
 
 
 def load() -> None:
-    """Load both models now, rather than at their first use."""
-    _session("finder"), _session("reader")
+    """Load the models now, rather than at their first use."""
+    for name in ("finder", "hands", "reader"):
+        _session(name)
 
 
-def _run(name: str, pictures: Image) -> list[Floats]:
-    return list(
-        _session(name).run(None, {"picture": pictures.transpose(0, 3, 1, 2).astype(np.float32, order="C")})
-    )
+def _run(name: str, **pictures: Image) -> list[Floats]:
+    inputs = {
+        key: batch.transpose(0, 3, 1, 2).astype(np.float32, order="C") for key, batch in pictures.items()
+    }
+    return list(_session(name).run(None, inputs))
 
 
 def run_finder(picture: Image) -> Floats:
-    """Logit maps at half size: card core, four-cornered card, arm, pointing fingertip."""
-    return np.asarray(_run("finder", picture[None])[0][0])
+    """Logit maps at half size: a card's core, and whether it has four corners."""
+    return np.asarray(_run("finder", picture=picture[None])[0][0])
+
+
+def run_hands(picture: Image, before: Image) -> Floats:
+    """Logit maps at half size: arms, pointing fingertips, and any hand's tip."""
+    return np.asarray(_run("hands", picture=picture[None], before=before[None])[0][0])
 
 
 def run_reader(crops: list[Image]) -> Features:
     batches = [
-        np.hstack(_run("reader", np.stack(crops[i : i + _BATCH]))) for i in range(0, len(crops), _BATCH)
+        np.hstack(_run("reader", picture=np.stack(crops[i : i + _BATCH])))
+        for i in range(0, len(crops), _BATCH)
     ]
     return Features(np.vstack(batches) if batches else np.empty((0, FEATURES), np.float32))

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from referee.words.complaints import complain
 from rules.errors import InputError
 
 COMMANDS = {
@@ -41,10 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     return status
-
-
-def complain(message: object) -> None:
-    print(f"referee: {message}", file=sys.stderr)
 
 
 def _run(arguments: list[str]) -> int:

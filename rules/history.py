@@ -1,75 +1,139 @@
-"""A game's list of events, with undo and redo."""
+"""A game as its list of events, with undo and redo. It is the only owner of a game's state."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Protocol, Self, TypeVar
 
+from rules.chain import Chain
 from rules.errors import InputError
 
-E = TypeVar("E")
+MAX_STEPS = 20_000  # far beyond any game
+_MAX_REPLAYED = 10 * MAX_STEPS  # events played again for corrections; bounds the work of reading a saved game
 
-MAX_STEPS = 20_000  # far beyond any game; bounds the work of reading a saved one
+
+class Playable(Protocol):
+    def after(self, event: Any) -> Self:
+        """The next state. Raises InputError if the event cannot happen now."""
+
+
+E = TypeVar("E")
+S = TypeVar("S", bound=Playable)
 
 
 @dataclass(frozen=True)
-class History(Generic[E]):
-    """Steps that each put an event at an index: past the end to add it, or over an older one.
+class Step(Generic[E, S]):
+    """Puts an event at an index: past the end to add it, or over an older one to correct that."""
 
-    Only the first `done` steps are in force. The rest were undone, and the next change drops them.
-    """
+    index: int
+    event: E
+    replaced: E | None
+    joined: bool  # it follows from the step before, and is undone with it
+    played: Chain[tuple[E, S]]  # all the events after this step, each with the state that it led to
 
-    steps: tuple[tuple[int, E], ...] = ()
-    done: int = 0
+
+@dataclass(frozen=True)
+class History(Generic[E, S]):
+    """Adding, undoing and redoing cost the same however long the game is. A change drops what was undone."""
+
+    start: S
+    done: Chain[Step[E, S]] = field(default_factory=Chain)
+    undone: Chain[Step[E, S]] = field(default_factory=Chain)  # the next to redo is last
+
+    @property
+    def state(self) -> S:
+        return self._state_after(self._played)
 
     @property
     def events(self) -> tuple[E, ...]:
-        events: list[E] = []
-        for index, event in self.steps[: self.done]:
-            events[index : index + 1] = [event]
-        return tuple(events)
+        return tuple(event for event, _ in self._played)
+
+    def __len__(self) -> int:
+        return len(self._played)
+
+    def latest(self, wanted: Callable[[E], bool]) -> tuple[int, E, S] | None:
+        """The last such event, with its index and the state before it."""
+        played = self._played
+        while played.last and not wanted(played.last[0]):
+            played = played.without_last()
+        if played.last is None:
+            return None
+        return len(played) - 1, played.last[0], self._state_after(played.without_last())
 
     @property
-    def can_undo(self) -> bool:
-        return self.done > 0
+    def to_undo(self) -> Step[E, S] | None:
+        """The step that undo would take back, together with those that followed from it."""
+        return next((step for step in reversed(self.done) if not step.joined), None)
 
     @property
-    def can_redo(self) -> bool:
-        return self.done < len(self.steps)
+    def to_redo(self) -> Step[E, S] | None:
+        return self.undone.last
 
-    def add(self, event: E) -> "History[E]":
-        return self._put(len(self.events), event)
+    def add(self, event: E, joined: bool = False) -> Self:
+        """Raises InputError, as `replace` does, if the event is not possible."""
+        return self._put(len(self), event, joined)
 
-    def replace(self, index: int, event: E) -> "History[E]":
-        """Correct an earlier event, as a step of its own. A negative index counts from the end."""
-        return self._put(range(len(self.events))[index], event)
+    def replace(self, index: int, event: E, joined: bool = False) -> Self:
+        return self._put(range(len(self))[index], event, joined)
 
-    def undo(self) -> "History[E]":
-        return History(self.steps, max(self.done - 1, 0))
+    def undo(self) -> Self:
+        done, undone = self.done, self.undone
+        while step := done.last:
+            done, undone = done.without_last(), undone.plus(step)
+            if not step.joined:
+                break
+        return replace(self, done=done, undone=undone)
 
-    def redo(self) -> "History[E]":
-        return History(self.steps, min(self.done + 1, len(self.steps)))
+    def redo(self) -> Self:
+        done, undone = self.done, self.undone
+        while (step := undone.last) and (step.joined or done is self.done):
+            done, undone = done.plus(step), undone.without_last()
+        return replace(self, done=done, undone=undone)
 
     def to_json(self, encode: Callable[[E], Any]) -> dict[str, Any]:
-        return {"steps": [[index, encode(event)] for index, event in self.steps], "done": self.done}
+        steps = [*self.done, *reversed(self.undone)]
+        return {
+            "steps": [[s.index, encode(s.event), *(["joined"] if s.joined else [])] for s in steps],
+            "done": len(self.done),
+        }
 
-    @staticmethod
-    def from_json(value: object, decode: Callable[[Any], E]) -> "History[E]":
-        """The reverse of `to_json`. Raises InputError, as `decode` must for a bad event."""
+    def with_saved(self, value: object, decode: Callable[[Any], E]) -> Self:
+        """This empty history with the steps from `to_json`, the undone ones too. Raises InputError."""
         if not isinstance(value, dict) or not isinstance(value.get("steps"), list):
             raise InputError("the history has no list of steps")
-        done = value.get("done")
-        if type(done) is not int or not 0 <= done <= len(value["steps"]) <= MAX_STEPS:
+        if type(value.get("done")) is not int or not 0 <= value["done"] <= len(value["steps"]) <= MAX_STEPS:
             raise InputError("the history has an impossible number of steps")
-        steps: list[tuple[int, E]] = []
-        length = 0
+        history, replayed = self, 0
         for number, step in enumerate(value["steps"], 1):
             match step:
-                case [index, event] if type(index) is int and 0 <= index <= length:
-                    steps.append((index, decode(event)))
-                    length = max(length, index + 1)
+                case [int(index), event, *flags] if flags in ([], ["joined"]) and 0 <= index <= len(history):
+                    replayed += len(history) - index
+                    history = history._put(int(index), decode(event), bool(flags))
                 case _:
                     raise InputError(f"step {number} of the history is damaged")
-        return History(tuple(steps), done)
+            if replayed > _MAX_REPLAYED:
+                raise InputError("the history has more corrections than any game")
+        return history._back_to(value["done"])
 
-    def _put(self, index: int, event: E) -> "History[E]":
-        return History((*self.steps[: self.done], (index, event)), self.done + 1)
+    def _back_to(self, steps: int) -> Self:
+        done, undone = self.done, self.undone
+        while len(done) > steps and (step := done.last):
+            done, undone = done.without_last(), undone.plus(step)
+        return replace(self, done=done, undone=undone)
+
+    @property
+    def _played(self) -> Chain[tuple[E, S]]:
+        return self.done.last.played if self.done.last else Chain()
+
+    def _state_after(self, played: Chain[tuple[E, S]]) -> S:
+        return played.last[1] if played.last else self.start
+
+    def _put(self, index: int, event: E, joined: bool) -> Self:
+        played, later = self._played, []
+        while len(played) > index and played.last:
+            later.append(played.last[0])
+            played = played.without_last()
+        replaced = later.pop() if later else None
+        for each in (event, *reversed(later)):
+            played = played.plus((each, self._state_after(played).after(each)))
+        step = Step(index, event, replaced, joined and len(self.done) > 0, played)
+        return replace(self, done=self.done.plus(step), undone=Chain())

@@ -7,6 +7,7 @@ from rules.errors import InputError
 
 MAX_PLAYERS = 6
 MAX_NAME = 40
+MAX_TOTAL = 999  # no game hands out more: six towers are worth 576
 
 
 def default_players(count: int = 2, word: str = "Player") -> tuple[str, ...]:

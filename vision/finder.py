@@ -1,16 +1,15 @@
-"""Finds cards, arms and pointing fingertips in a frame."""
+"""Finds the cards in a frame."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from models import networks
-from models.arrays import Box, Floats, Image, Mask, Points
-from vision.flatten import Shape, zoom
+from models.arrays import Floats, Image, Points, Window
+from vision.flatten import Shape
+from vision.look import Look
 from vision.outlines import outlines
 
 FIRST_LOOK = 512 * 288  # pixels given to the finder while the size of the cards is unknown
@@ -21,13 +20,11 @@ _GOOD_SIZES = (28, 60)
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """What one pass of the finder marked. Shapes and fingertips are in frame pixels."""
+    """What one pass of the finder marked. The map holds logits; shapes are in frame pixels."""
 
-    core: Floats  # logits
-    to_frame: Floats
+    core: Floats
+    to_frame: Floats  # from the map's pixels
     square: bool
-    arms: Mask  # a small map of the whole frame
-    fingertips: list[Points]
 
     def cards(self, except_at: Iterable[Points] = ()) -> list[tuple[Shape, float]]:
         """Each shape, with how clear and card-shaped it is (0-1). Leaving known cards out saves time."""
@@ -50,39 +47,16 @@ class Marks:
         return [strength for _, strength in self._all]
 
 
-def shrink(frame: Image, scale: float) -> Image:
-    """Resize without aliasing. Halving first is several times quicker than one area resize."""
-    size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
-    while frame.shape[1] >= 2 * size[0] and frame.shape[0] >= 2 * size[1]:
-        frame = cv2.resize(frame, (frame.shape[1] // 2, frame.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
+def mark(frame: Image, scale: float, square: bool | None = None, window: Window | None = None) -> Marks:
+    """One pass of the finder over the frame or a window of it, resized by `scale`.
 
-
-def mark(frame: Image, scale: float, square: bool | None = None, within: Box | None = None) -> Marks:
-    """One pass of the finder over the frame, resized by `scale`.
-
-    `square` is the deck's shape, if known. Nothing is marked outside `within`, which saves time.
+    `square` is the deck's shape, if known.
     """
-    small = shrink(frame, scale)
-    height, width = small.shape[:2]
-    left, top, right, bottom = np.clip(within or (0, 0, 1, 1), 0, 1) * ([width, height] * 2)
-    x, y = int(left) // 2, int(top) // 2  # in the maps, which are half the size
-    part = small[2 * y : math.ceil(bottom) + 1, 2 * x : math.ceil(right) + 1]
-    rows, columns = part.shape[:2]
-    padded = cv2.copyMakeBorder(
-        part, 0, -rows % networks.STRIDE, 0, -columns % networks.STRIDE, cv2.BORDER_REPLICATE
-    )
-    core, cornered, arms, tips = networks.run_finder(padded)[:, : (rows + 1) // 2, : (columns + 1) // 2]
-    to_frame = zoom(2 * max(frame.shape[:2]) / max(height, width)) @ np.array(
-        [[1, 0, x], [0, 1, y], [0, 0, 1]]
-    )
+    look = Look(frame, scale, window)
+    core, cornered = look.unpadded(networks.run_finder(look.at(frame)))
     if square is None:  # the cards in one picture are of one deck, so they vote
         square = bool(cornered[core > 1].clip(-3, 3).sum() > 0)
-    _, _, stats, centres = cv2.connectedComponentsWithStats((tips > 0).astype(np.uint8))
-    fingertips = [c * to_frame[0, 0] + to_frame[:2, 2] for c in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= 3]]
-    all_arms = np.zeros(((height + 1) // 2, (width + 1) // 2), bool)
-    all_arms[y : y + len(arms), x : x + arms.shape[1]] = arms > 0
-    return Marks(core, to_frame, square, all_arms, fingertips)
+    return Marks(core, look.to_frame, square)
 
 
 def first_scale(frame: Image) -> float:

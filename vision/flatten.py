@@ -80,15 +80,23 @@ def zoom(factor: float) -> Floats:
     return np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
 
 
+def shifted(x: float, y: float) -> Floats:
+    return np.array([[1.0, 0, x], [0, 1, y], [0, 0, 1]])
+
+
+def from_crop(size: int) -> Floats:
+    """From the pixels of a flattened picture to the card's own coordinates."""
+    step = 2 * MARGIN / size
+    return np.array([[step, 0, step / 2 - MARGIN], [0, step, step / 2 - MARGIN], [0, 0, 1]])
+
+
 def flatten(frame: Image, shape: Shape, size: int) -> Image:
     """The card as a `size` x `size` picture. A rectangle is squeezed square, so slant drops out."""
     # Sample finely and then average, or thin ink falls between the samples.
     fine = size * int(np.clip(np.ceil(shape.sides[0] * MARGIN / size / 1.3), 1, 6))
-    step = 2 * MARGIN / fine
-    grid = np.array([[step, 0, step / 2 - MARGIN], [0, step, step / 2 - MARGIN], [0, 0, 1]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpPerspective(
-        frame, shape.matrix @ grid, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        frame, shape.matrix @ from_crop(fine), (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
     )
     return crop if fine == size else cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA)
 

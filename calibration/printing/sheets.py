@@ -12,7 +12,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
-from calibration.printing.rule_sheet import EXAMPLES, SHEETS, RuleSheet
+from calibration.printing.rule_sheet import EXAMPLES, RuleSheet
 from models.synthetic.cards.builtin import COLOURS, draw, full_pack
 from rules.hands_up.cards import Card
 
@@ -30,9 +30,9 @@ _CAPTION = ParagraphStyle("caption", fontName="Helvetica", fontSize=8.5, leading
 rl_config.useA85 = 0  # spelling pictures out as text takes seconds and makes the file larger
 
 
-def print_and_play(paper: str, language: str) -> bytes:
-    """`paper` is a key of PAPERS, and `language` one of SHEETS."""
-    words, data = SHEETS[language], io.BytesIO()
+def print_and_play(paper: str, words: RuleSheet) -> bytes:
+    """`paper` is a key of PAPERS."""
+    data = io.BytesIO()
     pages = _Pages(data, PAPERS[paper], words.title)
     pack, each = full_pack(COLOURS), _COLUMNS * _ROWS
     sheets = [[(card, Card("back")) for card in pack[i : i + each]] for i in range(0, len(pack), each)]

@@ -9,7 +9,9 @@ import numpy as np
 from calibration.teaching.shots import Shot
 from models.arrays import Image
 from vision.flatten import CloseUp, Shape
-from vision.motion import Motion
+from vision.footprint import Footprint
+from vision.steady.picture import Steadied
+from vision.steady.steadier import Steadier
 
 SETTLED = 0.4  # seconds without movement
 _BUSY_PAUSE, _STILL_PAUSE = 0.3, 1.0  # seconds between looks
@@ -21,7 +23,7 @@ _SCORE = cv2.TM_CCOEFF_NORMED
 class Stillness:
     def __init__(self) -> None:
         self.still_for = 0.0  # seconds
-        self._motion: Motion | None = None
+        self._steadier = Steadier()
         self._size: tuple[int, ...] = ()
         self._moved_at, self._looked_at = 0.0, -math.inf
 
@@ -31,22 +33,24 @@ class Stillness:
 
     def see(self, t: float, frame: Image, cards: Sequence[Shape] = ()) -> bool:
         """Whether to look at this frame. Given cards, only movement among them counts, not the people's."""
-        if self._motion is None or frame.shape != self._size:
-            self._motion, self._size, self._moved_at = Motion(frame), frame.shape, t
-        self._motion.see(t, frame)
-        if cards:
-            around = cv2.convexHull(np.vstack([card.outline(1.4) for card in cards]).astype(np.float32))
-            moving = self._motion.footprint(around[:, 0]).share(self._motion.moving) > _MOVING
-        else:
-            moving = self._motion.stirring
-        if moving:
-            self._moved_at = t
+        picture = self._steadier.see(t, frame)
+        if frame.shape != self._size or (picture and _stirring(picture, cards)):
+            self._size, self._moved_at = frame.shape, t
         was_settled, self.still_for = self.settled, t - self._moved_at
         pause = _STILL_PAUSE if self.settled else _BUSY_PAUSE
         due = (self.settled and not was_settled) or t - self._looked_at >= pause
         if due:
             self._looked_at = t
         return due
+
+
+def _stirring(picture: Steadied, cards: Sequence[Shape]) -> bool:
+    if not picture.sharp or picture.shift is not None:
+        return True
+    if not cards:
+        return bool(picture.moving.mean() > _MOVING / 10)
+    around = cv2.convexHull(np.vstack([card.outline(1.4) for card in cards]).astype(np.float32))[:, 0]
+    return Footprint(around * picture.scale, picture.moving.shape).share(picture.moving) > _MOVING
 
 
 def still_shows(frame: Image, shot: Shot) -> bool:

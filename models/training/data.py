@@ -8,15 +8,18 @@ import cv2
 from models.synthetic.cutouts import Photographs
 from models.training import finder_data, reader_data
 
+_SETS = {"scenes": finder_data.render_scenes, "arms": finder_data.render_arms, "crops": reader_data.render}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=("finder", "reader"))
+    parser.add_argument("set", choices=_SETS)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("decks", type=int)
+    parser.add_argument("size", type=int, help="how many decks, or arms")
     parser.add_argument("--hands", type=Path, required=True, help="cut-out hands, with hands.csv")
     parser.add_argument("--surfaces", type=Path, required=True, help="JPEG textures")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    render = finder_data.render if arguments.model == "finder" else reader_data.render
-    render(arguments.folder, arguments.decks, Photographs.load(arguments.hands, arguments.surfaces))
+    _SETS[arguments.set](
+        arguments.folder, arguments.size, Photographs.load(arguments.hands, arguments.surfaces)
+    )

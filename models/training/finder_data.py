@@ -1,5 +1,6 @@
 """The finder's training set: small scenes, and the maps that it should draw for them."""
 
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -9,19 +10,22 @@ import numpy as np
 from numpy.lib.format import open_memmap
 from tqdm import tqdm
 
-from models.arrays import Image, Mask
+from models.arrays import Image, Mask, Points
 from models.networks import CORE
 from models.synthetic import paint
 from models.synthetic.cards.decks import Face, RandomDeck
 from models.synthetic.cards.illustrated import illustrated_faces
+from models.synthetic.cards.reaching import lone_arm
 from models.synthetic.cards.scenes import Scene, Setting, random_scene
+from models.synthetic.cards.stage import View
 from models.synthetic.cutouts import Photographs
 from models.synthetic.paint import Rng
-from models.training.sampling import FINDER_STREAM, random_card, random_view
+from models.training.sampling import ARM_STREAM, FINDER_STREAM, random_card, random_view
 
 SCENE = 224
 # The target maps. The last two say where the core and the pointing finger are not to be judged.
 CARD, SQUARE, ARM, POINTING, EDGE, FOREMOST, VAGUE_CARD, VAGUE_FINGER = range(8)
+_MAPS = 8
 _PER_DECK, _DECKS_A_JOB = 3, 250
 _TOO_LARGE = 140  # pixels across a card that belongs to a coarser look; its symbols are no cards
 
@@ -43,19 +47,27 @@ def _mark_cards(maps: Mask, scene: Scene) -> None:
     maps[VAGUE_CARD] |= scene.held
 
 
-def targets(scene: Scene) -> Image:
-    """All the maps, at half size."""
-    maps = np.zeros((VAGUE_FINGER + 1, *scene.hidden.shape), np.uint8)
-    _mark_cards(maps, scene)
-    maps[ARM] = scene.arms
-    spot = paint.ring(12) * np.clip(scene.view.card_px * 0.16, 4.5, 10)
-    for tip, pose in scene.tips:
+def _mark_hands(maps: Mask, arms: Mask, tips: list[tuple[Points, str]], card_px: float) -> None:
+    maps[ARM] = arms
+    spot = paint.ring(12) * np.clip(card_px * 0.16, 4.5, 10)
+    for tip, pose in tips:
         paint.fill(maps[FOREMOST], spot + tip, 255)
         if pose == "point":
             paint.fill(maps[POINTING], spot + tip, 255)
         elif pose == "other":  # two or three fingers out, which may or may not be pointing
             paint.fill(maps[VAGUE_FINGER], spot * 5 + tip, 255)
+
+
+def _halved(maps: Mask) -> Image:
     return np.dstack([cv2.resize(m, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for m in maps])
+
+
+def targets(scene: Scene) -> Image:
+    """All the maps, at half size."""
+    maps = np.zeros((_MAPS, SCENE, SCENE), np.uint8)
+    _mark_cards(maps, scene)
+    _mark_hands(maps, scene.arms, scene.tips, scene.view.card_px)
+    return _halved(maps)
 
 
 def _scene(rng: Rng, deck: RandomDeck, faces: list[Face], photographs: Photographs) -> Scene:
@@ -83,10 +95,32 @@ def _render_decks(folder: Path, photographs: Photographs, numbers: range) -> Non
             images[row], maps[row] = scene.image, targets(scene)
 
 
-def render(folder: Path, decks: int, photographs: Photographs) -> None:
-    rows = decks * _PER_DECK
-    open_memmap(folder / "scenes.npy", "w+", np.uint8, (rows, SCENE, SCENE, 3))
-    open_memmap(folder / "targets.npy", "w+", np.uint8, (rows, SCENE // 2, SCENE // 2, VAGUE_FINGER + 1))
-    jobs = [range(first, min(first + _DECKS_A_JOB, decks)) for first in range(0, decks, _DECKS_A_JOB)]
+def _render_arms(folder: Path, photographs: Photographs, numbers: range) -> None:
+    cv2.setNumThreads(1)
+    layers, all_maps = (open_memmap(folder / f"arm-{name}.npy", "r+") for name in ("layers", "targets"))
+    for number in numbers:
+        rng = np.random.default_rng([ARM_STREAM, number])
+        view = View(SCENE, SCENE, paint.log_uniform(rng, 32, 50))
+        layers[number], reached = lone_arm(rng, view, photographs)
+        maps = np.zeros((_MAPS, SCENE, SCENE), np.uint8)
+        _mark_hands(maps, reached.arms, reached.tips, view.card_px)
+        maps[VAGUE_CARD] = cv2.inRange(cv2.blur(reached.arms, (21, 21)), np.array(110), np.array(255))
+        all_maps[number] = _halved(maps)
+
+
+def _in_parallel(work: Callable[[range], None], number: int) -> None:
+    jobs = [range(first, min(first + _DECKS_A_JOB, number)) for first in range(0, number, _DECKS_A_JOB)]
     with ProcessPoolExecutor() as pool:
-        list(tqdm(pool.map(partial(_render_decks, folder, photographs), jobs), total=len(jobs)))
+        list(tqdm(pool.map(work, jobs), total=len(jobs)))
+
+
+def render_scenes(folder: Path, decks: int, photographs: Photographs) -> None:
+    open_memmap(folder / "scenes.npy", "w+", np.uint8, (decks * _PER_DECK, SCENE, SCENE, 3))
+    open_memmap(folder / "targets.npy", "w+", np.uint8, (decks * _PER_DECK, SCENE // 2, SCENE // 2, _MAPS))
+    _in_parallel(partial(_render_decks, folder, photographs), decks)
+
+
+def render_arms(folder: Path, arms: int, photographs: Photographs) -> None:
+    open_memmap(folder / "arm-layers.npy", "w+", np.uint8, (arms, SCENE, SCENE, 4))
+    open_memmap(folder / "arm-targets.npy", "w+", np.uint8, (arms, SCENE // 2, SCENE // 2, _MAPS))
+    _in_parallel(partial(_render_arms, folder, photographs), arms)

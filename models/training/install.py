@@ -15,4 +15,5 @@ if __name__ == "__main__":
     sums = {
         path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(WEIGHTS.glob("*.onnx"))
     }
-    (WEIGHTS / "manifest.json").write_text(json.dumps({"version": 1, "sha256": sums}, indent=2) + "\n")
+    manifest = WEIGHTS / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"sha256": sums}, indent=2) + "\n")

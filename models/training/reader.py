@@ -67,6 +67,7 @@ class Reader(nn.Module):
 
     example_shape = (2, 3, CROP, CROP)
     free_axes = (0,)
+    inputs = ("picture",)
     outputs = ("kind", "face", "count", "colour", "tone", "faults")
 
     def __init__(self) -> None:

@@ -13,10 +13,13 @@ import torch
 from torch import Tensor, nn
 
 from models.training.finder import Finder, FinderLessons
+from models.training.hands import HandLessons, Hands
 from models.training.reader import Reader, ReaderLessons, TurningConv
 from models.training.warm_start import warm_start
 
 _CHECKPOINT_EVERY = 500
+Net = Finder | Hands | Reader
+Lessons = FinderLessons | HandLessons | ReaderLessons
 
 
 class Muon(torch.optim.Optimizer):
@@ -42,18 +45,18 @@ class Muon(torch.optim.Optimizer):
             )
 
 
-def export(net: Finder | Reader, path: Path) -> None:
+def export(net: Net, path: Path) -> None:
     net = copy.deepcopy(net).eval()
     for name, layer in list(net.named_children()):
         if isinstance(layer, TurningConv):
             setattr(net, name, layer.plain())
-    axes = {name: {axis: f"{name}{axis}" for axis in net.free_axes} for name in ("picture", *net.outputs)}
-    example = (torch.zeros(net.example_shape),)
+    axes = {name: {axis: f"{name}{axis}" for axis in net.free_axes} for name in (*net.inputs, *net.outputs)}
+    example = tuple(torch.zeros(net.example_shape) for _ in net.inputs)
     torch.onnx.export(
         net,
         example,
         path,
-        input_names=["picture"],
+        input_names=list(net.inputs),
         output_names=list(net.outputs),
         dynamic_axes=axes,
         opset_version=17,
@@ -64,18 +67,29 @@ def export(net: Finder | Reader, path: Path) -> None:
     onnx.save(model, path)
 
 
+def _prepared(name: str, folder: Path, start: Path | None) -> tuple[Net, Lessons, float]:
+    """The network, its lessons and its learning rate."""
+    if name == "reader":
+        return Reader(), ReaderLessons(folder), 0.012
+    net, lessons = (Hands(), HandLessons(folder)) if name == "hands" else (Finder(), FinderLessons(folder))
+    if start is None:
+        return net, lessons, 0.012
+    warm_start(net, start, lessons.batch(np.random.default_rng(0), 96)[0])
+    if name == "hands":
+        return net, lessons, 0.009
+    # The finder keeps its job, so it is only nudged: small steps, and the batch norms' statistics fixed.
+    for layer in net.modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            layer.eval()
+    return net, lessons, 0.003
+
+
 def train(name: str, folder: Path, steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
-    net = Finder() if name == "finder" else Reader()
-    lessons = FinderLessons(folder) if name == "finder" else ReaderLessons(folder)
-    if start and isinstance(lessons, FinderLessons):
-        warm_start(net, start, lessons.batch(np.random.default_rng(0), 96)[0])
+    net, lessons, rate = _prepared(name, folder, start)
     hidden = [w for w in net.parameters() if w.ndim > 1 and len(w) > 5]
     others = [w for w in net.parameters() if w.ndim == 1 or len(w) <= 5]
-    optimisers = [
-        Muon(hidden, 0.008 if start else 0.012, 0.03),
-        torch.optim.AdamW(others, 3e-3, weight_decay=0),
-    ]
+    optimisers = [Muon(hidden, rate, 0.03), torch.optim.AdamW(others, rate / 4, weight_decay=0)]
     peaks = [optimiser.param_groups[0]["lr"] for optimiser in optimisers]
     checkpoint = folder / f"{name}.pt"
     done = 0
@@ -107,12 +121,13 @@ def train(name: str, folder: Path, steps: int, start: Path | None) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=("finder", "reader"))
+    parser.add_argument("model", choices=("finder", "hands", "reader"))
     parser.add_argument("folder", type=Path, help="holds the rendered set, and gets the checkpoint")
     parser.add_argument("steps", type=int)
-    parser.add_argument("--start", type=Path, help="an exported finder to go on from")
+    parser.add_argument("--start", type=Path, help="the first finder's ONNX file, to go on from")
+    parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    torch.set_num_threads(1)
+    torch.set_num_threads(arguments.threads)
     torch.set_flush_denormal(True)
     train(arguments.model, arguments.folder, arguments.steps, arguments.start)

@@ -1,4 +1,4 @@
-"""Lets a finder go on from an exported one, whose batch norms were folded into its filters."""
+"""Lets a U-Net go on from the first finder, whose batch norms were folded into its filters."""
 
 from functools import partial
 from pathlib import Path
@@ -7,11 +7,13 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from models.training.unet import UNet
+
 _FILTER_NORM = 1.5  # about where training leaves them; the optimiser's steps are sized for that
 
 
-def warm_start(net: nn.Module, exported: Path, pictures: Tensor) -> None:
-    """Give `net` the layers that it shares with `exported`. `pictures` are typical input."""
+def warm_start(net: UNet, exported: Path, inputs: list[Tensor]) -> None:
+    """Give `net` the layers that it shares with `exported`. `inputs` are a typical batch."""
     graph = onnx.load(exported).graph
     arrays = {part.name: torch.tensor(onnx.numpy_helper.to_array(part)) for part in graph.initializer}
     layers, hooks = dict(net.named_modules()), []
@@ -19,14 +21,15 @@ def warm_start(net: nn.Module, exported: Path, pictures: Tensor) -> None:
         name = node.name.split("/")[-2]
         weight, bias = (arrays[part] for part in node.input[1:])
         if name == "head":
-            layers[name].weight.data[: len(weight)], layers[name].bias.data[: len(bias)] = weight, bias
+            rows = [4 * inherited + corner for inherited in net.inherits for corner in range(4)]
+            net.head.weight.data[:], net.head.bias.data[:] = weight[rows], bias[rows]
             continue
         scale = weight.flatten(1).norm(dim=1).clamp(min=1e-6) / _FILTER_NORM
-        layers[name].weight.data[:] = weight / scale[:, None, None, None]
+        layers[name].weight.data.zero_()[:, : weight.shape[1]] = weight / scale[:, None, None, None]
         norm = layers[name.removesuffix("0") + "1"]
         hooks.append(norm.register_forward_pre_hook(partial(_unfold, scale, bias)))
     with torch.no_grad():
-        net(pictures)
+        net(*inputs)
     for hook in hooks:
         hook.remove()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from calibration.files import read_limited
+from referee.games.hands_up.wording import grounds
 from referee.storage.json_lines import json_objects
 from rules.errors import InputError
 from rules.hands_up.cards import Card
@@ -71,9 +72,9 @@ def _show(verdict: Verdict, as_json: bool) -> None:
     bonus = [str(card) for card in verdict.bonus]
     if as_json:
         head = {"result": verdict.result, "type": verdict.type, "reason": verdict.reason}
-        print(json.dumps(head | {"bonus": bonus, "message": verdict.message}))
+        print(json.dumps(head | {"bonus": bonus, "message": grounds(verdict)}))
     elif verdict.result == "valid":
         extra = f"; bonus card: {' or '.join(dict.fromkeys(bonus))}" if bonus else ""
-        print(f"Valid {verdict.type}: {verdict.message}{extra}")
+        print(f"Valid {verdict.type}: {grounds(verdict)}{extra}")
     else:
-        print(f"False alarm: {verdict.message}")
+        print(f"False alarm: {grounds(verdict)}")

@@ -5,13 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from tqdm import tqdm
-
-from calibration.decks.deck import Deck
-from calibration.decks.library import is_path, load_deck
-from referee.games.hands_up.centre import Area
+from calibration.decks.library import is_path
+from models.arrays import Box
 from referee.sources.names import parse_source
 from referee.storage.settings import Settings
+from referee.words.catalogue import LANGUAGES
 from rules.errors import InputError
 from rules.players import parse_players
 
@@ -45,7 +43,7 @@ def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         type=str.lower,
-        choices=("en", "nl"),
+        choices=LANGUAGES,
         help="of the window (default: the one chosen with F9, or the system's)",
     )
 
@@ -63,17 +61,6 @@ def add_live(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="carry on with the last unfinished game")
     parser.add_argument("--record", type=Path, metavar="NAME", help="save NAME.mkv and NAME.jsonl for replay")
     add_language(parser)
-
-
-def open_deck(name: str) -> Deck:
-    """With a progress bar if it must first be learnt again for a newer reader."""
-    with tqdm(desc="Learning the deck", unit="card", delay=0.5, leave=False, disable=None) as bar:
-
-        def advance(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        return load_deck(name, advance)
 
 
 def _checked(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -99,7 +86,7 @@ def _power(text: str) -> bool:
     return text.lower() == "on"
 
 
-def _area(text: str) -> Area | None:
+def _area(text: str) -> Box | None:
     try:
         left, top, right, bottom = map(float, text.split(","))
         return Settings(area=(left, top, right, bottom)).area

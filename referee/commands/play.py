@@ -2,13 +2,12 @@
 
 import argparse
 
-from referee.cli import complain
 from referee.commands import options
-from referee.games.hands_up.terminal_demo import run_terminal_demo
+from referee.games.hands_up.game import GAME
 from referee.lobby.entrance import open_window
-from referee.play.plan import DEMO_SEEDS, HANDS_UP
 from referee.sources.capture import list_cameras
 from referee.window.toolkit.app import NoDisplayError
+from referee.words.complaints import complain
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        return open_window(HANDS_UP, args)
+        return open_window(GAME.name, args)
     except NoDisplayError as error:
         if args.source is not None or list_cameras():
             raise NoDisplayError(f"{error}; `referee replay` and `referee scan` need none") from None
     complain("no camera was found, so this is the demo")
-    return run_terminal_demo(DEMO_SEEDS[HANDS_UP])
+    GAME.demo_in_terminal(GAME.demo_seed or 0)
+    return 0

@@ -10,7 +10,9 @@ import pygame.system
 from calibration.files import write_atomically
 from calibration.printing.sheets import PAPERS, print_and_play
 from referee.storage.settings import load_settings
-from referee.words import catalogue as words
+from referee.window.language import speak
+from referee.words.catalogue import LANGUAGES
+from referee.words.rule_sheet import rule_sheet
 from rules.errors import InputError
 
 _LETTER_COUNTRIES = ("US", "CA", "MX", "PH", "CL", "CO", "VE", "CR", "GT", "PA", "PR", "DO", "SV", "NI", "BZ")
@@ -22,16 +24,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--paper", type=str.lower, choices=tuple(PAPERS), help="default: what is usual in your country"
     )
     parser.add_argument(
-        "--language", choices=words.LANGUAGES, help="of the rule sheet (default: that of the window)"
+        "--language", choices=LANGUAGES, help="of the rule sheet (default: that of the window)"
     )
 
 
 def run(args: argparse.Namespace) -> int:
     if args.out.suffix.lower() != ".pdf":
         raise InputError(f"{args.out}: the name must end in .pdf")
-    words.set_language(args.language or load_settings()[0].language)
+    speak(args.language or load_settings()[0].language)
     paper = args.paper or _usual_paper()
-    write_atomically(args.out, print_and_play(paper, words.language()))
+    write_atomically(args.out, print_and_play(paper, rule_sheet()))
     print(f"Wrote {args.out} for {paper.title()} paper: six two-sided sheets of cards, then the rules.")
     print("Print at actual size, on both sides, flipped on the long edge. Thick, matt paper works best.")
     return 0

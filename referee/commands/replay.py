@@ -6,19 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.commands import options
-from referee.play.narration import narrate
-from referee.play.plan import GAMES, HANDS_UP, Plan, recorded_deck
-from referee.play.session import Input
+from referee.games.registry import DEFAULT_GAME, game_named, games
+from referee.play.plan import Plan, recorded_deck
+from referee.play.playback import play_back
+from referee.play.terminal import narrate, open_deck
 from referee.sources.video import video_frames
-from referee.storage.inputs import read_inputs
-from referee.storage.recording import play_back
+from referee.storage.inputs import Input, read_inputs
 from rules.errors import InputError
 from rules.players import MAX_PLAYERS, default_players
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("video", metavar="VIDEO")
-    parser.add_argument("--game", choices=GAMES, help="(default: as recorded, or else hands-up)")
+    parser.add_argument("--game", choices=games(), help="(default: as recorded, or else hands-up)")
     parser.add_argument(
         "--inputs", type=Path, metavar="FILE.jsonl", help="the keys and clicks (default: a recording's own)"
     )
@@ -41,16 +41,17 @@ def run(args: argparse.Namespace) -> int:
         plan = replace(plan, deck=str(recorded_deck(path)))
     given = {name: getattr(args, name) for name in ("game", "players", "deck", "power", "area")}
     plan = replace(
-        plan or Plan(HANDS_UP, default_players(_seats_pressed(inputs))),
+        plan or Plan(DEFAULT_GAME, default_players(_seats_pressed(inputs))),
         **{name: value for name, value in given.items() if value is not None},
     )
-    deck = options.open_deck(plan.deck) if plan.game == HANDS_UP else None
+    game = game_named(plan.game)
+    deck = open_deck(plan.deck) if game.uses_deck else None
     try:
-        session = replace(plan, hints=plan.hints or args.hints).session(deck)
+        session = game.session(replace(plan, hints=plan.hints or args.hints), deck)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     for event in play_back(session, frames, inputs):
-        print(json.dumps(event) if args.json else narrate(event), flush=True)
+        print(json.dumps(event.to_json()) if args.json else narrate(event), flush=True)
     return 0
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from calibration.decks.library import BUILTIN
 from models.arrays import Image
-from referee.cli import complain
 from referee.commands import options
-from referee.play.narration import card_letter
+from referee.play.terminal import open_deck
+from referee.words.cards import card_letter
+from referee.words.complaints import complain
 from rules.errors import InputError
-from rules.hands_up.claims import ValidClaim, valid_claims
+from rules.hands_up.claims import ValidClaim, power_shown, valid_claims
 from vision.cards.reading import LONGEST_SIDE, Doubt, SeenCard, read_table
 from vision.pictures import read_picture, write_picture
 
@@ -28,14 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    recogniser = options.open_deck(args.deck or BUILTIN).recogniser
+    recogniser = open_deck(args.deck or BUILTIN).recogniser
     taken = {_folded(Path(name)) for name in args.images}  # never write over a picture that we were given
     status = 0
     for name in args.images:
         try:
             image = read_picture(name, LONGEST_SIDE)
             cards = read_table(image, recogniser)
-            power = _power_card(cards) if args.power is None else args.power
+            power = bool(power_shown([seen.card for seen in cards])) if args.power is None else args.power
             claims = valid_claims([seen.card for seen in cards], power)
             print((_json if args.json else _text)(name, image, cards, claims, power), flush=True)
             if sum(seen.doubt is Doubt.FOREIGN for seen in cards) > max(len(cards) / 2, 1):
@@ -49,11 +50,6 @@ def run(args: argparse.Namespace) -> int:
             complain(error)
             status = 2
     return status
-
-
-def _power_card(cards: list[SeenCard]) -> bool:
-    kinds = {seen.card.kind for seen in cards if seen.card}
-    return "power-on" in kinds and "power-off" not in kinds
 
 
 def _json(name: str, image: Image, cards: list[SeenCard], claims: list[ValidClaim], power: bool) -> str:

@@ -12,9 +12,9 @@ from calibration.teaching.colour_names import check_names
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
 from calibration.teaching.shots import STEPS, Shot, examples_from, propose_colours
-from referee.cli import complain
 from referee.commands import options
 from referee.sources.names import parse_source
+from referee.words.complaints import complain
 from referee.words.teaching import describe, missing_faces, step_name
 from rules.errors import InputError
 

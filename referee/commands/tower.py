@@ -3,8 +3,8 @@
 import argparse
 
 from referee.commands import options
+from referee.games.tower.scorebook import NAME
 from referee.lobby.entrance import open_window
-from referee.play.plan import TOWER
 from rules.errors import InputError
 
 
@@ -17,4 +17,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.no_camera and (args.source is not None or args.record):
         raise InputError("--no-camera goes with neither --source nor --record")
-    return open_window(TOWER, args, camera=not args.no_camera)
+    return open_window(NAME, args, camera=not args.no_camera)

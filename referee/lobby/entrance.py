@@ -5,12 +5,13 @@ import contextlib
 from dataclasses import replace
 
 from calibration.decks.library import BUILTIN, deck_path
-from referee.commands.options import open_deck
+from calibration.files import sweep_litter
 from referee.lobby.launcher import Launcher
 from referee.lobby.start import StartScreen
-from referee.play.match import Recordings
 from referee.play.plan import Plan
+from referee.play.terminal import open_deck
 from referee.sources.names import without_password
+from referee.storage.recording import Recordings
 from referee.window.toolkit.app import App
 from referee.window.toolkit.screen import Screen
 from referee.words.catalogue import say
@@ -23,13 +24,16 @@ def open_window(game: str, args: argparse.Namespace, camera: bool = True) -> int
     with contextlib.ExitStack() as stack:
         stack.callback(app.close)
         recordings = args.record and stack.enter_context(contextlib.closing(Recordings(args.record)))
-        app.run(_first_screen(Launcher(app, recordings, camera), _plan(app, game, args), args))
+        sweep_litter()
+        app.run(
+            _first_screen(Launcher(app, recordings), replace(_plan(app, game, args), camera=camera), args)
+        )
     return 0
 
 
 def _plan(app: App, game: str, args: argparse.Namespace) -> Plan:
     settings = app.settings
-    players = args.players or settings.players or default_players(2, say("Player", "Speler"))
+    players = args.players or settings.players or default_players(2, say("Player"))
     # The remembered area is about the remembered camera's picture.
     usual = args.source is None or without_password(str(args.source)) == (settings.source or "0")
     area = args.area or (settings.area if usual else None)
@@ -41,7 +45,7 @@ def _remembered_deck(app: App) -> str:
     with contextlib.suppress(InputError):
         if name == BUILTIN or deck_path(name).is_file():
             return name
-    app.notify(say(f"The deck {name} is gone.", f"Het kaartspel {name} is er niet meer."))
+    app.notify(say("The deck {name} is gone.", name=name))
     return BUILTIN
 
 

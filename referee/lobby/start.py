@@ -9,22 +9,25 @@ from typing import Any
 from pygame import FRect as Rect
 
 from calibration.decks.library import BUILTIN, is_path, list_decks
-from referee.cli import complain
-from referee.lobby.launcher import Launcher
-from referee.play.plan import GAMES, HANDS_UP, TOWER, Plan
+from referee.games.interface import Choice, Game
+from referee.games.registry import games
+from referee.lobby.launcher import Launcher, uses_camera
+from referee.play.keys import Key
+from referee.play.plan import Plan
 from referee.sources.capture import list_cameras
 from referee.sources.live import Status
-from referee.window.screens.game import Offer, on_or_off
+from referee.window.screens.game import Offer
 from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.picture import View, status_banner
+from referee.window.toolkit.picture import Viewport, status_banner
 from referee.window.toolkit.popups import Menu
-from referee.window.toolkit.screen import Screen
+from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge, symbol
-from referee.window.toolkit.widgets import TextField, button, columns, help_line
-from referee.words.catalogue import say
+from referee.window.toolkit.widgets import TextField, button, columns
+from referee.words.catalogue import LANGUAGES, catalogue, later, say
+from referee.words.complaints import complain
 from rules.errors import InputError
 from rules.players import MAX_NAME, MAX_PLAYERS, check_players, default_players
 
@@ -34,10 +37,12 @@ class StartScreen(Screen):
         super().__init__(launcher.app)
         self._launcher, self._plan = launcher, plan
         self._seats = len(plan.players)
-        unnamed = {*default_players(MAX_PLAYERS), *default_players(MAX_PLAYERS, "Speler")}
+        self._games = games()
+        words = [catalogue(code).gettext("Player") for code in LANGUAGES]
+        unnamed = {name for word in words for name in default_players(MAX_PLAYERS, word)}
         names = [*("" if name in unnamed else name for name in plan.players), *[""] * MAX_PLAYERS]
         self._names = [TextField(name, MAX_NAME) for name in names[:MAX_PLAYERS]]
-        self._view = View()
+        self._viewport = Viewport()
         self._offers = launcher.offers(plan)
         self._settings = self.app.settings
         self._looking_for_camera = isinstance(self.app.camera.source, int)
@@ -55,7 +60,7 @@ class StartScreen(Screen):
 
     def update(self) -> None:
         camera = self.app.camera
-        if self._plan.game == TOWER and not self._launcher.tower_camera:
+        if not uses_camera(self._plan):
             camera.stop()
             return
         try:
@@ -67,21 +72,22 @@ class StartScreen(Screen):
             if camera.status is Status.UNAVAILABLE:
                 self._do_without_camera()
 
-    def key(self, name: str) -> None:
-        if name in ("return", "space"):
-            self._start()
-        elif name == "tab":
-            self.form.focus_next(self._names[: self._seats])
-        elif name == "escape":
-            self.form.focus(None)
-        elif name in ("left", "right"):
-            self._choose(game=GAMES[name == "right"])
-        elif name in tuple("123456"):
-            self._seat(int(name))
-        elif name == "r" and self._offer:
-            self._resume(self._offer)
-        elif name in ("d", "t", "c"):
-            {"d": self._demo, "t": self._teach, "c": self._set_up}[name]()
+    def bindings(self) -> Bindings:
+        bindings: dict[Key, Action] = {Key(("return", "space"), "Enter", brief=later("start")): self._start}
+        if offer := self._offer:
+            bindings[Key(("r",), "R", brief=later("resume"))] = partial(self._resume, offer)
+        if self._game.demo_seed is not None:
+            bindings[Key(("d",), "D", brief=later("demo"))] = self._demo
+        for seats in range(1, MAX_PLAYERS + 1):
+            bindings[Key((str(seats),), str(seats))] = partial(self._seat, seats)
+        return bindings | {
+            Key(("c",), "C", brief=later("camera")): self._set_up,
+            Key(("t",), "T"): self._teach,
+            Key(("tab",), "Tab"): partial(self.form.focus_next, self._names[: self._seats]),
+            Key(("escape",), "Esc"): partial(self.form.focus, None),
+            Key(("left",), "←"): partial(self._step_game, -1),
+            Key(("right",), "→"): partial(self._step_game, 1),
+        }
 
     def click(self, at: tuple[float, float]) -> None:
         self.form.focus(None)
@@ -91,14 +97,15 @@ class StartScreen(Screen):
         page.center = (canvas.rect.centerx, canvas.rect.centery - 16)
         symbol(canvas, "diamond", (page.x + 30, page.y + 32), 30, theme.GOLD)
         canvas.text("Table Referee", (page.x + 74, page.y + 30), 50, heavy=True)
-        motto = say("Right, or openly unsure.", "Zeker weten, of eerlijk twijfelen.")
+        motto = say("Right, or openly unsure.")
         canvas.text(motto, (page.right, page.y + 36), 24, theme.MUTED, "midright")
         self._draw_games(canvas, Rect(page.x, page.y + 84, 700, 110))
         self._draw_players(canvas, Rect(page.x, page.y + 210, 700, 250))
-        self._draw_options(canvas, Rect(page.x, page.y + 476, 700, 68))
+        if self._game.choice:
+            self._draw_choice(canvas, Rect(page.x, page.y + 476, 700, 68), self._game.choice)
         self._draw_camera(canvas, Rect(page.x + 720, page.y + 84, 480, 460))
         row = Rect(page.x, page.bottom - 80, 700 if self._offer else page.w, 80)
-        button(canvas, row, say("Start", "Begin"), self._start, theme.GOLD, 44)
+        button(canvas, row, say("Start"), self._start, theme.GOLD, 44)
         if offer := self._offer:
             button(
                 canvas,
@@ -108,45 +115,35 @@ class StartScreen(Screen):
                 theme.GOOD,
                 28,
             )
-        app = self.app
-        help_line(
-            canvas,
-            [
-                ("Enter", say("start", "begin"), self._start),
-                *([("R", say("resume", "verder spelen"), partial(self._resume, offer))] if offer else []),
-                ("D", "demo", self._demo),
-                ("C", "camera", self._set_up),
-                ("F9", say("Nederlands", "English"), app.toggle_language),
-                ("F10", f"{say('sound', 'geluid')}: {on_or_off(not app.settings.muted)}", app.toggle_sound),
-                ("F11", say("full screen", "volledig scherm"), app.toggle_full_screen),
-            ],
-        )
+        self.draw_help_line(canvas)
+
+    @property
+    def _game(self) -> Game:
+        return self._games[self._plan.game]
 
     @property
     def _offer(self) -> Offer | None:
         return next((offer for offer in self._offers if offer.plan.game == self._plan.game), None)
 
     def _draw_games(self, canvas: Canvas, rect: Rect) -> None:
-        games = [
-            (HANDS_UP, "thief", "Hands Up!", say("Spot the theft first", "Zie als eerste de diefstal")),
-            (TOWER, "tower", "Kaartenhuis", say("Build the tallest tower", "Bouw de hoogste toren")),
-        ]
-        for place, (game, mark, title, line) in zip(columns(rect, 2, 16), games, strict=True):
-            chosen = game == self._plan.game
-            over = canvas.clickable(place, partial(self._choose, game=game), title)
+        for place, game in zip(columns(rect, len(self._games), 16), self._games.values(), strict=True):
+            chosen, room = game is self._game, place.w - 116
+            over = canvas.clickable(place, partial(self._choose, game=game.name), game.title)
             canvas.panel(place, theme.RAISED if chosen or over else theme.PANEL)
             if chosen:
                 canvas.panel(place, theme.GOLD, border=4)
-            badge(canvas, mark, (place.x + 54, place.centery), 36, theme.GOLD if chosen else theme.MUTED)
-            canvas.text(title, (place.x + 104, place.centery - 16), 36, heavy=True)
-            canvas.text(line, (place.x + 104, place.centery + 24), 20, theme.MUTED, width=place.w - 116)
+            badge(
+                canvas, game.symbol, (place.x + 54, place.centery), 36, theme.GOLD if chosen else theme.MUTED
+            )
+            canvas.text(game.title, (place.x + 104, place.centery - 16), 36, heavy=True, width=room)
+            canvas.text(say(game.tagline), (place.x + 104, place.centery + 24), 20, theme.MUTED, width=room)
 
     def _draw_players(self, canvas: Canvas, rect: Rect) -> None:
         canvas.panel(rect)
         inside = rect.inflate(-32, -28)
-        canvas.text(say("Players", "Spelers"), (inside.x + 2, inside.y + 23), 28, heavy=True)
+        canvas.text(say("Players"), (inside.x + 2, inside.y + 23), 28, heavy=True)
         counts = [
-            ("Solo" if seats == 1 else str(seats), seats == self._seats, partial(self._seat, seats))
+            (say("Solo") if seats == 1 else str(seats), seats == self._seats, partial(self._seat, seats))
             for seats in range(1, MAX_PLAYERS + 1)
         ]
         _choices(canvas, Rect(inside.x + 150, inside.y, inside.w - 150, 46), counts)
@@ -155,64 +152,44 @@ class StartScreen(Screen):
             badge(canvas, str(seat + 1), (place.x + 20, place.centery), 20, theme.SEATS[seat])
             box = Rect(place.x + 50, place.y, place.w - 50, place.h)
             self.form.draw(canvas, field, box, self._placeholder(seat))
-        if self._seats == 1 and self._plan.game == HANDS_UP:
-            text = say(
-                "The solo trainer times you against the table.", "De solotrainer klokt hoe snel je bent."
-            )
-            canvas.text(text, (inside.x + 2, inside.y + 146), 22, theme.MUTED)
+        if self._seats == 1:
+            canvas.text(say(self._game.solo_note), (inside.x + 2, inside.y + 146), 22, theme.MUTED)
 
-    def _draw_options(self, canvas: Canvas, rect: Rect) -> None:
+    def _draw_choice(self, canvas: Canvas, rect: Rect, choice: Choice) -> None:
         canvas.panel(rect)
-        inside = rect.inflate(-32, -22)
-        options: list[tuple[str, bool, Action]]
-        if self._plan.game == HANDS_UP:
-            title = say("Power", "Stroom")
-            modes = {
-                None: say("By its card", "Volgens kaart"),
-                False: say("Off: counts", "Uit: aantal"),
-                True: say("On: colours too", "Aan: ook kleur"),
-            }
-            options = [
-                (label, mode is self._plan.power, partial(self._choose, power=mode))
-                for mode, label in modes.items()
-            ]
-        else:
-            title = say("Scoring", "Tellen")
-            ways = {True: say("By camera", "Met de camera"), False: say("By keys", "Met toetsen")}
-            options = [
-                (label, way is self._launcher.tower_camera, partial(self._watch, way))
-                for way, label in ways.items()
-            ]
-        canvas.text(title, (inside.x + 2, inside.centery), 28, heavy=True)
+        inside, now = rect.inflate(-32, -22), getattr(self._plan, choice.field)
+        options = [
+            (say(label), value == now, partial(self._choose, **{choice.field: value}))
+            for value, label in choice.labels.items()
+        ]
+        canvas.text(say(choice.title), (inside.x + 2, inside.centery), 28, heavy=True)
         _choices(canvas, Rect(inside.x + 150, inside.y, inside.w - 150, inside.h), options)
 
     def _draw_camera(self, canvas: Canvas, rect: Rect) -> None:
         camera, picture = self.app.camera, Rect(rect.topleft, (rect.w, 270))
         canvas.panel(picture, theme.PANEL, 0)
-        self._view.draw(canvas, camera.frame.image if camera.frame else None, picture)
+        self._viewport.draw(canvas, camera.frame.image if camera.frame else None, picture)
         if camera.live:
             status_banner(canvas, camera, picture)
         else:
-            canvas.text(
-                say("The camera is off", "De camera staat uit"), picture.center, 26, theme.MUTED, "center"
-            )
+            canvas.text(say("The camera is off"), picture.center, 26, theme.MUTED, "center")
         rows = [Rect(rect.x, picture.bottom + 14 + 62 * row, rect.w, 52) for row in range(3)]
-        button(canvas, rows[0], say("Set up the camera", "De camera instellen"), self._set_up)
-        if self._plan.game == HANDS_UP:
-            deck, teach = columns(rows[1], 2, 10)
+        button(canvas, rows.pop(0), say("Set up the camera"), self._set_up)
+        if self._game.uses_deck:
+            deck, teach = columns(rows.pop(0), 2, 10)
             button(
                 canvas,
                 deck,
-                f"{say('Deck', 'Kaarten')}: {_deck_name(self._plan.deck)}",
+                say("Deck: {name}", name=_deck_name(self._plan.deck)),
                 self._choose_deck,
                 size=22,
             )
-            button(canvas, teach, say("Teach my deck", "Mijn kaarten aanleren"), self._teach, size=22)
-        label = say("No cards at hand? Try the demo", "Geen kaarten? Probeer de demo")
-        button(canvas, rows[2 if self._plan.game == HANDS_UP else 1], label, self._demo)
+            button(canvas, teach, say("Teach my deck"), self._teach, size=22)
+        if self._game.demo_seed is not None:
+            button(canvas, rows.pop(0), say("No cards at hand? Try the demo"), self._demo)
 
     def _placeholder(self, seat: int) -> str:
-        return default_players(MAX_PLAYERS, say("Player", "Speler"))[seat]
+        return default_players(MAX_PLAYERS, say("Player"))[seat]
 
     def _choose(self, **changes: Any) -> None:
         self._plan = replace(self._plan, **changes)
@@ -221,8 +198,9 @@ class StartScreen(Screen):
         self._seats = seats
         self.form.focus(None)
 
-    def _watch(self, by_camera: bool) -> None:
-        self._launcher.tower_camera = by_camera
+    def _step_game(self, step: int) -> None:
+        names = list(self._games)
+        self._choose(game=names[min(max(names.index(self._plan.game) + step, 0), len(names) - 1)])
 
     def _choose_deck(self) -> None:
         self.app.popup = Menu(
@@ -232,17 +210,13 @@ class StartScreen(Screen):
     def _do_without_camera(self) -> None:
         if cameras := list_cameras():
             self.app.camera.use(cameras[0])
-        elif self._plan.game == TOWER:
-            self._watch(False)
-            self.app.notify(
-                say("No camera was found: score with the keys.", "Geen camera gevonden: tel met de toetsen.")
-            )
+        elif not self._game.needs_camera:
+            self._choose(camera=False)
+            self.app.notify(say("No camera was found: score with the keys."))
         elif self._offer is None:  # after a crash, the game that was going on matters more
             complain("no camera was found, so this is the demo")
             self._demo()
-            self.app.notify(
-                say("No camera was found, so this is the demo.", "Geen camera gevonden, dus dit is de demo.")
-            )
+            self.app.notify(say("No camera was found, so this is the demo."))
 
     def _start(self) -> None:
         names = (field.text.strip() or self._placeholder(seat) for seat, field in enumerate(self._names))
@@ -253,7 +227,9 @@ class StartScreen(Screen):
 
     def _resume(self, offer: Offer) -> None:
         self._offers.remove(offer)
-        self.app.push(self._launcher.resume(offer))
+        self.app.push(
+            self._launcher.resume(replace(offer, plan=replace(offer.plan, camera=self._plan.camera)))
+        )
 
     def _demo(self) -> None:
         self.app.camera.stop()
@@ -272,4 +248,4 @@ def _choices(canvas: Canvas, rect: Rect, options: Sequence[tuple[str, bool, Acti
 
 
 def _deck_name(deck: str) -> str:
-    return say("built-in", "ingebouwd") if deck == BUILTIN else PurePath(deck).name if is_path(deck) else deck
+    return say("built-in") if deck == BUILTIN else PurePath(deck).name if is_path(deck) else deck

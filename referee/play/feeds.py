@@ -2,16 +2,28 @@
 
 import time
 from dataclasses import replace
+from typing import Any, Protocol
 
-from models.synthetic.tower.simulator import TowerSimulator
-from referee.games.hands_up.demo import DemoGame
-from referee.games.hands_up.session import HandsUpSession
-from referee.play.plan import AnySession
-from referee.play.session import Input
+from models.arrays import Image
 from referee.sources.camera import Camera
 from referee.sources.frame import Frame
+from referee.storage.inputs import Input
 
 _LONGEST_STEP = 0.2  # seconds: a demo waits while its screen is away, and slows down on a slow computer
+
+
+class Simulation(Protocol):
+    """A made-up table with its players, for a demo."""
+
+    @property
+    def players(self) -> tuple[str, ...]: ...
+
+    def frame(self, t: float) -> Image: ...
+
+    def over(self, t: float) -> bool: ...
+
+    def inputs(self, t: float, view: Any) -> list[Input]:
+        """What the simulated players press, given their game's view. Called once a frame."""
 
 
 class Feed:
@@ -36,7 +48,7 @@ class Feed:
     def poll(self) -> Frame | None:
         return None
 
-    def inputs(self, session: AnySession) -> list[Input]:
+    def inputs(self, view: object) -> list[Input]:
         """What simulated players press."""
         return []
 
@@ -62,14 +74,14 @@ class CameraFeed(Feed):
 
 
 class DemoFeed(Feed):
-    def __init__(self, table: DemoGame | TowerSimulator) -> None:
+    def __init__(self, table: Simulation) -> None:
         self.table = table
         self._t = 0.0
         self._polled_at = time.monotonic()
 
     @property
     def over(self) -> bool:
-        return self.table.over if isinstance(self.table, DemoGame) else self._t > self.table.duration
+        return self.table.over(self._t)
 
     def now(self) -> float:
         return self._t
@@ -82,7 +94,5 @@ class DemoFeed(Feed):
         self._t += seconds
         return Frame(self._t, self.table.frame(self._t))
 
-    def inputs(self, session: AnySession) -> list[Input]:
-        if isinstance(self.table, DemoGame) and isinstance(session, HandsUpSession):
-            return self.table.step(self._t, session)
-        return []
+    def inputs(self, view: object) -> list[Input]:
+        return self.table.inputs(self._t, view)

@@ -1,99 +1,94 @@
-"""A live game: its session, with everything saved and recorded on the way in and out."""
+"""A live game: it takes frames from a feed and inputs from one queue, and tells its listeners."""
 
-import itertools
+import queue
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Generic, TypeAlias
 
-from calibration.decks.deck import Deck
 from calibration.decks.deck_file import write_deck
-from calibration.decks.library import save_deck
-from referee.games.hands_up.session import HandsUpSession
+from models.arrays import Image
+from referee.play.events import Event
+from referee.play.feeds import Feed
 from referee.play.plan import Plan, recorded_deck
-from referee.play.session import Event, Input
-from referee.sources.frame import Frame
+from referee.play.saving import Saving
+from referee.play.session import Session, V
 from referee.storage.autosave import Autosave
+from referee.storage.inputs import Input
 from referee.storage.recording import Recorder
 from referee.storage.saves import GameStore
 
-
-class Recordings:
-    """One recording a game: NAME, then NAME-2 and so on. The first is made at once, to refuse a bad name."""
-
-    def __init__(self, path: Path) -> None:
-        self._unused: Recorder | None = Recorder(path)
-        self._stem = self._unused.inputs_path.with_suffix("")
-
-    def next(self) -> Recorder:
-        first, self._unused = self._unused, None
-        names = (Path(f"{self._stem}-{number}.mkv") for number in itertools.count(2))
-        return first or Recorder(next(name for name in names if not name.exists()))
-
-    def close(self) -> None:
-        if self._unused:
-            self._unused.close()
-            self._unused.video_path.unlink(missing_ok=True)
-            self._unused.inputs_path.unlink(missing_ok=True)
+Listener: TypeAlias = Callable[[Event], object]
 
 
-class Match:
-    """Without a `store`, as in a demo, nothing is saved. Raises InputError if the plan cannot start."""
+class Match(Generic[V]):
+    """`give` may be called from any thread, and all else from one. Without a `store`, nothing is saved."""
 
     def __init__(
         self,
         plan: Plan,
-        deck: Deck | None,
+        session: Session[V],
+        feed: Feed,
         store: GameStore | None = None,
-        recordings: Recordings | None = None,
+        recorder: Recorder | None = None,
     ) -> None:
-        self.plan, self.store = plan, store
-        self.session = plan.session(deck)
-        self._deck = deck
-        self._saved = (self.session.saved(), self.session.over)
+        self.plan, self.feed, self.store = plan, feed, store
+        self.listeners: list[Listener] = []
+        self.frame: Image | None = None  # the latest
+        self.watching = True  # False while the camera serves something else
+        self._session, self._recorder = session, recorder
+        self._view: V | None = None
+        self._inputs: queue.SimpleQueue[Input] = queue.SimpleQueue()
         self._blind = False
-        self._recorder = recordings.next() if recordings else None
-        self._autosave = Autosave()
-        if self._recorder:
-            self._recorder.input(Input(0.0, action=plan.to_action()))
-            if deck:
-                self._autosave.write(partial(write_deck, recorded_deck(self._recorder.inputs_path), deck))
-        if store and plan.saved:
-            self._write_game(store)  # it may have been saved as finished
+        self._writer = Autosave()
+        if recorder:
+            recorder.input(Input(0.0, action=plan.to_action()))
+            if session.deck:
+                self._writer.write(
+                    "copy", partial(write_deck, recorded_deck(recorder.inputs_path), session.deck)
+                )
+        if store:
+            saving = Saving(session, plan.deck, store, self._writer)
+            saving.save_game()  # a resumed game may have been saved as finished
+            self.listeners.append(saving)
 
-    def see(self, frame: Frame) -> list[Event]:
-        frame = self._recorder.frame(frame) if self._recorder else frame
-        self._blind = False
-        return self._keep(self.session.see(frame.t, frame.image))
+    @property
+    def view(self) -> V:
+        self._view = self._view or self._session.view()
+        return self._view
 
-    def lose_picture(self, t: float) -> list[Event]:
-        if self._blind:
-            return []
-        self._blind = True
-        return self._keep(self.session.lose_picture(self._recorder.lose_picture(t) if self._recorder else t))
+    def give(self, given: Input) -> None:
+        """Its time is set when it is handled."""
+        self._inputs.put(given)
 
-    def handle(self, given: Input) -> list[Event]:
-        events = self.session.handle(self._recorder.input(given) if self._recorder else given)
-        if self.store and isinstance(self.session, HandsUpSession) and self.session.deck is not self._deck:
-            self._deck = self.session.deck
-            self._autosave.write(partial(save_deck, self.plan.deck, self._deck))
-        return self._keep(events)
+    def step(self) -> None:
+        """Take the newest frame, if there is one, and then the inputs."""
+        if self.watching and (frame := self.feed.poll()):
+            frame = self._recorder.frame(frame) if self._recorder else frame
+            self.frame, self._blind = frame.image, False
+            self._tell(self._session.see(frame.t, frame.image))
+            for given in self.feed.inputs(self.view):
+                self.give(given)
+        elif not self._blind and not (self.watching and self.feed.usable):
+            self._blind, t = True, self.feed.now()
+            self._tell(self._session.lose_picture(self._recorder.lose_picture(t) if self._recorder else t))
+        self.take_inputs()
 
-    def finish(self, t: float) -> list[Event]:
-        return self._keep(self.session.finish(t))
+    def take_inputs(self) -> None:
+        while not self._inputs.empty():
+            given = replace(self._inputs.get(), t=self.feed.now())
+            self._tell(self._session.handle(self._recorder.input(given) if self._recorder else given))
+
+    def finish(self) -> None:
+        self._tell(self._session.finish(self.feed.now()))
 
     def as_it_stands(self) -> Plan:
         """A plan that carries on from here."""
-        plan = replace(self.plan, saved=self.session.saved())
-        if isinstance(session := self.session, HandsUpSession):
-            return replace(
-                plan, power=session.ledger.game.power, area=session.centre.area, hints=session.hints
-            )
-        return plan
+        return replace(self._session.choices(self.plan), saved=self._session.snapshot()())
 
     def problems(self) -> list[str]:
         """What could not be written since the last call."""
-        problems = self._autosave.failures()
+        problems = self._writer.failures()
         if self._recorder and self._recorder.problem:
             problems.append(self._recorder.problem)
             self._recorder = None  # it writes nothing more, and closing it would wait for a stuck disk
@@ -107,25 +102,14 @@ class Match:
 
     def close(self) -> None:
         """Waits until all is written."""
-        self._autosave.close()
+        self._writer.close()
         if self._recorder:
             self._recorder.close()
         if self.store:
             self.store.close()
 
-    def _keep(self, events: list[Event]) -> list[Event]:
-        if not events or self.store is None:
-            return events
-        if (now := (self.session.saved(), self.session.over)) != self._saved:
-            self._saved = now
-            self._write_game(self.store)
+    def _tell(self, events: list[Event]) -> None:
+        self._view = None
         for event in events:
-            if event["event"] == "verdict" and isinstance(self.session, HandsUpSession):
-                ruling = self.session.judging.rulings.get(event["entry"])
-                if ruling and ruling.jpeg:
-                    self._autosave.write(partial(self.store.save_picture, ruling.index, ruling.jpeg))
-        return events
-
-    def _write_game(self, store: GameStore) -> None:
-        state: dict[str, Any] = self._saved[0] | {"deck": self.plan.deck}
-        self._autosave.write(partial(store.save, state, self._saved[1]))
+            for listener in self.listeners:
+                listener(event)

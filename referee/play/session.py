@@ -1,41 +1,90 @@
 """What the window, the demo and `replay` need from a game in progress, whichever game it is."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Generic, TypeVar
 
+from calibration.decks.deck import Deck
 from models.arrays import Image
-
-Event: TypeAlias = dict[str, Any]  # one JSON line of `referee replay`
+from referee.play.events import Event, GameEnded
+from referee.play.keys import Key
+from referee.play.plan import Plan
+from referee.storage.inputs import Input
+from rules.errors import InputError
 
 
 @dataclass(frozen=True)
-class Input:
-    """One thing the operator did at `t` seconds on the video's clock.
+class GameView:
+    """A game at one moment, for showing. Each game adds what its own screen needs."""
 
-    Exactly one of `key`, `click` and `action` is set. Positions are fractions of the picture.
-    An action is a choice made in a menu, such as `{"name": "set-total", "seat": 0, "total": 12}`.
-    """
+    players: tuple[str, ...]
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]  # the seats that win if the game ends now
+    keys: tuple[Key, ...]  # those that mean something now
+    all_keys: tuple[Key, ...]
+    can_undo: bool
+    can_redo: bool
+    begun: bool  # something has happened that would be a pity to lose
+    over: bool
 
-    t: float
-    key: str | None = None
-    click: tuple[float, float] | None = None
-    action: dict[str, Any] | None = None
+
+V = TypeVar("V", bound=GameView, covariant=True)
+Command = Callable[[Input], list[Event]]
 
 
-class Session(Protocol):
-    """A game in progress. It never reads the wall clock, a file or the window."""
+class Session(ABC, Generic[V]):
+    """Takes timestamped frames and inputs, and gives events. It never reads a clock, a file or the window."""
+
+    deck: Deck | None = None  # replaced when it learns something
+    finished = False
+
+    @abstractmethod
+    def view(self) -> V: ...
+
+    @abstractmethod
+    def snapshot(self) -> Callable[[], dict[str, Any]]:
+        """Gives all that is needed to resume from this moment, as JSON values, later and in any thread."""
+
+    @abstractmethod
+    def commands(self) -> Mapping[Key, Command]:
+        """What each key does now. Of two keys with one name, the first counts."""
 
     def see(self, t: float, frame: Image) -> list[Event]:
         """Take the next camera frame."""
+        return []
 
     def lose_picture(self, t: float) -> list[Event]:
-        """Note that the camera went quiet: judge nothing from the picture until the next frame."""
+        """The camera went quiet: judge nothing from the picture until the next frame."""
+        return []
+
+    def click(self, t: float, at: tuple[float, float]) -> list[Event]:
+        return []
+
+    def act(self, t: float, action: dict[str, Any]) -> list[Event]:
+        """A choice from a menu. May raise InputError, as a command may, if it is not possible now."""
+        return []
+
+    def choices(self, plan: Plan) -> Plan:
+        """The plan with whatever the players have changed during the game, for a rematch."""
+        return plan
 
     def handle(self, given: Input) -> list[Event]:
-        """Take a key, click or action. Unknown ones do nothing."""
+        """Take a key, click or action. Unknown and impossible ones do nothing."""
+        if self.finished:
+            return []
+        try:
+            if given.click is not None:
+                return self.click(given.t, given.click)
+            if given.action is not None:
+                return self.act(given.t, given.action)
+            command = next((do for key, do in self.commands().items() if given.key in key.names), None)
+            return command(given) if command else []
+        except InputError:
+            return []
 
     def finish(self, t: float) -> list[Event]:
-        """End the game. The last event returned is the `end` event."""
-
-    def saved(self) -> dict[str, Any]:
-        """Everything needed to resume this game, as JSON values."""
+        """End the game. The last event is `GameEnded`."""
+        self.finished, view = True, self.view()
+        scores = dict(zip(view.players, view.scores, strict=True))
+        return [GameEnded(t, scores, [view.players[seat] for seat in view.winners])]

@@ -9,6 +9,7 @@ from typing import Protocol, TypeAlias
 import cv2
 
 from models.arrays import Image
+from rules.errors import InputError
 
 # FFmpeg's messages quote the URL, password included. OpenCV reads these when it first uses FFmpeg.
 os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
@@ -41,8 +42,10 @@ def open_capture(source: int | str) -> Capture | None:
 
 def open_file(path: Path) -> cv2.VideoCapture | None:
     backend = cv2.CAP_FFMPEG if cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG) else cv2.CAP_ANY
-    # Absolute, or FFmpeg takes a name such as "game:1.mp4" for a protocol.
-    capture = _if_open(cv2.VideoCapture(str(path.absolute()), backend))
+    name = str(path.absolute())  # absolute, or FFmpeg takes a name such as "game:1.mp4" for a protocol
+    if name.encode(errors="replace").decode() != name:  # OpenCV would crash
+        raise InputError(f"{path}: its name or its folder's is not valid text; rename it")
+    capture = _if_open(cv2.VideoCapture(name, backend))
     if capture:
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture

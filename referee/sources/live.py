@@ -17,18 +17,19 @@ from referee.sources.capture import Capture, Opener, open_capture
 from referee.sources.frame import Frame
 from referee.sources.names import Source, source_name
 from referee.sources.video import video_frames
+from referee.words.catalogue import later
 
 
 class Status(Enum):
     """The value says it in English, after the source's name."""
 
-    OPENING = "opening"
-    NEEDS_PERMISSION = "allow camera access in the privacy settings (Linux: join the video group)"
-    UNAVAILABLE = "not found, or in use by another program"
+    OPENING = later("opening")
+    NEEDS_PERMISSION = later("allow camera access in the privacy settings (Linux: join the video group)")
+    UNAVAILABLE = later("not found, or in use by another program")
     LIVE = "live"
-    STALLED = "the picture has stopped or is frozen"
-    LOST = "connection lost; reconnecting"
-    ENDED = "the video has ended; holding its last frame"
+    STALLED = later("the picture has stopped or is frozen")
+    LOST = later("connection lost; reconnecting")
+    ENDED = later("the video has ended; holding its last frame")
 
     @property
     def usable(self) -> bool:

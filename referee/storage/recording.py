@@ -1,19 +1,16 @@
-"""`--record`: save exactly what a game was given, and give it to a game again."""
+"""`--record`: saves exactly what a game was given."""
 
-import heapq
+import itertools
 import math
 import queue
 import threading
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from models.arrays import Image
-from referee.play.session import Event, Input, Session
 from referee.sources import matroska
 from referee.sources.frame import Frame
-from referee.storage.inputs import input_line
+from referee.storage.inputs import Input, input_line
 from rules.errors import InputError
 
 LOSE_PICTURE = {"name": "lose-picture"}
@@ -90,21 +87,23 @@ class Recorder:
             self.problem = f"{self.video_path}: recording stopped: {error.strerror or error}"
 
 
-def play_back(
-    session: Session, frames: Iterable[tuple[float, Image]], inputs: Iterable[Input]
-) -> Iterator[Event]:
-    """Feed a game in order of time, a frame before an input of the same time, and finish it."""
-    t = 0.0
-    timed = ((given.t, given) for given in inputs)
-    steps: Iterable[tuple[float, Image | Input]] = heapq.merge(frames, timed, key=lambda step: step[0])
-    for t, step in steps:
-        if not isinstance(step, Input):
-            yield from session.see(t, step)
-        elif step.action == LOSE_PICTURE:
-            yield from session.lose_picture(t)
-        else:
-            yield from session.handle(step)
-    yield from session.finish(t)
+class Recordings:
+    """One recording a game: NAME, then NAME-2 and so on. The first is made at once, to refuse a bad name."""
+
+    def __init__(self, path: Path) -> None:
+        self._unused: Recorder | None = Recorder(path)
+        self._stem = self._unused.inputs_path.with_suffix("")
+
+    def next(self) -> Recorder:
+        first, self._unused = self._unused, None
+        names = (Path(f"{self._stem}-{number}.mkv") for number in itertools.count(2))
+        return first or Recorder(next(name for name in names if not name.exists()))
+
+    def close(self) -> None:
+        if self._unused:
+            self._unused.close()
+            self._unused.video_path.unlink(missing_ok=True)
+            self._unused.inputs_path.unlink(missing_ok=True)
 
 
 def _create(path: Path) -> BinaryIO:

@@ -4,23 +4,19 @@ import contextlib
 import json
 import secrets
 import shutil
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
+
+import filelock
 
 from calibration.files import DamagedError, home, read_limited, read_versioned, set_aside, write_atomically
 from models.arrays import Image
 from rules.errors import InputError
 from vision.pictures import decode_picture
 
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
-
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 10_000_000
 MAX_PICTURE_PIXELS = 10_000_000
 KEPT = 10  # of finished games, and as many of unfinished ones
@@ -30,10 +26,10 @@ _FILE = "game.json"
 @dataclass(frozen=True)
 class SavedGame:
     folder: Path
-    game: str  # "hands-up" or "tower"
+    game: str
     saved_at: float  # Unix time
     finished: bool
-    state: dict[str, Any]  # from `Session.saved()`
+    state: dict[str, Any]  # from `Session.snapshot()`
 
 
 class GameStore:
@@ -43,13 +39,13 @@ class GameStore:
         """A new game. Nothing is written until there is something to save."""
         self.game = game
         self.folder = games_folder() / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
-        self._lock: BinaryIO | None = None
+        self._lock = _Lock(self.folder)
 
     @staticmethod
     def resume(saved: SavedGame) -> "GameStore":
         """Take over an offered game, unless another running copy got there first."""
         store = GameStore(saved.game)
-        store.folder = saved.folder
+        store.folder, store._lock = saved.folder, _Lock(saved.folder)
         store._hold()
         with contextlib.suppress(InputError):
             if (current := _read(saved.folder)) and current.saved_at == saved.saved_at:
@@ -83,13 +79,10 @@ class GameStore:
             self.close()
 
     def close(self) -> None:
-        if self._lock:
-            self._lock.close()
-            self._lock = None
+        self._lock.release()
 
     def _hold(self) -> None:
-        self._lock = self._lock or _try_lock(self.folder)
-        if self._lock is None:
+        if not self._lock.take():
             raise InputError(f"{self.folder}: this game is being played in another window")
 
 
@@ -107,12 +100,7 @@ def unfinished_games(game: str | None = None) -> tuple[list[SavedGame], list[str
         return [], [f"{games_folder()}: cannot be read: {error.strerror}"]
     for folder in folders:
         try:
-            if lock := _try_lock(folder):
-                with lock:
-                    try:
-                        found += filter(None, [_read(folder)])
-                    except DamagedError as error:
-                        warnings.append(_set_aside(folder, str(error)))
+            found += _read_unless_in_use(folder)
         except InputError as error:
             warnings.append(str(error))
     found.sort(key=lambda saved: saved.saved_at, reverse=True)
@@ -120,6 +108,17 @@ def unfinished_games(game: str | None = None) -> tuple[list[SavedGame], list[str
     for old in unfinished[KEPT:] + [saved for saved in found if saved.finished][KEPT:]:
         _remove(old)
     return [saved for saved in unfinished[:KEPT] if game in (None, saved.game)], warnings
+
+
+def _read_unless_in_use(folder: Path) -> list[SavedGame]:
+    lock = _Lock(folder)
+    try:
+        saved = _read(folder) if lock.take() else None
+    except DamagedError as error:
+        raise InputError(_set_aside(folder, str(error))) from None
+    finally:
+        lock.release()
+    return [saved] if saved else []
 
 
 def _read(folder: Path) -> SavedGame | None:
@@ -144,21 +143,22 @@ def _remove(saved: SavedGame) -> None:
         shutil.rmtree(saved.folder)  # after unlocking, as Windows cannot remove an open file
 
 
-def _try_lock(folder: Path) -> BinaryIO | None:
-    """The system's own lock, which ends with the process however that dies. None if it is taken."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        file = (folder / "lock").open("ab")
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
-    try:
-        if sys.platform == "win32":
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        file.close()
-        return None
-    except OSError:
-        pass  # a network drive without locks: better to save unguarded than not at all
-    return file
+class _Lock:
+    """The system's own lock on a game's folder, which ends with the process however that dies."""
+
+    def __init__(self, folder: Path) -> None:
+        self._lock = filelock.FileLock(folder / "lock", blocking=False, thread_local=False)
+
+    def take(self) -> bool:
+        """False if another program has it."""
+        try:
+            if not self._lock.is_locked:
+                self._lock.acquire()
+        except filelock.Timeout:
+            return False
+        except (OSError, NotImplementedError):
+            pass  # a read-only folder, or a network drive without locks: play on, unguarded
+        return True
+
+    def release(self) -> None:
+        self._lock.release(force=True)

@@ -1,75 +1,61 @@
-"""English and Dutch. Both wordings stand side by side where they are used: `say("Round", "Ronde")`."""
+"""Texts are written in English where they are used, and looked up in `catalogues/LANGUAGE.po`."""
 
-import os
+import gettext
+import io
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-import pygame.system
+import polib
 
-from rules.hands_up.cards import Card
+CATALOGUES = Path(__file__).parent / "catalogues"
+LANGUAGES = tuple(sorted(path.stem for path in CATALOGUES.glob("*.po")))
+ENGLISH = "en"
 
-LANGUAGES = ("en", "nl")
-_DUTCH_COLOURS = {
-    "red": "rood",
-    "orange": "oranje",
-    "yellow": "geel",
-    "green": "groen",
-    "blue": "blauw",
-    "purple": "paars",
-    "pink": "roze",
-    "brown": "bruin",
-    "black": "zwart",
-    "grey": "grijs",
-    "white": "wit",
-}
-_KINDS = {  # one and many in English, then in Dutch
-    "thief": ("thief", "thieves", "dief", "dieven"),
-    "fingerprint": ("fingerprint", "fingerprints", "vingerafdruk", "vingerafdrukken"),
-    "diamond": ("diamond", "diamonds", "diamant", "diamanten"),
-    "camera": ("camera", "cameras", "camera", "camera's"),
-    "lights-out": ("Lights Out", "Lights Out", "Licht uit", "Licht uit"),
-    "back": ("card back", "card backs", "achterkant", "achterkanten"),
-    "power-on": ("power on", "power on", "stroom aan", "stroom aan"),
-    "power-off": ("power off", "power off", "stroom uit", "stroom uit"),
-}
-_language = "en"
+_language = ENGLISH
 
 
-def system_language() -> str:
-    chosen = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), None)
-    wanted = (
-        chosen.split(":") if chosen else [place["language"] for place in pygame.system.get_pref_locales()]
-    )
-    return next((name[:2] for name in wanted if name[:2] in LANGUAGES), "en")
-
-
-def set_language(chosen: str | None) -> None:
-    """None follows the system."""
+def set_language(preferred: Iterable[str]) -> None:
+    """Speak the first of these (such as "nl_BE") that has a catalogue, or else English."""
     global _language
-    _language = chosen if chosen in LANGUAGES else system_language()
+    _language = next((name[:2] for name in preferred if name[:2] in LANGUAGES), ENGLISH)
 
 
 def language() -> str:
     return _language
 
 
-def say(english: str, dutch: str) -> str:
-    """Call it while drawing, not at import: the language can change."""
-    return dutch if _language == "nl" else english
+def next_language() -> str:
+    return LANGUAGES[(LANGUAGES.index(_language) + 1) % len(LANGUAGES)]
 
 
-def colour_name(colour: str) -> str:
-    """A deck's colours have any names; only the everyday ones are translated."""
-    return say(colour, _DUTCH_COLOURS.get(colour, colour))
+def next_language_name() -> str:
+    """In that language itself, for someone who cannot read the present one."""
+    return catalogue(next_language()).gettext(later("English"))
 
 
-def english_colour(colour: str) -> str:
-    return next((english for english, dutch in _DUTCH_COLOURS.items() if dutch == colour), colour)
+@cache
+def catalogue(code: str) -> gettext.NullTranslations:
+    """Compiled as it is read, so that no binary copy can fall behind its source."""
+    return gettext.GNUTranslations(io.BytesIO(polib.pofile(str(CATALOGUES / f"{code}.po")).to_binary()))
 
 
-def kind_name(kind: str, number: int = 1) -> str:
-    return say(*_KINDS[kind][number != 1 :: 2])
+def say(english: str, /, **fields: object) -> str:
+    """Call it while drawing, not at import: the language can change. Users' text goes in `fields`."""
+    text = catalogue(_language).gettext(english) if english else ""
+    return text.format(**fields) if fields else text
 
 
-def card_name(card: Card) -> str:
-    """Such as "2 thieves, red"."""
-    name = f"{card.count} {kind_name(card.kind, card.count)}" if card.count else kind_name(card.kind)
-    return f"{name}, {colour_name(card.colour)}" if card.colour else name
+def say_counted(one: str, many: str, number: int, /, **fields: object) -> str:
+    return catalogue(_language).ngettext(one, many, number).format(number=number, **fields)
+
+
+def later(english: str) -> str:
+    """Marks a text for the catalogues. It is given to `say` when it is shown."""
+    return english
+
+
+def listed(parts: Iterable[str]) -> str:
+    """Such as "Ann, Bo and Cas"."""
+    *others, last = list(parts) or [""]
+    return say("{others} and {last}", others=", ".join(others), last=last) if others else last

@@ -36,12 +36,7 @@ class Card:
         if self.kind not in KINDS:
             raise InputError(f"unknown kind {self.kind!r:.60}; the kinds are {', '.join(KINDS)}")
         if self.kind in COLOURED_KINDS:
-            colour = tidy_colour(self.colour) if isinstance(self.colour, str) else ""
-            if not colour:
-                raise InputError(f"a {self.kind} card needs a colour")
-            if len(colour) > MAX_COLOUR or ":" in colour or not colour.isprintable():
-                raise InputError(f"a colour is at most {MAX_COLOUR} printable characters, without ':'")
-            object.__setattr__(self, "colour", colour)
+            object.__setattr__(self, "colour", self._checked_colour())
         elif self.colour is not None:
             raise InputError(f"a {self.kind} card has no colour")
         if self.kind in THEFT_KINDS:
@@ -49,6 +44,14 @@ class Card:
                 raise InputError(f"a {self.kind} card needs a count of 1, 2 or 3")
         elif self.count is not None:
             raise InputError(f"a {self.kind} card has no count")
+
+    def _checked_colour(self) -> str:
+        colour = tidy_colour(self.colour) if isinstance(self.colour, str) else ""
+        if not colour:
+            raise InputError(f"a {self.kind} card needs a colour")
+        if len(colour) > MAX_COLOUR or ":" in colour or not colour.isprintable():
+            raise InputError(f"a colour is at most {MAX_COLOUR} printable characters, without ':'")
+        return colour
 
     @staticmethod
     def parse(text: object) -> "Card":

@@ -14,12 +14,11 @@ Reason: TypeAlias = Literal["ok", "not-on-table", "kinds", "power-off", "counts"
 Cards: TypeAlias = Sequence[Card | None]
 
 LIGHTS_OUT = Card("lights-out")
-_NUMBERS = {1: "one", 2: "two", 3: "three"}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A judgement with its grounds. `message` is built from the fields alone, so it can be translated."""
+    """A judgement with its grounds."""
 
     result: Result
     type: ClaimType | None  # what the named kinds amount to, also when the claim fails
@@ -47,36 +46,6 @@ class Verdict:
         if attribute is None:
             return ()
         return tuple(Counter(getattr(card, attribute) for card in self.cards).most_common())
-
-    @property
-    def message(self) -> str:
-        odd = None if self.odd is None else self.claim[self.odd]
-        match self.reason:
-            case "ok" if self.type == "catch":
-                return "the camera catches the thief" + ("" if self.colours_count else " in the dark")
-            case "ok":
-                return "the counts and the colours fit" if self.colours_count else "the counts fit"
-            case "unreadable" if self.odd is None:
-                return "an unreadable card on the table could change the verdict"
-            case "unreadable":
-                return "check this card"
-            case "not-on-table":
-                twin = self.claim[: self.odd].count(odd) > 0
-                return f"{odd} is not on the table" + (" that many times" if twin else "")
-            case "kinds" if not self.claim:
-                return "no cards were named"
-            case "kinds":
-                named = ", ".join(_kind_in_words(kind, times) for kind, times in self.tally)
-                return f"{named}: neither a theft nor a catch"
-            case "power-off":
-                return "cameras catch nobody with the power off"
-            case "counts":
-                (usual, _), (other, _) = self.tally
-                return f"two cards show {usual}, one shows {other}"
-            case "colours" if self.type == "catch":
-                return ", ".join(f"{card.colour} {card.kind}" for card in self.claim if card)
-            case "colours":
-                return ", ".join(f"{_NUMBERS[times]} {colour}" for colour, times in self.tally)
 
 
 class ValidClaim(NamedTuple):
@@ -109,7 +78,7 @@ def judge(claim: Cards, table: Cards, power: bool) -> Verdict:
 
 def is_complete(named: Cards, power: bool) -> bool:
     """Whether the cards named so far make a set that is final and must be judged now (H6)."""
-    if sum(card is None or not card.special for card in named) >= 3:
+    if len([card for card in named if card is None or not card.special]) >= 3:
         return True
     kinds = {card.kind if card else None for card in named}
     # Beside a camera, an unsure card is either the thief or a mistake: naming more cannot help.
@@ -130,30 +99,28 @@ def anything_left(table: Cards, power: bool) -> Literal["yes", "no", "unsure"]:
 def _judge_open(claim: tuple[Card, ...], table: Cards, power: bool) -> Verdict:
     """Judge cards that all lie on the table, reporting faults in the order of H14."""
     eligible = _eligible(table, power)
-    colours_count = power and LIGHTS_OUT not in table
+    colours_count = _colours_count(table, power)
     specials = [index for index, card in enumerate(claim) if card.special]
     with_bonus = len(claim) == 4 and len(specials) == 1 and claim[specials[0]] in eligible
     aside = specials[0] if with_bonus else None
     core = {index: card for index, card in enumerate(claim) if index != aside}
-    by_kind = {card.kind: index for index, card in core.items()}
+    attempt = attempted(list(core.values()))
+    reason: Reason = "ok"
+    odd = None
+    if attempt is None:
+        reason, odd = "kinds", _misfit(core, power)
+    elif fault := _fault(attempt, list(core.values()), power, colours_count):
+        reason, odd = fault[0], list(core)[fault[1]]
+    result: Result = "valid" if reason == "ok" else "false-alarm"
+    return Verdict(result, attempt, reason, claim, odd, aside, eligible, colours_count)
 
-    def verdict(kind: ClaimType | None, reason: Reason, odd: int | None = None) -> Verdict:
-        result: Result = "valid" if reason == "ok" else "false-alarm"
-        return Verdict(result, kind, reason, claim, odd, aside, eligible, colours_count)
 
-    if len(core) == 2 and by_kind.keys() == {"camera", "thief"}:
-        if not power:
-            return verdict("catch", "power-off", by_kind["camera"])
-        if colours_count and claim[0].colour != claim[1].colour:
-            return verdict("catch", "colours", by_kind["thief"])
-        return verdict("catch", "ok")
-    if len(core) != 3 or by_kind.keys() != set(THEFT_KINDS):
-        return verdict(None, "kinds", _misfit(core, power))
-    if (odd := _odd_one([card.count for card in core.values()])) is not None:
-        return verdict("theft", "counts", list(core)[odd])
-    if colours_count and (odd := _odd_one([card.colour for card in core.values()])) is not None:
-        return verdict("theft", "colours", list(core)[odd])
-    return verdict("theft", "ok")
+def attempted(cards: Cards) -> ClaimType | None:
+    """What these kinds amount to, whatever their counts and colours."""
+    kinds = sorted(card.kind if card else "" for card in cards)
+    if kinds == sorted(THEFT_KINDS):
+        return "theft"
+    return "catch" if kinds == ["camera", "thief"] else None
 
 
 def _search(table: Cards, power: bool) -> Iterator[ValidClaim]:
@@ -162,18 +129,40 @@ def _search(table: Cards, power: bool) -> Iterator[ValidClaim]:
     for position, card in enumerate(table):
         if card:
             faces[card.kind][card].append(position)
-    colours_count = power and LIGHTS_OUT not in table
-    for triple in product(*(faces[kind] for kind in THEFT_KINDS)):
-        if len({card.count for card in triple}) == 2:
-            continue
-        if colours_count and len({card.colour for card in triple}) == 2:
-            continue
-        for positions in product(*(faces[card.kind][card] for card in triple)):
-            yield ValidClaim("theft", tuple(sorted(positions)))
-    for camera, thief in product(faces["camera"], faces["thief"]):
-        if power and (camera.colour == thief.colour or not colours_count):
-            for positions in product(faces["camera"][camera], faces["thief"][thief]):
-                yield ValidClaim("catch", tuple(sorted(positions)))
+    colours_count = _colours_count(table, power)
+    attempts: dict[ClaimType, Sequence[str]] = {"theft": THEFT_KINDS, "catch": ("camera", "thief")}
+    for attempt, kinds in attempts.items():
+        for cards in product(*(faces[kind] for kind in kinds)):
+            if _fault(attempt, cards, power, colours_count) is None:
+                for positions in product(*(faces[card.kind][card] for card in cards)):
+                    yield ValidClaim(attempt, tuple(sorted(positions)))
+
+
+def _fault(
+    attempt: ClaimType, cards: Sequence[Card], power: bool, colours_count: bool
+) -> tuple[Reason, int] | None:
+    """What is wrong with cards of the right kinds, and the place of the card at fault (H8-H11)."""
+    if attempt == "catch":
+        kinds = [card.kind for card in cards]
+        if not power:
+            return "power-off", kinds.index("camera")
+        differ = colours_count and cards[0].colour != cards[1].colour
+        return ("colours", kinds.index("thief")) if differ else None
+    if (odd := _odd_one([card.count for card in cards])) is not None:
+        return "counts", odd
+    if colours_count and (odd := _odd_one([card.colour for card in cards])) is not None:
+        return "colours", odd
+    return None
+
+
+def _colours_count(table: Cards, power: bool) -> bool:
+    return power and LIGHTS_OUT not in table
+
+
+def power_shown(cards: Cards) -> bool | None:
+    """The mode that a power card among these shows (H3). None without one, or with both sides in view."""
+    sides = {card.kind for card in cards if card} & {"power-on", "power-off"}
+    return "power-on" in sides if len(sides) == 1 else None
 
 
 def _eligible(table: Cards, power: bool) -> tuple[Card, ...]:
@@ -209,10 +198,3 @@ def _misfit(cards: dict[int, Card], power: bool) -> int | None:
             return index
         wanted.remove(card.kind)
     return None
-
-
-def _kind_in_words(kind: str, times: int) -> str:
-    one, many = {"thief": ("thief", "thieves"), "lights-out": ("Lights Out",) * 2}.get(
-        kind, (kind, f"{kind}s")
-    )
-    return f"{_NUMBERS.get(times, times)} {one if times == 1 else many}"

@@ -1,105 +1,18 @@
-"""A game of Hands Up! as events, and the state that they add up to (H3, H4, H13, H19-H24).
+"""The state that the events of a game of Hands Up! add up to (H3, H4, H13, H19-H24)."""
 
-To correct the past (a seat, a bonus, a verdict), replace the event and play the list again.
-"""
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
-from typing import Any, TypeAlias, TypeVar, get_args
-
+from rules.chain import Chain
 from rules.errors import InputError
-from rules.hands_up.cards import Card
-from rules.hands_up.claims import ClaimType, Reason, Result, Verdict
-from rules.players import MAX_PLAYERS, check_players
+from rules.hands_up.claims import LIGHTS_OUT, Verdict, judge
+from rules.hands_up.events import Claim, Correct, CountThieves, Flip, GameEvent, Include, SetPower, SetTotal
+from rules.players import check_players
 
 T = TypeVar("T")
 
 FINE = 2
-MAX_TOTAL = 999
-
-
-@dataclass(frozen=True)
-class Flip:
-    """Everyone added a card: a new round (H4)."""
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One grab and its verdict. `Claim("false-alarm", seat)` is one called with no cards (H14)."""
-
-    result: Result
-    seat: int | None = None  # from 0; None until the claimant is known
-    type: ClaimType | None = None
-    reason: Reason = "kinds"  # the referee's own finding, which an overruling leaves as it was
-    cards: tuple[Card | None, ...] = ()  # without the bonus
-    bonus: Card | None = None  # the special on offer; it counts only with a valid theft
-    bonus_taken: bool = True  # a choice only with power OFF (H15, H16)
-    assisted: bool = False
-    overruled: bool = False
-    t: float = 0.0  # when it was judged, for the log
-
-    def __post_init__(self) -> None:
-        _require(self.result in get_args(Result), "result", self.result)
-        _require(self.seat is None or _within(self.seat, MAX_PLAYERS - 1), "seat", self.seat)
-        untyped = self.type is None and self.result != "valid"
-        _require(untyped or self.type in get_args(ClaimType), "type", self.type)
-        _require(self.reason in get_args(Reason), "reason", self.reason)
-        _require(self.bonus is None or self.bonus.special, "bonus", self.bonus)
-        for name in ("bonus_taken", "assisted", "overruled"):
-            _require(isinstance(getattr(self, name), bool), name, getattr(self, name))
-        _require(isinstance(self.t, int | float) and abs(self.t) < 1e12, "time", self.t)
-
-    @staticmethod
-    def judged(verdict: Verdict, seat: int | None = None, assisted: bool = False, t: float = 0.0) -> "Claim":
-        """The event for a verdict, with the bonus card preselected: the one named, or the first open."""
-        bonus = next(iter(verdict.eligible), None) if verdict.aside is None else verdict.claim[verdict.aside]
-        return Claim(
-            verdict.result, seat, verdict.type, verdict.reason, verdict.cards, bonus, assisted=assisted, t=t
-        )
-
-    def overrule(self, valid: bool) -> "Claim":
-        """The players' own verdict (H13). Two cards that were no known type count as a catch."""
-        if not valid:
-            return replace(self, result="false-alarm", overruled=True)
-        kind = self.type or ("catch" if len(self.cards) == 2 else "theft")
-        return replace(self, result="valid", type=kind, overruled=True)
-
-
-@dataclass(frozen=True)
-class SetTotal:
-    """The physical pile outranks the tally (H24)."""
-
-    seat: int
-    total: int
-
-    def __post_init__(self) -> None:
-        _require(_within(self.seat, MAX_PLAYERS - 1), "seat", self.seat)
-        _require(_within(self.total, MAX_TOTAL), "total", self.total)
-
-
-@dataclass(frozen=True)
-class SetPower:
-    """Corrects the setting from here on (H3). Earlier verdicts stand."""
-
-    power: bool
-
-    def __post_init__(self) -> None:
-        _require(isinstance(self.power, bool), "power", self.power)
-
-
-@dataclass(frozen=True)
-class CountThieves:
-    """The thief figures that a player counted on their win pile (H23)."""
-
-    seat: int
-    thieves: int
-
-    def __post_init__(self) -> None:
-        _require(_within(self.seat, MAX_PLAYERS - 1), "seat", self.seat)
-        _require(_within(self.thieves, MAX_TOTAL), "number of thieves", self.thieves)
-
-
-GameEvent: TypeAlias = Flip | Claim | SetTotal | SetPower | CountThieves
 
 
 @dataclass(frozen=True)
@@ -108,9 +21,27 @@ class Entry:
 
     index: int  # in the list of events
     round: int
+    power: bool
     claim: Claim
     void: bool  # grabbed while locked out (H20)
     points: int  # cards won, or minus the cards paid; for a claim without a seat, what is at stake
+    won: tuple[int, ...] = ()  # the numbers of those cards
+
+    @property
+    def with_bonus(self) -> bool:
+        claim = self.claim
+        offered = claim.bonus is not None and (claim.result, claim.type) == ("valid", "theft")
+        return offered and not self.void and (self.power or claim.bonus_taken)
+
+    @property
+    def verdict(self) -> Verdict:
+        """The referee's own finding, with its grounds."""
+        claim = self.claim
+        if claim.table:
+            return judge(claim.cards, [card for _, card in claim.table], self.power)
+        odd = claim.cards.index(None) if None in claim.cards else None
+        lit = self.power and claim.bonus != LIGHTS_OUT
+        return Verdict(claim.result, claim.type, claim.reason, claim.cards, odd, colours_count=lit)
 
 
 @dataclass(frozen=True)
@@ -121,17 +52,35 @@ class Game:
     thieves: tuple[int | None, ...]  # figures on each win pile; None when only counting can tell
     round: int = 0
     locked_out: frozenset[int] = frozenset()
-    log: tuple[Entry, ...] = ()
+    log: Chain[Entry] = field(default_factory=Chain)
+    events: int = 0  # how many led here
+    won: int = 0  # one bit for each card number, as a set would cost more to copy with each claim
+    corrections: Mapping[int, Correct] = field(default_factory=dict)  # by card number
+    included: Mapping[int, bool] = field(default_factory=dict)
+    unassigned: Chain[Entry] = field(default_factory=Chain)  # these change a score once they have a seat
+
+    @staticmethod
+    def new(players: Iterable[object], power: bool) -> "Game":
+        names = check_players(players)
+        return Game(names, power, (0,) * len(names), (0,) * len(names))
+
+    def after(self, event: GameEvent) -> "Game":
+        """Raises InputError for a seat that nobody sits in."""
+        seat = getattr(event, "seat", None)
+        if seat is not None and seat >= len(self.players):
+            raise InputError(f"there is no seat {seat + 1} in a game of {len(self.players)}")
+        return replace(_after(self, event), events=self.events + 1)
+
+    def is_won(self, number: int) -> bool:
+        return bool(self.won >> number & 1)
+
+    def entry(self, index: object) -> Entry | None:
+        return next((entry for entry in reversed(self.log) if entry.index == index), None)
 
     @property
     def all_locked_out(self) -> bool:
         """The round is over: only a flip lets play go on (H20)."""
         return len(self.locked_out) == len(self.players)
-
-    @property
-    def unassigned(self) -> tuple[Entry, ...]:
-        """The claims that will change a score once they have a seat."""
-        return tuple(entry for entry in self.log if entry.claim.seat is None and entry.points)
 
     @property
     def must_count(self) -> tuple[int, ...]:
@@ -152,47 +101,61 @@ class Game:
         return tuple(seat for seat, score in enumerate(self.scores) if score == max(self.scores))
 
 
-def play(players: Iterable[str], power: bool, events: Iterable[GameEvent] = ()) -> Game:
-    """The state after these events. Raises InputError for a seat that nobody sits in."""
-    names = check_players(players)
-    game = Game(names, power, (0,) * len(names), (0,) * len(names))
-    for index, event in enumerate(events):
-        seat = getattr(event, "seat", None)
-        if seat is not None and seat >= len(names):
-            raise InputError(f"there is no seat {seat + 1} in a game of {len(names)}")
-        match event:
-            case Flip():
-                game = replace(game, round=game.round + 1, locked_out=frozenset())
-            case Claim():
-                game = _after_claim(game, index, event)
-            case SetTotal() if event.total != game.scores[event.seat]:
-                game = _with_pile(game, event.seat, event.total, None)
-            case SetPower():
-                game = replace(game, power=event.power)
-            case CountThieves():
-                game = _with_pile(game, event.seat, game.scores[event.seat], event.thieves)
-    return game
+def _after(game: Game, event: GameEvent) -> Game:
+    match event:
+        case Flip():
+            return replace(game, round=game.round + 1, locked_out=frozenset())
+        case Claim():
+            return _after_claim(game, event)
+        case SetTotal(seat, total):
+            return game if total == game.scores[seat] else _with_pile(game, seat, total, None)
+        case SetPower(power):
+            return replace(game, power=power)
+        case CountThieves(seat, thieves):
+            return _with_pile(game, seat, game.scores[seat], thieves)
+        case Correct(number):
+            return replace(game, corrections={**game.corrections, number: event})
+        case Include(number, central):
+            return replace(game, included={**game.included, number: central})
 
 
-def _after_claim(game: Game, index: int, claim: Claim) -> Game:
-    seat = claim.seat
-    void = seat in game.locked_out or game.all_locked_out
-    points = 0
+def _after_claim(game: Game, claim: Claim) -> Game:
+    void = claim.seat in game.locked_out or game.all_locked_out
+    entry = Entry(game.events, game.round, game.power, claim, void, 0)
     if claim.result == "valid" and not void:
-        bonus = claim.bonus is not None and (game.power or claim.bonus_taken)
-        points = 2 if claim.type == "catch" else 3 + bonus
-        if seat is not None:
-            before, won = game.thieves[seat], _thieves_won(claim)
-            thieves = None if before is None or won is None else before + won
-            game = _with_pile(game, seat, game.scores[seat] + points, thieves)
+        game, entry = _award(game, entry)
     elif claim.result == "false-alarm" and not void:
-        points = -FINE
-        if seat is not None:
-            points = -min(FINE, game.scores[seat])
-            # Nobody saw which two cards lay on top (H19), so the pile's thieves are unknown from now on.
-            game = _with_pile(game, seat, game.scores[seat] + points, None)
-            game = replace(game, locked_out=game.locked_out | {seat})
-    return replace(game, log=(*game.log, Entry(index, game.round, claim, void, points)))
+        game, entry = _fine(game, entry)
+    if claim.seat is None and entry.points:
+        game = replace(game, unassigned=game.unassigned.plus(entry))
+    return replace(game, log=game.log.plus(entry))
+
+
+def _award(game: Game, entry: Entry) -> tuple[Game, Entry]:
+    """A card that was won before counts for nothing, as when an earlier verdict on it is overruled."""
+    claim, worth = entry.claim, 2 if entry.claim.type == "catch" else 3
+    numbers = list(claim.numbers[:worth])
+    if entry.with_bonus:
+        worth += 1
+        numbers += [] if claim.bonus_number is None else [claim.bonus_number]
+    won = tuple(number for number in dict.fromkeys(numbers) if not game.is_won(number))
+    entry = replace(entry, points=worth - (len(numbers) - len(won)), won=won)
+    game = replace(game, won=game.won | sum(1 << number for number in won))
+    if claim.seat is None:
+        return game, entry
+    before, gained = game.thieves[claim.seat], _thieves_won(claim)
+    thieves = None if before is None or gained is None or entry.points < worth else before + gained
+    return _with_pile(game, claim.seat, game.scores[claim.seat] + entry.points, thieves), entry
+
+
+def _fine(game: Game, entry: Entry) -> tuple[Game, Entry]:
+    seat = entry.claim.seat
+    if seat is None:
+        return game, replace(entry, points=-FINE)
+    paid = min(FINE, game.scores[seat])
+    # Nobody saw which two cards lay on top (H19), so the pile's thieves are unknown from now on.
+    game = _with_pile(game, seat, game.scores[seat] - paid, None)
+    return replace(game, locked_out=game.locked_out | {seat}), replace(entry, points=-paid)
 
 
 def _thieves_won(claim: Claim) -> int | None:
@@ -209,47 +172,3 @@ def _with_pile(game: Game, seat: int, score: int, thieves: int | None) -> Game:
 
 def _put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     return (*values[:index], value, *values[index + 1 :])
-
-
-_EVENTS: dict[str, type[GameEvent]] = {
-    "flip": Flip,
-    "claim": Claim,
-    "set-total": SetTotal,
-    "set-power": SetPower,
-    "count-thieves": CountThieves,
-}
-
-
-def event_to_json(event: GameEvent) -> dict[str, Any]:
-    name = next(name for name, kind in _EVENTS.items() if isinstance(event, kind))
-    value = {"event": name} | {field.name: getattr(event, field.name) for field in fields(event)}
-    if isinstance(event, Claim):
-        value["cards"] = [card and str(card) for card in event.cards]
-        value["bonus"] = event.bonus and str(event.bonus)
-    return value
-
-
-def event_from_json(value: object) -> GameEvent:
-    """The reverse of `event_to_json`. Raises InputError."""
-    if not isinstance(value, dict) or str(value.get("event")) not in _EVENTS:
-        raise InputError(f"{value!r:.80} is not an event of Hands Up!")
-    given = dict(value)
-    name = given.pop("event")
-    if "cards" in given:
-        _require(isinstance(given["cards"], list), "list of cards", given["cards"])
-        given["cards"] = tuple(None if text is None else Card.parse(text) for text in given["cards"])
-    if given.get("bonus") is not None:
-        given["bonus"] = Card.parse(given["bonus"])
-    try:
-        return _EVENTS[name](**given)
-    except TypeError:
-        raise InputError(f"a {name} event has missing or unknown fields: {value!r:.120}") from None
-
-
-def _within(value: object, highest: int) -> bool:
-    return type(value) is int and 0 <= value <= highest
-
-
-def _require(fine: bool, what: str, value: object) -> None:
-    if not fine:
-        raise InputError(f"{value!r:.60} is not a possible {what}")

@@ -6,12 +6,10 @@ from enum import StrEnum
 from typing import Any, TypeAlias
 
 from rules.errors import InputError
-from rules.history import History
-from rules.players import check_players
+from rules.players import MAX_TOTAL, check_players
 
 TOP_STOREY = 13
 TOP_BONUS = 5
-MAX_TOTAL = 999  # six players cannot earn more than 576 between them
 
 
 class Ending(StrEnum):
@@ -143,13 +141,6 @@ class TowerGame:
         return replace(self, corrections=_added(self.corrections, seat, total - counted))
 
 
-def play(players: Iterable[object], events: Iterable[TowerEvent]) -> TowerGame:
-    game = TowerGame.new(players)
-    for event in events:
-        game = game.after(event)
-    return game
-
-
 def event_to_json(event: TowerEvent) -> dict[str, Any]:
     if isinstance(event, SetTotal):
         return {"type": "set-total", "seat": event.seat, "total": event.total}
@@ -165,19 +156,6 @@ def event_from_json(value: object) -> TowerEvent:
         case {"type": str(name)} if name in tuple(Ending):
             return Ended(Ending(name))
     raise InputError(f"not an event of a tower game: {value!r:.80}")
-
-
-def history_from_json(players: Iterable[object], value: object) -> History[TowerEvent]:
-    """Read a history, and check every state that undo or redo can reach. Raises InputError."""
-    history = History.from_json(value, event_from_json)
-    events: list[TowerEvent] = []
-    states = [TowerGame.new(players)]
-    for index, event in history.steps:
-        events[index : index + 1] = [event]
-        del states[index + 1 :]
-        for later in events[index:]:
-            states.append(states[-1].after(later))
-    return history
 
 
 def _added(values: tuple[int, ...], seat: int, amount: int) -> tuple[int, ...]:

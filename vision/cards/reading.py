@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats, Image
-from models.networks import CROP, Features, run_reader
+from models.networks import CROP, Features, run_reader, threshold
 from rules.hands_up.cards import Card
+from vision import finder
 from vision.cards.paper import balanced
 from vision.cards.recogniser import Match, Recogniser
 from vision.cards.search import Appraisal, search
-from vision.flatten import Shape, flatten
+from vision.cards.snap import snap
+from vision.flatten import MARGIN, Shape, flatten, from_crop
 
 LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
 MIN_WIDTH = 18  # pixels across the card's shortest extent
-_MIN_MARGIN, _CLOSE_CALL = 4.0, 9.0
-_MIN_LIKENESS = 0.8
-_MIN_COLOUR_LIKENESS = 0.6
+_CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
+_CLOSE_SIZES = (42, 32, 54)  # pixels across the card in it
 _SMALL_CARD = 54  # pixels across; smaller cards must be read more firmly
 _SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
 
@@ -96,10 +97,29 @@ def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> li
     features = run_reader(crops)
     matches = recogniser.match(features)
     for i, match in enumerate(matches):
-        if match.margin < _CLOSE_CALL and match.likeness > _MIN_LIKENESS - 0.1:
+        if (
+            match.margin < threshold("close_call_margin")
+            and match.likeness > threshold("sure_likeness") - 0.1
+        ):
             features.rows[i] = _second_opinion(crops[i], features.rows[i], recogniser)
             matches[i] = recogniser.match(Features(features.rows[i : i + 1]))[0]
     return [name_card(*reading) for reading in zip(shapes, crops, features.rows, matches, strict=True)]
+
+
+def read_closely(frame: Image, shape: Shape, recogniser: Recogniser, attempt: int) -> SeenCard | None:
+    """Find a card's outline anew, in a picture of it as if from overhead, and read it. None if it is no card.
+
+    Each `attempt` looks at another size, so that asking again can help.
+    """
+    reach = _CLOSE_LOOK / _CLOSE_SIZES[attempt % len(_CLOSE_SIZES)]
+    around = shape.adjusted(np.diag([reach / MARGIN, reach / MARGIN, 1]))
+    to_frame = around.matrix @ from_crop(_CLOSE_LOOK)
+    middle = np.full(2, _CLOSE_LOOK / 2)
+    found = finder.mark(flatten(frame, around, _CLOSE_LOOK), 1, recogniser.square).cards()
+    outlines = [(near.moved(to_frame), strength) for near, strength in found if near.reach(middle) < 0.7]
+    shapes = [snap(frame, near, strength) for near, strength in outlines]
+    cards = [seen for seen in read_shapes(frame, shapes, recogniser) if is_card(seen.features)]
+    return max(cards, key=lambda seen: seen.likeness, default=None)
 
 
 def _second_opinion(crop: Image, first: Floats, recogniser: Recogniser) -> Floats:
@@ -119,12 +139,15 @@ def _no_card(features: Floats) -> float:
 
 def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> SeenCard:
     no_card, covered, glare = match.faults
-    least = _MIN_LIKENESS - (0.06 if match.margin > 2 * _CLOSE_CALL else 0)
-    alike = match.likeness >= least and match.colour_likeness >= _MIN_COLOUR_LIKENESS
+    least = threshold("sure_likeness") - (0.06 if match.margin > 2 * threshold("close_call_margin") else 0)
+    alike = match.likeness >= least and match.colour_likeness >= threshold("sure_colour_likeness")
     width = shape.sides[1]
     # Small symbols blur into each other, and then a reading can be both firm and wrong.
     smallness = float(np.clip((_SMALL_CARD - shape.size) / 12, 0, 1))
-    firm = match.margin >= _MIN_MARGIN + 10 * smallness and match.likeness >= least + 0.12 * smallness
+    firm = (
+        match.margin >= threshold("sure_margin") + 10 * smallness
+        and match.likeness >= least + 0.12 * smallness
+    )
     doubt = None
     if max(no_card, covered, glare) > 0 or not alike or not firm or width < MIN_WIDTH:
         if glare > max(covered, -2):

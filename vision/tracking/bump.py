@@ -17,7 +17,7 @@ def find_bump(tracks: list[Track], seen: list[SeenCard]) -> Floats | None:
     old = np.array([track.shape.centre for track in tracks])
     new = np.array([card.shape.centre for card in seen])
     size = float(np.median([track.shape.size for track in tracks]))
-    alike = np.array([[not track.contradicted_by(card) for card in seen] for track in tracks])
+    alike = np.array([[track.could_be(card) for card in seen] for track in tracks])
 
     def pairs(moved: Floats, tolerance: float) -> tuple[Floats, Floats]:
         apart = np.where(alike, np.linalg.norm(moved[:, None] - new, axis=2), np.inf)

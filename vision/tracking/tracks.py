@@ -1,116 +1,152 @@
-"""One physical card, followed from frame to frame."""
+"""One card in one place: its own picture, its readings and its state."""
 
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from models.arrays import Floats, Image
-from models.networks import Features
-from rules.hands_up.cards import Card
+from models.networks import Features, threshold
 from vision.cards.reading import Doubt, SeenCard, name_card
 from vision.cards.recogniser import Recogniser
-from vision.flatten import CloseUp, Shape, flatten
+from vision.flatten import MARGIN, CloseUp, Shape, flatten
+from vision.footprint import Footprint
+from vision.steady.picture import Steadied
+from vision.tracking.table import State, TableCard
 
-_PATCH = 20
-_SYMBOLS = np.diag([0.78, 0.78, 1])
-_KEPT_READINGS = 4
-_BEYOND_DOUBT = 0.998
-_ALIEN = 0.45  # likeness
-
-
-class Sight(Enum):
-    VISIBLE = auto()
-    HIDDEN = auto()  # under a hand or the diamond
-    GONE = auto()
-
-
-def patch_of(frame: Image, shape: Shape) -> Floats:
-    """A thumbnail that tells cheaply whether a card still lies as it did."""
-    return flatten(frame, shape.adjusted(_SYMBOLS), _PATCH).reshape(-1, 3).astype(np.float32)
+_PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
+_LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+# Correlations with its own picture. A lamp, a shadow's edge or heavy grain leaves it above the first;
+# another face at the very same angle, or a hand over a third of it, takes it below.
+_WHOLE, _PART = 0.86, 0.8
+_OTHER_COLOUR = 0.3  # in logarithms; more than a lamp does to the ratio of two channels within a second
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.15, 8.0  # seconds between two readings; each pause is twice the last
+_HALVES = (np.s_[: _PATCH // 2], np.s_[_PATCH // 2 :], np.s_[:, : _PATCH // 2], np.s_[:, _PATCH // 2 :])
 
 
-def spoilt(seen: SeenCard) -> bool:
-    return seen.doubt in (Doubt.COVERED, Doubt.GLARE)
-
-
-@dataclass(eq=False)
 class Track:
-    seen: SeenCard  # the latest clear sight, named from the last few together
-    patch: Floats
-    close_up: CloseUp
-    born: float
-    sight: Sight = Sight.VISIBLE
-    since: float = 0.0  # when `sight` last changed
-    correction: Card | None = None
-    readings: list[Floats] = field(default_factory=list)
-    calm_readings: int = 0  # made with no arm about, since it last changed
-    disputed: bool = False  # the last reading was of some other card
+    seen: SeenCard  # its best reading
+
+    def __init__(self, number: int, picture: Steadied, seen: SeenCard) -> None:
+        self.number = number
+        self.born = self.since = picture.t
+        self.state = State.THERE
+        self.confirmed = False  # seen in the same place a second time
+        self.there_at = self._hidden_at = picture.t
+        self.handled_at = -np.inf  # when an arm was last at it
+        self.unexplained_since: float | None = None  # hidden, but by no arm
+        self.partly_shows = True
+        self.misses = 0  # readings in a row that found no card
+        self.readings = 0  # since it last moved
+        self.read_at = picture.t
+        self._agreed = 0  # sure readings of its name, less those of another
+        self.settle(picture, seen)
 
     @property
     def shape(self) -> Shape:
         return self.seen.shape
 
     @property
-    def card(self) -> Card | None:
-        """The card, if it may decide a verdict."""
-        return self.correction or self.seen.card
+    def firm(self) -> bool:
+        return self.seen.sure and self._agreed >= 2 and self.seen.confidence > threshold("firm_confidence")
 
     @property
-    def alien(self) -> bool:
-        """Like nothing that was taught: the diamond, a coaster, a card of another game."""
-        return self.correction is None and self.seen.likeness < _ALIEN
+    def undecided(self) -> bool:
+        """Whether another look may settle something, although nothing moves."""
+        return not self.confirmed or (self.unexplained_since is not None and not self.partly_shows)
 
-    @property
-    def beyond_doubt(self) -> bool:
-        """Sure enough to fine someone for."""
-        return self.reading.confidence > _BEYOND_DOUBT
-
-    @property
-    def reading(self) -> SeenCard:
-        """What is seen, or else what the players said it is."""
-        return (
-            replace(self.seen, guess=self.correction, confidence=1.0, doubt=None)
-            if self.correction
-            else self.seen
+    def frozen(self) -> TableCard:
+        return TableCard(
+            self.number,
+            self.seen,
+            self._close_up,
+            self.firm,
+            self.state,
+            self.since,
+            self.born,
+            self._hidden_at,
         )
 
-    def set_sight(self, sight: Sight, t: float) -> None:
-        if sight is not self.sight:
-            self.sight, self.since = sight, t
+    def enter(self, state: State, t: float) -> None:
+        if state.lying != self.state.lying:
+            self.since = t
+        if self.state is State.THERE and state is not State.THERE:
+            self._hidden_at = t
+        if state is State.THERE:
+            self.there_at, self.unexplained_since = t, None
+        self.state = state
 
-    def resemblance(self, patch: Floats) -> float:
-        """From -1 to 1: how well a fresh patch shows the same drawing in the same place, in any light."""
-        old, new = ((part - part.mean(axis=0)).ravel() for part in (self.patch, patch))
-        return float(old @ new / (np.linalg.norm(old) * np.linalg.norm(new) + 1e-6))
+    def settle(self, picture: Steadied, seen: SeenCard) -> None:
+        """It lies here now, and looks like this."""
+        self._keep(picture, seen)
+        self._agreed = max(self._agreed, int(seen.sure))
+        self.readings, self.read_at = 0, picture.t
+        self.enter(State.THERE, picture.t)
 
-    def lies_still(self, patch: Floats) -> bool:
-        """Whether it shows that drawing in the same colours too."""
-        tint = np.ptp(np.log((self.patch.mean(axis=0) + 10) / (patch.mean(axis=0) + 10)))
-        return bool(self.resemblance(patch) > 0.93 and tint < 0.15)
+    def shift(self, change: Floats, picture: Steadied) -> None:
+        self.seen = replace(self.seen, shape=self.shape.moved(change))
+        self._place(picture)
 
-    def still_there(self, frame: Image) -> bool:
-        return self.resemblance(patch_of(frame, self.shape)) > 0.8
+    def shows(self, frame: Image) -> tuple[bool, bool]:
+        """Whether its place matches its own picture all over, and whether half of it does."""
+        around = _patch(frame, self.shape, _SLACK)
+        _, whole, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED))
+        if whole > _WHOLE:
+            tint = np.array(cv2.mean(around[y : y + _PATCH, x : x + _PATCH])[:3]) - cv2.mean(self._patch)[:3]
+            return bool(np.ptp(tint) < _OTHER_COLOUR), True
+        now = around[_SLACK:-_SLACK, _SLACK:-_SLACK]
+        halves = (cv2.matchTemplate(now[half], self._patch[half], cv2.TM_CCOEFF_NORMED) for half in _HALVES)
+        return False, any(match[0, 0] > _PART for match in halves)
 
-    def contradicted_by(self, seen: SeenCard) -> bool:
-        if self.seen.sure and seen.sure:
-            return seen.card != self.seen.card
-        old, new = (Features(s.features[None]).face[0] for s in (self.seen, seen))
-        return not spoilt(seen) and not spoilt(self.seen) and bool(old @ new < 0.4)
+    def could_be(self, seen: SeenCard) -> bool:
+        if self.seen.sure and seen.guess:
+            return seen.guess == self.seen.card
+        old, new = (Features(reading.features[None]).face[0] for reading in (self.seen, seen))
+        return bool(old @ new > threshold("same_face"))
 
-    def add(self, seen: SeenCard, frame: Image, recogniser: Recogniser) -> None:
-        """Firm up the reading with another sight. A spoilt sight never outvotes a clear one."""
-        if spoilt(self.seen) or (seen.sure and self.seen.guess is None):
-            self.readings = []
-        self.readings = [*self.readings, seen.features][-_KEPT_READINGS:]
-        self.seen, self.patch, self.close_up = (
-            seen,
-            patch_of(frame, seen.shape),
-            CloseUp.of(frame, seen.shape),
-        )
-        self.rename(recogniser)
+    def wants_reading(self, t: float) -> bool:
+        pause = min(_FIRST_PAUSE * 2 ** min(self.readings, 10), _LONGEST_PAUSE)
+        return not self.firm and t - self.read_at >= pause
+
+    def read(self, picture: Steadied, seen: SeenCard | None) -> None:
+        """Weigh another reading of the same, unmoved card. None: no card was found there."""
+        self.readings, self.read_at, old = self.readings + 1, picture.t, self.seen
+        self.misses = 0 if seen else self.misses + 1
+        if seen is None:
+            return
+        if seen.sure and self._agreed and seen.card != old.guess:
+            self._agreed -= 1
+            self.seen = replace(old, doubt=Doubt.COVERED, confidence=0.5)
+        elif seen.sure:
+            self._agreed += 1
+            if not old.sure or seen.confidence > old.confidence:
+                self._keep(picture, seen)
+        elif not old.sure and not self._agreed and seen.likeness > old.likeness:
+            self._keep(picture, seen)
 
     def rename(self, recogniser: Recogniser) -> None:
-        features = np.mean(self.readings, axis=0)
-        match = recogniser.match(Features(features[None]))[0]
-        self.seen = name_card(self.shape, self.seen.crop, features, match)
+        old = self.seen
+        match = recogniser.match(Features(old.features[None]))[0]
+        self.seen = name_card(old.shape, old.crop, old.features, match)
+        if self.seen.card != old.card:
+            self._agreed, self.readings = int(self.seen.sure), 0
+
+    def _keep(self, picture: Steadied, seen: SeenCard) -> None:
+        self.seen, self._close_up = seen, CloseUp.of(picture.best, seen.shape)
+        self._patch = _patch(picture.best, seen.shape, 0)
+        self._place(picture)
+
+    def _place(self, picture: Steadied) -> None:
+        self.footprint = footprint(picture, self.shape, 0.9)
+        self.surroundings = footprint(picture, self.shape, 1.6)
+
+
+def footprint(picture: Steadied, shape: Shape, size: float) -> Footprint:
+    return Footprint((shape.outline(size) + 0.5) * picture.scale - 0.5, picture.moving.shape)
+
+
+def _patch(frame: Image, shape: Shape, border: int) -> Floats:
+    """The card's middle, without the table that shows at a round card's corners. In logarithms."""
+    side = _PATCH + 2 * border
+    reach = (0.9 if shape.square else 0.76) / MARGIN * side / _PATCH
+    return cv2.LUT(flatten(frame, shape.adjusted(np.diag([reach, reach, 1])), side), _LOG)

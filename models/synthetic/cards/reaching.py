@@ -60,6 +60,22 @@ def reach_in(
     return reached
 
 
+def lone_arm(rng: Rng, view: View, photographs: Photographs) -> tuple[Image, Reached]:
+    """One arm as a BGRA layer, with its fingertip well inside the picture."""
+    size = (view.width, view.height)
+    tip, back = rng.uniform(0.2, 0.8, 2) * size, paint.ring(1, rng.uniform(0, 7))[0]
+    hand_px = view.card_px * paint.pick(rng, [rng.uniform(1.3, 3.2), rng.uniform(3.2, 5)], [8, 1])
+    if rng.random() < 0.82:
+        pose = paint.pick(rng, _POSES, _POSE_ODDS)
+        layer = _photographed(rng, view, photographs, pose, tip, back, hand_px)
+    else:
+        pose = drawn = paint.pick(rng, arms.POSES, [3, 2, 1])
+        colours, cover = paint.flat(view.height, view.width, (70, 70, 70)), np.zeros(size[::-1], np.uint8)
+        arms.draw_arm(colours, arms.random_arm(rng), tip + back * max(size) * 1.5, tip, hand_px, drawn, cover)
+        layer = np.dstack([colours, cover])
+    return layer, Reached(layer[..., 3], np.zeros(size[::-1], np.uint8), [(tip, pose)])
+
+
 def stray_shadow(image: Image, rng: Rng, view: View, photographs: Photographs) -> None:
     """The shadow of an arm that is itself outside the picture."""
     tip, back = rng.uniform(0.1, 0.9, 2) * [view.width, view.height], paint.ring(1, rng.uniform(0, 7))[0]

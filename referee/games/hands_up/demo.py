@@ -8,11 +8,11 @@ from models.arrays import Image
 from models.synthetic import paint, tables
 from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
-from models.synthetic.cards.game import bonus_for, choose_claim
+from models.synthetic.cards.game import choose_claim
 from models.synthetic.cards.played_table import PlayedTable
 from models.synthetic.cards.stage import Laid, View, draw_card, scatter
-from referee.games.hands_up.session import HandsUpSession
-from referee.play.session import Input
+from referee.games.hands_up.view import HandsUpView
+from referee.storage.inputs import Input
 
 _VIEW = View(1280, 720, 92, slant=12, distance=16)
 _THINKING = (14.0, 22.0)  # seconds that the others leave the user to find a claim
@@ -46,39 +46,42 @@ class DemoGame:
             self._rng, BuiltinDeck(), len(self.players), self.power, _VIEW, _oak(self._rng)
         )
         self._eager = eager
-        self.over = False
+        self._over = False
         self._busy_until = 0.3
         self._claim_at: float | None = None
         self._keys: list[Input] = []
-        self._handled: object = None  # the last of the user's verdicts that was acted on
+        self._handled: int | None = None  # the last of the user's verdicts that was acted on
         self._users_turn = False
 
     def frame(self, t: float) -> Image:
         return self._table.frame(t)
 
-    def step(self, t: float, session: HandsUpSession) -> list[Input]:
+    def over(self, t: float) -> bool:
+        return self._over
+
+    def inputs(self, t: float, view: HandsUpView) -> list[Input]:
         """Call once a frame. Gives the keys that the simulated players press."""
-        claim = session.judging.claim
+        claim = view.claim
         pressed = [Input(t, key=given.key) for given in self._keys if given.t <= t]
         self._keys = self._keys[len(pressed) :]
         if claim and claim.seat is None and not pressed and not self._keys:
             self._users_turn = True
             return [Input(t, key="1")]
-        if t >= self._busy_until and not self.over and not (claim and self._users_turn):
-            self._play_on(t, session)
+        if t >= self._busy_until and not self._over and not (claim and self._users_turn):
+            self._play_on(t, view)
         return pressed
 
-    def _play_on(self, t: float, session: HandsUpSession) -> None:
-        table, game = self._table, session.ledger.game
+    def _play_on(self, t: float, view: HandsUpView) -> None:
+        table, game = self._table, view.game
         if self._users_turn:
             self._users_turn, self._claim_at = False, None
-            self._busy_until = self._collect_for_user(t + 1.5, session)
+            self._busy_until = self._collect_for_user(t + 1.5, view)
             return
         free = [seat for seat in range(1, len(self.players)) if seat not in game.locked_out]
         chosen = choose_claim(self._rng, table.centre, game.power) if free else []
         if not chosen:
-            self.over, self._claim_at = not table.can_flip, None
-            self._busy_until = t if self.over else table.flip(t + 0.6) + 0.6
+            self._over, self._claim_at = not table.can_flip, None
+            self._busy_until = t if self._over else table.flip(t + 0.6) + 0.6
         elif self._claim_at is None:
             self._claim_at = t + (0.3 if self._eager else self._rng.uniform(*_THINKING))
         elif t >= self._claim_at:
@@ -89,16 +92,14 @@ class DemoGame:
                 table.return_diamond(table.take(pointed + 1.2, seat, chosen, won=True), seat) + 0.6
             )
 
-    def _collect_for_user(self, t: float, session: HandsUpSession) -> float:
+    def _collect_for_user(self, t: float, view: HandsUpView) -> float:
         """The user's arm takes the cards that the referee awarded."""
-        ruling, game, table = session.judging.ruling, session.ledger.game, self._table
-        if ruling is None or ruling is self._handled or game.log[-1].claim.seat != 0:
+        last, table = view.game.log.last, self._table
+        if last is None or last.index == self._handled or last.claim.seat != 0:
             return t
-        self._handled = ruling
-        if game.log[-1].points < 0:
+        self._handled = last.index
+        if last.points < 0:
             table.fine(t, 0)
-        places = (track.shape.centre / [_VIEW.width, _VIEW.height] for track in ruling.named)
+        places = (piece.shape.centre / [_VIEW.width, _VIEW.height] for piece in view.numbered(last.won))
         won = [placed for place in places if (placed := table.at(place))]
-        if game.log[-1].points <= 0 or not won:
-            return t
-        return table.take(t, 0, won + bonus_for(won, table.centre, game.power), won=True) + 0.6
+        return table.take(t, 0, won, won=True) + 0.6 if won else t

@@ -1,297 +1,322 @@
-"""Takes timestamped frames and inputs, and gives events. Live play, the demo and `replay` run this."""
+"""A game of Hands Up! in progress. Live play, the demo and `replay` all run this."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from calibration.decks.deck import Deck
-from calibration.decks.examples import Example
 from models.arrays import Image
-from referee.games.hands_up.centre import Area, Centre
+from referee.games.hands_up import keys
+from referee.games.hands_up.centre.centre import Centre
+from referee.games.hands_up.centre.flips import Flips
+from referee.games.hands_up.centre.letters import Letters
+from referee.games.hands_up.centre.memory import Memory
+from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
+from referee.games.hands_up.claims.judging import Judging
 from referee.games.hands_up.coach import Coach, claims_among
-from referee.games.hands_up.judging import Judging
-from referee.games.hands_up.ledger import Ledger
-from referee.play.session import Event, Input
-from rules.errors import InputError
+from referee.games.hands_up.events import Answered, Judged, TableChanged
+from referee.games.hands_up.lessons import Lessons
+from referee.games.hands_up.scorebook import NAME, Scorebook
+from referee.games.hands_up.view import HandsUpView
+from referee.play.events import Event
+from referee.play.keys import REDO, UNDO, Key
+from referee.play.plan import Plan
+from referee.play.session import Command, Session
+from referee.storage.inputs import Input
 from rules.hands_up.cards import Card
-from rules.hands_up.claims import ClaimType
-from rules.hands_up.game import CountThieves, Flip, SetPower, SetTotal
-from vision.cards.reading import Doubt
+from rules.hands_up.claims import power_shown
+from rules.hands_up.events import Correct, CountThieves, Flip, Include, SetPower, SetTotal, event_to_json
+from rules.hands_up.game import Entry
+from vision.tracking.table import State
 from vision.tracking.tracker import Tracker
-from vision.tracking.tracks import Sight, Track
-
-_FLIP_LASTS = 2.0  # seconds from the first card of a flip to the last
 
 
-class HandsUpSession:
-    """Implements `Session`. docs/commands.md lists the keys and actions.
+class HandsUpSession(Session[HandsUpView]):
+    """docs/commands.md lists the keys and actions. A game of one player is the solo trainer."""
 
-    `power` None leaves the mode to a power card in view. A game of one player is the solo trainer.
-    """
+    deck: Deck
 
-    def __init__(
-        self,
-        deck: Deck,
-        players: Iterable[str],
-        power: bool | None = None,
-        area: Area | None = None,
-        hints: bool = False,
-    ) -> None:
-        self.deck = deck  # replaced when a correction is kept or taken back
-        self.hints = hints
-        self.over = False
-        self.still: Image | None = None  # the last frame with no hand over the centre and no card missing
-        self.tracker = Tracker(deck.recogniser)
-        self.centre = Centre(self.tracker, area)
-        self.coach = Coach()
-        self._power_from_card = power is None
-        self._use(Ledger(players, bool(power)))
-        self._kept: dict[Track, Example] = {}
-        self._announced: list[tuple[Track, Card | None]] | None = None
-        self._arrivals: list[Track] = []  # since the last flip was complete
-        self._flip: list[Track] = []
-        self._resumed = False
-        self._size = (1, 1)
+    def __init__(self, plan: Plan, deck: Deck) -> None:
+        """Raises InputError for a damaged saved game."""
+        self.deck, self._book, self._tracker = deck, Scorebook.of(plan), Tracker(deck.recogniser)
+        memory, game = Memory.from_json((plan.saved or {}).get("table")), self._book.game
+        self._centre = Centre(memory, plan.area, deck.recogniser.knows_every_kind)
+        self._judging = Judging(self._centre, self._book)
+        self._flips = Flips(len(game.players), resumed=game.round > 0 and not memory.cards)
+        self._coach, self._letters, self._lessons = Coach(), Letters(), Lessons()
+        self._hints, self._power_by_card = plan.hints, plan.power is None and plan.saved is None
+        self._announced: list[tuple[int, Card | None]] | None = None
+        self._readings: list[tuple[Card | None, bool]] = []
+        self._still: Image | None = None
+        self._t = 0.0
 
-    def _use(self, ledger: Ledger) -> None:
-        self.ledger, self.judging = ledger, Judging(self.centre, ledger, self.coach)
-
-    @staticmethod
-    def resume(saved: object, deck: Deck, area: Area | None = None, hints: bool = False) -> "HandsUpSession":
-        """The reverse of `saved`. Raises InputError."""
-        ledger = Ledger.resume(saved)
-        session = HandsUpSession(deck, ledger.game.players, ledger.game.power, area, hints)
-        session._use(ledger)
-        session._resumed = ledger.game.round > 0
-        return session
-
-    def saved(self) -> dict[str, Any]:
-        return self.ledger.saved()
-
-    @property
-    def valid_claims(self) -> list[tuple[ClaimType, tuple[Track, ...]]]:
-        """Spoilers: show these only while `hints` is on."""
-        return claims_among(self._open_cards(), self.ledger.game.power)
-
-    @property
-    def mostly_unknown(self) -> bool:
-        """Whether this looks like another deck, so that teaching should be offered."""
-        lying = self.centre.lying
-        return (
-            len(lying) >= 3 and sum(track.reading.doubt is Doubt.FOREIGN for track in lying) > len(lying) / 2
+    def view(self) -> HandsUpView:
+        game, history, judging, coach = self._book.game, self._book.history, self._judging, self._coach
+        claim = judging.claim
+        return HandsUpView(
+            players=game.players,
+            scores=game.scores,
+            winners=game.winners,
+            keys=tuple(self.commands()),
+            all_keys=tuple(self._at_any_time() | self._during_claim() | self._between_claims()),
+            can_undo=history.to_undo is not None,
+            can_redo=history.to_redo is not None,
+            begun=bool(game.log) or any(game.scores),
+            over=self.finished,
+            game=game,
+            table=self._centre.table,
+            colours=tuple(self.deck.colours),
+            area=self._centre.area,
+            pieces=self._centre.pieces,
+            open_cards=tuple(judging.table),
+            letters=dict(self._letters.of),
+            claim=claim,
+            claimant=claim.seat if claim else judging.seating.waiting(self._t),
+            unclaimed=judging.unclaimed,
+            go_back=tuple(judging.takes.go_back),
+            portraits=judging.verdicts.portraits,
+            hints=tuple(claims_among(self._lying(), game.power)) if self._hints else None,
+            answer=coach.answer,
+            missed=coach.missed,
+            times=coach.times,
+            still=self._still,
         )
 
+    def snapshot(self) -> Callable[[], dict[str, Any]]:
+        start = self._book.history.start
+        head = {"game": NAME, "players": list(start.players), "power": start.power}
+        return self._book.snapshot(head | {"table": self._centre.memory().to_json()}, event_to_json)
+
+    def choices(self, plan: Plan) -> Plan:
+        power = None if self._power_by_card else self._book.game.power
+        return replace(plan, power=power, area=self._centre.area, hints=self._hints)
+
     def see(self, t: float, frame: Image) -> list[Event]:
-        if self.over:
+        if self.finished:
             return []
-        self._size = (frame.shape[1], frame.shape[0])
-        self.tracker.see(t, frame)
-        arrived = self.centre.update(t, frame, hurry=self.judging.claim is not None)
+        self._t, judging, table = t, self._judging, self._tracker.see(t, frame)
+        if table is self._centre.table and self._announced is not None and not judging.lost_picture:
+            return []
+        judging.lost_picture = False
+        judging.assisted |= self._hints
+        arrived = self._centre.see(t, table, self._book.game)
         self._read_power_card()
-        self.judging.assisted |= self.hints
-        events = self.judging.watch(t) + self._count_flips(t, arrived)
-        if self.centre.quiet:
-            self.judging.blind = self._resumed = False
-        if (
-            self.still is None
-            or self.still.shape != frame.shape
-            or (self.centre.quiet and not self.centre.taken)
-        ):
-            self.still = frame
-        return self._announce_table(t) + events
+        events = self._judge_unsure_again(t) + judging.watch(t)
+        if flip := self._flips.count(t, arrived):
+            events += self._next_round(t, flip)
+        in_view = all(piece.sighting.state is State.THERE for piece in self._centre.at(Place.CENTRE))
+        if self._still is None or (in_view and not judging.takes.waiting and not judging.claim):
+            self._still = frame
+        return self._after(t, events)
 
     def lose_picture(self, t: float) -> list[Event]:
-        self.judging.blind = True
-        self.centre.lose_picture()
+        self._judging.lost_picture = True
         return []
 
     def handle(self, given: Input) -> list[Event]:
-        if self.over:
-            return []
-        t = given.t
-        try:
-            if given.click is not None:
-                track = self.centre.at(given.click, self.judging.table)
-                events = self.judging.name(t, track) if track else []
-            else:
-                events = (
-                    self._act(t, given.action)
-                    if given.action is not None
-                    else self._press(t, given.key or "")
-                )
-        except InputError:  # not possible in this game, such as a seat that nobody sits in
-            return []
-        return events + (self._announce_table(t) if self._announced is not None else [])
+        self._t = given.t
+        return self._after(given.t, super().handle(given))
 
     def finish(self, t: float) -> list[Event]:
-        events = [] if self.over else self._close_round(t, self._open_cards())
-        self.over = True
-        return [*events, self.ledger.end(t)]
+        events = [] if self.finished else self._close_round(t)
+        return events + super().finish(t)
 
-    def _open_cards(self) -> list[Track]:
-        return [track for track in self.judging.table if track.sight is not Sight.GONE]
-
-    def _read_power_card(self) -> None:
-        game = self.ledger.game
-        if self._power_from_card and not game.log:
-            kinds = {track.card.kind for track in self.centre.ignored if track.card} & {
-                "power-on",
-                "power-off",
-            }
-            if len(kinds) == 1 and game.power != ("power-on" in kinds):
-                self.ledger.start_with("power-on" in kinds)
-
-    def _count_flips(self, t: float, arrived: list[Track]) -> list[Event]:
-        """Two new cards close together start a round (H4); stragglers join the flip that they belong to."""
-        players = len(self.ledger.game.players)
-        if not self.ledger.game.round and not any(track.card for track in arrived):
-            return []  # an untaught power card or draw pile, before the game has begun
-        if self._resumed or not arrived:
-            return []
-        since = t - self._flip[0].born if self._flip else math.inf
-        if since < (_FLIP_LASTS if len(self._flip) < players else _FLIP_LASTS / 2):
-            self._flip += arrived
-            return []
-        recent = [track for track in self._arrivals if t - track.born < 2 * _FLIP_LASTS]
-        self._arrivals = [track for track in recent if track in self.centre.cards] + arrived
-        if len(self._arrivals) < min(2, players):
-            return []
-        self._flip, self._arrivals = self._arrivals, []
-        return self._next_round(t, [track for track in self._open_cards() if track not in self._flip])
-
-    def _close_round(self, t: float, left: list[Track]) -> list[Event]:
-        self.coach.round_ended(self.ledger.game.round, left, self.ledger.game.power)
-        return self.judging.close_round(t)
-
-    def _next_round(self, t: float, left: list[Track]) -> list[Event]:
-        return self._close_round(t, left) + self.ledger.add(t, Flip())
-
-    def _announce_table(self, t: float) -> list[Event]:
-        # A card under a hand may seem gone for a moment: it leaves this list once the hand has left too.
-        cards = self.centre.lying if self.centre.quiet else self.centre.cards
-        if not self.centre.quiet and self._announced is not None:
-            known = {track for track, _ in self._announced}
-            cards = [track for track in cards if track.sight is not Sight.GONE or track in known]
-        table = [(track, track.card) for track in cards]
-        if table == self._announced:
-            return []
-        self._announced = table
-        self.coach.table_changed(t, self._open_cards(), self.ledger.game.power)
-        return [{"t": t, "event": "table", "cards": [track.reading.to_json(*self._size) for track in cards]}]
-
-    def _press(self, t: float, key: str) -> list[Event]:
-        judging, log = self.judging, self.ledger.game.log
-        if judging.claim and key in self.centre.letters.values():
-            return judging.name(
-                t, next(track for track, letter in self.centre.letters.items() if letter == key)
+    def commands(self) -> Mapping[Key, Command]:
+        claim, judging = self._judging.claim, self._judging
+        if claim is None:
+            undecided = judging.unclaimed or judging.seating.waiting(self._t) is not None
+            return (
+                self._at_any_time()
+                | self._between_claims()
+                | ({keys.CANCEL: self._cancel} if undecided else {})
             )
-        if key in tuple("123456"[: len(self.ledger.game.players)]):
-            return judging.seat(t, int(key) - 1)
-        if judging.claim and len(key) == 1 and key != "f":
-            return []  # a mistyped letter is no command
-        match key:
-            case "space":
-                return [] if judging.grab(t) else self._ask(t)
-            case "q":
-                return self._ask(t)
-            case "return":
-                return judging.stop(t)
-            case "f":
-                return judging.call_false_alarm(t)
-            case "escape":
-                judging.cancel()
-            case "tab":
-                self.hints = not self.hints
-            case "backspace" if judging.claim:
-                judging.claim.named[-1:] = []
-            case "backspace":
-                events = self.ledger.undo(t)
-                judging.after_undo(t)
-                return events
-            case "insert":
-                return self.ledger.redo(t)
-            case "o" if log:
-                return self._act(
-                    t, {"name": "overrule", "entry": log[-1].index, "valid": log[-1].claim.result != "valid"}
-                )
-            case "b" if log:
-                return self._act(
-                    t, {"name": "bonus", "entry": log[-1].index, "taken": not log[-1].claim.bonus_taken}
-                )
-            case "n":
-                return self._next_round(t, self._open_cards())
-        return []
+        space = {keys.ASK_AFTER_GRAB if not claim.named else replace(keys.GRAB, brief=""): self._grab}
+        others = {key: do for key, do in self._at_any_time().items() if key is not keys.GRAB}
+        return space | others | self._during_claim()
 
-    def _ask(self, t: float) -> list[Event]:
-        if self.judging.blind:
-            answer = self.coach.cannot_tell(t)
-        else:
-            answer = self.coach.ask(t, self._open_cards(), self.ledger.game.power)
-        self.judging.assisted |= bool(answer.shown)
-        return [
-            {
-                "t": t,
-                "event": "answer",
-                "left": answer.left,
-                "shown": [str(track.card) for track in answer.shown],
-            }
-        ]
+    def _at_any_time(self) -> dict[Key, Command]:
+        judging = self._judging
+        return {
+            keys.GRAB: self._grab,
+            keys.seats(len(self._book.game.players)): lambda given: judging.seat(
+                given.t, int(given.key or 1) - 1
+            ),
+            keys.FALSE_ALARM: lambda given: judging.call_false_alarm(given.t),
+            keys.HINTS: self._switch_hints,
+        }
 
-    def _act(self, t: float, action: dict[str, Any]) -> list[Event]:
-        entry = self.ledger.entry(action.get("entry"))
+    def _during_claim(self) -> dict[Key, Command]:
+        return {
+            keys.NAME: self._type_letter,
+            keys.STOP: lambda given: self._judging.stop(given.t),
+            keys.DROP: self._drop_last_card,
+            keys.CANCEL: self._cancel,
+        }
+
+    def _between_claims(self) -> dict[Key, Command]:
+        return {
+            keys.ASK: lambda given: self._ask(given.t),
+            keys.OVERRULE: self._overrule_last,
+            keys.BONUS: self._switch_last_bonus,
+            keys.NEXT_ROUND: lambda given: self._next_round(given.t),
+            UNDO: lambda given: self._book.undo(given.t),
+            REDO: lambda given: self._book.redo(given.t),
+        }
+
+    def click(self, t: float, at: tuple[float, float]) -> list[Event]:
+        pieces = self._centre.at(Place.CENTRE) + self._judging.takes.waiting
+        piece = piece_at(np.array(at) * self._centre.table.size, pieces)
+        return self._judging.name(t, piece) if piece else []
+
+    def act(self, t: float, action: dict[str, Any]) -> list[Event]:
+        if "entry" in action and (entry := self._book.game.entry(action["entry"])):
+            return self._act_on_verdict(t, entry, action)
+        if _fractions(action.get("at"), 2) and (piece := self.view().card_at(action["at"])):
+            return self._act_on_card(t, piece, action)
+        return self._act_on_game(t, action)
+
+    def _act_on_game(self, t: float, action: dict[str, Any]) -> list[Event]:
         match action:
-            case {"name": "assign", "seat": int() | None as seat} if entry:
-                return self.ledger.amend(t, entry.index, replace(entry.claim, seat=seat))
-            case {"name": "overrule", "valid": bool(valid)} if entry:
-                return self.ledger.amend(t, entry.index, entry.claim.overrule(valid))
-            case {"name": "bonus", "taken": bool(taken)} if entry and entry.claim.bonus:
-                return self.ledger.amend(t, entry.index, replace(entry.claim, bonus_taken=taken))
             case {"name": "set-total", "seat": seat, "total": total}:
-                return self.ledger.add(t, SetTotal(seat, total))
+                return self._book.add(t, SetTotal(seat, total))
             case {"name": "count-thieves", "seat": seat, "thieves": thieves}:
-                return self.ledger.add(t, CountThieves(seat, thieves))
+                return self._book.add(t, CountThieves(seat, thieves))
             case {"name": "set-power", "power": bool(power)}:
-                self._power_from_card = False
-                return self.ledger.add(t, SetPower(power))
+                self._power_by_card = False
+                return self._book.add(t, SetPower(power))
             case {"name": "close-round"}:
-                return self._close_round(t, self._open_cards())
-            case {"name": "set-area", "area": None}:
-                self.centre.set_area(None)
-            case {"name": "set-area", "area": [*sides]} if len(sides) == 4 and _fractions(sides):
-                self.centre.set_area((sides[0], sides[1], sides[2], sides[3]))
-            case {"at": [_, _] as point} if _fractions(point) and (track := self.card_at(point)):
-                return self._act_on_card(t, track, action)
+                return self._close_round(t)
+            case {"name": "set-area", "area": area} if area is None or _fractions(area, 4):
+                self._centre.area = area and tuple(area)
         return []
 
-    def card_at(self, fractions: Iterable[float]) -> Track | None:
-        """The card that a right-click is about: one in view, or else one of the last verdict."""
-        point, ruling = list(fractions), self.judging.ruling
-        in_view = self.centre.at(point, [*self.centre.cards, *self.centre.ignored])
-        return in_view or self.centre.at(point, ruling.named if ruling else [])
+    def _act_on_verdict(self, t: float, entry: Entry, action: dict[str, Any]) -> list[Event]:
+        match action:
+            case {"name": "assign", "seat": int() | None as seat}:
+                return self._book.amend(t, entry.index, replace(entry.claim, seat=seat))
+            case {"name": "overrule", "valid": bool(valid)}:
+                return self._book.amend(t, entry.index, entry.claim.overrule(valid))
+            case {"name": "bonus", "taken": bool(taken)} if entry.claim.bonus:
+                self._judging.verdicts.bonus_decided()
+                return self._book.amend(t, entry.index, replace(entry.claim, bonus_taken=taken))
+        return []
 
-    def is_kept(self, track: Track) -> bool:
-        return track in self._kept
-
-    def _act_on_card(self, t: float, track: Track, action: dict[str, Any]) -> list[Event]:
+    def _act_on_card(self, t: float, piece: Piece, action: dict[str, Any]) -> list[Event]:
         match action:
             case {"name": "include", "central": bool(central)}:
-                self.centre.include(track, central)
-                return []
+                return self._book.add(t, Include(piece.number, central))
             case {"name": "correct", "card": text}:
-                card = None if text is None else Card.parse(text)
-                deck = self.deck.without([self._kept[track]]) if track in self._kept else self.deck
-                self._kept.pop(track, None)
-                if card and action.get("keep") is True:
-                    self._kept[track] = Example.of(card, track.close_up, correction=True)
-                    deck = deck.plus(self._kept[track])
-                track.correction = card
-                if deck is not self.deck:
-                    self.deck = deck
-                    self.tracker.use(deck.recogniser)
-                return self.judging.judge_again(t, about=track)
+                return self._correct(
+                    t, piece, None if text is None else Card.parse(text), action.get("keep") is True
+                )
         return []
 
+    def _correct(self, t: float, piece: Piece, card: Card | None, keep: bool) -> list[Event]:
+        if card and keep:
+            self._lessons.prepare(piece, card)
+        events = self._book.add(t, Correct(piece.number, card, keep and card is not None))
+        self._catch_up()
+        log = self._book.game.log
+        about = [entry for entry in reversed(log) if piece.number in entry.claim.numbers or entry is log.last]
+        for entry in about:
+            if piece.number in dict(entry.claim.table):
+                events += self._judging.verdicts.judge_again(t, entry)
+        return events
 
-def _fractions(values: Iterable[object]) -> bool:
+    def _grab(self, given: Input) -> list[Event]:
+        events = self._judging.grab(given.t)
+        return self._ask(given.t) if events is None else events
+
+    def _type_letter(self, given: Input) -> list[Event]:
+        number = self._letters.number(given.key)
+        return [] if number is None else self._judging.name(given.t, self._centre.pieces[number])
+
+    def _drop_last_card(self, given: Input) -> list[Event]:
+        self._judging.drop_last_card()
+        return []
+
+    def _cancel(self, given: Input) -> list[Event]:
+        self._judging.cancel(given.t)
+        return []
+
+    def _switch_hints(self, given: Input) -> list[Event]:
+        self._hints = not self._hints
+        return []
+
+    def _overrule_last(self, given: Input) -> list[Event]:
+        last = self._book.game.log.last
+        action = {"name": "overrule", "valid": last and last.claim.result != "valid"}
+        return self._act_on_verdict(given.t, last, action) if last else []
+
+    def _switch_last_bonus(self, given: Input) -> list[Event]:
+        last = self._book.game.log.last
+        action = {"name": "bonus", "taken": last and not last.claim.bonus_taken}
+        return self._act_on_verdict(given.t, last, action) if last else []
+
+    def _ask(self, t: float) -> list[Event]:
+        if self._judging.blind or self._centre.table.trouble:
+            answer = self._coach.cannot_tell(t)
+        else:
+            answer = self._coach.ask(t, self._lying(), self._book.game.power)
+        self._judging.assisted |= bool(answer.shown)
+        return [Answered(t, answer.left, [str(piece.card) for piece in answer.shown])]
+
+    def _lying(self, except_for: Iterable[Piece] = ()) -> list[Piece]:
+        left_out = {piece.number for piece in except_for}
+        return [p for p in self._centre.at(Place.CENTRE) if not p.won and p.number not in left_out]
+
+    def _read_power_card(self) -> None:
+        if self._power_by_card and not self._book.game.log:
+            shown = power_shown([piece.card for piece in self._centre.at(Place.ASIDE)])
+            if shown is not None and shown != self._book.game.power:
+                self._book.start_with(shown)
+
+    def _judge_unsure_again(self, t: float) -> list[Event]:
+        """Only when a reading changes: otherwise it would redo at once what the players undo."""
+        before, self._readings = self._readings, [(p.card, p.firm) for p in self._centre.pieces.values()]
+        last = self._judging.verdicts.this_round
+        if last and last.claim.result == "unsure" and before != self._readings:
+            return self._judging.verdicts.judge_again(t, last)
+        return []
+
+    def _close_round(self, t: float, flip: Iterable[Piece] = ()) -> list[Event]:
+        self._coach.round_ended(self._book.game.round, self._lying(flip), self._book.game.power)
+        return self._judging.close_round(t)
+
+    def _next_round(self, t: float, flip: Iterable[Piece] = ()) -> list[Event]:
+        return self._close_round(t, flip) + self._book.add(t, Flip())
+
+    def _catch_up(self) -> None:
+        """Bring all that follows from the history in line with it."""
+        deck = self._lessons.applied_to(self.deck, self._book.game)
+        if deck is not self.deck:
+            self.deck = deck
+            self._centre.see(self._t, self._tracker.use(deck.recogniser), self._book.game)
+        self._centre.refresh(self._book.game)
+
+    def _after(self, t: float, events: list[Event]) -> list[Event]:
+        if self.finished:
+            return events
+        self._catch_up()
+        for event in events:
+            if isinstance(event, Judged) and event.fresh and event.entry.won:
+                self._coach.won(self._judging.grabbed_at, event.entry.won)
+        self._letters.deal([piece.number for piece in self._judging.table])
+        return self._announce_table(t) + events
+
+    def _announce_table(self, t: float) -> list[Event]:
+        pieces = self._centre.at(Place.CENTRE)
+        cards = [(piece.number, piece.card) for piece in pieces]
+        if cards == self._announced or self._still is None:
+            return []
+        self._announced = cards
+        self._coach.table_changed(t, self._lying(), self._book.game.power)
+        return [TableChanged(t, tuple(piece.reading for piece in pieces), self._centre.table.size)]
+
+
+def _fractions(values: object, length: int) -> bool:
+    if not isinstance(values, list | tuple) or len(values) != length:
+        return False
     return all(isinstance(value, int | float) and 0 <= value <= 1 for value in values)

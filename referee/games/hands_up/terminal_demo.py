@@ -4,12 +4,15 @@ import itertools
 
 from calibration.decks.library import BUILTIN
 from calibration.files import home
-from referee.cli import complain
-from referee.commands.options import open_deck
+from referee.games.hands_up.centre.pieces import Place
 from referee.games.hands_up.demo import DemoGame
+from referee.games.hands_up.events import Judged
+from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.games.hands_up.window.overlay import overlay
-from referee.play.narration import narrate
+from referee.play.plan import Plan
+from referee.play.terminal import narrate, open_deck
+from referee.words.complaints import complain
 from rules.errors import InputError
 from vision.pictures import write_picture
 
@@ -18,20 +21,21 @@ _FPS = 8
 _LONGEST = 120  # seconds of play
 
 
-def run_terminal_demo(seed: int) -> int:
+def run_terminal_demo(seed: int) -> None:
     print("There is no screen, so here are a few claims from a simulated table, judged from its pixels.\n")
     demo = DemoGame(seed, eager=True)
-    session = HandsUpSession(open_deck(BUILTIN), demo.players, demo.power)
+    session = HandsUpSession(Plan(NAME, demo.players, power=demo.power), open_deck(BUILTIN))
     picture = None
     for t in (step / _FPS for step in itertools.count()):
         events = session.see(t, demo.frame(t))
-        for given in demo.step(t, session):
+        for given in demo.inputs(t, session.view()):
             events += session.handle(given)
         for event in events:
             print(narrate(event), flush=True)
-        if session.still is not None and any(event["event"] == "verdict" for event in events):
-            picture = overlay(session.still, [track.reading for track in session.centre.cards], demo.power)
-        if len(session.ledger.game.log) >= _CLAIMS or demo.over or t > _LONGEST:
+        view = session.view()
+        if view.still is not None and any(isinstance(event, Judged) for event in events):
+            picture = overlay(view.still, [piece.reading for piece in view.at(Place.CENTRE)], demo.power)
+        if len(view.game.log) >= _CLAIMS or demo.over(t) or t > _LONGEST:
             break
     print(narrate(session.finish(t)[-1]))
     path = home() / "demo.png"
@@ -40,4 +44,3 @@ def run_terminal_demo(seed: int) -> int:
         print(f"\nThe table at the last claim, as the referee read it: {path}")
     except InputError as error:
         complain(error)
-    return 0

@@ -1,96 +1,119 @@
-"""Verdicts and doubts in words."""
+"""Verdicts and doubts in words, for the window and the terminal alike."""
 
-from referee.window.toolkit import theme
-from referee.window.toolkit.theme import Colour
-from referee.words.catalogue import colour_name, kind_name, say
+from referee.words.cards import colour_name, kind_name
+from referee.words.catalogue import later, say
 from rules.hands_up.claims import Verdict
 from rules.hands_up.game import Entry
 from vision.cards.reading import Doubt
 
-_DUTCH_NUMBERS = {1: "één", 2: "twee", 3: "drie"}
-_DOUBTS = {  # the cause and the cure, in English and then in Dutch
-    Doubt.TOO_SMALL: ("too small", "bring the camera closer", "te klein", "zet de camera dichterbij"),
-    Doubt.GLARE: ("glare", "move it out of the light", "schittering", "schuif hem uit het licht"),
-    Doubt.COVERED: ("covered", "uncover it", "bedekt", "leg hem vrij"),
-    Doubt.TOO_DARK: ("too dark", "switch on a lamp", "te donker", "doe een lamp aan"),
-    Doubt.FOREIGN: ("unknown", "right-click to name it", "onbekend", "benoem hem met rechtsklik"),
+_CAUSES = {
+    Doubt.TOO_SMALL: later("too small"),
+    Doubt.GLARE: later("glare"),
+    Doubt.COVERED: later("covered"),
+    Doubt.TOO_DARK: later("too dark"),
+    Doubt.FOREIGN: later("unknown"),
 }
+_CURES = {
+    Doubt.TOO_SMALL: later("bring the camera closer"),
+    Doubt.GLARE: later("move it out of the light"),
+    Doubt.COVERED: later("uncover it"),
+    Doubt.TOO_DARK: later("switch on a lamp"),
+    Doubt.FOREIGN: later("right-click to name it"),
+}
+_NUMBERS = {1: later("one"), 2: later("two"), 3: later("three")}
 
 
 def cause(doubt: Doubt) -> str:
-    return say(*_DOUBTS[doubt][0::2])
+    return say(_CAUSES[doubt])
 
 
 def cause_and_cure(doubt: Doubt) -> str:
-    return f"{cause(doubt).capitalize()}: {say(*_DOUBTS[doubt][1::2])}"
+    return f"{cause(doubt).capitalize()}: {say(_CURES[doubt])}"
 
 
-def look(entry: Entry) -> tuple[str, str, Colour]:
-    """The headline, its symbol and its colour."""
-    claim = entry.claim
+def title(entry: Entry) -> str:
     if entry.void:
-        return say("Locked out", "Uitgesloten"), "lock", theme.MUTED
-    if claim.result == "valid":
-        title = say("Caught!", "Betrapt!") if claim.type == "catch" else say("Theft!", "Diefstal!")
-        return title, "tick", theme.GOOD
-    if claim.result == "unsure":
-        return say("Unsure", "Twijfel"), "?", theme.UNSURE
-    return say("False alarm!", "Vals alarm!"), "cross", theme.BAD
-
-
-def odd_one(entry: Entry, verdict: Verdict) -> int | None:
-    """Which of the named cards to mark, unless the verdict was set aside."""
-    return None if entry.void or entry.claim.overruled else verdict.odd
+        return say("Locked out")
+    if entry.claim.result == "valid":
+        return say("Caught!") if entry.claim.type == "catch" else say("Theft!")
+    return say("Unsure") if entry.claim.result == "unsure" else say("False alarm!")
 
 
 def points(entry: Entry) -> str:
     return f"{entry.points:+d}".replace("-", "\N{MINUS SIGN}") if entry.points else ""
 
 
-def reason(entry: Entry, verdict: Verdict | None) -> str:
-    """`verdict` is None for an entry of a resumed game, which then gives its own."""
-    claim = entry.claim
+def reason(entry: Entry) -> str:
     if entry.void:
-        return say("No claims until the next flip", "Pas weer na de volgende kaarten")
-    if claim.overruled:
-        return say("The players decided", "De spelers hebben beslist")
-    if not claim.cards:
-        return say("Too late, or nothing to show", "Te laat, of niets aan te wijzen")
-    verdict = verdict or Verdict(
-        claim.result, claim.type, claim.reason, claim.cards, colours_count=claim.type == "catch"
-    )
-    if verdict.reason == "unreadable" and verdict.odd is None:
-        return say("The table was not clear enough", "De tafel was niet goed genoeg te zien")
-    if verdict.reason == "not-on-table":
-        return say("That card is not in play", "Die kaart doet niet mee")
-    text = say(verdict.message, _in_dutch(verdict))
+        return say("No claims until the next flip")
+    if entry.claim.overruled:
+        return say("The players decided")
+    if not entry.claim.cards:
+        return say("Too late, or nothing to show")
+    if entry.claim.reason == "unreadable" and not entry.claim.table:
+        return say("The table was not clear enough")
+    text = grounds(entry.verdict)
     return text[0].upper() + text[1:]
 
 
-def _in_dutch(verdict: Verdict) -> str:
-    match verdict.reason:
-        case "ok" if verdict.type == "catch":
-            return "de camera betrapt de dief" + ("" if verdict.colours_count else " in het donker")
-        case "ok":
-            return "de aantallen en de kleuren kloppen" if verdict.colours_count else "de aantallen kloppen"
-        case "kinds":
-            named = (
-                f"{_DUTCH_NUMBERS.get(times, times)} {kind_name(kind, times)}"
-                for kind, times in verdict.tally
-            )
-            return f"{', '.join(named)}: dat is geen diefstal"
-        case "power-off":
-            return "zonder stroom betrapt een camera niemand"
-        case "counts":
-            (usual, _), (other, _) = verdict.tally
-            return f"twee kaarten met {usual}, één met {other}"
-        case "colours" if verdict.type == "catch":
-            cards = filter(None, verdict.claim)
-            return ", ".join(
-                f"de {kind_name(card.kind)} is {colour_name(card.colour or '')}" for card in cards
-            )
-        case "colours":
-            return ", ".join(
-                f"{_DUTCH_NUMBERS[times]} keer {colour_name(name)}" for name, times in verdict.tally
-            )
-    return "controleer deze kaart"
+def grounds(verdict: Verdict) -> str:
+    """Why the rules give this verdict."""
+    return {
+        "ok": _why_valid,
+        "unreadable": _why_unsure,
+        "not-on-table": _missing_card,
+        "kinds": _wrong_kinds,
+        "power-off": lambda _: say("cameras catch nobody with the power off"),
+        "counts": _wrong_counts,
+        "colours": _wrong_colours,
+    }[verdict.reason](verdict)
+
+
+def _why_valid(verdict: Verdict) -> str:
+    if verdict.type != "catch":
+        return say("the counts and the colours fit") if verdict.colours_count else say("the counts fit")
+    if verdict.colours_count:
+        return say("the camera catches the thief")
+    return say("the camera catches the thief in the dark")
+
+
+def _why_unsure(verdict: Verdict) -> str:
+    if verdict.odd is None:
+        return say("an unreadable card on the table could change the verdict")
+    return say("check this card")
+
+
+def _missing_card(verdict: Verdict) -> str:
+    if verdict.odd is None:
+        return say("that card is not in play")
+    card = verdict.claim[verdict.odd]
+    if card in verdict.claim[: verdict.odd]:
+        return say("{card} is not on the table that many times", card=card)
+    return say("{card} is not on the table", card=card)
+
+
+def _wrong_kinds(verdict: Verdict) -> str:
+    if not verdict.claim:
+        return say("no cards were named")
+    named = ", ".join(f"{_number(times)} {kind_name(kind, times)}" for kind, times in verdict.tally)
+    return say("{named}: neither a theft nor a catch", named=named)
+
+
+def _wrong_counts(verdict: Verdict) -> str:
+    (usual, _), (other, _) = verdict.tally
+    return say("two cards show {usual}, one shows {other}", usual=usual, other=other)
+
+
+def _wrong_colours(verdict: Verdict) -> str:
+    if verdict.type == "catch":
+        cards = filter(None, verdict.claim)
+        parts = [
+            say("{colour} {kind}", colour=colour_name(c.colour or ""), kind=kind_name(c.kind)) for c in cards
+        ]
+    else:
+        parts = [say("{number} {colour}", number=_number(n), colour=colour_name(c)) for c, n in verdict.tally]
+    return ", ".join(parts)
+
+
+def _number(number: int) -> str:
+    return say(_NUMBERS[number]) if number in _NUMBERS else str(number)

@@ -9,18 +9,18 @@ import cv2
 from models.arrays import Image
 from vision.pictures import encode_jpeg
 
-Shot: TypeAlias = tuple[float, bytes]  # a time and a JPEG
+FilmFrame: TypeAlias = tuple[float, bytes]  # a time and a JPEG
 
 LONGEST_SIDE = 640
-MOST_SHOTS = 300  # about 10 MB
-SHORTEST_STEP, LONGEST_STEP = 0.03, 0.5  # seconds between shots, while things move and while they do not
+MOST_FRAMES = 300  # about 10 MB
+SHORTEST_STEP, LONGEST_STEP = 0.03, 0.5  # seconds between frames, while things move and while they do not
 BEFORE, AFTER = 1.0, 3.0  # seconds around the last moment when the tower was seen standing
 
 
 class Film:
     def __init__(self) -> None:
-        self.clip: tuple[Shot, ...] = ()
-        self._shots: deque[Shot] = deque(maxlen=MOST_SHOTS)
+        self.clip: tuple[FilmFrame, ...] = ()
+        self._frames: deque[FilmFrame] = deque(maxlen=MOST_FRAMES)
         self._t = -math.inf
         self._glimpse: Image | None = None
 
@@ -34,8 +34,8 @@ class Film:
         if (scale := LONGEST_SIDE / max(frame.shape[:2])) < 1:
             frame = cv2.resize(frame, [max(1, round(side * scale)) for side in frame.shape[1::-1]])
         self._t, self._glimpse = t, glimpse
-        self._shots.append((t, encode_jpeg(frame, 80)))
+        self._frames.append((t, encode_jpeg(frame, 80)))
 
     def cut(self, stood_at: float) -> None:
         """Keep the fall that began after `stood_at` as the clip."""
-        self.clip = tuple(shot for shot in self._shots if -BEFORE <= shot[0] - stood_at <= AFTER)
+        self.clip = tuple(kept for kept in self._frames if -BEFORE <= kept[0] - stood_at <= AFTER)

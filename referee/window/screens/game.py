@@ -1,43 +1,42 @@
-"""What the screens of both games share: feeding the match, the menu, ending and starting again."""
+"""What the screens of all games share: the scores, the menu, the keys, ending and starting again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Generic, Protocol, TypeAlias
 
 from pygame import FRect as Rect
 
 from models.arrays import Image
-from referee.play.feeds import DemoFeed, Feed
+from referee.play.events import Event, Undone
+from referee.play.feeds import DemoFeed
+from referee.play.keys import REDO, UNDO, Key
 from referee.play.match import Match
 from referee.play.plan import Plan
-from referee.play.session import Event, Input
-from referee.storage.saves import SavedGame
-from referee.window.screens.results import ResultsScreen
+from referee.play.session import V
+from referee.storage.inputs import Input
+from referee.storage.saves import GameStore, SavedGame
+from referee.window.screens.results import Results, ResultsScreen
 from referee.window.screens.setup import SetupScreen
 from referee.window.toolkit import theme
+from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.layout import Layout, Standing, scoreboard, tag
-from referee.window.toolkit.picture import View, status_banner
+from referee.window.toolkit.picture import Viewport, status_banner
 from referee.window.toolkit.popups import KeyList, Menu, Prompt
-from referee.window.toolkit.screen import Screen
+from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import button
-from referee.words.catalogue import say
+from referee.words.catalogue import later, next_language_name, say
 from rules.errors import InputError
-
-if TYPE_CHECKING:
-    from referee.lobby.launcher import Launcher
 
 Items: TypeAlias = list[tuple[str, Action | None]]
 
-_ALIASES = {"ctrl+z": "backspace", "ctrl+y": "insert"}  # a Mac has no Insert
-_SOUNDS = {
-    "storey": "valid",
-    "collapse": "collapse",
-    "question": "unsure",
-    "round": "round",
-    "answer": "tick",
-}
+_END = Key(("e",), "E", later("End the game"), later("end"))
+_HELP = Key(("h", "f1"), "H", brief=later("all keys"))
+_MENU = Key(("escape",), "Esc", later("Open the menu"), later("menu"))
+_CAMERA = Key(("c",), "C", later("Set up the camera"))
+_MUTE = Key(("m",), "M", later("Sound on or off"))
+_RESUME = Key(("r",), "R")
 
 
 @dataclass(frozen=True)
@@ -50,177 +49,186 @@ class Offer:
 
     @property
     def label(self) -> str:
-        scores = ", ".join(
-            f"{name} {score}" for name, score in zip(self.plan.players, self.scores, strict=True)
-        )
-        return say(f"Resume: {scores}", f"Verder met: {scores}")
+        pairs = zip(self.plan.players, self.scores, strict=True)
+        return say("Resume: {scores}", scores=", ".join(f"{name} {score}" for name, score in pairs))
 
 
-class GameScreen(Screen):
-    """Everything that changes the game goes through `press`, `act` or `give`, so that it is recorded."""
+class Lobby(Protocol):
+    """Starts games. Each method may raise InputError."""
 
-    def __init__(self, launcher: "Launcher", match: Match, feed: Feed) -> None:
-        super().__init__(launcher.app)
-        self.launcher, self.match, self.feed = launcher, match, feed
-        self.view = View()
-        self.frame: Image | None = None
+    app: App
+
+    def play(self, plan: Plan, store: GameStore | None = None) -> Screen: ...
+
+    def resume(self, offer: Offer) -> Screen: ...
+
+
+class GameScreen(Screen, Generic[V]):
+    """Draws the match's view, and changes the game only by giving the match inputs.
+
+    As it is, it shows the picture, the scores and the keys. A game overrides what it wants otherwise.
+    """
+
+    def __init__(self, lobby: Lobby, match: Match[V]) -> None:
+        super().__init__(lobby.app)
+        self.lobby, self.match, self.feed = lobby, match, match.feed
+        self.viewport = Viewport()
         self.offer: Offer | None = None  # shown until something happens in this game
-        self.rematch: Callable[[], Screen] = lambda: launcher.play(replace(match.as_it_stands(), saved=None))
+        self.rematch: Callable[[], Screen] = lambda: lobby.play(replace(match.as_it_stands(), saved=None))
         self._ended_by_feed = False
+        match.listeners.append(self.noticed)
+
+    @property
+    def view(self) -> V:
+        return self.match.view
+
+    @property
+    def is_demo(self) -> bool:
+        return isinstance(self.feed, DemoFeed)
 
     def standings(self) -> list[Standing]:
-        raise NotImplementedError
+        return [Standing(*player) for player in zip(self.view.players, self.view.scores, strict=True)]
 
     def final_standings(self) -> list[Standing]:
         return self.standings()
 
-    def winners(self) -> tuple[int, ...]:
-        raise NotImplementedError
-
-    def keys(self) -> Sequence[tuple[str, str]]:
-        """For the help page."""
-        raise NotImplementedError
-
-    def draw_souvenirs(self, canvas: Canvas, rect: Rect) -> None:
+    def draw_records(self, canvas: Canvas, rect: Rect) -> None:
         """Beside the final scores."""
-        raise NotImplementedError
 
     def menu_items(self) -> Items:
-        """This game's own."""
-        raise NotImplementedError
+        return []
 
     def ask_tie_break(self, then: Action) -> None:
         then()
 
     def noticed(self, event: Event) -> None:
-        if event["event"] in _SOUNDS:
-            self.app.sound(_SOUNDS[event["event"]])
-        if event["event"] not in ("table", "round", "answer"):
+        if event.sound:
+            self.app.sound(event.sound)
+        if isinstance(event, Undone):
+            self.app.notify(event.words(), topic="undo")
+        if self.offer and self.view.begun:
             self.offer = None
 
     def update(self) -> None:
-        if frame := self.feed.poll():
-            self.frame = frame.image
-            self._notice(self.match.see(frame))
-        elif not self.feed.usable:
-            self._notice(self.match.lose_picture(self.feed.now()))
-        for given in self.feed.inputs(self.match.session):
-            self.give(given)
-        for problem in self.match.problems():
-            self.app.notify(say(f"{problem}. The game goes on.", f"{problem}. Het spel gaat door."))
         if self.feed.over and not self._ended_by_feed:
             self._ended_by_feed = True
             self.end()
 
     def give(self, given: Input) -> None:
-        self._notice(self.match.handle(given))
+        self.match.give(given)
+        self.match.take_inputs()  # so that the next key is read in the light of this one
 
     def press(self, key: str) -> None:
-        self.give(Input(self.feed.now(), key=key))
+        self.give(Input(key=key))
 
     def act(self, name: str, **details: Any) -> None:
-        self.give(Input(self.feed.now(), action={"name": name} | details))
+        self.give(Input(action={"name": name} | details))
+
+    def bindings(self) -> Bindings:
+        bindings: dict[Key, Action] = {_END: self.confirm_end, _HELP: self.open_help, _MENU: self.open_menu}
+        bindings[_MUTE] = self.app.toggle_sound
+        if self.feed.camera:
+            bindings[_CAMERA] = self.set_up_camera
+        if self.offer:
+            bindings[_RESUME] = partial(self._take_offer, self.offer)
+        return bindings
 
     def key(self, name: str) -> None:
-        commands = {
-            "escape": self.open_menu,
-            "f1": self.open_help,
-            "h": self.open_help,
-            "m": self.app.toggle_sound,
-            "e": self.confirm_end,
-            "c": self.set_up_camera,
-        }
-        if name == "r" and self.offer:
-            self._take_offer(self.offer)
+        """The game's own keys go before the screen's."""
+        if any(name in key.names for key in self.view.keys):
+            self.press(name)
         else:
-            commands.get(name, partial(self.press, _ALIASES.get(name, name)))()
+            super().key(name)
+
+    def help_keys(self) -> list[Key]:
+        taken = {name for key in self.view.keys for name in key.names}
+        return [*self.view.keys, *(key for key in self.bindings() if key.names[0] not in taken)]
 
     def covered(self) -> None:
-        self._notice(self.match.lose_picture(self.feed.now()))
+        self.match.watching = False
+
+    def uncovered(self) -> None:
+        self.match.watching = True
 
     def close(self) -> None:
-        self.match.close()
+        self.app.end_match(self.match)
 
     def notice_x(self, canvas: Canvas) -> float:
         return Layout.of(canvas.rect).picture.centerx  # clear of the heading and the scores
 
+    def draw(self, canvas: Canvas) -> None:
+        layout = Layout.of(canvas.rect)
+        self.draw_picture(canvas, layout, self.match.frame)
+        self.draw_frame(canvas, layout, self.edit_total)
+
     def draw_picture(self, canvas: Canvas, layout: Layout, image: Image | None) -> None:
         canvas.panel(layout.picture, theme.PANEL)
-        self.view.draw(canvas, image, layout.picture)
+        self.viewport.draw(canvas, image, layout.picture)
 
     def draw_frame(self, canvas: Canvas, layout: Layout, pick: Callable[[int], object]) -> float:
         """Everything around and over the picture. Gives the y below the scores."""
+        shown = self.viewport.rect
         if self.feed.camera:
-            status_banner(canvas, self.feed.camera, self.view.rect)
-        if isinstance(self.feed, DemoFeed):
-            tag(canvas, "Demo", (self.view.rect.right - 8, self.view.rect.y + 8), theme.NIGHT)
+            status_banner(canvas, self.feed.camera, shown)
+        if self.is_demo:
+            tag(canvas, say("Demo"), (shown.right - 8, shown.y + 8), theme.NIGHT)
         if self.offer:
             place = Rect(layout.picture.x + 10, layout.picture.y + 10, 520, 46)
-            button(
-                canvas, place, f"{self.offer.label}  (R)", partial(self._take_offer, self.offer), theme.GOLD
-            )
-
+            label = f"{self.offer.label}  ({_RESUME.cap})"
+            button(canvas, place, label, partial(self._take_offer, self.offer), theme.GOLD)
+        self.draw_help_line(canvas)
         return scoreboard(canvas, layout.scores, self.standings(), pick)
 
+    @property
+    def undo(self) -> Action | None:
+        return partial(self.press, UNDO.names[0]) if self.view.can_undo else None
+
+    @property
+    def redo(self) -> Action | None:
+        return partial(self.press, REDO.names[0]) if self.view.can_redo else None
+
     def open_help(self) -> None:
-        shared = [
-            ("Backspace", say("Undo", "Ongedaan maken")),
-            ("Insert, Ctrl+Y", say("Redo", "Opnieuw doen")),
-            ("E", say("End the game", "Het spel beëindigen")),
-            *[("C", say("Set up the camera", "De camera instellen"))] * bool(self.feed.camera),
-            ("M, F10", say("Sound on or off", "Geluid aan of uit")),
-            ("F9", say("Nederlands", "English")),
-            ("F11", say("Full screen", "Volledig scherm")),
-        ]
-        self.app.popup = KeyList(self.app, [*self.keys(), *shared])
+        self.app.popup = KeyList(self.app, [*self.view.all_keys, *self.bindings(), *self.app.bindings()])
 
     def open_menu(self) -> None:
         app = self.app
-        items: Items = [
-            (say("End the game: who won?", "Het spel beëindigen: wie wint?"), self.end),
-            *self.menu_items(),
-            (say("Change a score…", "Een score wijzigen…"), self._choose_total),
-            *[(say("Set up the camera…", "De camera instellen…"), self.set_up_camera)]
-            * bool(self.feed.camera),
-            (say("Sound", "Geluid") + f": {on_or_off(not app.settings.muted)}", app.toggle_sound),
-            (
-                say("Full screen", "Volledig scherm") + f": {on_or_off(app.settings.full_screen)}",
-                app.toggle_full_screen,
-            ),
-            (say("Nederlands", "English"), app.toggle_language),
-            (say("All keys", "Alle toetsen"), self.open_help),
-            (
-                say("Leave", "Stoppen")
-                + say(" (the game is saved)", " (het spel is bewaard)") * bool(self.match.store),
-                app.pop,
-            ),
+        items: Items = [(say("End the game: who won?"), self.end), *self.menu_items()]
+        if self.redo:
+            items.append((say("Redo"), self.redo))
+        items.append((say("Change a score…"), self._choose_total))
+        if self.feed.camera:
+            items.append((say("Set up the camera…"), self.set_up_camera))
+        items += [
+            (say("Sound: {state}", state=on_or_off(not app.settings.muted)), app.toggle_sound),
+            (say("Full screen: {state}", state=on_or_off(app.settings.full_screen)), app.toggle_full_screen),
+            (next_language_name(), app.toggle_language),
+            (say("All keys"), self.open_help),
+            (say("Leave (the game is saved)") if self.match.store else say("Leave"), app.pop),
         ]
         app.popup = Menu(app, items)
 
     def set_up_camera(self) -> None:
-        if self.feed.camera:
-            self.app.push(SetupScreen(self.app))
+        self.app.push(SetupScreen(self.app))
 
     def ask_number(self, question: str, accept: Callable[[int], object], text: str = "") -> None:
         def check(typed: str) -> None:
             if not typed.isdecimal():
-                raise InputError(say("Type a whole number.", "Typ een heel getal."))
+                raise InputError(say("Type a whole number."))
             accept(int(typed))
 
         self.app.popup = Prompt(self.app, question, check, text, limit=3)
 
     def edit_total(self, seat: int) -> None:
-        player = self.standings()[seat]
-        question = say(f"The right score for {player.name}?", f"De juiste score van {player.name}?")
+        question = say("The right score for {name}?", name=self.view.players[seat])
         self.ask_number(
-            question, lambda total: self.act("set-total", seat=seat, total=total), str(player.score)
+            question, lambda total: self.act("set-total", seat=seat, total=total), str(self.view.scores[seat])
         )
 
     def confirm_end(self) -> None:
         items: Items = [
-            (say("End the game?", "Het spel beëindigen?"), None),
-            (say("Yes: who won?", "Ja: wie wint?"), self.end),
-            (say("No, play on", "Nee, doorspelen"), lambda: None),
+            (say("End the game?"), None),
+            (say("Yes: who won?"), self.end),
+            (say("No, play on"), lambda: None),
         ]
         self.app.popup = Menu(self.app, items, chosen=1)
 
@@ -228,36 +236,28 @@ class GameScreen(Screen):
         self.ask_tie_break(self.show_results)
 
     def show_results(self) -> None:
-        self.match.finish(self.feed.now())
-        self.app.sound("end")
-        self.app.push(ResultsScreen(self))
-
-    def play_on(self) -> None:
-        """After the results. A finished session takes no more input, so a new one carries on."""
-        self.carry_on(self.match.as_it_stands())
+        self.match.finish()
+        # A finished session takes no more input, so going back starts a new one.
+        play_on = (lambda: self.carry_on(self.match.as_it_stands())) if self.match.store else None
+        results = Results(self.final_standings(), self.view.winners, self.draw_records, self.rematch, play_on)
+        self.app.push(ResultsScreen(self.app, results))
 
     def carry_on(self, plan: Plan) -> None:
         store = self.match.hand_over()
         try:
-            self.app.replace(self.launcher.play(plan, store))
+            self.app.replace(self.lobby.play(plan, store))
         except InputError:
             self.app.pop()
             raise
 
     def _choose_total(self) -> None:
-        names = [player.name for player in self.standings()]
-        self.app.popup = Menu(
-            self.app, [(name, partial(self.edit_total, seat)) for seat, name in enumerate(names)]
-        )
+        items = [(name, partial(self.edit_total, seat)) for seat, name in enumerate(self.view.players)]
+        self.app.popup = Menu(self.app, items)
 
     def _take_offer(self, offer: Offer) -> None:
         self.offer = None
-        self.app.replace(self.launcher.resume(offer))
-
-    def _notice(self, events: list[Event]) -> None:
-        for event in events:
-            self.noticed(event)
+        self.app.replace(self.lobby.resume(offer))
 
 
 def on_or_off(state: bool) -> str:
-    return say("on", "aan") if state else say("off", "uit")
+    return say("on") if state else say("off")

@@ -6,7 +6,7 @@ from pygame import FRect as Rect
 from referee.sources.camera import Camera
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.picture import View, status_banner
+from referee.window.toolkit.picture import Viewport, status_banner
 from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import HELP_HEIGHT
@@ -19,7 +19,7 @@ def heading(canvas: Canvas, text: str) -> None:
     canvas.text(text, (_GAP + 4, _HEADING / 2 + 2), 34, heavy=True, width=canvas.rect.w - _PANEL - 3 * _GAP)
 
 
-def stage(canvas: Canvas, view: View, camera: Camera) -> tuple[Rect, Rect]:
+def stage(canvas: Canvas, view: Viewport, camera: Camera) -> tuple[Rect, Rect]:
     """Draws the camera's picture and the panel. Gives the strip under the picture, and the panel's inside."""
     whole = canvas.rect
     panel = Rect(whole.right - _PANEL - _GAP, _GAP, _PANEL, whole.h - _GAP - HELP_HEIGHT)
@@ -41,7 +41,7 @@ def message(canvas: Canvas, strip: Rect, text: str, sign: str, colour: Colour) -
         canvas.paragraph(text, room, 26)
 
 
-def outline(canvas: Canvas, view: View, shape: Shape, colour: Colour, sign: str = "") -> None:
+def outline(canvas: Canvas, view: Viewport, shape: Shape, colour: Colour, sign: str = "") -> None:
     points = view.from_pixels(shape.outline())
     canvas.clip(view.rect)
     canvas.line(points, theme.NIGHT, 6, closed=True)

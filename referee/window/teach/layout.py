@@ -12,27 +12,19 @@ from models.arrays import Image
 from models.synthetic.cards import builtin
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.swatches import swatch
 from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
-from referee.words.catalogue import kind_name, say
+from referee.words.cards import kind_name
+from referee.words.catalogue import say
 from rules.hands_up.cards import Card
 
 _GAP, _RIM = 10, 9
-_SWATCHES: dict[str, Colour] = {
-    "red": (215, 50, 40),
-    "orange": (245, 135, 30),
-    "yellow": (250, 205, 25),
-    "green": (45, 165, 75),
-    "blue": (25, 125, 220),
-    "purple": (140, 70, 190),
-    "pink": (240, 110, 175),
-    "grey": (135, 135, 140),
-}
 
 
 def inks(shots: Sequence[Shot]) -> list[Colour]:
     """The deck's three colours. Until a shot shows them, the built-in deck's stand in."""
-    return [_SWATCHES[name] for name in (propose_colours(shots) if shots else builtin.COLOURS)]
+    return [swatch(name) for name in (propose_colours(shots) if shots else builtin.COLOURS)]
 
 
 def draw_layout(
@@ -45,7 +37,7 @@ def draw_layout(
         card, colour = face_at(step, cell, builtin.COLOURS), colour_at(step, cell)
         if colour is None:
             canvas.picture(_art(card, 0.06), rect, 12)
-            label = say("power card", "stroomkaart") if column == 2 else kind_name(card.kind)
+            label = say("power card") if column == 2 else kind_name(card.kind)
             canvas.text(label, (rect.centerx, rect.bottom + 16), 18, theme.MUTED, "center", width=side)
         else:
             canvas.panel(rect, colours[colour], 12)
@@ -57,19 +49,10 @@ def draw_layout(
 
 def layout_hint(step: str, first: bool) -> str:
     if step == SPECIALS:
-        return say(
-            "The cameras in the same colour order. Leave a gap for a card that you do not have.",
-            "De camera's in dezelfde kleurvolgorde. Laat een gat voor een kaart die je niet hebt.",
-        )
+        return say("The cameras in the same colour order. Leave a gap for a card that you do not have.")
     if first:
-        return say(
-            "A row for each of your colours, in any order. From left to right: 1-2-3.",
-            "Een rij voor elke kleur die je hebt, in elke volgorde. Van links naar rechts: 1-2-3.",
-        )
-    return say(
-        "The colours in the same order as before. From left to right: 1-2-3.",
-        "De kleuren in dezelfde volgorde als net. Van links naar rechts: 1-2-3.",
-    )
+        return say("A row for each of your colours, in any order. From left to right: 1-2-3.")
+    return say("The colours in the same order as before. From left to right: 1-2-3.")
 
 
 @lru_cache(maxsize=40)

@@ -1,7 +1,5 @@
 """Guided teaching: the four shots. The review and the trial follow on screens of their own."""
 
-from typing import TYPE_CHECKING
-
 from pygame import FRect as Rect
 
 from calibration.teaching.lesson import Lesson
@@ -9,21 +7,20 @@ from calibration.teaching.shots import SPECIALS, STEPS, Fault, Found, Shot, prop
 from calibration.teaching.sorting import look, sort_shot
 from calibration.teaching.stillness import SETTLED, Stillness, still_shows
 from models.arrays import Image
+from referee.play.keys import SPACE_CAP, Key
 from referee.window.screens.stage import heading, message, outline, stage
 from referee.window.teach.layout import draw_layout, inks, layout_hint
 from referee.window.teach.review import ReviewScreen
 from referee.window.toolkit import theme
+from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.picture import View
-from referee.window.toolkit.screen import Screen
+from referee.window.toolkit.picture import Viewport
+from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
-from referee.window.toolkit.widgets import button, help_line
-from referee.words.catalogue import say
+from referee.window.toolkit.widgets import button
+from referee.words.catalogue import later, say
 from referee.words.teaching import describe, missing_faces, step_name
-
-if TYPE_CHECKING:
-    from referee.window.toolkit.app import App
 
 _HOLD = 1.2  # seconds that a good layout must lie still
 
@@ -31,10 +28,10 @@ _HOLD = 1.2  # seconds that a good layout must lie still
 class TeachScreen(Screen):
     """`name` is a `DECK` argument. A deck that gets saved becomes `app.settings.deck`."""
 
-    def __init__(self, app: "App", name: str | None = None) -> None:
+    def __init__(self, app: App, name: str | None = None) -> None:
         super().__init__(app)
         self.lesson = Lesson(name)
-        self._view, self._stillness = View(), Stillness()
+        self._viewport, self._stillness = Viewport(), Stillness()
         self._found: list[Found] = []
         self._shot: Shot | None = None  # of the table as it last lay still
         self._current = False  # nothing has moved since `_shot`
@@ -73,15 +70,14 @@ class TeachScreen(Screen):
         if self._good and self._stillness.still_for >= _HOLD:
             self._take()
 
-    def key(self, name: str) -> None:
-        if name in ("space", "return"):
-            self._take()
-        elif name == "backspace":
-            self._back()
-        elif name == "s" and self._step == SPECIALS:
-            self._accept(Shot(SPECIALS, {}))
-        else:
-            super().key(name)
+    def bindings(self) -> Bindings:
+        skip = {Key(("s",), "S", brief=later("skip")): self._skip} if self._step == SPECIALS else {}
+        return {
+            Key(("space", "return"), SPACE_CAP, brief=later("use this picture")): self._take,
+            Key(("backspace",), "Backspace", brief=later("previous step")): self._back,
+            **skip,
+            Key(("escape",), "Esc", brief=later("stop")): self.app.pop,
+        }
 
     def uncovered(self) -> None:
         self._start_afresh()
@@ -116,6 +112,9 @@ class TeachScreen(Screen):
         if len(self.lesson.shots) == len(STEPS):
             self.app.push(ReviewScreen(self.app, self.lesson, self))
 
+    def _skip(self) -> None:
+        self._accept(Shot(SPECIALS, {}))
+
     def _back(self) -> None:
         if earlier := STEPS[: STEPS.index(self._step)]:
             del self.lesson.shots[earlier[-1]]
@@ -127,8 +126,8 @@ class TeachScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         step = self._step
-        heading(canvas, say("Lay out the {}", "Leg de {} neer").format(step_name(step)))
-        strip, panel = stage(canvas, self._view, self.app.camera)
+        heading(canvas, say("Lay out the {cards}", cards=step_name(step)))
+        strip, panel = stage(canvas, self._viewport, self.app.camera)
         if self.app.camera.status.usable:
             self._draw_cards(canvas)
         message(canvas, strip, *self._status())
@@ -157,28 +156,29 @@ class TeachScreen(Screen):
         shot = self._usable
         if shot is None or self._unchanged or any(not problem.cells for problem in shot.problems):
             for card in self._found:
-                outline(canvas, self._view, card.shape, theme.SKY)
+                outline(canvas, self._viewport, card.shape, theme.SKY)
             return
         wrong = [cell for problem in shot.problems[:1] for cell in problem.cells]
         for cell, card in shot.cards.items():
             look_of = (theme.UNSURE, "!") if cell in wrong else (theme.GOOD, "")
-            outline(canvas, self._view, card.shape, *look_of)
+            outline(canvas, self._viewport, card.shape, *look_of)
         for card in shot.strays:
-            outline(canvas, self._view, card.shape, theme.MUTED, "cross")
+            outline(canvas, self._viewport, card.shape, theme.MUTED, "cross")
 
     def _status(self) -> tuple[str, str, Colour]:
         shot, number = self._shot, str(STEPS.index(self._step) + 1)
         if self._unchanged and self._taken and self._taken.step != self._step:
-            text = say("Got the {}. Swap them for the {}.", "De {} staan erop. Vervang ze door de {}.")
-            return text.format(step_name(self._taken.step), step_name(self._step)), "tick", theme.GOOD
-        if self._unchanged:
             text = say(
-                "These lie as before. Change them, or press space to take them again.",
-                "Deze liggen nog zoals eerst. Verleg ze, of druk op de spatiebalk voor een nieuwe foto.",
+                "Got the {old}. Swap them for the {new}.",
+                old=step_name(self._taken.step),
+                new=step_name(self._step),
             )
+            return text, "tick", theme.GOOD
+        if self._unchanged:
+            text = say("These lie as before. Change them, or press space to take them again.")
             return text, number, theme.SKY
         if self._good:
-            return say("That is it. Hold still…", "Zo is het goed. Even stil…"), "tick", theme.GOOD
+            return say("That is it. Hold still…"), "tick", theme.GOOD
         if shot:
             colours = self.lesson.colours or propose_colours(self.lesson.in_order()[:1] or [shot])
             laying = not shot.cards and shot.problems[0].fault is Fault.TOO_FEW
@@ -186,34 +186,21 @@ class TeachScreen(Screen):
                 return describe(shot.problems[0], shot.step, colours), "!", theme.UNSURE
             if shot.missing and not laying:
                 text = say(
-                    "Missing: {}. If it does lie there, try a plain cloth underneath.",
-                    "Ontbreekt: {}. Ligt die er wel, probeer dan een effen kleed eronder.",
+                    "Missing: {cards}. If it does lie there, try a plain cloth underneath.",
+                    cards=missing_faces(shot, colours),
                 )
-                return text.format(missing_faces(shot, colours)), "?", theme.UNSURE
-        text = say(
-            "Copy the layout and take your hands away. The picture takes itself.",
-            "Leg het voorbeeld na en haal je handen weg. De foto gaat vanzelf.",
-        )
+                return text, "?", theme.UNSURE
+        text = say("Copy the layout and take your hands away. The picture takes itself.")
         return text, number, theme.SKY
 
     def _draw_buttons(self, canvas: Canvas, panel: Rect) -> None:
         shot, rect = self._usable, Rect(panel.x, panel.bottom - 56, panel.w, 56)
         if shot and not self._unchanged and shot.problems:
-            button(canvas, rect, say("It is right: use it", "Het klopt: gebruik dit"), self._take)
+            button(canvas, rect, say("It is right: use it"), self._take)
         elif shot and not self._unchanged and shot.missing:
-            one = len(shot.missing) == 1
-            lost = say("It is lost", "Die is kwijt") if one else say("I lack those", "Die heb ik niet")
-            button(canvas, rect, f"{lost}: {say('go on', 'ga door')}", self._take, theme.GOLD)
+            lost = say("It is lost: go on") if len(shot.missing) == 1 else say("I lack those: go on")
+            button(canvas, rect, lost, self._take, theme.GOLD)
         if self._step == SPECIALS:
-            skip = say("No special cards", "Geen speciale kaarten")
-            button(canvas, rect.move(0, -68), skip, lambda: self.key("s"))
-        help_line(
-            canvas,
-            [
-                (say("Space", "Spatie"), say("use this picture", "gebruik dit beeld"), self._take),
-                ("Backspace", say("previous step", "vorige stap"), self._back),
-                *([("S", say("skip", "overslaan"), lambda: self.key("s"))] if self._step == SPECIALS else []),
-                ("F9", say("Nederlands", "English"), self.app.toggle_language),
-                ("Esc", say("stop", "stoppen"), self.app.pop),
-            ],
-        )
+            skip = say("No special cards")
+            button(canvas, rect.move(0, -68), skip, self._skip)
+        self.draw_help_line(canvas)

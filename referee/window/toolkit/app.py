@@ -9,18 +9,20 @@ from typing import Any
 import pygame
 from pygame import FRect as Rect
 
+from referee.play.keys import Key
+from referee.play.match import Match
 from referee.sources.camera import Camera
 from referee.sources.names import Source, parse_source
 from referee.storage.settings import load_settings, save_settings
+from referee.window.language import speak
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import DESIGN, Canvas, Point
+from referee.window.toolkit.canvas import DESIGN, Action, Canvas, Point
 from referee.window.toolkit.keys import key_name
+from referee.window.toolkit.layer import Layer
 from referee.window.toolkit.quiet import quietly
-from referee.window.toolkit.screen import Screen
 from referee.window.toolkit.sounds import Sounds
 from referee.window.toolkit.symbols import symbol
-from referee.words import catalogue as words
-from referee.words.catalogue import say
+from referee.words.catalogue import later, next_language, next_language_name, say
 from rules.errors import InputError
 
 TITLE = "Table Referee"
@@ -57,12 +59,13 @@ class App:
         """None stands for the remembered choice. Raises NoDisplayError."""
         open_display()
         self.settings, warning = load_settings()
-        words.set_language(language or self.settings.language)
+        speak(language or self.settings.language)
         self.camera = Camera(self._remembered_source() if source is None else source, recordable)
-        self.screens: list[Screen] = []
-        self.popup: Screen | None = None
-        self.notices: dict[str, float] = {}  # each with the time at which it goes
-        self._dragging: Screen | None = None
+        self.screens: list[Layer] = []
+        self.matches: list[Match[Any]] = []  # these run, whichever screen is on top
+        self.popup: Layer | None = None
+        self.notices: dict[str, tuple[str, float]] = {}  # by topic: the text, and when it goes
+        self._dragging: Layer | None = None
         self._drawn_at = 0.0
         self._sounds = Sounds()
         desktop = pygame.display.get_desktop_sizes()[0]
@@ -76,7 +79,7 @@ class App:
         if warning:
             self.notify(warning)
 
-    def push(self, screen: Screen) -> None:
+    def push(self, screen: Layer) -> None:
         if self.screens:
             self.screens[-1].covered()
         self.screens.append(screen)
@@ -88,7 +91,7 @@ class App:
         if self.screens:
             self.screens[-1].uncovered()
 
-    def replace(self, screen: Screen) -> None:
+    def replace(self, screen: Layer) -> None:
         self.screens.pop().close()
         self.screens.append(screen)
         self.popup = None
@@ -97,9 +100,33 @@ class App:
         while self.screens:
             self.screens.pop().close()
 
-    def notify(self, text: str) -> None:
-        """Show a message for a few seconds, over whichever screen."""
-        self.notices[text] = time.monotonic() + _NOTICE_LASTS
+    def end_match(self, match: Match[Any]) -> None:
+        self.matches.remove(match)
+        match.close()
+
+    def notify(self, text: str, topic: str = "") -> None:
+        """Show a message for a few seconds, over whichever screen. It replaces one on the same topic."""
+        self.notices[topic or text] = (text, time.monotonic() + _NOTICE_LASTS)
+
+    def bindings(self) -> dict[Key, Action]:
+        """The keys that work on every screen."""
+        sound = later("sound: off") if self.settings.muted else later("sound: on")
+        return {
+            Key(("f9",), "F9", next_language_name(), next_language_name()): self.toggle_language,
+            Key(("f10",), "F10", later("Sound on or off"), sound): self.toggle_sound,
+            Key(("f11",), "F11", later("Full screen"), later("full screen")): self.toggle_full_screen,
+            Key(("ctrl+q",), "Ctrl+Q", later("Quit")): self.quit,
+        }
+
+    def press(self, name: str) -> None:
+        top = self.popup or self.screens[-1]
+        if action := next((do for key, do in self.bindings().items() if name in key.names), None):
+            action()
+        elif top.form.focused and name not in _NOT_TYPED:
+            if name == "backspace":
+                top.form.focused.erase()
+        elif name:
+            top.key(name)
 
     def sound(self, name: str) -> None:
         if not self.settings.muted:
@@ -119,8 +146,8 @@ class App:
         self.sound("grab")
 
     def toggle_language(self) -> None:
-        self.remember(language=say("nl", "en"))
-        words.set_language(self.settings.language)
+        self.remember(language=next_language())
+        speak(self.settings.language)
 
     def toggle_full_screen(self) -> None:
         self.remember(full_screen=not self.settings.full_screen)
@@ -129,7 +156,7 @@ class App:
         else:
             self.window.set_windowed()
 
-    def run(self, screen: Screen | None = None) -> None:
+    def run(self, screen: Layer | None = None) -> None:
         """Closes the window afterwards, also after Ctrl-C."""
         try:
             if screen:
@@ -160,6 +187,10 @@ class App:
 
     def _step(self) -> None:
         self._drawn_at = time.monotonic()
+        for match in self.matches:
+            self._guarded(match.step)
+            for problem in match.problems():
+                self.notify(say("{problem}. The game goes on.", problem=problem))
         if self.screens:
             self._guarded(self.screens[-1].update)
         for event in pygame.event.get():
@@ -176,15 +207,19 @@ class App:
 
     def _handle(self, event: pygame.Event) -> None:
         top = self.popup or self.screens[-1]
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.quit()
+        elif event.type == pygame.KEYDOWN:
+            self.press(key_name(event))
+        elif event.type == pygame.TEXTINPUT and top.form.focused:
+            top.form.focused.type(event.text)
+        else:
+            self._handle_mouse(top, event)
+
+    def _handle_mouse(self, top: Layer, event: pygame.Event) -> None:
         x, y = getattr(event, "pos", (0, 0))
         at = (x / self.canvas.scale, y / self.canvas.scale)
         match event.type:
-            case pygame.QUIT | pygame.WINDOWCLOSE:
-                self.quit()
-            case pygame.KEYDOWN:
-                self._press(top, key_name(event))
-            case pygame.TEXTINPUT if top.form.focused:
-                top.form.focused.type(event.text)
             case pygame.MOUSEBUTTONDOWN:
                 self._click(top, at, event.button)
             case pygame.MOUSEMOTION:
@@ -197,19 +232,7 @@ class App:
             case pygame.MOUSEWHEEL:
                 top.scroll(-event.y)
 
-    def _press(self, top: Screen, name: str) -> None:
-        anywhere = {"f9": self.toggle_language, "f10": self.toggle_sound, "f11": self.toggle_full_screen}
-        if name in anywhere:
-            anywhere[name]()
-        elif name == "ctrl+q":
-            self.quit()
-        elif top.form.focused and name not in _NOT_TYPED:
-            if name == "backspace":
-                top.form.focused.erase()
-        elif name:
-            top.key(name)
-
-    def _click(self, top: Screen, at: Point, mouse_button: int) -> None:
+    def _click(self, top: Layer, at: Point, mouse_button: int) -> None:
         left = mouse_button == pygame.BUTTON_LEFT
         if mouse_button == pygame.BUTTON_RIGHT or (left and pygame.key.get_mods() & pygame.KMOD_CTRL):
             top.right_click(at)
@@ -238,9 +261,11 @@ class App:
         self.window.flip()
 
     def _draw_notices(self, canvas: Canvas) -> None:
-        self.notices = {text: end for text, end in self.notices.items() if end > time.monotonic()}
+        self.notices = {
+            topic: notice for topic, notice in self.notices.items() if notice[1] > time.monotonic()
+        }
         top = 24.0
-        for text in list(self.notices)[-3:]:
+        for text, _ in list(self.notices.values())[-3:]:
             wanted = canvas.text_width(text, 22) + 48
             rect = Rect(0, 0, min(wanted, 1100), 48 if wanted <= 1100 else 76)
             rect.midtop = (self.screens[-1].notice_x(canvas), top)

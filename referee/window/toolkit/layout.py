@@ -1,4 +1,4 @@
-"""The parts that the screens of both games have in common: picture, scores and a band for the news."""
+"""The parts that the screens of all games have in common: picture, scores and a band for the news."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -64,7 +64,9 @@ def scoreboard(
         )
         x, size = row.x + 22 + 2 * radius, min(row.h * (0.44 if player.note else 0.56), 38)
         room, ink = score.x - x - 8, theme.MUTED if locked else theme.TEXT
-        canvas.text(player.name, (x, row.centery - bool(player.note) * row.h * 0.17), size, ink, width=room)
+        canvas.text(
+            player.name, (x, row.centery - (row.h * 0.17 if player.note else 0)), size, ink, width=room
+        )
         if player.note:
             canvas.text(
                 player.note, (x, row.centery + row.h * 0.26), max(size * 0.56, 15), theme.MUTED, width=room

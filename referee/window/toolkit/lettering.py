@@ -27,11 +27,13 @@ _FALLBACKS = (
 @lru_cache(maxsize=400)
 def render(text: str, size: int, colour: Colour, heavy: bool) -> pygame.Surface:
     # pygame refuses text without width, such as a lone joiner.
+    text = _drawable(text)
     return _font_for(text, size, heavy).render(text if width(text, size, heavy) else " ", True, colour)
 
 
 @lru_cache(maxsize=2000)
 def width(text: str, size: int, heavy: bool) -> int:
+    text = _drawable(text)
     return _font_for(text, size, heavy).size(text)[0]
 
 
@@ -56,6 +58,11 @@ def wrapped(text: str, size: int, heavy: bool, room: int) -> tuple[str, ...]:
                 lines.append("")
             lines[-1] = f"{lines[-1]} {word}".lstrip()
     return tuple(lines)
+
+
+def _drawable(text: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return text.encode(errors="replace").decode()
 
 
 def _font_for(text: str, size: int, heavy: bool) -> pygame.Font:

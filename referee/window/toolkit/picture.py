@@ -11,17 +11,8 @@ from referee.window.toolkit.canvas import Canvas, Point
 from referee.window.toolkit.symbols import badge
 from referee.words.catalogue import say
 
-_DUTCH = {
-    Status.OPENING: "wordt geopend",
-    Status.NEEDS_PERMISSION: "geef toegang tot de camera bij de privacy-instellingen (Linux: de groep video)",
-    Status.UNAVAILABLE: "niet gevonden, of in gebruik door een ander programma",
-    Status.STALLED: "het beeld staat stil",
-    Status.LOST: "verbinding verbroken; we proberen het opnieuw",
-    Status.ENDED: "de video is afgelopen; het laatste beeld blijft staan",
-}
 
-
-class View:
+class Viewport:
     """Keep one for a screen: a click is mapped by where the picture was last drawn."""
 
     def __init__(self) -> None:
@@ -58,12 +49,18 @@ class View:
         return float(x), float(y)
 
 
+def warning_strip(canvas: Canvas, picture: Rect, text: str) -> None:
+    strip = Rect(picture.x, picture.bottom - 40, picture.w, 40)
+    canvas.panel(strip, theme.UNSURE, 0)
+    canvas.text(text, strip.center, 22, theme.NIGHT, "center", width=strip.w - 20)
+
+
 def status_banner(canvas: Canvas, camera: Camera, picture: Rect) -> None:
     """Says what is wrong with the camera, if anything is. A stale picture is dimmed."""
     status = camera.status
     if status is Status.LIVE:
         return
-    text = say(status.value, _DUTCH[status])
+    text = say(status.value)
     text = text[0].upper() + text[1:]
     if status.usable:
         strip = Rect(picture.x, picture.bottom - 30, canvas.text_width(text, 18) + 24, 30)

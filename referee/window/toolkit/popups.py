@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import FRect as Rect
 
+from referee.play.keys import Key
 from referee.window.toolkit import theme
+from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas, Point
 from referee.window.toolkit.screen import Screen
 from referee.window.toolkit.widgets import TextField, button, columns
 from referee.words.catalogue import say
 from rules.errors import InputError
-
-if TYPE_CHECKING:
-    from referee.window.toolkit.app import App
 
 
 class Popup(Screen):
@@ -55,7 +53,7 @@ class Menu(Popup):
 
     def __init__(
         self,
-        app: "App",
+        app: App,
         items: Sequence[tuple[str, Action | None]],
         at: Point | None = None,
         chosen: int | None = None,
@@ -93,7 +91,7 @@ class Prompt(Popup):
 
     def __init__(
         self,
-        app: "App",
+        app: App,
         question: str,
         accept: Callable[[str], object],
         text: str = "",
@@ -120,29 +118,31 @@ class Prompt(Popup):
         self.form.draw(canvas, self._field, Rect(inside.x, inside.y + 84, inside.w, 60), size=32)
         canvas.text(self._complaint, (inside.x, inside.y + 172), 20, theme.BAD, width=inside.w)
         cancel, accept = columns(Rect(inside.x, inside.bottom - 56, inside.w, 56), 2)
-        button(canvas, cancel, say("Cancel", "Annuleren"), self.dismiss)
+        button(canvas, cancel, say("Cancel"), self.dismiss)
         button(canvas, accept, "OK", lambda: self.key("return"), theme.GOLD)
 
 
 class KeyList(Popup):
     """Keys and what they do, in two columns. Any key closes it."""
 
-    def __init__(self, app: "App", keys: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, app: App, keys: Sequence[Key]) -> None:
         super().__init__(app)
-        self._keys = keys
+        self._keys = [key for key in keys if key.meaning]
 
     def key(self, name: str) -> None:
         self.dismiss()
 
     def draw(self, canvas: Canvas) -> None:
         rows = (len(self._keys) + 1) // 2
-        sheet = self.sheet(canvas, (1200, 120 + 50 * rows))
+        sheet = self.sheet(canvas, (1200, 116 + 46 * rows))
         canvas.clickable(sheet, self.dismiss)
         inside = sheet.inflate(-56, -40)
-        canvas.text(say("Keys", "Toetsen"), inside.topleft, 40, theme.GOLD, "topleft", heavy=True)
-        for index, (key, meaning) in enumerate(self._keys):
+        canvas.text(say("Keys"), inside.topleft, 40, theme.GOLD, "topleft", heavy=True)
+        for index, key in enumerate(self._keys):
             column = columns(inside, 2, 24)[index // rows]
-            cap = Rect(column.x, inside.y + 72 + 50 * (index % rows), 150, 40)
+            cap = Rect(column.x, inside.y + 72 + 46 * (index % rows), 150, 40)
             canvas.panel(cap, theme.RAISED, 9)
-            canvas.text(key, cap.center, 20, anchor="center", heavy=True, width=cap.w - 12)
-            canvas.text(meaning, (cap.right + 14, cap.centery), 22, width=column.right - cap.right - 14)
+            canvas.text(say(key.cap), cap.center, 20, anchor="center", heavy=True, width=cap.w - 12)
+            canvas.text(
+                say(key.meaning), (cap.right + 14, cap.centery), 22, width=column.right - cap.right - 14
+            )

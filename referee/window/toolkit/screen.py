@@ -1,56 +1,36 @@
-"""What the app asks of a screen. Positions are in the canvas's design units."""
+"""A layer of the app, with its keys."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from functools import partial
+from typing import TypeAlias
 
-from referee.window.toolkit.canvas import Canvas, Point
-from referee.window.toolkit.widgets import Form
+from referee.play.keys import Key
+from referee.window.toolkit.app import App
+from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.layer import Layer
+from referee.window.toolkit.widgets import help_line
+from referee.words.catalogue import say
 
-if TYPE_CHECKING:
-    from referee.window.toolkit.app import App
+Bindings: TypeAlias = Mapping[Key, Action]
 
 
-class Screen:
-    """Only `draw` is required. Only the top screen of the app's stack is called."""
-
-    def __init__(self, app: "App") -> None:
+class Screen(Layer):
+    def __init__(self, app: App) -> None:
+        super().__init__()
         self.app = app
-        self.form = Form()
 
-    def draw(self, canvas: Canvas) -> None:
-        raise NotImplementedError
-
-    def notice_x(self, canvas: Canvas) -> float:
-        """Where the app's notices are centred."""
-        return canvas.rect.centerx
-
-    def update(self) -> None:
-        """Before each drawing. `app.camera.fresh` holds each new frame for one call."""
+    def bindings(self) -> Bindings:
+        """What each key does now. Of two keys with one name, the first counts."""
+        return {}
 
     def key(self, name: str) -> None:
-        """A key as `keys.key_name` names it, unless a text field took it."""
-        if name == "escape":
-            self.app.pop()
+        if action := next((do for key, do in self.bindings().items() if name in key.names), None):
+            action()
 
-    def click(self, at: Point) -> None:
-        """The left button went down, on nothing that was drawn as clickable."""
+    def help_keys(self) -> list[Key]:
+        return [*self.bindings(), *self.app.bindings()]
 
-    def drag(self, at: Point) -> None:
-        """The mouse moved after `click`, with the button still down."""
-
-    def release(self, at: Point) -> None:
-        """The button came up after `click`."""
-
-    def right_click(self, at: Point) -> None:
-        """The right button, or the left one with Ctrl."""
-
-    def scroll(self, steps: int) -> None:
-        """The wheel turned; down is positive."""
-
-    def covered(self) -> None:
-        """Another screen was pushed over this one."""
-
-    def uncovered(self) -> None:
-        """The screen over this one was popped."""
-
-    def close(self) -> None:
-        """This screen was popped, or the window is closing."""
+    def draw_help_line(self, canvas: Canvas) -> None:
+        keys = [key for key in self.help_keys() if key.brief]
+        presses = [partial(self.app.press, key.names[0]) if key.clickable else None for key in keys]
+        help_line(canvas, [(say(key.cap), say(key.brief), do) for key, do in zip(keys, presses, strict=True)])

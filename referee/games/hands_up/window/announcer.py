@@ -1,112 +1,96 @@
-"""Chooses which news the band shows, and when a sound goes with it."""
+"""Chooses which news the band shows, and when the claim's clock makes a sound."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import FRect as Rect
 
-from referee.games.hands_up import wording
-from referee.games.hands_up.window import bulletin
-from referee.play.feeds import DemoFeed
-from referee.play.session import Event
-from referee.window.toolkit.canvas import Canvas
+from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.events import BonusSettled, Judged
+from referee.games.hands_up.view import HandsUpView
+from referee.games.hands_up.window import news
+from referee.games.hands_up.window.looks import odd_one
+from referee.games.hands_up.window.portraits import PORTRAIT_STEP, draw_hint_list, draw_portraits, enlarged
+from referee.play.events import Event, Redone, Undone
+from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.layout import News, band
-from referee.words.catalogue import say
 from rules.hands_up.game import Entry
-from vision.tracking.tracks import Track
-
-if TYPE_CHECKING:
-    from referee.games.hands_up.window.screen import HandsUpScreen
 
 _NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
+_HINT_LIST = 280
+
+
+@dataclass(frozen=True)
+class Controls:
+    act: Callable[..., None]
+    open_card: Callable[[Piece], None]
+    teach: Action | None
 
 
 class Announcer:
-    def __init__(self, screen: "HandsUpScreen") -> None:
-        self._screen, self._session = screen, screen.session
+    def __init__(self, controls: Controls, demo: bool) -> None:
+        self._controls, self._demo = controls, demo
         self._news_at = -math.inf
-        self._sounded: object = None  # a verdict comes again when its player is known, but sounds once
-        self._clock: tuple[object, int, bool] = (None, 0, False)  # opened, cards named, time is up
-        self._unknown_since: float | None = None
+        self._clock: tuple[float | None, int, bool] = (None, 0, False)  # opened, cards named, time is up
+        self._unknown_since = math.inf
 
     def noticed(self, event: Event) -> None:
-        if event["event"] in ("verdict", "bonus", "redo"):
-            self._news_at = event["t"]
-        if event["event"] == "verdict" and self._sounded != (event["entry"], event["result"]):
-            self._sounded = (event["entry"], event["result"])
-            self._screen.app.sound("unsure" if event["void"] else event["result"])
-        if event["event"] == "undo":
-            self._news_at, self._sounded = -math.inf, None
-            self._screen.app.notify(
-                say("Undone. Ctrl+Y does it again.", "Ongedaan gemaakt. Ctrl+Y doet het opnieuw.")
-            )
+        if isinstance(event, Judged | BonusSettled | Redone):
+            self._news_at = event.t
+        elif isinstance(event, Undone):
+            self._news_at = -math.inf
 
-    def update(self) -> None:
-        claim, t = self._session.judging.claim, self._screen.feed.now()
-        clock = (claim.opened, len(claim.named), not claim.seconds_left(t)) if claim else (None, 0, False)
-        if claim and clock != self._clock:
-            self._screen.app.sound(
-                "grab" if clock[0] != self._clock[0] else "tick" if clock[1] != self._clock[1] else "time"
-            )
-        self._clock = clock
-        self._unknown_since = (self._unknown_since or t) if self._session.mostly_unknown else None
+    def update(self, view: HandsUpView, t: float) -> str | None:
+        """Gives the sound that is due."""
+        claim, before = view.claim, self._clock
+        self._unknown_since = min(self._unknown_since, t) if view.mostly_unknown else math.inf
+        self._clock = (
+            (claim.opened, len(claim.named), not claim.seconds_left(t)) if claim else (None, 0, False)
+        )
+        changed = zip(("grab", "tick", "time"), before, self._clock, strict=True)
+        return next((sound for sound, old, new in changed if old != new), None) if claim else None
 
-    def draw(self, canvas: Canvas, rect: Rect, hints: list[tuple[Track, ...]], lit: range) -> None:
-        session, t = self._session, self._screen.feed.now()
-        claim, ruling, answer = session.judging.claim, session.judging.ruling, session.coach.answer
-        portraits = partial(bulletin.draw_portraits, canvas, rect, pick=self._screen.open_card_menu)
-        if claim:
-            slots = max(len(claim.named), 3)
-            band(canvas, rect, bulletin.claim_news(session, claim, t), min(slots, 4) * bulletin.PORTRAIT_STEP)
-            portraits(claim.named, slots)
-        elif answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
-            band(
-                canvas,
-                rect,
-                bulletin.answer_news(session, answer),
-                len(answer.shown) * bulletin.PORTRAIT_STEP,
-            )
-            portraits(answer.shown, len(answer.shown))
-        elif entry := self.current_verdict(t):
-            news, named = (
-                bulletin.verdict_news(session, entry, self._screen.act),
-                ruling.named if ruling else [],
-            )
-            band(canvas, rect, news, min(len(named), 4) * bulletin.PORTRAIT_STEP)
-            if ruling:
-                odd = wording.odd_one(entry, ruling.verdict)
-                portraits(
-                    named,
-                    len(named),
-                    odd=None if odd is None else (odd, news.mark),
-                    pictures=ruling.portraits,
-                )
-        elif self._unknown_since is not None and t - self._unknown_since > 1 and self._screen.feed.camera:
-            detail = say(
-                "Most cards are unknown. Teach this deck? It takes four photos.",
-                "De meeste kaarten ken ik niet. Aanleren? Vier foto's zijn genoeg.",
-            )
-            teach = [(say("Teach it (T)", "Aanleren (T)"), self._screen.teach)]
-            band(canvas, rect, News(say("New cards?", "Nieuwe kaarten?"), detail, mark="?", buttons=teach))
-        else:
-            listed = session.hints and bool(session.centre.lying)
-            band(
-                canvas,
-                rect,
-                bulletin.waiting_news(session, isinstance(self._screen.feed, DemoFeed)),
-                280 * listed,
-            )
-            if listed:
-                bulletin.draw_hint_list(
-                    canvas, Rect(rect.right - 280, rect.y, 280, rect.h), session, hints, lit
-                )
-
-    def current_verdict(self, t: float) -> Entry | None:
-        game = self._session.ledger.game
-        if not game.log:
+    def current_verdict(self, view: HandsUpView, t: float) -> Entry | None:
+        game, entry = view.game, view.game.log.last
+        if entry is None:
             return None
-        entry = game.log[-1]
-        unsettled = entry.claim.result == "unsure" or entry in game.unassigned or game.all_locked_out
-        stays = self._session.judging.go_back or (unsettled and entry.round == game.round)
+        unsettled = entry.claim.result == "unsure" or entry is game.unassigned.last or game.all_locked_out
+        stays = entry.round == game.round and (unsettled or news.must_go_back(view, entry))
         return entry if stays or t - self._news_at < _NEWS_STAYS else None
+
+    def draw(self, canvas: Canvas, rect: Rect, view: HandsUpView, t: float, lit: range) -> None:
+        claim, answer, teach = view.claim, view.answer, self._controls.teach
+        show = partial(self._draw_with_cards, canvas, rect)
+        if claim:
+            show(news.claim_news(view, claim, t), view.numbered(claim.named), max(len(claim.named), 3))
+        elif answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
+            show(news.answer_news(view, answer), list(answer.shown))
+        elif view.unclaimed:
+            show(news.wrong_take_news(view, view.unclaimed), view.numbered(view.unclaimed.numbers))
+        elif entry := self.current_verdict(view, t):
+            self._draw_verdict(canvas, rect, view, entry)
+        elif teach and t - self._unknown_since > 1:
+            band(canvas, rect, news.unknown_deck_news(teach))
+        elif view.hints is not None and view.at(Place.CENTRE):
+            band(canvas, rect, news.waiting_news(view, self._demo), _HINT_LIST)
+            draw_hint_list(canvas, Rect(rect.right - _HINT_LIST, rect.y, _HINT_LIST, rect.h), view, lit)
+        else:
+            band(canvas, rect, news.waiting_news(view, self._demo))
+
+    def _draw_with_cards(
+        self, canvas: Canvas, rect: Rect, told: News, pieces: list[Piece], slots: int = 0
+    ) -> None:
+        slots = slots or len(pieces)
+        band(canvas, rect, told, min(slots, 4) * PORTRAIT_STEP)
+        cards = [(enlarged(piece.sighting.close_up), piece) for piece in pieces]
+        draw_portraits(canvas, rect, cards, slots, self._controls.open_card)
+
+    def _draw_verdict(self, canvas: Canvas, rect: Rect, view: HandsUpView, entry: Entry) -> None:
+        told, odd = news.verdict_news(view, entry, self._controls.act), odd_one(entry)
+        pieces = map(view.pieces.get, entry.claim.numbers)
+        cards = list(zip(view.portraits.get(entry.index, ()), pieces, strict=False))
+        band(canvas, rect, told, min(len(cards), 4) * PORTRAIT_STEP)
+        marked = None if odd is None else (odd, told.mark)
+        draw_portraits(canvas, rect, cards, len(cards), self._controls.open_card, marked)

@@ -6,8 +6,8 @@ from typing import Any
 
 from pygame import FRect as Rect
 
-from referee.games.hands_up.claims import portrait
-from referee.games.hands_up.session import HandsUpSession
+from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.wording import cause_and_cure
 from referee.window.screens.game import Items
 from referee.window.toolkit import theme
@@ -15,49 +15,41 @@ from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Canvas, Point
 from referee.window.toolkit.popups import Menu, Popup
 from referee.window.toolkit.widgets import button, columns
-from referee.words.catalogue import card_name, colour_name, kind_name, say
+from referee.words.cards import card_name, colour_name, kind_name
+from referee.words.catalogue import say
 from rules.hands_up.cards import COLOURED_KINDS, COUNTS, KINDS, THEFT_KINDS, Card
-from vision.tracking.tracks import Sight, Track
 
 
-def card_menu(app: App, session: HandsUpSession, track: Track, at: Point, act: Callable[..., None]) -> Menu:
+def card_menu(app: App, view: HandsUpView, piece: Piece, at: Point, act: Callable[..., None]) -> Menu:
     """`act` sends an action about this card."""
-    reading, card = track.reading, track.card
+    reading, card = piece.reading, piece.card
     title = card_name(card) if card else cause_and_cure(reading.doubt) if reading.doubt else ""
 
     def correct(to: Card | None, keep: bool) -> None:
         act("correct", card=to and str(to), keep=keep)
 
     def pick() -> None:
-        app.popup = CardPicker(app, track, session.deck.colours, correct)
+        app.popup = CardPicker(app, piece, view.colours, correct)
 
-    items: Items = [(title, None), (say("Correct this card…", "Deze kaart verbeteren…"), pick)]
-    if track.correction and not session.is_kept(track):
-        items.append(
-            (say("Remember the correction", "De verbetering onthouden"), partial(correct, card, True))
-        )
-    if track.correction:
-        items.append(
-            (say("Take the correction back", "De verbetering terugnemen"), partial(correct, None, False))
-        )
-    if track.sight is not Sight.GONE and (card is None or card.playing):
-        ignored = track in session.centre.ignored
-        label = (
-            say("Count it: it is in play", "Meetellen: hij doet mee")
-            if ignored
-            else say("Ignore it: it is not in play", "Negeren: hij doet niet mee")
-        )
+    items: Items = [(title, None), (say("Correct this card…"), pick)]
+    if piece.correction and not view.game.corrections[piece.number].keep:
+        items.append((say("Remember the correction"), partial(correct, card, True)))
+    if piece.correction:
+        items.append((say("Take the correction back"), partial(correct, None, False)))
+    if piece.place in (Place.CENTRE, Place.ASIDE) and (card is None or card.playing):
+        ignored = piece.place is Place.ASIDE
+        label = say("Count it: it is in play") if ignored else say("Ignore it: it is not in play")
         items.append((label, partial(act, "include", central=ignored)))
     return Menu(app, items, at)
 
 
 class CardPicker(Popup):
     def __init__(
-        self, app: App, track: Track, colours: Sequence[str], correct: Callable[[Card, bool], None]
+        self, app: App, piece: Piece, colours: Sequence[str], correct: Callable[[Card, bool], None]
     ) -> None:
         super().__init__(app)
-        self._picture, self._colours, self._correct = portrait(track), colours, correct
-        guess = track.reading.guess
+        self._picture, self._colours, self._correct = piece.portrait(), colours, correct
+        guess = piece.reading.guess
         self._chosen: dict[str, Any] = (
             vars(guess).copy() if guess else {"kind": "thief", "colour": None, "count": None}
         )
@@ -71,9 +63,7 @@ class CardPicker(Popup):
 
     def draw(self, canvas: Canvas) -> None:
         inside = self.sheet(canvas, (1060, 500)).inflate(-56, -48)
-        canvas.text(
-            say("Which card is this?", "Welke kaart is dit?"), inside.topleft, 40, theme.GOLD, "topleft", True
-        )
+        canvas.text(say("Which card is this?"), inside.topleft, 40, theme.GOLD, "topleft", True)
         canvas.picture(self._picture, Rect(inside.x, inside.y + 76, 272, 272), 20, brighten=True)
         kind = self._chosen["kind"]
         rows: list[tuple[str, Sequence[Any], Callable[[Any], str], float]] = [
@@ -95,6 +85,6 @@ class CardPicker(Popup):
             partial(self.choose, partial(self._correct, card, kept)) if card else None
             for kept in (False, True)
         ]
-        button(canvas, cancel, say("Cancel", "Annuleren"), self.dismiss)
-        button(canvas, once, say("Just this once", "Alleen deze keer"), actions[0])
-        button(canvas, keep, say("Correct and remember", "Verbeter en onthoud"), actions[1], theme.GOLD)
+        button(canvas, cancel, say("Cancel"), self.dismiss)
+        button(canvas, once, say("Just this once"), actions[0])
+        button(canvas, keep, say("Correct and remember"), actions[1], theme.GOLD)

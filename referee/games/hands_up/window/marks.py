@@ -7,35 +7,21 @@ from collections.abc import Sequence
 from itertools import pairwise, permutations
 
 import numpy as np
-import pygame.colordict
 from pygame import FRect as Rect
 
 from referee.games.hands_up.wording import cause
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.picture import View
+from referee.window.toolkit.picture import Viewport
+from referee.window.toolkit.swatches import swatch
 from referee.window.toolkit.symbols import badge, symbol
 from referee.window.toolkit.theme import Colour
-from referee.words.catalogue import colour_name, english_colour, kind_name
-from rules.hands_up.cards import Card
+from referee.words.cards import colour_name, kind_name
 from vision.cards.reading import SeenCard
 from vision.flatten import Shape
 
 _ALL_AT_ONCE = 3  # the lines of more claims than this are a tangle
 _CHIPS = 4  # on one card
-_INKS: dict[str, Colour] = {
-    "red": (214, 48, 49),
-    "yellow": (255, 216, 60),
-    "blue": (28, 112, 216),
-    "green": (24, 138, 72),
-    "purple": (134, 70, 190),
-}
-
-
-def ink(card: Card) -> Colour:
-    """A deck's colours are only names, so one that we cannot picture stays dark."""
-    name = english_colour(card.colour or "")
-    return _INKS.get(name) or pygame.colordict.THECOLORS.get(name.replace(" ", ""), theme.NIGHT)[:3]
 
 
 def hint_colour(number: int) -> Colour:
@@ -51,18 +37,18 @@ def spotlit(count: int, t: float) -> range:
 class Marker:
     """The marks are sized to suit `shapes`, the cards in the picture."""
 
-    def __init__(self, canvas: Canvas, view: View, shapes: Sequence[Shape]) -> None:
-        self._canvas, self._view = canvas, view
+    def __init__(self, canvas: Canvas, view: Viewport, shapes: Sequence[Shape]) -> None:
+        self._canvas, self._viewport = canvas, view
         usual = statistics.median(shape.size for shape in shapes) * view.zoom if shapes else 0
         self._unit = round(min(max(usual / 70, 0.8), 1.6) * 5) / 5  # in steps, so that they do not quiver
 
     def outline(self, shape: Shape, colour: Colour, width: float = 3) -> None:
-        points = self._view.from_pixels(shape.outline(1.04))
+        points = self._viewport.from_pixels(shape.outline(1.04))
         self._canvas.line(points, theme.NIGHT, width + 2, closed=True)  # so that it shows on any table
         self._canvas.line(points, colour, width, closed=True)
 
     def dim(self, shape: Shape) -> None:
-        self._canvas.polygon(self._view.from_pixels(shape.outline(1.04)), theme.faded(theme.NIGHT, 150))
+        self._canvas.polygon(self._viewport.from_pixels(shape.outline(1.04)), theme.faded(theme.NIGHT, 150))
 
     def stamp(self, shape: Shape, mark: str, colour: Colour) -> None:
         """A thick outline, and a symbol at the card's upper right."""
@@ -74,14 +60,14 @@ class Marker:
 
     def label(self, seen: SeenCard) -> None:
         """Count, kind and colour under the card; or why it is unsure."""
-        canvas, view, card, size = self._canvas, self._view, seen.card, 14 * self._unit
+        canvas, view, card, size = self._canvas, self._viewport, seen.card, 14 * self._unit
         if card is None:
             before, mark, after = "", "?", cause(seen.doubt) if seen.doubt else ""
         else:
             before, mark = str(card.count or ""), card.kind if card.playing else ""
             after = colour_name(card.colour)[:12] if card.colour else kind_name(card.kind)
-        fill = ink(card) if card else theme.UNSURE
-        colour, lead = theme.ink_on(fill), size * (0.8 * bool(before) + 1.25 * bool(mark))
+        fill = swatch(card.colour) if card else theme.UNSURE
+        colour, lead = theme.ink_on(fill), size * ((0.8 if before else 0) + (1.25 if mark else 0))
         rect = Rect(0, 0, round(lead + canvas.text_width(after, size) + size * 0.8), round(size * 1.4))
         rect.center = (view.point(seen.shape.centre)[0], view.from_pixels(seen.shape.outline())[:, 1].max())
         rect.clamp_ip(view.rect)
@@ -95,7 +81,7 @@ class Marker:
 
     def hint_lines(self, claims: Sequence[Sequence[Shape]], lit: range) -> None:
         """Joins and rings the cards of each claim. A card that is in two gets a ring around its ring."""
-        canvas, view = self._canvas, self._view
+        canvas, view = self._canvas, self._viewport
         rings: Counter[Shape] = Counter()
         for place, number in enumerate(lit):
             for shape in claims[number]:
@@ -127,7 +113,7 @@ class Marker:
                 self._chip(shape, 74 - 36 * len(shown), "plus", 9, theme.RAISED)
 
     def _chip(self, shape: Shape, degrees: float, mark: str, radius: float, colour: Colour) -> None:
-        (x, y), reach = self._view.point(shape.centre), shape.size * self._view.zoom * 0.56
+        (x, y), reach = self._viewport.point(shape.centre), shape.size * self._viewport.zoom * 0.56
         centre = x + reach * math.cos(math.radians(degrees)), y - reach * math.sin(math.radians(degrees))
         self._canvas.disc(centre, round(radius * self._unit) + 2, theme.NIGHT)
         badge(self._canvas, mark, centre, round(radius * self._unit), colour)

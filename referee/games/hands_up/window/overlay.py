@@ -7,11 +7,11 @@ from pygame import FRect as Rect
 
 from models.arrays import Image
 from referee.games.hands_up.window import marks
-from referee.play.narration import card_letter
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import DESIGN, Canvas
-from referee.window.toolkit.picture import View
+from referee.window.toolkit.picture import Viewport
 from referee.window.toolkit.symbols import badge
+from referee.words.cards import card_letter
 from rules.hands_up.claims import valid_claims
 from vision.cards.reading import SeenCard
 
@@ -25,7 +25,7 @@ def overlay(image: Image, cards: Sequence[SeenCard], power: bool) -> Image:
     width, listed = DESIGN[0], claims[:_LISTED]
     legend = 64 + 38 * math.ceil(len(listed) / _COLUMNS)
     height = max(min(width * image.shape[0] / image.shape[1], 1.4 * width), DESIGN[1] - legend)
-    canvas, view = Canvas((round(width * _SCALE), round((height + legend) * _SCALE))), View()
+    canvas, view = Canvas((round(width * _SCALE), round((height + legend) * _SCALE))), Viewport()
     canvas.begin()
     view.draw(canvas, image, Rect(0, 0, width, height))
     shapes = [[cards[position].shape for position in claim.positions] for claim in listed]

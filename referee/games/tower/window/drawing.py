@@ -14,8 +14,7 @@ def draw_tower(canvas: Canvas, rect: Rect, played: Round, players: tuple[str, ..
     step = min(rect.h / (min(max(played.height + 2, 6), TOP_STOREY) + 0.5), rect.w / 1.9)
     half, x, floor = max(step * 0.8, rect.w * 0.14), rect.centerx, rect.bottom - step * 0.3
     canvas.panel(Rect(x - half, floor, 2 * half, step * 0.3), theme.MUTED, 3)
-    building = played.ending is None
-    for index in range(played.height + building):
+    for index in range(played.height if played.ending else played.height + 1):
         seat, top = (played.starter + index) % len(players), floor - (index + 1) * step
         finished = index < played.height
         _storey(canvas, Rect(x - half, top, 2 * half, step), theme.SEATS[seat], finished)

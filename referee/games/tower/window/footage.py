@@ -6,15 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from models.arrays import Image
-from referee.games.tower.film import Shot
-from referee.games.tower.session import Portrait
+from referee.games.tower.film import FilmFrame
+from referee.games.tower.view import Portrait
 from vision.pictures import decode_picture
 
 _SPEED = 0.4
 
 
 class SlowMotion:
-    def __init__(self, clip: tuple[Shot, ...], started: float) -> None:
+    def __init__(self, clip: tuple[FilmFrame, ...], started: float) -> None:
         self._clip, self._started = clip, started
         self._times = [(t - clip[0][0]) / _SPEED for t, _ in clip]
 

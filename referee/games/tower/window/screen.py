@@ -1,103 +1,87 @@
 """A game of Kaartenhuis in the window."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import FRect as Rect
 
-from referee.games.tower.session import Question, TowerSession
+from referee.games.tower.events import Collapsed, Question, StoreyStood
+from referee.games.tower.session import FELL, NO, STANDS, YES
+from referee.games.tower.view import TowerView
 from referee.games.tower.window.drawing import draw_tower
 from referee.games.tower.window.footage import SlowMotion, close_up
-from referee.play.feeds import DemoFeed, Feed
+from referee.play.events import Event, Undone
+from referee.play.keys import Key
 from referee.play.match import Match
-from referee.play.session import Event
-from referee.window.screens.game import GameScreen, Items
+from referee.window.screens.game import GameScreen, Items, Lobby
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.layout import Layout, News, Standing, band, button_row, draw_heading, tag
+from referee.window.toolkit.picture import warning_strip
 from referee.window.toolkit.popups import Menu
-from referee.window.toolkit.widgets import help_line
-from referee.words.catalogue import say
+from referee.window.toolkit.screen import Bindings
+from referee.words.catalogue import later, say, say_counted
 from rules.tower.game import TOP_STOREY, Ending
 
-if TYPE_CHECKING:
-    from referee.lobby.launcher import Launcher
-
 _CALL_STAYS = 2.5  # seconds
+_SLOW_MOTION = Key(("s",), "S", later("The last collapse in slow motion"), later("slow motion"))
+_STOP_FILM = Key(("escape",), "Esc")
+_RESULTS = Key(("return",), "Enter")
 
 
-class TowerScreen(GameScreen):
-    def __init__(self, launcher: "Launcher", match: Match, feed: Feed, session: TowerSession) -> None:
-        super().__init__(launcher, match, feed)
-        self.session = session
-        self._watched = feed.camera is not None or isinstance(feed, DemoFeed)
-        self._call: Event = {"t": -math.inf}
+class TowerScreen(GameScreen[TowerView]):
+    def __init__(self, lobby: Lobby, match: Match[TowerView]) -> None:
+        super().__init__(lobby, match)
+        self._watched = self.feed.camera is not None or self.is_demo
+        self._call: StoreyStood | Collapsed | None = None
         self._replay: SlowMotion | None = None
         self._results_due = False
 
     def standings(self) -> list[Standing]:
-        game = self.session.game
+        game = self.view.game
+        rounds = game.rounds if len(game.rounds) > 1 else ()
         return [
-            Standing(
-                name,
-                game.totals[seat],
-                " + ".join(str(past.points[seat]) for past in game.rounds) * (len(game.rounds) > 1),
-                lit=seat == game.turn,
-            )
-            for seat, name in enumerate(game.players)
+            replace(player, note=" + ".join(str(past.points[seat]) for past in rounds), lit=seat == game.turn)
+            for seat, player in enumerate(super().standings())
         ]
 
-    def winners(self) -> tuple[int, ...]:
-        return self.session.game.leaders
-
-    def keys(self) -> Sequence[tuple[str, str]]:
-        with_a_picture = [
-            ("Y, N", say("Answer the referee's question", "Ja of nee op een vraag")),
-            ("S", say("The last collapse in slow motion", "De laatste val in slow motion")),
-        ]
-        return [
-            (say("Space", "Spatie"), say("The storey stands", "De verdieping staat")),
-            ("F", say("It fell", "Hij is gevallen")),
-            ("A", say("It fell, and nobody is to blame", "Gevallen, buiten ieders schuld")),
-            ("O", say("Out of cards: the round ends", "De kaarten zijn op: einde ronde")),
-            *(with_a_picture if self._watched else []),
-            ("Esc", say("Menu: overrule a call, change a score", "Menu: een oordeel of score wijzigen")),
-        ]
+    def bindings(self) -> Bindings:
+        own: dict[Key, Action] = {}
+        if self.view.collapse_clip:
+            own[_SLOW_MOTION] = self._show_collapse
+        if self._replay:
+            own[_STOP_FILM] = self._stop_film
+        if self.view.game.over:
+            own[_RESULTS] = self.show_results
+        return own | dict(super().bindings())
 
     def menu_items(self) -> Items:
         return [
-            (say("Overrule the last call…", "Het laatste oordeel wijzigen…"), self._overrule),
+            (say("Overrule the last call…"), self._overrule),
             (
-                say("Sabotage: replay this round", "Sabotage: deze ronde overdoen"),
+                say("Sabotage: replay this round"),
                 partial(self.act, "call", call="replay"),
             ),
-            (say("Redo", "Opnieuw doen"), partial(self.press, "insert")),
         ]
 
     def noticed(self, event: Event) -> None:
         super().noticed(event)
-        if event["event"] in ("storey", "collapse"):
+        if isinstance(event, StoreyStood | Collapsed):
             self._call, self._replay = event, None
-        if event["event"] == "collapse":
+        if isinstance(event, Collapsed):
             self._show_collapse()
-        if event["event"] == "undo":
-            self._call, self._replay = {"t": -math.inf}, None
-        self._results_due = self.session.game.over
+        if isinstance(event, Undone):
+            self._call = self._replay = None
+        self._results_due = self.view.game.over
 
     def update(self) -> None:
         super().update()
         t = self.feed.now()
         if self._replay and self._replay.progress(t) >= 1:
             self._replay = None
-        if (
-            self._results_due
-            and not self._replay
-            and t - self._call["t"] > _CALL_STAYS
-            and not self.app.popup
-        ):
+        if self._call and not self._replay and t - self._call.t > _CALL_STAYS:
+            self._call = None
+        if self._results_due and not (self._call or self._replay or self.app.popup):
             self.show_results()
 
     def end(self) -> None:
@@ -105,55 +89,28 @@ class TowerScreen(GameScreen):
             self.show_results()
 
     def show_results(self) -> None:
-        self._results_due = False
         super().show_results()
-
-    def key(self, name: str) -> None:
-        if name == "s":
-            self._show_collapse()
-        elif name == "escape" and self._replay:
-            self._replay = None
-        elif name == "return" and self.session.game.over:
-            self.show_results()
-        else:
-            super().key("y" if name == "j" else name)  # ja
+        self._results_due = False
 
     def draw(self, canvas: Canvas) -> None:
-        session, layout = self.session, Layout.of(canvas.rect)
-        game = session.game
+        game, layout = self.view.game, Layout.of(canvas.rect)
         if self._watched:
             self._draw_watched(canvas, layout)
         else:
             canvas.panel(layout.picture)
             draw_tower(canvas, layout.picture.inflate(-40, -32), game.rounds[-1], game.players, named=True)
         rounds = len(game.players)
-        heading = say(f"Round {game.round_number} of {rounds}", f"Ronde {game.round_number} van {rounds}")
+        heading = say("Round {round_number} of {rounds}", round_number=game.round_number, rounds=rounds)
         draw_heading(canvas, layout.heading, heading)
         self.draw_frame(canvas, layout, self.edit_total)
-        buttons = [
-            (say("Undo", "Ongedaan"), partial(self.press, "backspace") if session.can_undo else None),
-            (say("Redo", "Opnieuw"), partial(self.press, "insert") if session.can_redo else None),
-            ("Menu", self.open_menu),
-        ]
+        buttons = [(say("Undo"), self.undo), (say("Redo"), self.redo), (say("Menu"), self.open_menu)]
         button_row(canvas, layout.buttons, buttons)
         band(canvas, layout.band, self._news())
-        keys = [
-            (say("Space", "Spatie"), say("it stands", "hij staat"), "space"),
-            ("F", say("it fell", "hij viel"), "f"),
-            ("A", say("accident", "ongelukje"), "a"),
-            ("Backspace", say("undo", "ongedaan"), "backspace"),
-            *[("S", "slow motion", "s")] * bool(session.collapse_clip),
-            ("H", say("all keys", "alle toetsen"), "h"),
-            ("Esc", "menu", "escape"),
-        ]
-        help_line(canvas, [(cap, meaning, partial(self.key, key)) for cap, meaning, key in keys])
 
-    def draw_souvenirs(self, canvas: Canvas, rect: Rect) -> None:
-        game, portrait = self.session.game, self.session.tallest
+    def draw_records(self, canvas: Canvas, rect: Rect) -> None:
+        game, portrait = self.view.game, self.view.tallest
         best = max(game.rounds, key=lambda played: played.height)
-        title = say(
-            f"Storeys in the tallest tower: {best.height}", f"Verdiepingen in de hoogste toren: {best.height}"
-        )
+        title = say("Storeys in the tallest tower: {height}", height=best.height)
         canvas.text(title, rect.topleft, 30, theme.GOLD, "topleft", heavy=True)
         below = Rect(rect.x, rect.y + 50, rect.w, rect.h - 50)
         if portrait and portrait.height == best.height:
@@ -168,110 +125,95 @@ class TowerScreen(GameScreen):
             )
 
     def _draw_watched(self, canvas: Canvas, layout: Layout) -> None:
-        session, t, whole = self.session, self.feed.now(), layout.picture
+        view, t, whole = self.view, self.feed.now(), layout.picture
         picture = Rect(whole.topleft, (whole.w - 120, whole.h))
         self.draw_picture(
-            canvas, replace(layout, picture=picture), self._replay.picture(t) if self._replay else self.frame
+            canvas,
+            replace(layout, picture=picture),
+            self._replay.picture(t) if self._replay else self.match.frame,
         )
         side = Rect(picture.right + 10, whole.y, 110, whole.h)
         canvas.panel(side)
-        draw_tower(canvas, side.inflate(-16, -24), session.game.rounds[-1], session.game.players, named=False)
-        shown = self.view.rect
+        draw_tower(canvas, side.inflate(-16, -24), view.game.rounds[-1], view.game.players, named=False)
+        shown = self.viewport.rect
         if self._replay:
-            tag(canvas, "Slow motion", (shown.x + 150, shown.y + 8), theme.BAD)
+            tag(canvas, say("Slow motion"), (shown.x + 150, shown.y + 8), theme.BAD)
             canvas.line(
                 [shown.bottomleft, (shown.x + shown.w * min(self._replay.progress(t), 1), shown.bottom)],
                 theme.BAD,
                 6,
             )
             return
-        if session.tower_box:
-            canvas.panel(self.view.from_fractions(session.tower_box).inflate(10, 10), theme.GOOD, 6, border=3)
-        if (room := session.fit_warning) is not None:
-            text = say(
-                f"Only {room} of {TOP_STOREY} storeys fit in the picture: move the camera back",
-                f"Er passen maar {room} van de {TOP_STOREY} verdiepingen in beeld: zet de camera verder weg",
+        if view.tower_box:
+            canvas.panel(
+                self.viewport.from_fractions(view.tower_box).inflate(10, 10), theme.GOOD, 6, border=3
             )
-            strip = Rect(shown.x, shown.bottom - 40, shown.w, 40)
-            canvas.panel(strip, theme.UNSURE, 0)
-            canvas.text(text, strip.center, 22, theme.NIGHT, "center", width=strip.w - 20)
+        if (room := view.fit_warning) is not None:
+            text = say(
+                "Only {room} of {top_storey} storeys fit in the picture: move the camera back",
+                room=room,
+                top_storey=TOP_STOREY,
+            )
+            warning_strip(canvas, shown, text)
 
     def _news(self) -> News:
-        session, call = self.session, self._call
-        game, press = session.game, self.press
+        game = self.view.game
         if game.turn is None:
-            turn = say("That was the last round", "Dat was de laatste ronde")
+            turn = say("That was the last round")
         else:
-            name = game.players[game.turn]
-            turn = say(f"{name} builds", f"{name} bouwt")
-        if session.question:
-            built = session.question is Question.BUILT
-            question = (
-                say("Is the storey finished?", "Is de verdieping af?")
-                if built
-                else say("Did it fall?", "Is hij gevallen?")
-            )
-            answers = [
-                (say("Yes (Y)", "Ja (J)"), partial(press, "y")),
-                (say("No (N)", "Nee (N)"), partial(press, "n")),
-            ]
-            return News(
-                question,
-                say("I cannot tell from here", "Ik kan het niet goed zien"),
-                "",
-                "?",
-                theme.UNSURE,
-                buttons=answers,
-            )
-        if self._replay or self.feed.now() - call["t"] < _CALL_STAYS:
-            if call.get("event") == "storey":
-                stands = say(f"Storey {call['number']} stands!", f"Verdieping {call['number']} staat!")
-                return News(
-                    f"{stands}  {call['player']}  +{call['points']}", turn, mark="tick", colour=theme.GOOD
-                )
-            if call.get("event") == "collapse":
-                who = call["player"]
-                blame = (
-                    say(f"No points for {who}", f"Geen punten voor {who}")
-                    if who
-                    else say("Nobody is to blame", "Niemand kan er iets aan doen")
-                )
-                return News(say("It fell!", "Ingestort!"), blame, turn, "cross", theme.BAD)
+            turn = say("{name} builds", name=game.players[game.turn])
+        if self.view.question:
+            return self._question_news(self.view.question)
+        if self._call:
+            return _call_news(self._call, turn)
         if game.over:
-            return News(turn, mark="crown", buttons=[(say("Who won?", "Wie wint?"), self.show_results)])
-        number = game.height + 1
-        stake = say(
-            f"Storey {number}, for {game.stake} point", f"Verdieping {number}, voor {game.stake} punt"
+            return News(turn, mark="crown", buttons=[(say("Who won?"), self.show_results)])
+        return self._turn_news(turn)
+
+    def _question_news(self, question: Question) -> News:
+        asked = say("Is the storey finished?") if question == "built" else say("Did it fall?")
+        answers = [(say("Yes (Y)"), self._pressing(YES)), (say("No (N)"), self._pressing(NO))]
+        return News(asked, say("I cannot tell from here"), "", "?", theme.UNSURE, buttons=answers)
+
+    def _turn_news(self, turn: str) -> News:
+        view, storey, advice = self.view, self.view.game.height + 1, ""
+        stake = say_counted(
+            "Storey {storey}, for {number} point",
+            "Storey {storey}, for {number} points",
+            view.game.stake,
+            storey=storey,
         )
-        stake += say("s", "en") * (game.stake != 1)
-        advice = ""
-        if session.standing:
-            advice = say(
-                "Hands off… it must stand for three seconds", "Handen los… hij moet drie tellen blijven staan"
-            )
+        if view.standing:
+            advice = say("Hands off… it must stand for three seconds")
         elif self._watched:
-            advice = say(
-                "Two walls, then a ceiling. The camera keeps the score",
-                "Twee muren, dan een plafond. De camera telt",
-            )
-        calls = [
-            (say("It stands", "Hij staat"), partial(press, "space")),
-            (say("It fell", "Hij viel"), partial(press, "f")),
-        ]
-        return News(turn, stake, advice, str(number), clock=session.standing, buttons=calls)
+            advice = say("Two walls, then a ceiling. The camera keeps the score")
+        calls = [(say("It stands"), self._pressing(STANDS)), (say("It fell"), self._pressing(FELL))]
+        return News(turn, stake, advice, str(storey), clock=view.standing, buttons=calls)
+
+    def _pressing(self, key: Key) -> Action:
+        return partial(self.press, key.names[0])
+
+    def _stop_film(self) -> None:
+        self._replay = None
 
     def _show_collapse(self) -> None:
-        if clip := self.session.collapse_clip:
+        if clip := self.view.collapse_clip:
             self._replay = SlowMotion(clip, self.feed.now())
 
     def _overrule(self) -> None:
         calls = {
-            "built": say("The storey stood", "De verdieping stond"),
-            "collapse": say("The builder made it fall", "De bouwer liet hem vallen"),
-            "accident": say("It fell, and nobody is to blame", "Gevallen, buiten ieders schuld"),
-            "out-of-cards": say("The cards ran out", "De kaarten waren op"),
+            "built": say("The storey stood"),
+            "collapse": say("The builder made it fall"),
+            "accident": say("It fell, and nobody is to blame"),
+            "out-of-cards": say("The cards ran out"),
         }
         items: Items = [(label, partial(self.act, "overrule", call=call)) for call, label in calls.items()]
-        self.app.popup = Menu(
-            self.app, [(say("What really happened?", "Wat gebeurde er echt?"), None), *items]
-        )
+        self.app.popup = Menu(self.app, [(say("What really happened?"), None), *items])
+
+
+def _call_news(call: StoreyStood | Collapsed, turn: str) -> News:
+    if isinstance(call, StoreyStood):
+        stands = say("Storey {number} stands!", number=call.number)
+        return News(f"{stands}  {call.player}  +{call.points}", turn, mark="tick", colour=theme.GOOD)
+    blame = say("No points for {who}", who=call.player) if call.player else say("Nobody is to blame")
+    return News(say("It fell!"), blame, turn, "cross", theme.BAD)

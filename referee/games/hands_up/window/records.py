@@ -14,17 +14,17 @@ from referee.words.catalogue import say
 
 def draw_missed(canvas: Canvas, rect: Rect, missed: Sequence[Missed], t: float) -> None:
     """As many as fit, and the next ones every few seconds."""
-    title = say(f"Left lying on the table: {len(missed)}", f"Blijven liggen: {len(missed)}")
+    title = say("Left lying on the table: {number}", number=len(missed))
     canvas.text(title, rect.topleft, 30, theme.GOLD, "topleft", heavy=True)
     if not missed:
-        text = say("Sharp eyes: nothing was missed.", "Scherp gezien: niets gemist.")
+        text = say("Sharp eyes: nothing was missed.")
         canvas.text(text, rect.center, 30, anchor="center", width=rect.w)
         return
     page = 2 * max(int((rect.h - 48) // 112), 1)
     first = int(t / 6) % -(-len(missed) // page) * page
     for index, claim in enumerate(missed[first : first + page]):
         place = columns(Rect(rect.x, rect.y + 52 + index // 2 * 112, rect.w, 100), 2, 16)[index % 2]
-        canvas.text(say("Round", "Ronde"), (place.x + 32, place.centery - 20), 18, theme.MUTED, "center")
+        canvas.text(say("Round"), (place.x + 32, place.centery - 20), 18, theme.MUTED, "center")
         canvas.text(str(claim.round), (place.x + 32, place.centery + 12), 36, anchor="center", heavy=True)
         for column, picture in enumerate(claim.portraits):
             canvas.picture(picture, Rect(place.x + 72 + column * 94, place.y + 5, 90, 90), 14, brighten=True)
@@ -32,11 +32,16 @@ def draw_missed(canvas: Canvas, rect: Rect, missed: Sequence[Missed], t: float) 
 
 def draw_times(canvas: Canvas, rect: Rect, times: Sequence[float]) -> None:
     figures = (times[-1], min(times), fmean(times)) if times else (None,) * 3
-    titles = (say("Last", "Laatste"), say("Best", "Beste"), say("Average", "Gemiddeld"))
+    titles = (say("Last"), say("Best"), say("Average"))
     for place, title, seconds in zip(columns(rect, 3, 8), titles, figures, strict=True):
         canvas.panel(place, theme.RAISED, 14)
         canvas.text(title, (place.centerx, place.centery - 24), 20, theme.MUTED, "center", width=place.w - 12)
-        text = "\N{EN DASH}" if seconds is None else f"{seconds:.1f} s".replace(".", say(".", ","))
+        text = "\N{EN DASH}" if seconds is None else _in_seconds(seconds)
         canvas.text(
             text, (place.centerx, place.centery + 14), 38, anchor="center", heavy=True, width=place.w - 12
         )
+
+
+def _in_seconds(seconds: float) -> str:
+    whole, tenths = divmod(round(seconds * 10), 10)
+    return say("{whole}.{tenths} s", whole=whole, tenths=tenths)

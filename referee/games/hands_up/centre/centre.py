@@ -1,0 +1,237 @@
+"""Gives each physical card a number and a place.
+
+The tracker knows a card only while it lies in one spot. Here a card that turns up is matched to one that
+has just left, and a card is on a pile because it was won or lies on one, never because of where it lies.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrays import Box
+from models.networks import threshold
+from referee.games.hands_up.centre.ground import Ground
+from referee.games.hands_up.centre.memory import Memory, Remembered
+from referee.games.hands_up.centre.pieces import Piece, Place
+from rules.hands_up.cards import Card
+from rules.hands_up.game import Game
+from vision.cards.reading import Doubt
+from vision.tracking.table import State, Table, TableCard
+
+_IN_THE_HAND = 3.0  # seconds from lifting a card to laying it down again
+_ON_THE_WAY = 20.0  # seconds from a verdict to a pile
+_BESIDE, _AWAY = 0.6, 1.3  # card sizes outside the centre: for a card that was won, and for any other
+_TOGETHER, _SECOND_THOUGHT = 0.8, 1.5  # seconds between cards of one flip, and until it can be counted
+_RECALLING = 10.0  # seconds after the first card is seen, in which a resumed game finds its cards
+
+
+@dataclass(eq=False)
+class _Record:
+    number: int
+    sighting: TableCard
+    piled: bool = False
+    lifted_from: TableCard | None = None  # it was taken from there, and now lies outside the centre
+    arrived: bool = False  # it has been counted as new in the centre
+    presumed: bool = False  # to be a card that was won; it may yet prove to be its twin
+
+    def apart(self, other: TableCard) -> float:
+        return math.dist(self.sighting.shape.centre, other.shape.centre) / other.shape.size
+
+
+class Centre:
+    def __init__(self, memory: Memory, area: Box | None, knows_every_kind: bool) -> None:
+        self.area = area
+        self.pieces: dict[int, Piece] = {}  # by number
+        self.table = Table()
+        self._memory, self._ground = memory, Ground()
+        self._records: dict[int, _Record] = {}  # by the tracker's number
+        self._superseded: set[int] = set()  # tracks of cards that now lie elsewhere
+        self._knows_every_kind, self._knows_deck = knows_every_kind, False
+        self._first_seen_at = math.inf
+
+    def at(self, *places: Place) -> list[Piece]:
+        return [piece for piece in self.pieces.values() if piece.place in places]
+
+    def of_track(self, track: int) -> Piece | None:
+        return self.pieces.get(self._records[track].number) if track in self._records else None
+
+    def memory(self) -> Memory:
+        lying = [record for record in self._records.values() if record.sighting.state.lying]
+        cards = [
+            Remembered(
+                r.number, r.sighting.seen.card, self._fractions(r.sighting), r.piled or bool(r.lifted_from)
+            )
+            for r in lying
+        ]
+        return Memory(self._memory.next_number, cards + self._memory.cards)
+
+    def see(self, t: float, table: Table, game: Game) -> list[Piece]:
+        """Gives the cards that are new to the centre."""
+        self.table, self._ground.drift = table, table.drift
+        self._follow_tracks(t, game)
+        lying = [card for card in table.cards if card.state.lying]
+        known, aliens = sum(card.seen.sure for card in lying), sum(map(_alien, lying))
+        self._knows_deck = self._knows_every_kind and known > aliens
+        for record in list(self._records.values()):
+            self._reconsider(t, record, game)
+        self.refresh(game)
+        return self._arrivals()
+
+    def refresh(self, game: Game) -> None:
+        """After the game has changed."""
+        self.pieces = {record.number: self._piece(record, game) for record in self._records.values()}
+
+    def release(self, numbers: list[int]) -> None:
+        """These cards were only moved, so they are in play wherever they lie."""
+        for record in self._records.values():
+            if record.number in numbers:
+                record.lifted_from = None
+
+    def _follow_tracks(self, t: float, game: Game) -> None:
+        sightings = {card.track: card for card in self.table.cards}
+        # A card that shows again where it lay was never moved.
+        self._superseded = {
+            track for track in self._superseded if track in sightings and not sightings[track].state.lying
+        }
+        self._records = {track: record for track, record in self._records.items() if track in sightings}
+        for track, record in self._records.items():
+            record.sighting = sightings[track]
+        for track, sighting in sightings.items():
+            if track not in self._records and track not in self._superseded:
+                self._first_seen_at = min(self._first_seen_at, t)
+                self._records[track] = self._recalled(sighting) or self._identified(t, sighting, game)
+        if t - self._first_seen_at > _RECALLING:
+            self._memory.cards.clear()
+
+    def _recalled(self, sighting: TableCard) -> _Record | None:
+        size = sighting.shape.size / max(self.table.size)
+        old = self._memory.recall(sighting.seen.guess, np.array(self._fractions(sighting)), size)
+        if old is None:
+            return None
+        (self._ground.add_pile if old.piled else self._ground.add_flip)(sighting.shape)
+        return _Record(old.number, sighting, old.piled, arrived=True)
+
+    def _identified(self, t: float, sighting: TableCard, game: Game) -> _Record:
+        on_pile, outside = self._ground.on_pile(sighting.shape), self._ground.outside(sighting.shape)
+        for old in self._left_with_face(sighting):
+            won, away_for = game.is_won(old.number), t - old.sighting.since
+            if not won or on_pile or away_for < (_ON_THE_WAY if outside > _BESIDE else _IN_THE_HAND):
+                return self._moved(old, sighting, won)
+        presumed = not on_pile and outside > _AWAY and _pile_expected(t, sighting, game)
+        return _Record(self._next_number(), sighting, piled=on_pile or presumed, presumed=presumed)
+
+    def _left_with_face(self, sighting: TableCard) -> list[_Record]:
+        face = sighting.seen.guess
+        left = [r for r in self._records.values() if face and not r.sighting.state.lying and not r.piled]
+        return sorted((r for r in left if r.sighting.seen.card == face), key=lambda r: r.apart(sighting))
+
+    def _moved(self, old: _Record, sighting: TableCard, won: bool) -> _Record:
+        del self._records[old.sighting.track]
+        self._superseded.add(old.sighting.track)
+        on_pile, outside = self._ground.on_pile(sighting.shape), self._ground.outside(sighting.shape)
+        carried_off = on_pile or (outside > (_BESIDE if won else _AWAY) and old.apart(sighting) > _AWAY)
+        origin = old.lifted_from or old.sighting
+        lifted = origin if carried_off and origin.state is State.TAKEN else None
+        piled = on_pile or (carried_off and won)
+        return _Record(old.number, sighting, piled, lifted, arrived=True, presumed=won and not on_pile)
+
+    def _reconsider(self, t: float, record: _Record, game: Game) -> None:
+        sighting, age = record.sighting, t - record.sighting.born
+        if self._records.get(sighting.track) is not record or not sighting.state.lying:
+            return
+        if age < _IN_THE_HAND and not record.lifted_from:
+            self._join_late_departure(record, game)
+        if record.presumed and age > _SECOND_THOUGHT:
+            self._settle_presumption(record, len(game.players))
+        if record.lifted_from and game.is_won(record.number):
+            record.piled = True
+        elif age > _ON_THE_WAY:
+            record.lifted_from = None
+        included = game.included.get(record.number)
+        if included:
+            self._ground.clear_pile(sighting.shape)
+        elif included is False or (record.piled and not record.presumed):
+            self._ground.add_pile(sighting.shape)
+
+    def _join_late_departure(self, record: _Record, game: Game) -> None:
+        """A moved card may be seen in its new place before the hand has left the old one."""
+        if self._came_with(record, _TOGETHER) or game.is_won(record.number):
+            return
+        for old in self._left_with_face(record.sighting):
+            if old.sighting.hidden_at < record.sighting.born <= old.sighting.since:
+                self._records[record.sighting.track] = self._moved(
+                    old, record.sighting, game.is_won(old.number)
+                )
+                return
+
+    def _settle_presumption(self, record: _Record, players: int) -> None:
+        """If it came with a flip that lacks a card, it is that card."""
+        record.presumed = False
+        if self._came_with(record, _TOGETHER) and self._came_with(record, _SECOND_THOUGHT) < players:
+            record.number, record.piled, record.lifted_from = self._next_number(), False, None
+            record.arrived = False
+
+    def _came_with(self, record: _Record, seconds: float) -> int:
+        """How many other cards came to the centre within this time of it."""
+        others = (r for r in self._records.values() if r is not record and r.arrived and not r.piled)
+        return sum(abs(r.sighting.born - record.sighting.born) < seconds and not r.presumed for r in others)
+
+    def _arrivals(self) -> list[Piece]:
+        arrived = []
+        for record in self._records.values():
+            piece = self.pieces[record.number]
+            if not record.arrived and piece.place is Place.CENTRE and piece.reading.guess:
+                record.arrived = True
+                self._ground.add_flip(piece.shape)
+                arrived.append(piece)
+        return arrived
+
+    def _piece(self, record: _Record, game: Game) -> Piece:
+        corrected = game.corrections.get(record.number)
+        correction, won = corrected.card if corrected else None, game.is_won(record.number)
+        included, sighting = game.included.get(record.number), record.sighting
+        if record.lifted_from and not won and not included:
+            return Piece(
+                record.number, record.lifted_from, Place.TAKEN, won, correction, record.lifted_from.since
+            )
+        central = not record.piled and self._in_area(sighting) if included is None else included
+        if not central or not self._may_play(sighting, correction or sighting.seen.card, bool(included)):
+            place = Place.ASIDE if sighting.state.lying else Place.AWAY
+        elif sighting.state.lying:
+            place = Place.CENTRE
+        else:
+            place = Place.TAKEN if sighting.state is State.TAKEN else Place.LOST
+        return Piece(record.number, sighting, place, won, correction, sighting.since)
+
+    def _may_play(self, sighting: TableCard, card: Card | None, included: bool) -> bool:
+        """Among known cards an alien thing is no card. Otherwise it may be a face that was never taught."""
+        if card:
+            return card.playing
+        return included or not (_alien(sighting) and self._knows_deck)
+
+    def _in_area(self, sighting: TableCard) -> bool:
+        (x, y), (left, top, right, bottom) = self._fractions(sighting), self.area or (0, 0, 1, 1)
+        return self.area is None or (left <= x <= right and top <= y <= bottom)
+
+    def _fractions(self, sighting: TableCard) -> tuple[float, float]:
+        x, y = np.round(sighting.shape.centre / self.table.size, 4).tolist()
+        return x, y
+
+    def _next_number(self) -> int:
+        self._memory.next_number += 1
+        return self._memory.next_number - 1
+
+
+def _alien(sighting: TableCard) -> bool:
+    seen = sighting.seen
+    spoilt = seen.doubt in (Doubt.GLARE, Doubt.COVERED)
+    return not seen.sure and not spoilt and seen.likeness < threshold("alien_likeness")
+
+
+def _pile_expected(t: float, sighting: TableCard, game: Game) -> bool:
+    """A fine puts any two cards on the discard pile (H19); a fan of won cards may be hard to read."""
+    last = game.log.last
+    if last is None or not 0 <= t - last.claim.t < _ON_THE_WAY:
+        return False
+    return last.claim.result == "false-alarm" or (last.points > 0 and not sighting.seen.sure)

@@ -1,0 +1,254 @@
+"""Decides when a claim has been made, and of which cards.
+
+Clicks and letters outrank a take, and a take outranks a finger. A false alarm needs a claim that someone
+made: space, a click or a digit.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.games.hands_up.centre.centre import Centre
+from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.claims.naming import CLOCK, LATE, OpenClaim, Pointing, first_complete
+from referee.games.hands_up.claims.seating import Seating
+from referee.games.hands_up.claims.takes import Take, Takes
+from referee.games.hands_up.claims.verdicts import Verdicts, left_open
+from referee.games.hands_up.events import WronglyTaken
+from referee.games.hands_up.scorebook import Scorebook
+from referee.play.events import Event
+from rules.hands_up.claims import attempted, is_complete
+from rules.hands_up.events import Claim
+from rules.hands_up.game import Entry
+
+_SAME_CLAIM = 7.0  # seconds between two presses of space that make a question, not a second claim
+_ABANDONED = 20.0  # seconds after which an open claim, or a wrong take that nobody owns up to, is dropped
+_NEXT_CARD = 1.5  # seconds in which one more card may be named
+
+
+class Judging:
+    def __init__(self, centre: Centre, book: Scorebook) -> None:
+        self.claim: OpenClaim | None = None
+        self.unclaimed: Claim | None = None  # a wrong take that no key has confirmed
+        self.assisted = False
+        self.lost_picture = False
+        self.takes, self.verdicts, self.seating = Takes(centre), Verdicts(centre, book), Seating(book)
+        self.grabbed_at = -math.inf  # of the last verdict
+        self._centre, self._book, self._pointing = centre, book, Pointing()
+        self._unkeyed: int | None = None  # the entry of a take whose space may still come
+
+    @property
+    def blind(self) -> bool:
+        return self.lost_picture or self._centre.table.stale
+
+    @property
+    def table(self) -> list[Piece]:
+        """The cards that can be named: those in the centre and those just taken, unless they are won."""
+        return [piece for piece in self._centre.at(Place.CENTRE) if not piece.won] + self.takes.waiting
+
+    def grab(self, t: float) -> list[Event] | None:
+        """Space. None if it was the second press, which asks whether anything is left."""
+        claim, last = self.claim, self._book.game.log.last
+        if claim and t - claim.opened < _SAME_CLAIM:
+            self.claim = claim if claim.named else None
+            return [] if claim.named else None
+        if self.unclaimed and t - self.unclaimed.t < LATE:
+            return self._confirm(t, self.unclaimed)
+        if last and last.index == self._unkeyed and last.claim.seat is None and 0 <= t - last.claim.t < LATE:
+            self._unkeyed = None
+        else:
+            self._open(t)
+        return []
+
+    def name(self, t: float, piece: Piece) -> list[Event]:
+        if self.claim is None and (last := self._just_judged(t)):
+            if (as_bonus := self.verdicts.take_as_bonus(t, piece)) is not None:
+                return as_bonus
+            if piece.number in last.claim.numbers:
+                return []
+        if piece not in self.table:
+            return []
+        self.claim = (self.claim or self._open(t)).with_keyed(t, piece.number)
+        return self._judge_named(t, self.claim)
+
+    def seat(self, t: float, seat: int) -> list[Event]:
+        if self.claim:
+            self.claim = replace(self.claim, seat=seat)
+            return []
+        if self.unclaimed:
+            self.seating.expect(t, seat)
+            return self._confirm(t, self.unclaimed)
+        taking = any(t - piece.left_at < LATE for piece in self.takes.waiting)
+        return self.seating.press(t, seat, taking)
+
+    def stop(self, t: float) -> list[Event]:
+        """The claimant stops here: judge what was named, however little (H6)."""
+        named = self._pieces(self.claim.keyed or self.claim.pointed) if self.claim else []
+        return self._rule(t, self._judge(named)) if named else []
+
+    def call_false_alarm(self, t: float) -> list[Event]:
+        """The players' own call: too late, or nothing to show (H14)."""
+        last = self._just_judged(t, 2 * LATE)
+        if self.claim is None and last and last.claim.result != "false-alarm":
+            return self._book.amend(t, last.index, last.claim.overrule(False))
+        if self.claim is None and self.unclaimed:
+            return self._confirm(t, self.unclaimed)
+        named = self._pieces(self.claim.named) if self.claim else []
+        return self._rule(t, self.verdicts.judge(named).overrule(False) if named else Claim("false-alarm"))
+
+    def drop_last_card(self) -> None:
+        self.claim = self.claim and self.claim.without_last()
+
+    def cancel(self, t: float) -> None:
+        self.claim = self.unclaimed = None
+        self.seating.forget()
+        self._pointing.forget(t)
+
+    def close_round(self, t: float) -> list[Event]:
+        """Before a flip. A claim that was opened during the flip stays open (H12)."""
+        if self.claim and t - self.claim.opened > CLOCK and not self.claim.keyed:
+            self.claim = None
+        self.assisted, self.unclaimed = False, None
+        return self.verdicts.settle_bonus(t)
+
+    def watch(self, t: float) -> list[Event]:
+        """Act on what the camera shows now."""
+        events, pointed = [], self._pointing.see(t, self._centre)
+        if self.claim:
+            self.claim = self.claim.with_pointed(t, self._nameable(pointed))
+            events += self._judge_named(t, self.claim)
+        for piece in self.takes.waiting:
+            events += self.verdicts.take_as_bonus(t, piece) or []
+        if take := self.takes.see(t):
+            events += self._judge_take(t, take)
+        if self.claim and t - self.claim.changed > _ABANDONED:
+            self.claim = None
+        if self.unclaimed and t - self.unclaimed.t > _ABANDONED:
+            self.unclaimed = None
+        return events
+
+    def _open(self, t: float) -> OpenClaim:
+        pointed = tuple(self._nameable(self._pointing.lately))
+        self.claim, self.unclaimed = OpenClaim(t, self.seating.claimant(t), t, pointed=pointed), None
+        return self.claim
+
+    def _judge_named(self, t: float, claim: OpenClaim) -> list[Event]:
+        power, idle = self._book.game.power, t - claim.changed
+        keyed = self._pieces(claim.keyed)
+        if complete := first_complete(keyed, power):
+            return self._rule(t, self._judge(complete))
+        stopped = idle > LATE and not claim.seconds_left(t) and not self.takes.waiting
+        if stopped and attempted([piece.card for piece in keyed]):  # a catch with the power off
+            return self._rule(t, self._judge(keyed))
+        if not claim.pointed or (keyed and idle < _NEXT_CARD):
+            return []
+        found = self._judge_pointed(claim, stopped, paused=idle > _NEXT_CARD)
+        return self._rule(t, found) if found else []
+
+    def _judge_pointed(self, claim: OpenClaim, stopped: bool, paused: bool) -> Claim | None:
+        """A finger can be seen wrongly, so it fines only for a plain attempt that nobody keyed in."""
+        named = self._pieces(claim.named)
+        complete = first_complete(named, self._book.game.power)
+        if complete and (found := self._judge(complete)).result == "valid":
+            return found
+        attempt = attempted([piece.card for piece in named])
+        if attempt and not claim.keyed and (stopped or (complete and paused)):
+            return self._judge(named)
+        return left_open(self._judge(named)) if complete and stopped else None
+
+    def _judge_take(self, t: float, take: Take) -> list[Event]:
+        named = [] if self.blind or take.lapsed else self._taken_set(take)
+        if named:
+            return self._rule_on_take(t, take, named)
+        if self.blind or take.lapsed:
+            self.takes.deal_with(take.pieces, go_back=False)
+            self._centre.release([piece.number for piece in take.pieces])
+        return []
+
+    def _taken_set(self, take: Take) -> list[Piece]:
+        """The cards that a take amounts to a claim of. Empty while it amounts to none."""
+        power, named = self._book.game.power, take.read
+        if _too_many(named):
+            named = take.last_go()
+        if self.claim and not is_complete([piece.card for piece in named], power):
+            named = list(dict.fromkeys(self._pieces(self.claim.keyed) + named))
+        if is_complete([piece.card for piece in named], power):
+            return named
+        named = list(dict.fromkeys(named + take.pieces))
+        cards = [piece.card for piece in named]
+        finished = take.read and take.idle > LATE and (attempted(cards) or is_complete(cards, power))
+        return named if finished else []
+
+    def _rule_on_take(self, t: float, take: Take, named: list[Piece]) -> list[Event]:
+        found, last = self._judge(named, take.pieces), self.verdicts.this_round
+        if _too_many(named) or (take.hesitant and found.result == "false-alarm"):
+            found = left_open(found)
+        self.takes.deal_with(take.pieces, go_back=False)
+        if self.claim is None and last and _is_about(last, found):
+            return self._follow_up(t, last, found)
+        if found.result == "valid" or self.claim or self.seating.waiting(t) is not None:
+            self.takes.deal_with(named, go_back=found.result != "unsure")
+            return self._rule(t, found)
+        if _too_many(named) or not found.table:
+            return []
+        self.unclaimed = replace(found, t=t)
+        if found.result == "unsure":
+            return self._confirm(t, self.unclaimed)
+        self.takes.deal_with(named, go_back=True)
+        return [WronglyTaken(t, [str(piece.card) for piece in named])]
+
+    def _follow_up(self, t: float, last: Entry, found: Claim) -> list[Event]:
+        """The cards of a verdict leave. That settles an unsure one, and starts nothing otherwise."""
+        old = last.claim
+        if old.result == "unsure" and found.result == "valid":
+            return self.verdicts.write(t, replace(found, seat=old.seat, assisted=old.assisted, t=old.t), last)
+        self.takes.deal_with(self._pieces(old.numbers), go_back=old.result != "unsure")
+        return []
+
+    def _confirm(self, t: float, found: Claim) -> list[Event]:
+        known = all(number in self._centre.pieces for number in found.numbers)
+        self.unclaimed = None
+        return self._rule(t, found) if known else []
+
+    def _judge(self, named: Sequence[Piece], also_taken: Sequence[Piece] = ()) -> Claim:
+        found = self.verdicts.judge(named, also_taken)
+        # In a troubled picture a Lights Out may have gone unseen.
+        troubled = self._centre.table.trouble and found.reason == "colours"
+        return left_open(found) if self.blind or troubled else found
+
+    def _rule(self, t: float, found: Claim) -> list[Event]:
+        events = self.verdicts.settle_bonus(t)
+        if events and found.table and not found.overruled:  # the bonus card is on offer again
+            found = self._judge(self._pieces(found.numbers))
+        seat = self.claim.seat if self.claim else self.seating.claimant(t)
+        self._unkeyed = None if self.claim else len(self._book.history)
+        left = [piece.left_at for piece in self._pieces(found.numbers) if piece.place is Place.TAKEN]
+        self.grabbed_at = self.claim.opened if self.claim else min(left, default=t)
+        events += self.verdicts.write(t, replace(found, seat=seat, assisted=self.assisted, t=t))
+        self.assisted = False
+        self.cancel(t)
+        return events
+
+    def _just_judged(self, t: float, within: float = LATE) -> Entry | None:
+        last = self.verdicts.this_round
+        return last if last and 0 <= t - last.claim.t < within else None
+
+    def _pieces(self, numbers: Sequence[int]) -> list[Piece]:
+        return [self._centre.pieces[number] for number in numbers if number in self._centre.pieces]
+
+    def _nameable(self, numbers: list[int]) -> list[int]:
+        table = {piece.number for piece in self.table} if numbers else set()
+        return [number for number in numbers if number in table]
+
+
+def _too_many(named: Sequence[Piece]) -> bool:
+    """For one take: three cards and a bonus."""
+    return len(named) > 4 or sum(not (piece.card and piece.card.special) for piece in named) > 3
+
+
+def _is_about(entry: Entry, found: Claim) -> bool:
+    old = entry.claim
+    if not old.numbers:  # from a saved game of version 1
+        return old.result == "valid" and sorted(map(str, old.cards)) == sorted(map(str, found.cards))
+    shared = len(set(old.numbers) & set(found.numbers))
+    return shared >= 2 if old.result == "unsure" else shared == len(old.numbers) == len(found.numbers)

@@ -1,0 +1,139 @@
+"""What a game of Hands Up! announces. docs/commands.md lists the JSON."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from models.arrays import Image
+from referee.games.hands_up import wording
+from referee.play.events import Event
+from referee.words.catalogue import say
+from rules.hands_up.game import Entry
+from vision.cards.reading import SeenCard
+from vision.pictures import encode_jpeg
+
+
+@dataclass(frozen=True)
+class TableChanged(Event):
+    name = "table"
+    cards: tuple[SeenCard, ...]
+    size: tuple[int, int]
+
+    def details(self) -> dict[str, Any]:
+        return {"cards": [seen.to_json(*self.size) for seen in self.cards]}
+
+    def words(self) -> str:
+        text = say("Cards in play: {number}", number=len(self.cards))
+        unsure = sum(not seen.sure for seen in self.cards)
+        return say("{cards} ({number} unsure)", cards=text, number=unsure) if unsure else text
+
+
+@dataclass(frozen=True)
+class Judged(Event):
+    """It comes again when the verdict changes, or its player becomes known."""
+
+    name = "verdict"
+    entry: Entry
+    player: str | None
+    fresh: bool  # the result is news
+    portraits: tuple[Image, ...] = ()
+
+    def details(self) -> dict[str, Any]:
+        entry, claim = self.entry, self.entry.claim
+        return {
+            "result": claim.result,
+            "type": claim.type,
+            "reason": self._reason,
+            "player": self.player,
+            "cards": [str(card) if card else "unsure" for card in claim.cards],
+            "entry": entry.index,
+            "points": entry.points,
+            "void": entry.void,
+            "assisted": claim.assisted,
+        }
+
+    @property
+    def _reason(self) -> str:
+        claim = self.entry.claim
+        if claim.overruled and claim.result == "valid":
+            return "ok"
+        return "overruled" if claim.overruled and claim.reason in ("ok", "unreadable") else claim.reason
+
+    def words(self) -> str:
+        headline = " ".join(
+            filter(None, [wording.title(self.entry), self.player, wording.points(self.entry)])
+        )
+        return " ".join([f"{headline}: {wording.reason(self.entry)}.", *self.details()["cards"]])
+
+    @property
+    def sound(self) -> str | None:
+        if not self.fresh:
+            return None
+        return "unsure" if self.entry.void else self.entry.claim.result
+
+    def keepsake(self) -> tuple[int, bytes] | None:
+        return (self.entry.index, encode_jpeg(np.hstack(self.portraits), 85)) if self.portraits else None
+
+
+@dataclass(frozen=True)
+class WronglyTaken(Event):
+    """Nobody claimed these cards, so nobody is fined until a digit says who did."""
+
+    name = "put-back"
+    cards: list[str]
+
+    def words(self) -> str:
+        return say("Put these back: {cards}", cards=" ".join(self.cards))
+
+    @property
+    def sound(self) -> str:
+        return "unsure"
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    name = "answer"
+    left: Literal["yes", "no", "unsure"]
+    shown: list[str]
+
+    def words(self) -> str:
+        answers = {"yes": say("Yes"), "no": say("No"), "unsure": say("Unsure")}
+        return " ".join([say("Anything left? {answer}.", answer=answers[self.left]), *self.shown])
+
+    @property
+    def sound(self) -> str:
+        return "tick"
+
+
+@dataclass(frozen=True)
+class BonusSettled(Event):
+    name = "bonus"
+    entry: int
+    taken: bool
+
+
+@dataclass(frozen=True)
+class PowerSwitched(Event):
+    name = "power"
+    power: Literal["on", "off"]
+
+
+@dataclass(frozen=True)
+class ThievesCounted(Event):
+    name = "thieves"
+    player: str
+    thieves: int
+
+
+@dataclass(frozen=True)
+class Corrected(Event):
+    name = "correct"
+    card: str | None
+    keep: bool
+
+
+@dataclass(frozen=True)
+class Included(Event):
+    name = "include"
+    central: bool

@@ -1,0 +1,57 @@
+"""A game of Hands Up! at one moment, for showing."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrays import Box, Image
+from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
+from referee.games.hands_up.claims.naming import OpenClaim
+from referee.games.hands_up.coach import Answer, Missed
+from referee.play.session import GameView
+from rules.hands_up.events import Claim
+from rules.hands_up.game import Game
+from vision.cards.reading import Doubt
+from vision.tracking.table import Table
+
+
+@dataclass(frozen=True)
+class HandsUpView(GameView):
+    game: Game
+    table: Table  # as the camera sees it
+    colours: tuple[str, ...]  # of the deck
+    area: Box | None
+    pieces: Mapping[int, Piece]  # by number
+    open_cards: tuple[Piece, ...]  # those that can be named
+    letters: Mapping[int, str]
+    claim: OpenClaim | None
+    claimant: int | None  # the seat of the open claim, or one that was pressed ahead
+    unclaimed: Claim | None
+    go_back: tuple[Piece, ...]
+    portraits: Mapping[int, tuple[Image, ...]]  # of the latest verdicts, by entry
+    hints: tuple[tuple[Piece, ...], ...] | None  # the valid claims; None while hints are off
+    answer: Answer | None
+    missed: tuple[Missed, ...]
+    times: tuple[float, ...]
+    still: Image | None  # the last frame with every card in the centre in full view
+
+    def at(self, *places: Place) -> list[Piece]:
+        return [piece for piece in self.pieces.values() if piece.place in places]
+
+    def numbered(self, numbers: Iterable[int]) -> list[Piece]:
+        return [self.pieces[number] for number in numbers if number in self.pieces]
+
+    def card_at(self, fractions: Iterable[float]) -> Piece | None:
+        """The card that a right-click is about: one in view, or else one that was just taken."""
+        point, last = np.array(list(fractions)) * self.table.size, self.game.log.last
+        taken = [*self.open_cards, *self.numbered(last.claim.numbers if last else ())]
+        return piece_at(point, self.at(Place.CENTRE, Place.ASIDE)) or piece_at(point, taken)
+
+    @property
+    def mostly_unknown(self) -> bool:
+        """Whether this looks like another deck, so that teaching should be offered."""
+        lying = self.at(Place.CENTRE)
+        return (
+            len(lying) >= 3 and sum(piece.reading.doubt is Doubt.FOREIGN for piece in lying) > len(lying) / 2
+        )

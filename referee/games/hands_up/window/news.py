@@ -1,0 +1,152 @@
+"""What the band under the table says: the clock, a verdict, an answer, or what to do next."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from referee.games.hands_up import wording
+from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.claims.naming import CLOCK, OpenClaim
+from referee.games.hands_up.coach import Answer
+from referee.games.hands_up.view import HandsUpView
+from referee.games.hands_up.window.looks import look
+from referee.window.toolkit import theme
+from referee.window.toolkit.canvas import Action
+from referee.window.toolkit.layout import News
+from referee.words.cards import kind_name
+from referee.words.catalogue import say
+from referee.words.troubles import remedy
+from rules.hands_up.claims import judge
+from rules.hands_up.events import Claim
+from rules.hands_up.game import Entry
+
+
+def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
+    left, game = claim.seconds_left(t), view.game
+    who = "" if claim.seat is None else f"{game.players[claim.seat]}: "
+    how = say("Point at them, click them or type their letters")
+    if claim.seat in game.locked_out:
+        advice = say("Locked out this round: Esc cancels")
+    elif not left:
+        advice = say("Time is up. Too late? F calls a false alarm")
+    elif claim.seat is None:
+        advice = _who_claimed(view)
+    else:
+        advice = ""
+    title = who + say("Which cards?")
+    return News(title, how, advice, str(math.ceil(left)), clock=left / CLOCK)
+
+
+def verdict_news(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> News:
+    claim, title, (mark, colour) = entry.claim, wording.title(entry), look(entry)
+    who = "" if claim.seat is None else view.game.players[claim.seat]
+    detail = wording.reason(entry)
+    buttons = []
+    if claim.result == "unsure" and not entry.void:
+        buttons = [
+            (say("It is valid"), partial(act, "overrule", entry=entry.index, valid=True)),
+            (say("False alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
+        ]
+    who = who if len(who) <= 12 else f"{who[:11]}…"  # the points must stay in sight
+    headline = "  ".join(filter(None, [title, who, wording.points(entry)]))
+    return News(headline, detail, _after_verdict(view, entry), mark, colour, buttons=buttons)
+
+
+def wrong_take_news(view: HandsUpView, found: Claim) -> News:
+    why = wording.grounds(judge(found.cards, [card for _, card in found.table], view.game.power))
+    advice = say("Was it a claim? Then press that player's number.")
+    return News(say("Put these back"), why[0].upper() + why[1:], advice, "return", theme.SKY)
+
+
+def unknown_deck_news(teach: Action) -> News:
+    detail = say("Most cards are unknown. Teach this deck? It takes four photos.")
+    return News(say("New cards?"), detail, mark="?", buttons=[(say("Teach it (T)"), teach)])
+
+
+def must_go_back(view: HandsUpView, entry: Entry) -> bool:
+    return any(piece.number in entry.claim.numbers for piece in view.go_back)
+
+
+def _after_verdict(view: HandsUpView, entry: Entry) -> str:
+    claim = entry.claim
+    if claim.result == "unsure" and not entry.void:
+        return _cure(view, [*view.numbered(claim.numbers), *view.open_cards]) or say(
+            "You decide; nobody is fined"
+        )
+    advice = [
+        say("Put the cards back on the arrows.") if must_go_back(view, entry) else "",
+        _what_next(view, entry),
+        _about_bonus(entry),
+        say("With a hint.") if claim.assisted else "",
+    ]
+    return "  ".join(filter(None, advice))
+
+
+def _what_next(view: HandsUpView, entry: Entry) -> str:
+    if entry is view.game.unassigned.last:
+        return _who_claimed(view)
+    if view.game.all_locked_out:
+        return say("Everyone is locked out: flip.")
+    fined = entry.claim.result == "false-alarm" and not entry.void
+    return say("Locked out until the next flip.") if fined else ""
+
+
+def _about_bonus(entry: Entry) -> str:
+    claim = entry.claim
+    if claim.bonus is None or claim.type != "theft" or entry.points <= 0:
+        return ""
+    if entry.with_bonus:
+        return say("Bonus card: {bonus}.", bonus=kind_name(claim.bonus.kind))
+    return say("No bonus card taken.")
+
+
+def _cure(view: HandsUpView, pieces: Iterable[Piece]) -> str:
+    if view.table.trouble:
+        return remedy(view.table.trouble)
+    doubt = next(filter(None, (piece.reading.doubt for piece in pieces)), None)
+    return wording.cause_and_cure(doubt) if doubt else ""
+
+
+def _who_claimed(view: HandsUpView) -> str:
+    seats = f"1\N{EN DASH}{len(view.game.players)}"
+    return say("Who? Press {seats}.", seats=seats) if len(view.game.players) > 1 else ""
+
+
+def answer_news(view: HandsUpView, answer: Answer) -> News:
+    if answer.left == "no":
+        return News(
+            say("Nothing left"),
+            say("Flip the next cards"),
+            mark="cross",
+            colour=theme.SKY,
+        )
+    if answer.left == "unsure":
+        detail = say("I cannot read every card")
+        return News(say("Unsure"), detail, _cure(view, view.open_cards), "?", theme.UNSURE)
+    details = [
+        say("Press Q to see one of its cards"),
+        say("This card is part of it. Q shows the rest"),
+        say("Here it is"),
+    ]
+    return News(
+        say("Yes, keep looking!"),
+        details[min(len(answer.shown), 2)],
+        mark="!",
+        colour=theme.SKY,
+    )
+
+
+def waiting_news(view: HandsUpView, demo: bool) -> News:
+    if not view.at(Place.CENTRE):
+        detail = say("In the middle of the picture, face up and apart")
+        return News(say("Flip the cards"), detail)
+    if demo:
+        detail = say("Press space, then click its cards. Beat the others!")
+    else:
+        detail = say("Grab the diamond and press space")
+    if view.game.power:
+        rule = say("counts and colours each all the same or all different")
+    else:
+        rule = say("counts all the same or all different")
+    theft = say("Thief + fingerprint + diamond")
+    return News(say("See a theft?"), detail, f"{theft}: {rule}")

@@ -1,0 +1,30 @@
+"""A game of Kaartenhuis at one moment, for showing."""
+
+from dataclasses import dataclass
+
+from models.arrays import Box
+from referee.games.tower.events import Question
+from referee.games.tower.film import FilmFrame
+from referee.play.session import GameView
+from rules.tower.game import TowerGame
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """The picture of a tower at its tallest."""
+
+    jpeg: bytes
+    height: int
+    round_number: int
+    box: Box | None
+
+
+@dataclass(frozen=True)
+class TowerView(GameView):
+    game: TowerGame
+    question: Question | None
+    fit_warning: int | None  # how many storeys fit in the picture, if that is fewer than a whole tower
+    tower_box: Box | None  # around the finished storeys
+    standing: float  # from 0 to 1: how much of its three seconds a new storey has stood
+    collapse_clip: tuple[FilmFrame, ...]  # the steps are uneven: show each until the next is due
+    tallest: Portrait | None  # that was seen and still counts; of equals, the first

@@ -1,0 +1,48 @@
+"""What the app asks of a screen or a popup. Positions are in the canvas's design units."""
+
+from referee.window.toolkit.canvas import Canvas, Point
+from referee.window.toolkit.widgets import Form
+
+
+class Layer:
+    """Only `draw` is required. Only the top screen of the app's stack is called."""
+
+    def __init__(self) -> None:
+        self.form = Form()
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def notice_x(self, canvas: Canvas) -> float:
+        """Where the app's notices are centred."""
+        return canvas.rect.centerx
+
+    def update(self) -> None:
+        """Before each drawing. `app.camera.fresh` holds each new frame for one call."""
+
+    def key(self, name: str) -> None:
+        """A key as `keys.key_name` names it, unless a text field took it."""
+
+    def click(self, at: Point) -> None:
+        """The left button went down, on nothing that was drawn as clickable."""
+
+    def drag(self, at: Point) -> None:
+        """The mouse moved after `click`, with the button still down."""
+
+    def release(self, at: Point) -> None:
+        """The button came up after `click`."""
+
+    def right_click(self, at: Point) -> None:
+        """The right button, or the left one with Ctrl."""
+
+    def scroll(self, steps: int) -> None:
+        """The wheel turned; down is positive."""
+
+    def covered(self) -> None:
+        """Another screen was pushed over this one."""
+
+    def uncovered(self) -> None:
+        """The screen over this one was popped."""
+
+    def close(self) -> None:
+        """This screen was popped, or the window is closing."""

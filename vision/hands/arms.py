@@ -1,0 +1,63 @@
+"""Keeps a map of the arms in view, and a picture of the view without them."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Mask, Window
+from models.networks import threshold
+from vision.flatten import zoom
+from vision.hands.marks import Fingertip, mark_hands
+from vision.look import Look, grown, onto
+from vision.steady.changes import compare
+from vision.steady.picture import Steadied, hold
+
+_SEAM = 0.04  # in logarithms; a smaller step in brightness is lost in a codec's noise
+
+
+class Arms:
+    """All masks have the size of the small picture."""
+
+    def __init__(self, picture: Steadied) -> None:
+        self.mask: Mask = np.zeros_like(picture.moving)  # as the model last saw each part
+        self.changed: Mask = np.zeros_like(picture.moving)  # unlike the backdrop
+        self._backdrop, self._small = picture.frame.copy(), picture.small.copy()
+        self._gains: Floats = np.ones(3)
+
+    def shift(self, change: Floats, picture: Steadied) -> None:
+        back = np.linalg.inv(change)
+        small_back = zoom(picture.scale) @ back @ zoom(1 / picture.scale)
+        self._backdrop, self._small = hold(self._backdrop, back, 0), hold(self._small, small_back, 0)
+        self.mask = hold(self.mask, small_back, 0)
+
+    def compare(self, picture: Steadied, stirred: Mask) -> None:
+        """An arm has left where something `stirred` and the backdrop shows again."""
+        changes = compare(self._small, picture.small)
+        self.changed, self._gains = changes.mask, changes.tint
+        self.mask &= grown(self.changed, 2) | (1 - grown(stirred, 4))
+
+    def look(self, picture: Steadied, windows: Sequence[Window | None], scale: float) -> list[Fingertip]:
+        tips = []
+        for window in windows:
+            marks = mark_hands(Look(picture.frame, scale, window), picture.frame, self._backdrop, self._gains)
+            arms, looked = (
+                onto(marked, marks.to_frame, picture.scale, self.mask.shape)
+                for marked in (marks.arms > threshold("arm"), np.ones(marks.arms.shape, bool))
+            )
+            self.mask = cv2.copyTo(arms, looked, self.mask)
+            tips += marks.fingertips()
+        return tips
+
+    def learn(self, picture: Steadied, where: Mask) -> None:
+        """Take these parts into the backdrop. The rest follows the lamp, so that no seam shows."""
+        if np.abs(np.log(self._gains)).max() > _SEAM:
+            light = np.diag(self._gains)
+            self._backdrop, self._small = (
+                cv2.transform(self._backdrop, light),
+                cv2.transform(self._small, light),
+            )
+            self._gains = np.ones(3)
+        cv2.copyTo(picture.small, where, self._small)
+        large = cv2.resize(where, picture.frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(picture.frame, large, self._backdrop)

@@ -1,0 +1,133 @@
+"""The first step for every frame of a film."""
+
+import math
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image
+from vision.flatten import zoom
+from vision.pictures import shrink
+from vision.steady.changes import Changes, compare
+from vision.steady.landmarks import Bearing, Landmarks, Relief
+from vision.steady.picture import Exposure, Steadied, hold, reach
+from vision.steady.trouble import Trouble, TroubleMeter
+
+WIDTH = 320  # of the small picture
+_SHORTEST_STEP = 0.06  # seconds; nothing at a table needs more than 15 frames a second
+_TREMBLE = 3.5  # small pixels; a camera that is further off was moved, and the anchor follows it
+_WORN = 0.6  # with a smaller share of the landmarks in view, new ones are chosen
+_BLURRED, _SHARPER = 0.72, 1.25  # sharpness, against that of the landmarks' own picture
+_LONGEST_HUNT = 3.0  # seconds of blur after which the picture is used as it is
+_CALM, _UPHEAVAL = 0.02, 0.12  # shares of the picture that change from one frame to the next
+_NOISY, _AVERAGED = 1.6, 4  # above this noise in grey levels, that many frames are averaged
+_HOPELESS_NOISE = 0.11  # of the brightest parts' level; averaging cannot bring the symbols back
+_NIGHT = 22  # grey level of the brightest parts
+_DEEP_BANDS = 0.3  # root mean square in logarithms; the bright bands clip, and the dark ones drown
+_BANDS_KEPT = 0.85  # from frame to frame; what stays on a row for longer is no rolling band
+_DECODER_GREEN = (np.array([0, 125, 0]), np.array([12, 145, 12]))  # what zeroed video data decodes to
+
+
+class Steadier:
+    def __init__(self) -> None:
+        self._meter = TroubleMeter()
+        self._t = self._sharp_at = -math.inf
+        self._last: Steadied | None = None
+        self._landmarks: Landmarks | None = None
+        self._from_anchor: Floats = np.eye(3)  # in small pixels
+
+    @property
+    def trouble(self) -> Trouble | None:
+        return self._meter.lasting
+
+    def see(self, t: float, frame: Image) -> Steadied | None:
+        """None for a frame that shows nothing, or comes too soon after the last."""
+        if 0 <= t - self._t < _SHORTEST_STEP:
+            return None
+        seconds, self._t = abs(t - self._t), t
+        scale = min(1.0, WIDTH / max(frame.shape[:2]))
+        small = shrink(frame, scale)
+        if _blank(small):
+            self._meter.note(seconds, [Trouble.BLANK])
+            return None
+        if self._last is None or self._last.exposures[0].raw.shape != frame.shape:
+            self._last = self._start(t, frame, small, scale)
+        else:
+            self._last = self._follow(seconds, frame, small, self._last)
+        return self._last
+
+    def _start(self, t: float, frame: Image, small: Image, scale: float) -> Steadied:
+        shift = None
+        if self._last:
+            height, width = self._last.exposures[0].raw.shape[:2]
+            shift = np.diag([frame.shape[1] / width, frame.shape[0] / height, 1])
+        self._from_anchor, self._sharp_at = np.eye(3), t
+        self._landmarks = Landmarks(Relief.of(small), self._from_anchor)
+        exposure = Exposure(frame, np.eye(3), np.zeros(len(small)), np.zeros(small.shape[:2], np.uint8))
+        return Steadied(t, _soft(small), scale, (exposure,), 0.0, True, True, shift)
+
+    def _follow(self, seconds: float, frame: Image, small: Image, last: Steadied) -> Steadied:
+        assert self._landmarks is not None
+        t, relief = self._t, Relief.of(small)
+        bearing = self._landmarks.locate(relief, self._from_anchor)
+        before, shift = last.small, None
+        if bearing:
+            self._from_anchor = bearing.from_anchor
+        if reach(self._from_anchor, small.shape) > _TREMBLE:
+            before, shift = hold(before, np.linalg.inv(self._from_anchor), 0), self._from_anchor
+            self._landmarks.shift(shift)
+            self._from_anchor = np.eye(3)
+        held = _soft(hold(small, self._from_anchor, 0.05))
+        changes = compare(before, held)
+        blurred = bearing is not None and bearing.sharpness < _BLURRED
+        self._sharp_at = self._sharp_at if blurred else t
+        self._renew_landmarks(relief, bearing, changes)
+
+        bands = (last.exposures[0].bands + changes.bands - changes.bands.mean()) * _BANDS_KEPT
+        faults = _faults(held, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
+        self._meter.note(seconds, faults)
+        exposure = Exposure(frame, _in_frame(self._from_anchor, last.scale), bands, changes.mask)
+        earlier = last.exposures[: _AVERAGED - 1] if changes.noise > _NOISY and shift is None else ()
+        return Steadied(
+            t,
+            held,
+            last.scale,
+            (exposure, *earlier),
+            changes.noise,
+            sharp=not blurred or t - self._sharp_at > _LONGEST_HUNT,
+            placed=Trouble.SHAKE not in faults,
+            shift=None if shift is None else _in_frame(shift, last.scale),
+        )
+
+    def _renew_landmarks(self, relief: Relief, bearing: Bearing | None, changes: Changes) -> None:
+        """Worn landmarks serve until the picture is sharp: new ones would make its blur the standard."""
+        if bearing is None:
+            due = changes.mask.mean() < _CALM
+        else:
+            due = bearing.sharpness > _SHARPER or (bearing.found < _WORN and bearing.sharpness > 1 / _SHARPER)
+        if due:
+            self._landmarks = Landmarks(relief, self._from_anchor, changes.mask)
+
+
+def _soft(small: Image) -> Image:
+    return cv2.blur(small, (3, 3))
+
+
+def _in_frame(change: Floats, scale: float) -> Floats:
+    return np.asarray(zoom(1 / scale) @ change @ zoom(scale))
+
+
+def _blank(small: Image) -> bool:
+    sample = np.ascontiguousarray(small[::3, ::3])
+    one_colour = cv2.meanStdDev(sample)[1].max() < 0.4
+    return bool(one_colour or cv2.inRange(sample, *_DECODER_GREEN).mean() > 255 / 4)
+
+
+def _faults(small: Image, changes: Changes, bands: Floats, bearing: Bearing | None) -> list[Trouble]:
+    brightest = int(small[::2, ::2].max())
+    found = {
+        Trouble.DARK: brightest < _NIGHT or changes.noise * 3 > _HOPELESS_NOISE * brightest,
+        Trouble.FLICKER: np.sqrt(np.mean(bands**2)) > _DEEP_BANDS,
+        Trouble.SHAKE: bearing is None and cv2.countNonZero(changes.mask) > _UPHEAVAL * changes.mask.size,
+    }
+    return [trouble for trouble, present in found.items() if present]

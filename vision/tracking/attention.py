@@ -1,0 +1,90 @@
+"""Chooses the parts of a frame that are worth the models' time."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from models.arrays import Mask, Points, Window
+from models.networks import STRIDE
+from vision.footprint import Footprint
+from vision.look import grown
+from vision.steady.picture import Steadied
+
+_MARGIN = 40  # model pixels around what is looked at: the hand that belongs to a finger
+_SMALLEST_NEWS = 0.12  # of a card's area
+_ARM_RESTS = 0.4  # seconds that a known arm must lie still before its place is looked at again
+
+
+class Attention:
+    """Remembers where the picture has changed since it was last looked at."""
+
+    def __init__(self, picture: Steadied) -> None:
+        self.unseen: Mask = np.zeros_like(picture.moving)
+        self._moved_at = np.full(picture.moving.shape, -np.inf, np.float32)
+        self.stirred_at = picture.t
+
+    @property
+    def waiting(self) -> bool:
+        return bool(cv2.countNonZero(self.unseen))
+
+    def note(self, picture: Steadied) -> None:
+        if cv2.countNonZero(picture.moving):
+            self.unseen |= picture.moving
+            self._moved_at[picture.moving.view(bool)] = picture.t
+            self.stirred_at = picture.t
+
+    def changed(self, place: Footprint) -> bool:
+        return place.count(self.unseen) > 0
+
+    def moved_since(self, t: float) -> Mask:
+        return (self._moved_at > t).view(np.uint8)
+
+    def come_to_rest(self, picture: Steadied, arms: Mask) -> Mask:
+        """The parts that have changed and now lie still. They count as seen from here on."""
+        fidgeting = grown(self.moved_since(picture.t - _ARM_RESTS) & arms, 7)
+        resting: Mask = self.unseen & (1 - (grown(picture.moving, 3) | fidgeting))
+        self.unseen &= 1 - resting
+        return resting
+
+
+def blobs(mask: Mask, picture: Steadied, card_area: float) -> list[Points]:
+    """The corners, in frame pixels, of each marked part that is large enough to be a piece of a card."""
+    found = cv2.findContours(grown(mask, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    least = _SMALLEST_NEWS * card_area * picture.scale**2
+    boxes = [cv2.boundingRect(blob) for blob in found if cv2.contourArea(blob) > least]
+    return [np.array([[x, y], [x + w, y + h]]) / picture.scale for x, y, w, h in boxes]
+
+
+def windows(parts: Sequence[Points], scale: float, frame_shape: tuple[int, ...]) -> list[Window]:
+    """Windows around sets of points, joined where one window costs no more than two."""
+    boxes = [
+        np.concatenate([p.min(axis=0) - _MARGIN / scale, p.max(axis=0) + _MARGIN / scale]) for p in parts
+    ]
+    apart: list[Points] = []
+    while boxes:
+        box = boxes.pop()
+        joined = [np.concatenate([np.minimum(box, old)[:2], np.maximum(box, old)[2:]]) for old in apart]
+        cheaper = [i for i, both in enumerate(joined) if _area(both) <= _area(box) + _area(apart[i])]
+        if cheaper:
+            boxes.append(joined[cheaper[0]])
+            del apart[cheaper[0]]
+        else:
+            apart.append(box)
+    return [_whole_strides(box, scale, frame_shape) for box in apart]
+
+
+def _area(box: Points) -> float:
+    return float((box[2] - box[0]) * (box[3] - box[1]))
+
+
+def _whole_strides(box: Points, scale: float, frame_shape: tuple[int, ...]) -> Window:
+    """Grown to what a model would pad it to anyway, and pushed inside the frame."""
+    spans = []
+    for low, high, limit in zip(box[:2], box[2:], frame_shape[1::-1], strict=True):
+        length = min(int(math.ceil((high - low) * scale / STRIDE) * STRIDE / scale), limit)
+        start = int(np.clip((low + high - length) / 2, 0, limit - length))
+        spans.append((start, start + length))
+    (left, right), (top, bottom) = spans
+    return left, top, right, bottom

@@ -1,0 +1,209 @@
+"""Decides, for each card on its own evidence, whether it is there, hidden or gone."""
+
+import itertools
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from models.arrays import Floats, Mask
+from vision.cards.reading import SeenCard, is_card, read_closely, read_shapes
+from vision.cards.recogniser import Recogniser
+from vision.cards.search import usual_size
+from vision.cards.snap import snap
+from vision.flatten import Shape
+from vision.footprint import Footprint
+from vision.look import grown
+from vision.steady.picture import Steadied
+from vision.tracking.bare import BareTable
+from vision.tracking.table import State, TableCard
+from vision.tracking.tracks import Track, footprint
+
+_SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
+_TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
+_JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
+_GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
+_REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
+_NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
+_MOST_READINGS = 4  # second readings in one look, so that no frame takes long
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What one look gave. The masks have the size of the small picture."""
+
+    picture: Steadied
+    arms: Mask
+    bare: BareTable
+    cores: Mask  # the middles of anything that looks like a card, where the finder looked
+    shapes: dict[Shape, float] = field(default_factory=dict)  # with their strengths
+    read: Sequence[SeenCard] = ()  # cards that were read already
+
+    def clear(self, place: Footprint, surroundings: Footprint) -> bool:
+        """An arm comes from outside the card; what is marked only on it is part of its picture."""
+        on_it = place.count(self.arms)
+        arm = on_it > _TOUCHED * place.area and surroundings.count(self.arms) > 1.2 * on_it
+        return not arm and place.share(self.picture.moving) < _STIRRED
+
+    def clear_at(self, shape: Shape) -> bool:
+        return self.clear(footprint(self.picture, shape, 0.9), footprint(self.picture, shape, 1.6))
+
+
+class Cards:
+    def __init__(self, recogniser: Recogniser) -> None:
+        self.recogniser = recogniser
+        self.drift: Floats = np.eye(3)
+        self._tracks: list[Track] = []
+        self._numbers = itertools.count()
+        self._things: list[Shape] = []  # read since the last survey, and no cards
+
+    @property
+    def lying(self) -> list[Track]:
+        return [track for track in self._tracks if track.state.lying]
+
+    def frozen(self) -> tuple[TableCard, ...]:
+        return tuple(track.frozen() for track in self._tracks if track.confirmed)
+
+    def cover(self, picture: Steadied, states: Collection[State]) -> Mask:
+        """Where the cards in these states lie, with their edges and shadows."""
+        mask = np.zeros_like(picture.moving)
+        for track in self._tracks:
+            if track.state in states:
+                track.footprint.fill(mask, 1)
+        return grown(mask, 3)
+
+    def use(self, recogniser: Recogniser) -> None:
+        self.recogniser = recogniser
+        for track in self._tracks:
+            track.rename(recogniser)
+
+    def shift(self, change: Floats, picture: Steadied) -> None:
+        self.drift = change @ self.drift
+        size = picture.exposures[0].raw.shape[1::-1]
+        for track in self._tracks:
+            track.shift(change, picture)
+            if track.state.lying and not ((track.shape.centre > 0) & (track.shape.centre < size)).all():
+                track.enter(State.MISSING, picture.t)
+
+    def check(self, tracks: Sequence[Track], evidence: Evidence) -> list[Track]:
+        """Compare these cards with their own pictures. Gives those that fail with nothing over them."""
+        picture, astray = evidence.picture, []
+        for track in tracks:
+            if track.surroundings.share(evidence.arms) > _TOUCHED:
+                track.handled_at = picture.t
+            if not picture.usable or self._still_there(track, evidence):
+                continue
+            if evidence.clear(track.footprint, track.surroundings):
+                astray.append(track)
+            else:
+                track.unexplained_since = None
+        return astray
+
+    def explain(self, astray: Sequence[Track], evidence: Evidence) -> None:
+        """Take in what the finder found, and decide what became of the cards that are `astray`."""
+        for seen in self._read_new(evidence):
+            self._admit(seen, evidence.picture)
+        for track in astray:
+            if track.state is State.HIDDEN:
+                track.enter(self._fate(track, evidence), evidence.picture.t)
+        self._read_again(evidence)
+        self._tracks = [track for track in self._tracks if _worth_keeping(track, evidence.picture.t)]
+
+    def is_new(self, shape: Shape) -> bool:
+        known = [track.shape for track in self._tracks if track.state is State.THERE] + self._things
+        return all(_apart(shape, old) > _SAME_PLACE for old in known)
+
+    def forget_things(self) -> None:
+        self._things = []
+
+    def _still_there(self, track: Track, evidence: Evidence) -> bool:
+        whole, track.partly_shows = track.shows(evidence.picture.frame)
+        track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
+        track.confirmed |= whole
+        return whole
+
+    def _fate(self, track: Track, evidence: Evidence) -> State:
+        """Of a card whose place does not match its picture."""
+        picture = evidence.picture
+        if not track.partly_shows and self._bare_at(track, evidence):
+            return State.TAKEN if track.handled_at > track.there_at - _JUST_BEFORE else State.MISSING
+        if track.unexplained_since is None:
+            track.unexplained_since = picture.t
+        given_up = not track.partly_shows and picture.t - track.unexplained_since > _GIVEN_UP
+        return State.MISSING if given_up else State.HIDDEN
+
+    def _bare_at(self, track: Track, evidence: Evidence) -> bool:
+        if track.footprint.share(evidence.cores) > 0.25:
+            return False
+        taken_up = self.cover(evidence.picture, [State.THERE, State.HIDDEN]) | evidence.arms
+        return evidence.bare.shows(evidence.picture, track.footprint, track.surroundings, 1 - taken_up)
+
+    def _read_new(self, evidence: Evidence) -> list[SeenCard]:
+        """The cards that lie clear and still, and that no track accounts for."""
+        read = [seen for seen in evidence.read if self.is_new(seen.shape) and evidence.clear_at(seen.shape)]
+        shapes = {shape: strength for shape, strength in evidence.shapes.items() if evidence.clear_at(shape)}
+        if shapes:
+            frame = evidence.picture.best
+            for seen in read_shapes(frame, [snap(frame, s, v) for s, v in shapes.items()], self.recogniser):
+                if self._credible(seen):
+                    read.append(seen)
+                elif not footprint(evidence.picture, seen.shape, 1.6).count(evidence.arms):
+                    self._things.append(seen.shape)
+        return sorted(read, key=lambda seen: -seen.likeness)
+
+    def _credible(self, seen: SeenCard) -> bool:
+        sure = [track.shape for track in self._tracks if track.seen.sure]
+        return is_card(seen.features) and usual_size(seen.shape, sure, seen.guess is not None)
+
+    def _admit(self, seen: SeenCard, picture: Steadied) -> None:
+        """A known card that was nudged or put back, or else a new one."""
+        near = sorted(
+            self._tracks, key=lambda track: (not track.state.lying, _apart(seen.shape, track.shape))
+        )
+        under = [t for t in near if t.state.lying and _apart(seen.shape, t.shape) < _SAME_PLACE]
+        if any(track.state is State.THERE for track in under):
+            return
+        same = next((track for track in near if _has_moved_to(track, seen, picture)), None)
+        if same and same.seen.sure and not seen.sure:
+            return  # part of it may be covered; it stays hidden until it reads as well as it did
+        if same:
+            same.settle(picture, seen)
+            return
+        if not seen.sure and any(track.partly_shows for track in under):
+            return
+        for track in under:
+            track.enter(State.BURIED, picture.t)
+        self._tracks.append(Track(next(self._numbers), picture, seen))
+
+    def _read_again(self, evidence: Evidence) -> None:
+        picture = evidence.picture
+        due = [
+            track
+            for track in self._tracks
+            if track.state is State.THERE
+            and track.wants_reading(picture.t)
+            and evidence.clear(track.footprint, track.surroundings)
+        ]
+        for track in sorted(due, key=lambda track: track.readings)[:_MOST_READINGS]:
+            track.read(picture, read_closely(picture.best, track.shape, self.recogniser, track.readings))
+            if not track.seen.sure and (track.misses >= _NO_CARD_AFTER_ALL or not self._credible(track.seen)):
+                track.enter(State.MISSING, picture.t)
+                self._things.append(track.shape)
+
+
+def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:
+    """A card that has left must match its own picture again, as its twin may be laid in the same place."""
+    if track.state is State.THERE or _apart(seen.shape, track.shape) > _NUDGE:
+        return False
+    return track.could_be(seen) if track.state.lying else track.shows(picture.frame)[0]
+
+
+def _worth_keeping(track: Track, t: float) -> bool:
+    if not track.confirmed:
+        return track.state is State.THERE
+    return track.state.lying or t - track.since < _REMEMBERED
+
+
+def _apart(a: Shape, b: Shape) -> float:
+    return math.dist(a.centre, b.centre) / max(a.sides[1], b.sides[1])

@@ -1,0 +1,192 @@
+"""Decides when and where the models look, in frames of one size."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from models.arrays import Floats, Mask, Points, Window
+from vision import finder
+from vision.cards.reading import read_shapes, read_table
+from vision.flatten import Shape, zoom
+from vision.hands.arms import Arms
+from vision.look import grown, onto
+from vision.steady.picture import Steadied
+from vision.tracking.attention import Attention, blobs, windows
+from vision.tracking.bare import BareTable
+from vision.tracking.bump import find_bump
+from vision.tracking.cards import Cards, Evidence
+from vision.tracking.fingers import follow_fingers
+from vision.tracking.table import Finger, State
+from vision.tracking.tracks import Track, footprint
+
+_BETWEEN_LOOKS = 0.12  # seconds; three looks must fit in a finger's rest
+_BETWEEN_SURVEYS = 3.0  # seconds between looks at the whole picture, for a card that was missed
+_SURVEY_ZOOMS = (1.0, 0.75, 1.3)  # in turn, as `read_table` tries them
+_BETWEEN_SEARCHES = 1.5  # seconds between searches at every scale, while no card is known
+_BETWEEN_LESSONS = 0.5  # seconds between two updates of the backdrop
+_SETTLED, _FURNITURE = 2.0, 20.0  # seconds of stillness that make a thing, and even an arm, backdrop
+_CARD_IN_FINDER, _CARD_IN_HANDS = 38, 30  # pixels; near the least that each model does well with
+_WEAKEST = 0.7  # the least strength of a shape that is read
+_SWEEPING = 0.01  # of the picture moves: an arm
+
+
+class Watch:
+    def __init__(self, cards: Cards, picture: Steadied) -> None:
+        self.frame_shape = picture.frame.shape
+        self.fingers: tuple[Finger, ...] = ()
+        self._cards = cards
+        self._arms, self._bare, self._attention = Arms(picture), BareTable(picture), Attention(picture)
+        self._card_size = _CARD_IN_FINDER / finder.first_scale(picture.frame)  # in frame pixels
+        self._awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
+        self._looked_at = self._surveyed_at = self._searched_at = self._learnt_at = -math.inf
+        self._surveys = 0
+
+    def shift(self, change: Floats, picture: Steadied) -> None:
+        self._cards.shift(change, picture)
+        self._arms.shift(change, picture)
+        self._bare.shift(zoom(picture.scale) @ change @ zoom(1 / picture.scale))
+        self.fingers, self._awaited, self._surveyed_at = (), [], -math.inf
+
+    def see(self, picture: Steadied) -> bool:
+        """Whether it looked."""
+        self._attention.note(picture)
+        if picture.t - self._looked_at < _BETWEEN_LOOKS and picture.shift is None:
+            return False
+        self._looked_at = picture.t
+        calm = picture.usable and picture.moving.mean() < _SWEEPING
+        if calm and self._search_due(picture.t):
+            self._search(picture)
+        else:
+            self._look(picture, survey=calm and self._survey_due(picture.t))
+        if picture.usable and picture.t - self._learnt_at > _BETWEEN_LESSONS:
+            self._learn(picture)
+        return True
+
+    def _search_due(self, t: float) -> bool:
+        known = any(track.seen.sure for track in self._cards.lying)
+        changed = self._attention.stirred_at >= self._searched_at
+        return not known and changed and t - self._searched_at > _BETWEEN_SEARCHES
+
+    def _survey_due(self, t: float) -> bool:
+        all_zooms_tried = t - self._attention.stirred_at > _BETWEEN_SURVEYS * (len(_SURVEY_ZOOMS) + 0.5)
+        return t - self._surveyed_at > _BETWEEN_SURVEYS * (10 if all_zooms_tried else 1)
+
+    def _search(self, picture: Steadied) -> None:
+        """Read the frame as a photo is read, at whatever size its cards are."""
+        self._searched_at = self._surveyed_at = picture.t
+        found = read_table(picture.best, self._cards.recogniser)
+        shapes = [seen.shape for seen in found]
+        self._suit([seen.shape for seen in found if seen.sure] or (shapes if len(shapes) > 2 else []))
+        self._arms.compare(picture, self._attention.unseen)
+        self._arms.look(picture, [None], _CARD_IN_HANDS / self._card_size)
+        evidence = self._evidence(picture)
+        self._awaited = [shape for shape in shapes if not evidence.clear_at(shape)]
+        self._cards.explain(self._cards.check(self._cards.lying, evidence), replace(evidence, read=found))
+
+    def _suit(self, shapes: list[Shape]) -> None:
+        if shapes:
+            largest_scale = finder.LARGEST_ZOOM * math.sqrt(
+                finder.FIRST_LOOK / math.prod(self.frame_shape[:2])
+            )
+            typical = float(np.median([shape.size for shape in shapes]))
+            self._card_size = max(typical, _CARD_IN_FINDER / largest_scale)
+
+    def _look(self, picture: Steadied, survey: bool) -> None:
+        """Hands first: most changes are only an arm, and then the finder has nothing to do."""
+        tracks = [track for track in self._cards.lying if survey or self._worth_a_look(track)]
+        news = self._find_hands(picture, tracks)
+        astray = self._cards.check(tracks, self._evidence(picture))
+        if not picture.usable:
+            return
+        if self._follow_bump(picture, astray):
+            astray, survey = self._cards.check(self._cards.lying, self._evidence(picture)), True
+        if survey:
+            evidence = self._survey(picture)
+        else:
+            places = [track.shape.outline() for track in astray] + self._no_longer_awaited(picture)
+            places += blobs(news & (1 - grown(self._arms.mask, 2)), picture, self._card_size**2)
+            scale = _CARD_IN_FINDER / self._card_size
+            evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
+        self._cards.explain(astray, evidence)
+
+    def _worth_a_look(self, track: Track) -> bool:
+        pointed = any(finger.track == track.number and finger.progress < 1 for finger in self.fingers)
+        return pointed or track.undecided or self._attention.changed(track.footprint)
+
+    def _find_hands(self, picture: Steadied, tracks: list[Track]) -> Mask:
+        """Look for arms at these cards and at whatever else has come to rest. Gives the latter."""
+        news: Mask = np.zeros_like(picture.moving)
+        if self._attention.waiting or tracks:
+            self._arms.compare(picture, self._attention.unseen)
+        if self._attention.waiting and picture.usable:
+            news = self._attention.come_to_rest(picture, self._arms.mask) & self._arms.changed
+            news &= 1 - self._cards.cover(picture, [State.THERE])
+        places = [track.shape.outline() for track in tracks if track.footprint.count(self._arms.changed)]
+        places += blobs(news, picture, self._card_size**2)
+        scale = _CARD_IN_HANDS / self._card_size
+        tips = self._arms.look(picture, windows(places, scale, self.frame_shape), scale)
+        self.fingers = follow_fingers(self.fingers, picture.t, tips, self._cards.lying)
+        return news
+
+    def _no_longer_awaited(self, picture: Steadied) -> list[Points]:
+        evidence = self._evidence(picture)
+        free = [shape for shape in self._awaited if evidence.clear_at(shape)]
+        self._awaited = [shape for shape in self._awaited if shape not in free]
+        return [shape.outline() for shape in free]
+
+    def _survey(self, picture: Steadied) -> Evidence:
+        self._surveyed_at, self._surveys, self._awaited = picture.t, self._surveys + 1, []
+        self._suit([track.shape for track in self._cards.lying if track.seen.sure])
+        self._cards.forget_things()
+        scale = _SURVEY_ZOOMS[self._surveys % len(_SURVEY_ZOOMS)] * _CARD_IN_FINDER / self._card_size
+        return self._find_cards(picture, [None], scale)
+
+    def _find_cards(self, picture: Steadied, parts: Sequence[Window | None], scale: float) -> Evidence:
+        evidence = self._evidence(picture)
+        known = [track.shape.centre for track in self._cards.lying if track.state is State.THERE]
+        cores, shapes = evidence.cores, {}
+        for window in parts:
+            marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
+            cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)
+            for shape, strength in marks.cards(known):
+                if strength > _WEAKEST and self._whole(shape, window) and self._cards.is_new(shape):
+                    shapes[shape] = strength
+        self._awaited += [shape for shape in shapes if not evidence.clear_at(shape)]
+        return replace(evidence, shapes=shapes)
+
+    def _evidence(self, picture: Steadied) -> Evidence:
+        return Evidence(picture, self._arms.mask, self._bare, np.zeros_like(picture.moving))
+
+    def _whole(self, shape: Shape, window: Window | None) -> bool:
+        """Whether the window's edge leaves a shape whole. The picture's own edge may cut it."""
+        if window is None:
+            return True
+        outline = shape.outline(0.9).clip(0, self.frame_shape[1::-1])
+        return bool((outline >= window[:2]).all() and (outline <= window[2:]).all())
+
+    def _follow_bump(self, picture: Steadied, astray: list[Track]) -> bool:
+        """Whether most cards have moved together: a bump too large for the landmarks."""
+        free = [track for track in self._cards.lying if not track.surroundings.count(self._arms.mask)]
+        if sum(not track.partly_shows for track in astray) < max(2, 0.6 * len(free)):
+            return False
+        recogniser = self._cards.recogniser
+        found = finder.mark(picture.frame, _CARD_IN_FINDER / self._card_size, recogniser.square).shapes
+        bump = find_bump(self._cards.lying, read_shapes(picture.best, found, recogniser))
+        if bump is not None:
+            self.shift(bump, picture)
+        return bump is not None
+
+    def _learn(self, picture: Steadied) -> None:
+        """A hand that the model missed must not become backdrop at once, so new things wait."""
+        self._learnt_at, moved_since = picture.t, self._attention.moved_since
+        there, hidden = (self._cards.cover(picture, [state]) for state in (State.THERE, State.HIDDEN))
+        unsettled = self._arms.changed & moved_since(picture.t - _SETTLED) & (1 - there)
+        arms = grown(self._arms.mask, 3) & grown(moved_since(picture.t - _FURNITURE), 10)
+        free = 1 - (grown(unsettled | picture.moving | self._attention.unseen, 2) | arms | hidden)
+        self._arms.learn(picture, free)
+        taken_up = there | grown(self._arms.mask, 3)
+        for shape in self._awaited:
+            footprint(picture, shape, 1.2).fill(taken_up, 1)
+        self._bare.learn(picture, free & (1 - taken_up))
