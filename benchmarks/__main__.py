@@ -3,5 +3,7 @@
 import subprocess
 import sys
 
-for module, *arguments in (["speed", *sys.argv[1:]], ["window"], ["new_card"], ["memory"]):
+samples = sys.argv[1:]
+runs = [["speed", *samples], ["window"], ["new_card"], ["long_game"], ["memory"]]
+for module, *arguments in [*runs, ["films", *samples]] if samples else runs:
     subprocess.run([sys.executable, "-m", f"benchmarks.{module}", *arguments], check=True)

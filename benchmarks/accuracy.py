@@ -1,9 +1,5 @@
-"""Prints the accuracy tables of docs/models.md.
+"""Prints the accuracy tables of docs/measurements.md."""
 
-python -m benchmarks.accuracy [SAMPLES]    SAMPLES is the folder of labelled photos, if you have it
-"""
-
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +8,7 @@ import numpy as np
 
 from benchmarks import grading, one_thread, photo_sets
 from benchmarks.decks import unseen_deck
+from benchmarks.seeds import parsed, seeded_parser
 from calibration.decks.deck import Deck
 from calibration.decks.library import BUILTIN, load_deck
 from models.synthetic.cards import photos
@@ -36,15 +33,18 @@ def read_all(tables: Iterator[photos.Photo], deck: Deck) -> Counter[str]:
 
 
 def main() -> None:
+    parser = seeded_parser(__doc__)
+    parser.add_argument("samples", type=Path, nargs="*", help="the folder of labelled photos, if you have it")
+    arguments = parsed(parser)
     one_thread()
     print(grading.HEADER)
-    for samples in map(Path, sys.argv[1:]):
+    for samples in arguments.samples:
         for name, teach, test, spoil in photo_sets.SETS:
             print(grading.row(name, photo_sets.measure(samples, teach, test, spoil)), flush=True)
-    tables = everyday_tables(np.random.default_rng(100), BuiltinDeck(), 170)
+    tables = everyday_tables(np.random.default_rng(arguments.seed), BuiltinDeck(), 170)
     print(grading.row("Built-in deck (rendered)", read_all(tables, load_deck(BUILTIN))), flush=True)
     total: Counter[str] = Counter()
-    for rng, art, deck in map(unseen_deck, range(200, 230)):
+    for rng, art, deck in map(unseen_deck, range(arguments.seed, arguments.seed + 30)):
         total += read_all(everyday_tables(rng, art, 6), deck)
     print(grading.row("30 unseen decks (rendered)", total))
 

@@ -7,6 +7,7 @@ import numpy as np
 from benchmarks import grading, one_thread
 from benchmarks.accuracy import read_all
 from benchmarks.decks import unseen_deck
+from benchmarks.seeds import parsed, seeded_parser
 from calibration.decks.deck import Deck
 from calibration.decks.library import BUILTIN, load_deck
 from models.synthetic.cards import photos
@@ -17,12 +18,13 @@ SIZES, SLANTS = (40, 60, 80, 120, 200), (0, 30, 45, 55, 65)
 
 
 def main() -> None:
+    first = parsed(seeded_parser(__doc__)).seed
     one_thread()
     decks: list[tuple[photos.DeckArt, Deck]] = [
         (BuiltinDeck(), load_deck(BUILTIN)),
-        *(unseen_deck(seed)[1:] for seed in range(300, 307)),
+        *(unseen_deck(seed)[1:] for seed in range(first, first + 7)),
     ]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(first)
     print(
         "| Card size | "
         + " | ".join(f"{slant}°" for slant in SLANTS)
@@ -43,7 +45,7 @@ def main() -> None:
                 total += read_all(iter([photos.strewn(rng, view, art, cards)]), deck)
             errors = total["wrong"] + total["phantom"]
             cells.append(
-                f"{total['right'] / grading.cards_in(total):.0%}" + f" ({errors} wrong)" * bool(errors)
+                f"{total['right'] / grading.cards_in(total):.0%}" + (f" ({errors} wrong)" if errors else "")
             )
         print(f"| {size} px | " + " | ".join(cells) + " |", flush=True)
 

@@ -1,12 +1,9 @@
 """Prints the speed tables of docs/measurements.md, as ratios of CPU times within this run.
 
-python -m benchmarks.speed [SAMPLES]    SAMPLES is the folder with the rendered game, if you have it
+python -m benchmarks.speed [SAMPLES]    SAMPLES is the folder with the labelled photos, if you have it
 """
 
-import os
-import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +17,6 @@ import numpy as np
 from benchmarks import one_thread, photo_sets
 from benchmarks.baseline import resnet18
 from calibration.decks.deck import learn
-from calibration.decks.deck_file import write_deck
 from calibration.decks.library import BUILTIN, load_deck
 from models import networks
 from models.arrays import Image
@@ -28,13 +24,13 @@ from models.synthetic import paint
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
 from models.synthetic.cards.stage import Laid, View, draw_card
 from referee.games.hands_up.demo import sample_table
+from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
+from referee.play.plan import Plan
 from vision import finder
 from vision.cards.reading import LONGEST_SIDE, read_table
 from vision.flatten import flatten
-from vision.pictures import read_picture, write_picture
-
-_DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
+from vision.pictures import read_picture, shrink, write_picture
 
 
 def cost(work: Callable[[], object], repeats: int = 15) -> float:
@@ -46,13 +42,6 @@ def cost(work: Callable[[], object], repeats: int = 15) -> float:
         work()
         times.append(time.process_time() - start)
     return statistics.median(times)
-
-
-def cost_of_command(*arguments: object) -> float:
-    before = os.times()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def rows_of_cards(columns: int, rows: int, width: int) -> Image:
@@ -90,7 +79,7 @@ def growth(folder: Path) -> None:
         return cost(lambda: read_table(read_picture(folder / "photo.jpg", LONGEST_SIDE), deck.recogniser), 3)
 
     def watch(frame: Image) -> float:
-        session, clock = HandsUpSession(deck, ["A", "B"]), iter(np.arange(0, 99, 1 / 30).tolist())
+        session, clock = HandsUpSession(Plan(NAME, ("A", "B")), deck), iter(np.arange(0, 99, 1 / 30).tolist())
         return cost(lambda: [session.see(next(clock), frame) for _ in range(60)], 5) / 60
 
     twelve, table = scan(rows_of_cards(4, 3, 1600)), sample_table(0)
@@ -106,25 +95,26 @@ def growth(folder: Path) -> None:
     print(f"\nTeaching 33 faces: {cost(partial(learn, deck.examples[:33]), 1):.1f} s of CPU")
 
 
-def replay(samples: Path, folder: Path) -> None:
-    game = samples / "rendered/poster/game"
-    write_deck(folder / "round.deck", photo_sets.taught_from(samples / "rendered/poster/teach"))
-    options = ["--deck", folder / "round.deck", "--players", "A,B,C,D", "--power", "on", "--json"]
-    replayed = cost_of_command(
-        "-m", "referee", "replay", game / "game.mp4", "--inputs", game / "keys.jsonl", *options
-    )
-    decoded = cost_of_command("-c", _DECODE, game / "game.mp4")
-    print(f"Replay of the rendered game: {replayed / decoded:.1f} times decoding it")
-    print(f"Its peak memory: at most {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB")
+def real_photos(samples: Path, baseline: float) -> None:
+    """At 720p, as a camera would give them. They need more looks than a rendered table does."""
+    recogniser = photo_sets.taught_from(samples / "photos/set/teach").recogniser
+    for name in ("plain", "hard"):
+        images = [image for image, _ in photo_sets.shots(samples / "photos/set" / name)]
+        frames = [shrink(image, min(1, 1280 / max(image.shape))) for image in images]
+        costs = [cost(partial(read_table, frame, recogniser), 3) / baseline for frame in frames]
+        print(
+            f"{len(costs)} real photos, {name}: median {statistics.median(costs):.1f} times the baseline, "
+            f"worst {max(costs):.1f}"
+        )
 
 
 def main() -> None:
     one_thread()
     with tempfile.TemporaryDirectory() as folder:
-        for samples in sys.argv[1:]:
-            replay(Path(samples), Path(folder))
         baseline = cost(resnet18())
         print(f"Baseline: {baseline * 1000:.1f} ms\n")
+        for samples in sys.argv[1:]:
+            real_photos(Path(samples), baseline)
         stages(baseline)
         growth(Path(folder))
 

@@ -1,12 +1,9 @@
 """How many turns of simulated Kaartenhuis the camera calls right.
 
-    python -m benchmarks.tower_games [--first SEED] [--games N] [--fps N]
-
 Questions are not answered. A turn that has gone wrong is put right by key when its time is up, as
 the players would, so that one miss counts once. Prints each miss, then the totals as JSON.
 """
 
-import argparse
 import json
 import time
 from collections import Counter
@@ -15,15 +12,19 @@ from collections.abc import Sequence
 import cv2
 from threadpoolctl import threadpool_limits
 
+from benchmarks.seeds import parsed, seeded_parser
+from benchmarks.whole_games import Line
 from models.synthetic.tower.script import Turn
 from models.synthetic.tower.simulator import TowerSimulator
+from referee.games.tower.scorebook import NAME
 from referee.games.tower.session import TowerSession
-from referee.play.session import Event, Input
+from referee.play.plan import Plan
+from referee.storage.inputs import Input
 
 TOTALS = ("games", "perfect_games", "turns", "right", "asked", "missed", "false_storeys", "false_collapses")
 
 
-def grade(turns: Sequence[Turn], events: Sequence[Event]) -> tuple[list[Turn], list[Event]]:
+def grade(turns: Sequence[Turn], events: Sequence[Line]) -> tuple[list[Turn], list[Line]]:
     """The turns that were not called rightly in their time, and the calls that match no turn."""
     calls = [event for event in events if event["event"] in ("storey", "collapse")]
     missed = []
@@ -37,21 +38,22 @@ def grade(turns: Sequence[Turn], events: Sequence[Event]) -> tuple[list[Turn], l
     return missed, calls
 
 
-def referee_game(game: TowerSimulator, fps: float) -> list[Event]:
+def referee_game(game: TowerSimulator, fps: float) -> list[Line]:
     """The events that came from the camera."""
-    session, events = TowerSession(game.players), []
-    by_hand = TowerSession(game.players)
+    events: list[Line] = []
+    session = TowerSession(Plan(NAME, game.players))
+    by_hand = TowerSession(Plan(NAME, game.players))
     turns = list(game.turns)
     for t, frame in game.frames(fps):
         if turns and t > turns[0].end:
             call = {"name": "call", "call": "built" if turns.pop(0).event == "storey" else "collapse"}
-            known = len(by_hand.saved()["history"]["steps"])
+            known = len(by_hand.snapshot()()["history"]["steps"])
             by_hand.handle(Input(t, action=call))
-            if session.game != by_hand.game:
-                while session.saved()["history"]["done"] > known:
+            if session.view().game != by_hand.view().game:
+                while session.snapshot()()["history"]["done"] > known:
                     session.handle(Input(t, key="backspace"))
                 session.handle(Input(t, action=call))
-        events += session.see(t, frame)
+        events += [event.to_json() for event in session.see(t, frame)]
     return events
 
 
@@ -81,7 +83,7 @@ def measure(seed: int, fps: float) -> Counter[str]:
 def still_frame_ms() -> float:
     """Processor time for a 720p frame at 30 fps, while a tower stands and nothing moves."""
     game = TowerSimulator(0, size=(1280, 720), heights=(3, 0), disturbed=False)
-    session, start = TowerSession(game.players), game.turns[1].end
+    session, start = TowerSession(Plan(NAME, game.players)), game.turns[1].end
     for index in range(int(start * 3)):
         session.see(index / 3, game.frame(index / 3))
     frames = [game.frame(start - index / 30) for index in range(10)]
@@ -92,15 +94,14 @@ def still_frame_ms() -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first", type=int, default=3000, help="the first seed; lower ones were tuned on")
+    parser = seeded_parser(__doc__)
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--fps", type=float, default=5)
-    arguments = parser.parse_args()
+    arguments = parsed(parser)
     cv2.setNumThreads(1)
     total: Counter[str] = Counter()
     with threadpool_limits(1):
-        for seed in range(arguments.first, arguments.first + arguments.games):
+        for seed in range(arguments.seed, arguments.seed + arguments.games):
             total.update(measure(seed, arguments.fps))
         cost = still_frame_ms()
     print(json.dumps({name: total[name] for name in (*TOTALS, "questions")} | {"still_frame_ms": cost}))

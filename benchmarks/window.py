@@ -20,12 +20,13 @@ from pathlib import Path
 import cv2
 from threadpoolctl import threadpool_limits
 
-from referee.commands.options import open_deck
 from referee.games.hands_up.demo import DemoGame, sample_table
+from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.games.hands_up.window.screen import HandsUpScreen
 from referee.lobby.launcher import Launcher
-from referee.play.plan import HANDS_UP, Plan
+from referee.play.plan import Plan
+from referee.play.terminal import open_deck
 from referee.window.toolkit.app import App
 
 import pygame  # isort: skip  (after referee.window, which silences its banner)
@@ -51,7 +52,7 @@ class WatchedApp(App):
     def __init__(self, video: Path) -> None:
         super().__init__(video, "en")
         self.window.size = (1280, 720)
-        screen = Launcher(self).play(Plan(HANDS_UP, DemoGame.players, power=False))
+        screen = Launcher(self).play(Plan(NAME, DemoGame.players, power=False))
         assert isinstance(screen, HandsUpScreen)
         self.game = screen
         self.frames_at: list[float] = []  # when each camera frame was on the screen
@@ -59,18 +60,19 @@ class WatchedApp(App):
 
     def draw(self) -> None:
         super().draw()
-        self.frames_at += [time.perf_counter()] * bool(self.camera.fresh)
-        self.verdicts_at.setdefault(len(self.game.session.ledger.game.log), time.perf_counter())
+        if self.camera.fresh:
+            self.frames_at.append(time.perf_counter())
+        self.verdicts_at.setdefault(len(self.game.view.game.log), time.perf_counter())
 
 
 def film(path: Path, seconds: float, played: bool) -> Path:
     """A game with arms at work, or a still table."""
     demo, still = DemoGame(0, eager=True), sample_table(0)
-    session = HandsUpSession(open_deck("builtin"), demo.players, demo.power)
+    view = HandsUpSession(Plan(NAME, demo.players), open_deck("builtin")).view()
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), FPS, (1280, 720))
     for index in range(round(seconds * FPS)):
         writer.write(demo.frame(index / FPS) if played else still)
-        demo.step(index / FPS, session)
+        demo.inputs(index / FPS, view)
     writer.release()
     return path
 
@@ -97,13 +99,11 @@ def click_to_verdict(video: Path, claims: int = 10) -> dict[str, float]:
         for _ in range(claims):
             pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_SPACE))
             # Three of one kind are never valid, so the cards stay for the next claim.
-            cards = [
-                track for track in app.game.session.centre.lying if track.card and not track.card.special
-            ]
-            kind = statistics.mode(track.reading.guess.kind for track in cards if track.reading.guess)
-            for track in [track for track in cards if track.card and track.card.kind == kind][:3]:
+            cards = [piece for piece in app.game.view.open_cards if piece.card and not piece.card.special]
+            kind = statistics.mode(piece.reading.guess.kind for piece in cards if piece.reading.guess)
+            for piece in [piece for piece in cards if piece.card and piece.card.kind == kind][:3]:
                 time.sleep(0.11)
-                at = [side * app.canvas.scale for side in app.game.view.point(track.shape.centre)]
+                at = [side * app.canvas.scale for side in app.game.viewport.point(piece.shape.centre)]
                 now = time.perf_counter()
                 pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT))
             clicked_at.append(now)

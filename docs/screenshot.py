@@ -5,10 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.window.screen import HandsUpScreen
 from referee.lobby.launcher import Launcher
 from referee.play.feeds import DemoFeed
-from referee.play.plan import HANDS_UP
 from referee.sources.frame import Frame
 from referee.window.toolkit.app import App
 from vision.pictures import write_picture
@@ -19,28 +19,29 @@ class SteadyFeed(DemoFeed):
         return self.advance(0.125)
 
 
+def _calm(screen: HandsUpScreen) -> bool:
+    return (
+        screen.view.claim is None
+        and screen.view.still is screen.match.frame
+        and not screen.view.table.fingers
+    )
+
+
 def main(seed: int | None) -> None:
     """Lets the others claim first, and then makes a valid claim for the user."""
     app = App(language="en")
     app.window.size = (1280, 720)
-    screen = Launcher(app).demo(HANDS_UP, seed)
+    screen = Launcher(app).demo(NAME, seed)
     assert isinstance(screen, HandsUpScreen) and isinstance(screen.feed, DemoFeed)
-    screen.feed, session = SteadyFeed(screen.feed.table), screen.session
+    screen.feed = screen.match.feed = SteadyFeed(screen.feed.table)
     app.push(screen)
-    screen.press("tab")
-    while app.screens[-1] is screen:
-        screen.update()
-        if (
-            session.ledger.game.log
-            and session.valid_claims
-            and session.centre.quiet
-            and len(session.centre.lying) > 8
-        ):
-            break
-    screen.press("space")
-    screen.press("1")
-    for track in session.valid_claims[0][1]:
-        screen.press(session.centre.letters[track])
+    while not (
+        screen.view.game.log and screen.view.hints and len(screen.view.open_cards) > 8 and _calm(screen)
+    ):
+        screen.match.step()
+    theft = screen.view.hints[0]
+    for key in ("tab", "space", "1", *(screen.view.letters[piece.number] for piece in theft)):
+        screen.press(key)
     app.step()
     write_picture(Path(__file__).with_suffix(".png"), app.canvas.image())
     app.close()

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from referee.words.catalogue import set_language
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -13,6 +15,11 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("REFEREE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    set_language(["en"])
 
 
 @pytest.fixture(scope="session")

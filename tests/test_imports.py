@@ -2,10 +2,12 @@
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = ["rules", "models", "vision", "calibration", "referee"]
+REFEREE_PARTS = ["words", "sources", "storage", "play", "window", "games", "lobby", "commands", "cli"]
 
 
 def imports():
@@ -53,3 +55,29 @@ def test_nothing_that_is_installed_needs_the_training_code():
 
 def test_nothing_is_pickled():
     assert importers("pickle", "shelve", "marshal") == set()
+
+
+def test_no_modules_import_each_other_not_even_for_types():
+    modules = {module for module, _ in IMPORTS}
+    needs = {module: set() for module in modules}
+    for module, name in IMPORTS:
+        needs[module] |= {name, name.rpartition(".")[0]} & modules
+    assert len(list(TopologicalSorter(needs).static_order())) == len(modules)
+
+
+def test_the_parts_of_the_referee_import_one_way():
+    parts = [f"referee.{part}" for part in REFEREE_PARTS]
+    for level, part in enumerate(parts):
+        assert {module for module in importers(*parts[level + 1 :]) if inside(module, part)} == set()
+
+
+def test_only_commands_know_a_game_by_name_and_no_game_knows_another():
+    for game in (f"referee.games.{path.parent.name}" for path in ROOT.glob("referee/games/*/game.py")):
+        assert {module for module in importers(game) if not inside(module, game, "referee.commands")} == set()
+
+
+def test_only_the_window_needs_pygame():
+    windows = {module for module, _ in IMPORTS if ".window." in module or inside(module, "referee.lobby")}
+    assert {
+        module for module in importers("pygame") - windows if not inside(module, "referee.commands")
+    } == set()

@@ -41,7 +41,7 @@ def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[
     def cards_of(placement: Placement) -> dict[Cell, Found]:
         return {cell: found[i] for cell, i in placement.cells.items()}
 
-    scores = [Faces(step, cards_of(p), others).plausibility() - _TURNED * (p.turns > 0) for p in options]
+    scores = [Faces(step, cards_of(p), others).plausibility() - (_TURNED if p.turns else 0) for p in options]
     best = options[int(np.argmax(scores))]
     rivals = [option for option, score in zip(options, scores, strict=True) if score > max(scores) - _RIVAL]
     cards = cards_of(best)

@@ -26,7 +26,7 @@ _SKINS = np.array(
 
 
 @dataclass(frozen=True)
-class Person:
+class Player:
     """What stays the same from one pose to the next. Lengths are in hand lengths."""
 
     skin: Colour
@@ -46,14 +46,14 @@ class ArmPicture:
     tip: Points
 
 
-def random_person(rng: Rng, photographs: Photographs) -> Person:
+def random_person(rng: Rng, photographs: Photographs) -> Player:
     tone = rng.uniform(0, len(_SKINS) - 1)
     skin = np.array([np.interp(tone, range(len(_SKINS)), channel) for channel in _SKINS.T])
     skin = skin.mean() + (skin - skin.mean()) * rng.uniform(0.45, 1.35)
     blue, green, red = np.clip(skin * np.exp(rng.normal(0, 0.04, 3)), 10, 250)
     plain = paint.pick(rng, [paint.any_colour(rng), paint.shade(paint.any_colour(rng), 0.2)], [2, 1])
     patterned = tables.random_table(rng, None, photographs) if rng.random() < 0.3 else None
-    return Person(
+    return Player(
         skin=(blue, green, red),
         contrast=rng.uniform(0.6, 1.5),
         cloth=paint.flat(8, 8, plain) if patterned is None else patterned,
@@ -66,7 +66,7 @@ def random_person(rng: Rng, photographs: Photographs) -> Person:
     )
 
 
-def whole_arm(rng: Rng, person: Person, cutout: Cutout) -> ArmPicture:
+def whole_arm(rng: Rng, person: Player, cutout: Cutout) -> ArmPicture:
     hand = _recoloured(cutout, person)
     wrist = np.flatnonzero(hand[-1, :, 3] > 127)
     wrist = wrist if len(wrist) > 8 else np.arange(hand.shape[1] // 4, hand.shape[1] * 3 // 4)
@@ -88,7 +88,7 @@ def whole_arm(rng: Rng, person: Person, cutout: Cutout) -> ArmPicture:
     return ArmPicture(picture, tip)
 
 
-def _recoloured(cutout: Cutout, person: Person) -> Image:
+def _recoloured(cutout: Cutout, person: Player) -> Image:
     solid = cutout.picture[..., 3] > 200
     light = np.log(cutout.picture[..., :3].astype(np.float32) + 12)
     relief = light - np.median(light[solid], axis=0)
@@ -127,7 +127,7 @@ def _rounded(rng: Rng, colours: Image, across: Floats, mottle: Floats) -> Image:
     return np.dstack([paint.scale_by(colours, gain.astype(np.float32)), cover])
 
 
-def _forearm(rng: Rng, wrist: Image, across: Floats, person: Person) -> Image:
+def _forearm(rng: Rng, wrist: Image, across: Floats, person: Player) -> Image:
     mottle = paint.clouds(rng, _FOREARM, _WIDTH, 14, 16) * 0.04
     mottle += paint.clouds(rng, _FOREARM, _WIDTH, 200, 70) * rng.uniform(0, 0.05)
     arm = _rounded(rng, paint.flat(_FOREARM, _WIDTH, person.skin), across, mottle)
@@ -138,7 +138,7 @@ def _forearm(rng: Rng, wrist: Image, across: Floats, person: Person) -> Image:
     return arm
 
 
-def _sleeve(rng: Rng, across: Floats, person: Person) -> Image:
+def _sleeve(rng: Rng, across: Floats, person: Player) -> Image:
     rows = len(across)
     lumps = 1 + paint.clouds(rng, rows, _WIDTH, 14, 3) * rng.uniform(0, 0.09)
     folds = paint.clouds(rng, rows, _WIDTH, int(rng.integers(10, 50)), int(rng.integers(5, 16)))
@@ -166,7 +166,7 @@ def smeared(layer: Image, way: Points) -> Image:
     paint.stroke(streak, np.array([-way, way]) / 2 + reach, 255, 1)
     values = layer.astype(np.float32)
     values[..., :3] *= values[..., 3:] / 255
-    blurred = cv2.filter2D(values, -1, streak / streak.sum())
+    blurred = np.asarray(cv2.filter2D(values, -1, streak / streak.sum()), np.float32)
     blurred[..., :3] *= 255 / np.maximum(blurred[..., 3:], 1)
     return np.asarray(np.clip(blurred, 0, 255).astype(np.uint8))
 

@@ -122,13 +122,7 @@ def draw_clutter(image: Image, rng: Rng, centre: Points, size: float) -> None:
     if kind == "gem":
         draw_gem(image, rng, centre, size * rng.uniform(0.25, 0.55))
     elif kind == "ball":
-        shine = rng.uniform(-0.4, 0.4, 2)
-        for step in np.linspace(0, 0.95, 12):
-            paint.fill(
-                image,
-                (disc * (1 - step) + shine * step) @ axes + centre,
-                paint.shade(colour, 0.6 + step**0.5 / 2),
-            )
+        _draw_ball(image, rng, axes, centre, colour)
     elif kind == "mug":
         paint.stroke(image, np.array([[0, 0], [1.4, 0]]) @ axes + centre, colour, size * 0.15)
         paint.fill(image, disc @ axes + centre, colour)
@@ -145,7 +139,18 @@ def draw_clutter(image: Image, rng: Rng, centre: Points, size: float) -> None:
         path = np.cumsum(rng.normal(0, 1.5, (rng.integers(2, 5), 2)), axis=0)
         paint.stroke(image, path @ axes + centre, colour, size * rng.uniform(0.04, 0.2))
     else:
-        for _ in range(rng.integers(1, 9)):
-            corners = int(rng.integers(3, 9))
-            scrap = paint.ring(corners) * rng.uniform(0.2, 1.2, (corners, 1)) + rng.normal(0, 0.5, 2)
-            paint.fill(image, scrap @ axes + centre, paint.pick(rng, [colour, paint.any_colour(rng)]))
+        _draw_heap(image, rng, axes, centre, colour)
+
+
+def _draw_ball(image: Image, rng: Rng, axes: Points, centre: Points, colour: paint.Colour) -> None:
+    shine = rng.uniform(-0.4, 0.4, 2)
+    for step in np.linspace(0, 0.95, 12):
+        outline = (paint.ring(32) * (1 - step) + shine * step) @ axes + centre
+        paint.fill(image, outline, paint.shade(colour, 0.6 + step**0.5 / 2))
+
+
+def _draw_heap(image: Image, rng: Rng, axes: Points, centre: Points, colour: paint.Colour) -> None:
+    for _ in range(rng.integers(1, 9)):
+        corners = int(rng.integers(3, 9))
+        scrap = paint.ring(corners) * rng.uniform(0.2, 1.2, (corners, 1)) + rng.normal(0, 0.5, 2)
+        paint.fill(image, scrap @ axes + centre, paint.pick(rng, [colour, paint.any_colour(rng)]))

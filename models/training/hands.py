@@ -19,7 +19,7 @@ _WITHOUT_MEMORY = 0.1  # the share of patches in which there is no earlier pictu
 _RESTING = 0.25  # the share in which an arm may have been there all along
 
 
-class Hands(UNet):
+class HandFinder(UNet):
     """Takes two pictures as BGR 0-255. Its maps are arms, pointing fingertips, and any hand's tip."""
 
     inputs = ("picture", "before")

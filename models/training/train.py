@@ -13,12 +13,12 @@ import torch
 from torch import Tensor, nn
 
 from models.training.finder import Finder, FinderLessons
-from models.training.hands import HandLessons, Hands
+from models.training.hands import HandFinder, HandLessons
 from models.training.reader import Reader, ReaderLessons, TurningConv
 from models.training.warm_start import warm_start
 
 _CHECKPOINT_EVERY = 500
-Net = Finder | Hands | Reader
+Net = Finder | HandFinder | Reader
 Lessons = FinderLessons | HandLessons | ReaderLessons
 
 
@@ -71,7 +71,9 @@ def _prepared(name: str, folder: Path, start: Path | None) -> tuple[Net, Lessons
     """The network, its lessons and its learning rate."""
     if name == "reader":
         return Reader(), ReaderLessons(folder), 0.012
-    net, lessons = (Hands(), HandLessons(folder)) if name == "hands" else (Finder(), FinderLessons(folder))
+    net, lessons = (
+        (HandFinder(), HandLessons(folder)) if name == "hands" else (Finder(), FinderLessons(folder))
+    )
     if start is None:
         return net, lessons, 0.012
     warm_start(net, start, lessons.batch(np.random.default_rng(0), 96)[0])

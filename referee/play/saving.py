@@ -32,7 +32,7 @@ class Saving:
     def save_game(self) -> None:
         """Not before its first step, as only so many unfinished games are kept."""
         view = self._session.view()
-        self._begun |= view.can_undo or view.can_redo
+        self._begun |= view.begun or view.can_undo or view.can_redo
         if self._begun:
             self._writer.write("game", partial(self._write, self._session.snapshot(), view.over))
 

@@ -45,7 +45,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Game:
+class HandsUpGame:
     players: tuple[str, ...]
     power: bool
     scores: tuple[int, ...]
@@ -60,11 +60,11 @@ class Game:
     unassigned: Chain[Entry] = field(default_factory=Chain)  # these change a score once they have a seat
 
     @staticmethod
-    def new(players: Iterable[object], power: bool) -> "Game":
+    def new(players: Iterable[object], power: bool) -> "HandsUpGame":
         names = check_players(players)
-        return Game(names, power, (0,) * len(names), (0,) * len(names))
+        return HandsUpGame(names, power, (0,) * len(names), (0,) * len(names))
 
-    def after(self, event: GameEvent) -> "Game":
+    def after(self, event: GameEvent) -> "HandsUpGame":
         """Raises InputError for a seat that nobody sits in."""
         seat = getattr(event, "seat", None)
         if seat is not None and seat >= len(self.players):
@@ -101,7 +101,7 @@ class Game:
         return tuple(seat for seat, score in enumerate(self.scores) if score == max(self.scores))
 
 
-def _after(game: Game, event: GameEvent) -> Game:
+def _after(game: HandsUpGame, event: GameEvent) -> HandsUpGame:
     match event:
         case Flip():
             return replace(game, round=game.round + 1, locked_out=frozenset())
@@ -119,7 +119,7 @@ def _after(game: Game, event: GameEvent) -> Game:
             return replace(game, included={**game.included, number: central})
 
 
-def _after_claim(game: Game, claim: Claim) -> Game:
+def _after_claim(game: HandsUpGame, claim: Claim) -> HandsUpGame:
     void = claim.seat in game.locked_out or game.all_locked_out
     entry = Entry(game.events, game.round, game.power, claim, void, 0)
     if claim.result == "valid" and not void:
@@ -131,7 +131,7 @@ def _after_claim(game: Game, claim: Claim) -> Game:
     return replace(game, log=game.log.plus(entry))
 
 
-def _award(game: Game, entry: Entry) -> tuple[Game, Entry]:
+def _award(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
     """A card that was won before counts for nothing, as when an earlier verdict on it is overruled."""
     claim, worth = entry.claim, 2 if entry.claim.type == "catch" else 3
     numbers = list(claim.numbers[:worth])
@@ -148,7 +148,7 @@ def _award(game: Game, entry: Entry) -> tuple[Game, Entry]:
     return _with_pile(game, claim.seat, game.scores[claim.seat] + entry.points, thieves), entry
 
 
-def _fine(game: Game, entry: Entry) -> tuple[Game, Entry]:
+def _fine(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
     seat = entry.claim.seat
     if seat is None:
         return game, replace(entry, points=-FINE)
@@ -164,7 +164,7 @@ def _thieves_won(claim: Claim) -> int | None:
     return next((card.count for card in claim.cards if card and card.kind == "thief"), None)
 
 
-def _with_pile(game: Game, seat: int, score: int, thieves: int | None) -> Game:
+def _with_pile(game: HandsUpGame, seat: int, score: int, thieves: int | None) -> HandsUpGame:
     return replace(
         game, scores=_put(game.scores, seat, score), thieves=_put(game.thieves, seat, thieves if score else 0)
     )

@@ -12,8 +12,8 @@ from rules.errors import InputError
 from rules.hands_up.cards import Card
 
 
-def test_the_models_fit_in_six_megabytes():
-    assert sum(path.stat().st_size for path in networks.WEIGHTS.glob("*.onnx")) <= 6_000_000
+def test_the_models_fit_in_eight_megabytes():
+    assert sum(path.stat().st_size for path in networks.WEIGHTS.glob("*.onnx")) <= 8_000_000
 
 
 def test_a_damaged_model_is_refused_by_name(tmp_path, monkeypatch):

@@ -10,13 +10,14 @@ from models.synthetic import paint, tables
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.stage import Laid, View, draw_card
 from referee.lobby.launcher import Launcher
-from referee.play.plan import HANDS_UP, Plan
+from referee.play.plan import Plan
 from referee.sources.camera import Camera
 from referee.sources.frame import Frame
 from referee.sources.live import Status
 from referee.window.toolkit.app import App
 from rules.hands_up.cards import Card
 
+HANDS_UP, TOWER = "hands-up", "tower"
 THEFT = ("thief:red:1", "fingerprint:blue:2", "diamond:yellow:3")
 WRONG = ("thief:red:1", "fingerprint:blue:2", "diamond:red:2")
 CARDS = (*THEFT, "diamond:red:2", "thief:blue:3", "camera:yellow")
@@ -82,12 +83,16 @@ class Driver:
         return self.app.screens[-1]
 
     @property
+    def view(self):
+        return self.screen.view
+
+    @property
     def text(self):
         return "\n".join(self.app.canvas.texts)
 
     @property
     def scores(self):
-        return [player.score for player in self.screen.standings()]
+        return list(self.view.scores)
 
     def wait(self, seconds, step=0.25):
         for _ in range(round(seconds / step)):
@@ -109,7 +114,7 @@ class Driver:
         self.post(pygame.MOUSEBUTTONDOWN, pos=[side * self.app.canvas.scale for side in at], button=button)
 
     def click_card(self, card, button=pygame.BUTTON_LEFT):
-        self.click(self.screen.view.from_fractions(place(card) * 2).topleft, button)
+        self.click(self.screen.viewport.from_fractions(place(card) * 2).topleft, button)
 
     def choose(self, label):
         """Click the first thing whose label starts like this."""

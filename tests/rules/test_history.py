@@ -8,9 +8,17 @@ from rules.errors import InputError
 from rules.history import History
 
 
+class Words(tuple):
+    def after(self, event):
+        return Words((*self, event))
+
+
+EMPTY = History(Words())
+
+
 @given(st.lists(st.tuples(st.sampled_from(["add", "replace", "undo", "redo"]), st.integers(0, 99))))
 def test_it_behaves_like_a_stack_of_snapshots_also_after_saving(moves):
-    history, past, future = History(), [()], []
+    history, past, future = EMPTY, [()], []
     for move, value in moves:
         if move == "add":
             history, past, future = history.add(value), [*past, (*past[-1], value)], []
@@ -24,14 +32,25 @@ def test_it_behaves_like_a_stack_of_snapshots_also_after_saving(moves):
         elif move == "redo":
             history = history.redo()
             past += [future.pop()] if future else []
-        history = History.from_json(json.loads(json.dumps(history.to_json(str))), int)
-        assert (history.events, history.can_undo, history.can_redo) == (past[-1], len(past) > 1, bool(future))
+        history = EMPTY.with_saved(json.loads(json.dumps(history.to_json(str))), int)
+        assert history.events == history.state == past[-1]
+        assert (history.to_undo is not None, history.to_redo is not None) == (len(past) > 1, bool(future))
+
+
+def test_a_joined_step_is_undone_and_redone_with_the_one_before_it():
+    history = EMPTY.add("a").add("b").replace(0, "c", joined=True)
+    history = EMPTY.with_saved(history.to_json(str), str)
+    assert (history.to_undo.event, history.undo().events, history.undo().redo().events) == (
+        "b",
+        ("a",),
+        ("c", "b"),
+    )
 
 
 def test_only_an_existing_event_can_be_replaced():
-    assert History().add("a").add("b").replace(-1, "c").events == ("a", "c")
+    assert EMPTY.add("a").add("b").replace(-1, "c").events == ("a", "c")
     with pytest.raises(IndexError):
-        History().add("a").replace(1, "b")
+        EMPTY.add("a").replace(1, "b")
 
 
 @pytest.mark.parametrize(
@@ -39,4 +58,4 @@ def test_only_an_existing_event_can_be_replaced():
 )
 def test_a_damaged_history_is_refused(value):
     with pytest.raises(InputError):
-        History.from_json(value, str)
+        EMPTY.with_saved(value, str)

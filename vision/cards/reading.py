@@ -11,7 +11,7 @@ from models.networks import CROP, Features, run_reader, threshold
 from rules.hands_up.cards import Card
 from vision import finder
 from vision.cards.paper import balanced
-from vision.cards.recogniser import Match, Recogniser
+from vision.cards.recogniser import Candidate, Recogniser
 from vision.cards.search import Appraisal, search
 from vision.cards.snap import snap
 from vision.flatten import MARGIN, Shape, flatten, from_crop
@@ -85,7 +85,12 @@ def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
     def appraise(shapes: list[Shape]) -> list[Appraisal[tuple[Shape, Features]]]:
         rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows
         return [
-            Appraisal((shape, Features(row[None])), _no_card(row) < -3 or None, _no_card(row), 0.0)
+            Appraisal(
+                (shape, Features(row[None])),
+                _no_card(row) < threshold("clearly_a_card") or None,
+                _no_card(row),
+                0.0,
+            )
             for shape, row in zip(shapes, rows, strict=True)
         ]
 
@@ -97,10 +102,9 @@ def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> li
     features = run_reader(crops)
     matches = recogniser.match(features)
     for i, match in enumerate(matches):
-        if (
-            match.margin < threshold("close_call_margin")
-            and match.likeness > threshold("sure_likeness") - 0.1
-        ):
+        if match.margin < threshold("close_call_margin") and match.likeness > threshold(
+            "sure_likeness"
+        ) - threshold("second_opinion_slack"):
             features.rows[i] = _second_opinion(crops[i], features.rows[i], recogniser)
             matches[i] = recogniser.match(Features(features.rows[i : i + 1]))[0]
     return [name_card(*reading) for reading in zip(shapes, crops, features.rows, matches, strict=True)]
@@ -137,22 +141,24 @@ def _no_card(features: Floats) -> float:
     return float(Features(features[None]).faults[0, 0])
 
 
-def name_card(shape: Shape, crop: Image, features: Floats, match: Match) -> SeenCard:
+def name_card(shape: Shape, crop: Image, features: Floats, match: Candidate) -> SeenCard:
     no_card, covered, glare = match.faults
-    least = threshold("sure_likeness") - (0.06 if match.margin > 2 * threshold("close_call_margin") else 0)
+    least = threshold("sure_likeness") - (
+        threshold("clear_winner_slack") if match.margin > 2 * threshold("close_call_margin") else 0
+    )
     alike = match.likeness >= least and match.colour_likeness >= threshold("sure_colour_likeness")
     width = shape.sides[1]
     # Small symbols blur into each other, and then a reading can be both firm and wrong.
     smallness = float(np.clip((_SMALL_CARD - shape.size) / 12, 0, 1))
     firm = (
-        match.margin >= threshold("sure_margin") + 10 * smallness
-        and match.likeness >= least + 0.12 * smallness
+        match.margin >= threshold("sure_margin") + threshold("small_card_margin") * smallness
+        and match.likeness >= least + threshold("small_card_likeness") * smallness
     )
     doubt = None
     if max(no_card, covered, glare) > 0 or not alike or not firm or width < MIN_WIDTH:
-        if glare > max(covered, -2):
+        if glare > max(covered, threshold("glare_suspected")):
             doubt = Doubt.GLARE
-        elif covered > -1.5:
+        elif covered > threshold("cover_suspected"):
             doubt = Doubt.COVERED
         elif width < _SMALL * (2 if alike else 1):
             doubt = Doubt.TOO_SMALL

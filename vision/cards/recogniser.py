@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from models.arrays import Floats
-from models.networks import Features
+from models.networks import Features, threshold
 from rules.hands_up.cards import COLOURED_KINDS, COUNTS, PLAYING_KINDS, THEFT_KINDS, Card
 
 Name = TypeVar("Name", bound=Hashable)
@@ -22,7 +22,7 @@ _NO_RIVAL = 99.0
 
 
 @dataclass(frozen=True)
-class Match:
+class Candidate:
     """The best name for a crop, and the grounds for trusting it."""
 
     card: Card
@@ -115,7 +115,7 @@ class Recogniser:
         scores = self._colours.scores(hues) + (self._colours_of.get(kind) or self._colours).scores(hues)
         return self._colours.winner(scores[0] / 2)
 
-    def match(self, seen: Features) -> list[Match]:
+    def match(self, seen: Features) -> list[Candidate]:
         nothing = [(None, _NO_RIVAL)] * len(seen)
         kinds = self._kinds.best(_for_kind(seen))
         counts = self._counts.best(_for_count(seen)) if self._counts else nothing
@@ -139,11 +139,10 @@ class Recogniser:
                 likeness = 0  # four or five symbols, where the deck shows fewer
             colour_likeness = near_colour[row, same_colour].max() if colour else 1.0
             # Some art looks a little like a thumb or a reflection even when nothing is wrong.
-            faults = seen.faults[row] - np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4) * (
-                likeness > 0.9
-            )
+            usual = np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4)
+            faults = seen.faults[row] - (usual if likeness > threshold("familiar_likeness") else 0)
             least = min(margin, count_margin, colour_margin)
             matches.append(
-                Match(Card(kind, colour, count), least, float(likeness), float(colour_likeness), faults)
+                Candidate(Card(kind, colour, count), least, float(likeness), float(colour_likeness), faults)
             )
         return matches

@@ -24,7 +24,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
-class View:
+class Glance:
     """One picture, compared with the backdrop."""
 
     t: float
@@ -56,7 +56,7 @@ class Backdrop:
         self._gain: Floats = np.ones(picture.shape, np.float32)
         self._prepare()
 
-    def compare(self, t: float, picture: Image, cells: Image, tower: Box | None) -> View:
+    def compare(self, t: float, picture: Image, cells: Image, tower: Box | None) -> Glance:
         ignored = np.zeros(cells.shape[:2], bool)
         if tower is not None:
             tower.cells().of(ignored)[:] = True
@@ -84,7 +84,7 @@ class Backdrop:
         reaching = _reaching(changed)
         if not jolted and bump is None and share(reaching) < 0.1:
             self._arms = reaching
-        return View(
+        return Glance(
             t=t,
             picture=picture,
             expected=self._expected,
@@ -99,7 +99,7 @@ class Backdrop:
             familiar=familiar,
         )
 
-    def learn(self, view: View, spared: Sequence[Box], *, whole_things: bool) -> None:
+    def learn(self, view: Glance, spared: Sequence[Box], *, whole_things: bool) -> None:
         """Take what has come to rest into the room, except inside `spared`.
 
         With `whole_things`, wait for all of a thing to rest: walls stay new while a hand is on them.
@@ -127,7 +127,7 @@ class Backdrop:
         x, y, width, height = cv2.boundingRect(taken.view(np.uint8))
         self.take(view, Box(x, y, x + width, y + height).pixels(), taken)
 
-    def take(self, view: View, box: Box, cells: Mask | None = None) -> None:
+    def take(self, view: Glance, box: Box, cells: Mask | None = None) -> None:
         """Make whatever is in the box part of the room: all of it, or what lies in these cells."""
         if not box.of(self._plain).size:
             return
@@ -147,7 +147,7 @@ class Backdrop:
             self._prepare()
 
     @staticmethod
-    def _patience(view: View, cells: Box, own: Mask, wary: bool) -> float:
+    def _patience(view: Glance, cells: Box, own: Mask, wary: bool) -> float:
         # A thing has its outline in the picture; a ghost has it in the backdrop.
         outline = own & (cv2.erode(own.view(np.uint8), np.ones((5, 5), np.uint8)) == 0)
         now, then = (contrast(cells.of(image))[outline].sum() for image in (view.cells, view.expected_cells))
@@ -212,7 +212,7 @@ def _reaching(changed: Mask) -> Mask:
     return reaching
 
 
-def without_shifts(view: View, box: Box, reach: int) -> Image:
+def without_shifts(view: Glance, box: Box, reach: int) -> Image:
     """The box's strength, less what is explained by part of the room moving up to `reach` pixels sideways.
 
     That is what someone who sits behind the table does all the time.
@@ -233,6 +233,6 @@ def without_shifts(view: View, box: Box, reach: int) -> Image:
     return cv2.morphologyEx(box.of(view.strength) & ~alike, cv2.MORPH_OPEN, np.ones((1, 3), np.uint8))
 
 
-def is_ghost(view: View, box: Box) -> bool:
+def is_ghost(view: Glance, box: Box) -> bool:
     """Whether the box changed because something left: edges went, instead of coming."""
     return sum(edge_energy(box.of(view.picture))) < 0.7 * sum(edge_energy(box.of(view.expected)))

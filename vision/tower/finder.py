@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 
 from models.arrays import Image, Mask
-from vision.tower.backdrop import View, is_ghost, without_shifts
+from vision.tower.backdrop import Glance, is_ghost, without_shifts
 from vision.tower.box import CELL, Box
 from vision.tower.pixels import contrast, edge_energy, opened, share
-from vision.tower.storey import Reading, Shape, read_storey
+from vision.tower.storey import Phase, Reading, read_storey
 
 LOWEST = 9  # pixels; a smaller storey cannot be read
 TALLEST = 0.3  # of the picture's height
 
 
-def find_storeys(view: View, walls: Box | None) -> list[Reading]:
+def find_storeys(view: Glance, walls: Box | None) -> list[Reading]:
     """Everything new that could be a storey or its walls. `walls` is where we last saw those."""
     strength = _small_changes(view)
     if walls is not None:  # the pile slides when a ceiling is pulled, and is not part of the storey
@@ -24,7 +24,7 @@ def find_storeys(view: View, walls: Box | None) -> list[Reading]:
     return [reading for reading in readings if reading.box is not None]
 
 
-def column_vanished(view: View) -> bool:
+def column_vanished(view: Glance) -> bool:
     """Whether something with the build of a tower has left the picture."""
     # Fallen cards lie flat, so keeping only what is upright leaves them out.
     upright = opened(view.changed_cells & ~view.reaching & (view.rested > 0), 1, 5)
@@ -37,7 +37,7 @@ def column_vanished(view: View) -> bool:
     return False
 
 
-def _small_changes(view: View) -> Image:
+def _small_changes(view: Glance) -> Image:
     """The change without people. Walls in front of someone who has moved are kept, by their colour."""
     strength = view.strength.copy()
     _, labels, stats, _ = cv2.connectedComponentsWithStats(view.changed_cells.view(np.uint8))
@@ -79,23 +79,12 @@ def _groups(changed: Mask) -> list[Box]:
     return [box for box in groups if LOWEST <= box.height < TALLEST * len(changed)]
 
 
-def _read(view: View, strength: Image, box: Box) -> Reading:
+def _read(view: Glance, strength: Image, box: Box) -> Reading:
     strength, box = _without_shirt(view, strength, box)
     changed = strength > view.threshold
     box = _without_pile(changed, _without_spire(changed, box))
-    if not 0.3 < box.width / box.height < 4.5 or is_ghost(view, box.grown(2, 2, 2)):
-        return Reading(Shape.NOTHING)
-    # Piles and fallen cards lie flat: their edges are level, and they have no fold or gap.
-    waist = box.grown(2, -0.35 * box.height, -0.1 * box.height)
-    upright, level = edge_energy(waist.of(view.picture))
-    folds, _ = edge_energy(waist.grown(-0.2 * waist.width).of(view.picture))
-    if upright < 0.8 * level or (box.width > box.height and folds < 0.15 * upright):
-        return Reading(Shape.NOTHING)
-    if share(box.cells().of(view.rested) < 0.1) > 0.3:
-        return Reading(Shape.NOTHING)
-    unexplained = share(without_shifts(view, box, len(strength) // 14) > view.threshold)
-    if unexplained < max(0.2, 0.5 * share(box.of(view.strength) > view.threshold)) or _vacated(view, box):
-        return Reading(Shape.NOTHING)
+    if not _stands_up(view, box) or not _is_new(view, box):
+        return Reading(Phase.NOTHING)
     window = box.grown(0.6 * box.width, 0.4 * box.height).within(strength)
     top = box.top  # a thin ceiling is no upright thing, so the box may stop beneath it
     for row in range(box.top - 1, window.top - 1, -1):
@@ -103,12 +92,32 @@ def _read(view: View, strength: Image, box: Box) -> Reading:
             top = row
     reading = read_storey(window.of(strength), view.threshold, window, top, None)
     if reading.box is None or reading.cover < 0.4 * box.width or not _on_something(view, reading.box):
-        return Reading(Shape.NOTHING)
+        return Reading(Phase.NOTHING)
     if reading.box.width < 0.3 * reading.box.height:  # the sliver beside someone who has leant over
-        return Reading(Shape.NOTHING)
-    if reading.shape is Shape.CEILING and not _well_built(reading, reading.box):
-        return replace(reading, shape=Shape.WALLS)
+        return Reading(Phase.NOTHING)
+    if reading.shape is Phase.CEILING and not _well_built(reading, reading.box):
+        return replace(reading, shape=Phase.WALLS)
     return reading
+
+
+def _stands_up(view: Glance, box: Box) -> bool:
+    """Piles and fallen cards lie flat: their edges are level, and they have no fold or gap."""
+    if not 0.3 < box.width / box.height < 4.5:
+        return False
+    waist = box.grown(2, -0.35 * box.height, -0.1 * box.height)
+    upright, level = edge_energy(waist.of(view.picture))
+    folds, _ = edge_energy(waist.grown(-0.2 * waist.width).of(view.picture))
+    return not (upright < 0.8 * level or (box.width > box.height and folds < 0.15 * upright))
+
+
+def _is_new(view: Glance, box: Box) -> bool:
+    """It has come to rest, and is neither something that has shifted nor the place that something left."""
+    if is_ghost(view, box.grown(2, 2, 2)) or share(box.cells().of(view.rested) < 0.1) > 0.3:
+        return False
+    unexplained = share(without_shifts(view, box, len(view.strength) // 14) > view.threshold)
+    return unexplained >= max(0.2, 0.5 * share(box.of(view.strength) > view.threshold)) and not _vacated(
+        view, box
+    )
 
 
 def _well_built(reading: Reading, box: Box) -> bool:
@@ -117,7 +126,7 @@ def _well_built(reading: Reading, box: Box) -> bool:
     return centred and reading.cover > 0.35 * box.width and 1.1 < box.width / box.height < 4.5
 
 
-def _without_shirt(view: View, strength: Image, box: Box) -> tuple[Image, Box]:
+def _without_shirt(view: Glance, strength: Image, box: Box) -> tuple[Image, Box]:
     """Cut off a top that a sideways shift explains: someone behind has moved, and joins the storey."""
     around = box.grown(0.6 * box.width, 0.4 * box.height).within(strength)
     cleaned = strength.copy()
@@ -130,7 +139,7 @@ def _without_shirt(view: View, strength: Image, box: Box) -> tuple[Image, Box]:
     return cleaned, Box(box.left + x, box.top + shirt, box.left + x + width, box.bottom)
 
 
-def _vacated(view: View, box: Box) -> bool:
+def _vacated(view: Glance, box: Box) -> bool:
     """Whether the change has its outline in the backdrop: a shoulder was there, and has moved on."""
     box = box.grown(3, 3, 3)
     changed = (without_shifts(view, box, len(view.strength) // 14) > view.threshold).astype(np.uint8)
@@ -155,7 +164,7 @@ def _without_pile(changed: Mask, box: Box) -> Box:
     return box.rows(box.top, box.top + start + wide[0]) if wide.size else box
 
 
-def _on_something(view: View, box: Box) -> bool:
+def _on_something(view: Glance, box: Box) -> bool:
     """Whether a row just beneath differs from the table on both sides of it, as a pile does."""
     below = box.rows(box.bottom - 1, box.bottom + 0.5 * box.height)
     step = round(1.1 * max(box.width, 1.6 * box.height))

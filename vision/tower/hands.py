@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Mask
-from vision.tower.backdrop import View, without_shifts
+from vision.tower.backdrop import Glance, without_shifts
 from vision.tower.box import CELL, Box
 from vision.tower.pixels import opened, share
 
@@ -19,7 +19,7 @@ class Hands:
     body: bool = False  # something too tall for an arm: someone passes or sits there
 
 
-def find_hands(view: View, tower: Box, width: int, pitch: int) -> Hands:
+def find_hands(view: Glance, tower: Box, width: int, pitch: int) -> Hands:
     """`tower` includes room for the storey being built; a storey is `width` by `pitch` pixels."""
     around = tower.grown(1.6 * width, 3 * width, width).cells().within(view.cells)
     if around.width <= 0 or around.height <= 0:
@@ -56,7 +56,7 @@ def find_hands(view: View, tower: Box, width: int, pitch: int) -> Hands:
     return Hands(near, at_top, at_pile, body)
 
 
-def _shadows(view: View, cells: Box) -> Mask:
+def _shadows(view: Glance, cells: Box) -> Mask:
     ratio = (cells.of(view.cells) + np.float32(1)) / (cells.of(view.expected_cells) + np.float32(1))
     blue, green, red = cv2.split(ratio)
     low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.arrays import Floats, Image
-from vision.tower.backdrop import Backdrop, View
+from vision.tower.backdrop import Backdrop, Glance
 from vision.tower.box import Box
 from vision.tower.finder import column_vanished, find_storeys
 from vision.tower.hands import Hands, find_hands
 from vision.tower.pixels import coarse, difference, share
 from vision.tower.routine import Routine
 from vision.tower.stack import Stack
-from vision.tower.storey import Reading, Shape
+from vision.tower.storey import Phase, Reading
 from vision.tower.walls import STANDS, Sightings, Walls
 
 # In seconds.
@@ -23,7 +23,7 @@ LONGEST_SWEEP = 5.0
 UNWATCHED = 1.5  # long enough for a hand to come and go
 
 TOO_DARK = 14
-_HIDDEN = Reading(Shape.HIDDEN)
+_HIDDEN = Reading(Phase.HIDDEN)
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ class Lookout:
         self._earlier: Stack | None = None
         self._backdrop = Backdrop(t, picture)
         self._view = self._backdrop.compare(t, picture, coarse(picture), None)
-        self._sight = Sight(Reading(Shape.NOTHING))
+        self._sight = Sight(Reading(Phase.NOTHING))
         self._sightings = Sightings()
         self._routine = Routine()
         self._recent: deque[Reading] = deque(maxlen=5)
-        self._clear_views: deque[tuple[Reading, View]] = deque(maxlen=12)  # of the new ceiling
+        self._clear_views: deque[tuple[Reading, Glance]] = deque(maxlen=12)  # of the new ceiling
         self._familiar_at = self._newest_at = t
         self._sweep: tuple[Box, Box, float] | None = None  # the old tower, one storey of it, and until when
         self._astray = False  # the camera has moved and the tower has not been found since
@@ -68,7 +68,7 @@ class Lookout:
         """`height` is the number of storeys that are known to stand, seen or not."""
         cells, last = coarse(picture), self._view
         calm = (
-            self._sight.reading.shape is not Shape.HIDDEN
+            self._sight.reading.shape is not Phase.HIDDEN
             and not self._sight.hands.near
             and last.rested.min() > STANDS
         )
@@ -95,19 +95,19 @@ class Lookout:
     def add_storey(self, reading: Reading, number: int) -> None:
         """Take what was just read as finished storey `number`, the new top."""
         view = self._view
-        if reading.shape is Shape.CEILING and self._clear_views:  # a typical one, without passers-by
+        if reading.shape is Phase.CEILING and self._clear_views:  # a typical one, without passers-by
             ranked = sorted(self._clear_views, key=lambda pair: pair[0].cover)
             reading, view = ranked[len(ranked) // 3]
         assert reading.box is not None
         box = reading.box
-        if reading.shape not in (Shape.CEILING, Shape.BUILT_ON):
+        if reading.shape not in (Phase.CEILING, Phase.BUILT_ON):
             box = box.grown(max((self.stack.width if self.stack else 1.2 * box.width) - box.width, 0) / 2)
         stack = Stack.topped(self.stack, view, box, reading.inset, number - 1)
         if self.stack is None and number > 1:
             self._backdrop.paint_out(stack.column.rows(box.bottom, stack.whole.bottom))
         self._earlier = stack if len(stack.heights) > 1 else self._earlier
         self.set_stack(stack)
-        self._untouched = self._unvisited = reading.shape is Shape.CEILING
+        self._untouched = self._unvisited = reading.shape is Phase.CEILING
 
     def set_stack(self, stack: Stack | None) -> None:
         self.stack, self._walls, self._sight = stack, None, Sight(_HIDDEN)
@@ -124,7 +124,7 @@ class Lookout:
             self._sweep = (self._column or _room_for(storey), storey, self._view.t + LONGEST_SWEEP)
         self.set_stack(None)
 
-    def _clear_site(self, view: View, column: Box, storey: Box, until: float) -> Sight:
+    def _clear_site(self, view: Glance, column: Box, storey: Box, until: float) -> Sight:
         hands = find_hands(view, column, storey.width, storey.height)
         if view.t > until or not (hands.near or hands.body):
             self._backdrop.take(view, column.grown(storey.width / 2))
@@ -135,7 +135,7 @@ class Lookout:
             self._backdrop.learn(view, [column], whole_things=True)
         return Sight(_HIDDEN, hands)
 
-    def _look_at(self, view: View, stack: Stack) -> Sight:
+    def _look_at(self, view: Glance, stack: Stack) -> Sight:
         found = stack.found(view, anywhere=self._astray)
         if found is not None and self._astray:
             self._backdrop.paint_out(found.column)
@@ -151,19 +151,19 @@ class Lookout:
             walls = self._walls
             scattered = walls is not None and walls.thinned(view) and walls.debris(view, stack.whole.bottom)
             if not self._astray and (stack.gone(view) or (scattered and not (hands.body or hands.at_top))):
-                return Sight(Reading(Shape.FALLEN), hands)
+                return Sight(Reading(Phase.FALLEN), hands)
             return Sight(_HIDDEN, hands, lost=_at_rest(view, stack.top))
         bare = self._walls.bare.width if self._walls and self._walls.bare else 0
         reading = _HIDDEN if hands.at_top else stack.read_above(view, bare)
-        if self._unvisited and reading.shape is Shape.CEILING:  # the shoulder of someone behind
-            reading = Reading(Shape.NOTHING)
-        self._untouched &= reading.shape is Shape.NOTHING and not hands.near and not hands.body
+        if self._unvisited and reading.shape is Phase.CEILING:  # the shoulder of someone behind
+            reading = Reading(Phase.NOTHING)
+        self._untouched &= reading.shape is Phase.NOTHING and not hands.near and not hands.body
         top = stack.top.top if self._untouched else stack.column.top - stack.pitch
         self._backdrop.learn(view, [stack.column.rows(top, stack.column.bottom)], whole_things=False)
         since = self._sightings.update(view.t, [reading.box] if reading.box else [])
         return self._mind_walls(view, self._steadied(view, reading, hands), hands, min(since, default=view.t))
 
-    def _search(self, view: View, height: int) -> Sight:
+    def _search(self, view: Glance, height: int) -> Sight:
         walls = self._walls
         readings = find_storeys(view, walls.box if walls else None) if view.changed_cells.any() else []
         readings = [reading for reading in readings if self._plausible(reading.box, height)]
@@ -173,23 +173,11 @@ class Lookout:
         boxes = [reading.box for reading in readings if reading.box is not None]
         ages = self._sightings.update(view.t, boxes)
         if walls is None and not boxes and height > 0 and column_vanished(view):
-            return Sight(Reading(Shape.FALLEN))
+            return Sight(Reading(Phase.FALLEN))
         spared = [_room_for(box) for box in [*self._sightings.lately, *([walls.box] if walls else [])]]
         self._backdrop.learn(view, spared, whole_things=True)
 
-        def rank(index: int) -> tuple[bool, bool, bool, float]:
-            """A whole storey goes first. Of the rest, a mug from a minute ago yields to new walls."""
-            is_news = self._newest_at < ages[index] <= view.t - STANDS and self._broad(boxes[index])
-            ours = walls is not None and walls.near(boxes[index])
-            capped = readings[index].shape is Shape.CEILING
-            dwarfs = walls is not None and walls.dwarfed_by(boxes[index]) and ages[index] <= view.t - STANDS
-            return capped, dwarfs, ours or (is_news and not fell), ages[index]
-
-        best = max(range(len(boxes)), key=rank, default=None)
-        if best is None or (walls is not None and not any(rank(best)[:3])):
-            reading, since = Reading(Shape.NOTHING), view.t
-        else:
-            reading, since = readings[best], ages[best]
+        reading, since = self._likeliest(view, readings, ages, fell)
         storey = reading.box or (walls.box if walls else None)
         if storey is None:
             return Sight(reading, Hands(near=share(view.reaching & (view.rested < 0.5)) > 0.002))
@@ -200,7 +188,7 @@ class Lookout:
             self._routine = Routine()
         if walls is not None and walls.capped and storey.height > 1.5 * walls.box.height:
             below = walls.box.moved(round(storey.middle - walls.box.middle), 0)
-            reading = Reading(Shape.BUILT_ON, below, walls.cover)
+            reading = Reading(Phase.BUILT_ON, below, walls.cover)
         hands = find_hands(
             view, _room_for(storey), max(storey.width, round(1.5 * storey.height)), storey.height
         )
@@ -210,36 +198,55 @@ class Lookout:
             self._newest_at = max(self._newest_at, since)
         return sight
 
-    def _steadied(self, view: View, reading: Reading, hands: Hands) -> Reading:
+    def _likeliest(
+        self, view: Glance, readings: list[Reading], ages: list[float], fell: bool
+    ) -> tuple[Reading, float]:
+        """The reading that is most likely the first storey, and since when it has stood."""
+        walls, boxes = self._walls, [reading.box for reading in readings if reading.box is not None]
+
+        def rank(index: int) -> tuple[bool, bool, bool, float]:
+            """A whole storey goes first. Of the rest, a mug from a minute ago yields to new walls."""
+            is_news = self._newest_at < ages[index] <= view.t - STANDS and self._broad(boxes[index])
+            ours = walls is not None and walls.near(boxes[index])
+            capped = readings[index].shape is Phase.CEILING
+            dwarfs = walls is not None and walls.dwarfed_by(boxes[index]) and ages[index] <= view.t - STANDS
+            return capped, dwarfs, ours or (is_news and not fell), ages[index]
+
+        best = max(range(len(boxes)), key=rank, default=None)
+        if best is None or (walls is not None and not any(rank(best)[:3])):
+            return Reading(Phase.NOTHING), view.t
+        return readings[best], ages[best]
+
+    def _steadied(self, view: Glance, reading: Reading, hands: Hands) -> Reading:
         """A faint ceiling comes and goes with the noise: let the last few untouched looks vote."""
         if self._walls is not None:
             reading = self._walls.roofed(reading, self.stack.width if self.stack else None)
         reading = self._routine.checked(view, reading, hands, self.stack)
-        if reading.shape not in (Shape.WALLS, Shape.CEILING):
+        if reading.shape not in (Phase.WALLS, Phase.CEILING):
             self._recent.clear()
             return reading
         self._recent.append(reading)
-        capped = [recent for recent in self._recent if recent.shape is Shape.CEILING]
-        bare = [recent for recent in self._recent if recent.shape is Shape.WALLS]
+        capped = [recent for recent in self._recent if recent.shape is Phase.CEILING]
+        bare = [recent for recent in self._recent if recent.shape is Phase.WALLS]
         return (capped if len(capped) > len(bare) else bare)[-1]
 
-    def _mind_walls(self, view: View, reading: Reading, hands: Hands, since: float) -> Sight:
+    def _mind_walls(self, view: Glance, reading: Reading, hands: Hands, since: float) -> Sight:
         walls = self._walls
         if (
             walls is not None
-            and reading.shape in (Shape.NOTHING, Shape.WALLS)
+            and reading.shape in (Phase.NOTHING, Phase.WALLS)
             and reading.cover < 0.62 * walls.cover
         ):
             if not walls.thinned(view):
                 return Sight(_HIDDEN, hands, lost=_at_rest(view, walls.box))
             base = self.stack.whole.bottom if self.stack else walls.box.bottom
-            return Sight(Reading(Shape.TOPPLED), hands, debris=walls.debris(view, base))
+            return Sight(Reading(Phase.TOPPLED), hands, debris=walls.debris(view, base))
         released = since <= view.t - STANDS and not hands.near and not hands.body
-        if released and reading.shape in (Shape.WALLS, Shape.CEILING):
+        if released and reading.shape in (Phase.WALLS, Phase.CEILING):
             self._walls = Walls.seen(view, reading, walls)
         if hands.near:
             self._clear_views.clear()
-        elif released and reading.shape is Shape.CEILING:
+        elif released and reading.shape is Phase.CEILING:
             self._clear_views.append((reading, view))
         return Sight(reading, hands)
 
@@ -262,7 +269,7 @@ class Lookout:
             self.stack = self.stack and self.stack.moved(dx, dy)
             self._walls = self._walls and self._walls.bumped(dx, dy)
 
-    def _start_again(self, view: View) -> Sight:
+    def _start_again(self, view: Glance) -> Sight:
         if view.t > self._familiar_at + NEW_VIEW and share(view.rested < 1) < 0.05:
             self._backdrop.restart(view.picture)
             self._earlier = None
@@ -277,5 +284,5 @@ def _room_for(storey: Box) -> Box:
     )
 
 
-def _at_rest(view: View, box: Box) -> bool:
+def _at_rest(view: Glance, box: Box) -> bool:
     return share(box.grown(box.width / 2, box.height, box.height).cells().of(view.rested) < 0.5) < 0.1

@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image
-from vision.tower.backdrop import View
+from vision.tower.backdrop import Glance
 from vision.tower.box import Box
 from vision.tower.hands import Hands
 from vision.tower.pixels import difference, opened
 from vision.tower.stack import Stack
-from vision.tower.storey import Reading, Shape
+from vision.tower.storey import Phase, Reading
 
 SECOND_WALL = 1.8  # it more than doubles the width; a ceiling adds less than this
 
@@ -36,23 +36,23 @@ class Routine:
             self._before = cv2.warpAffine(self._before, bump, size, borderMode=cv2.BORDER_REPLICATE)
             self._bare = self._bare.moved(*self._bare.shift(bump))
 
-    def checked(self, view: View, reading: Reading, hands: Hands, stack: Stack | None) -> Reading:
+    def checked(self, view: Glance, reading: Reading, hands: Hands, stack: Stack | None) -> Reading:
         """The reading, with a ceiling added or taken away where the routine and the edges agree."""
         box = reading.box
-        if reading.shape is Shape.CEILING and stack is not None and self._pile_untouched:
+        if reading.shape is Phase.CEILING and stack is not None and self._pile_untouched:
             longest = _level_edges(view.picture, _above(stack), view.threshold).max(initial=0)
             if longest < 0.8 * stack.width:
-                reading = replace(reading, shape=Shape.WALLS)
+                reading = replace(reading, shape=Phase.WALLS)
         self._note(view, reading, hands)
-        if not self.handled or hands.near or box is None or reading.shape is not Shape.WALLS:
+        if not self.handled or hands.near or box is None or reading.shape is not Phase.WALLS:
             return reading
         return self._capped(view, reading, box, stack) or reading
 
-    def _note(self, view: View, reading: Reading, hands: Hands) -> None:
+    def _note(self, view: Glance, reading: Reading, hands: Hands) -> None:
         self._pulled |= hands.at_pile
         self._pile_untouched &= not hands.at_pile
         self.handled |= self._pulled and hands.at_top
-        if reading.shape is not Shape.WALLS or reading.box is None or hands.near:
+        if reading.shape is not Phase.WALLS or reading.box is None or hands.near:
             return
         # On a low tower, the hand that brings a wall is at the pile too.
         if self._bare is None or reading.box.width > SECOND_WALL * self._bare.width:
@@ -60,7 +60,7 @@ class Routine:
         if not self._pulled and (self._bare is None or not hands.body):
             self._bare, self._before = reading.box, view.picture
 
-    def _capped(self, view: View, reading: Reading, box: Box, stack: Stack | None) -> Reading | None:
+    def _capped(self, view: Glance, reading: Reading, box: Box, stack: Stack | None) -> Reading | None:
         bare = self._bare
         if bare is None or self._before is None:
             return None
@@ -85,7 +85,7 @@ class Routine:
             middle = box.middle if abs(box.width - walls) < 0.2 * walls else stack.top.middle
             top = min(zone.top + int(rows[0]), bottom - min(bare.height, round(0.95 * stack.pitch)))
         left, inset = round(middle - width / 2), max(width - walls, 0) // 2
-        return Reading(Shape.CEILING, Box(left, top, left + width, bottom), reading.cover, (inset, inset))
+        return Reading(Phase.CEILING, Box(left, top, left + width, bottom), reading.cover, (inset, inset))
 
 
 def _above(stack: Stack) -> Box:

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image, Mask
-from vision.tower.backdrop import View, without_shifts
+from vision.tower.backdrop import Glance, without_shifts
 from vision.tower.box import Box
 from vision.tower.pixels import coloured_like, difference, opened, runs, share
-from vision.tower.storey import Reading, Shape, read_storey
+from vision.tower.storey import Phase, Reading, read_storey
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Stack:
     sunk: int = 0  # rows that the top storey has moved since it was built, as it slid nearer
 
     @staticmethod
-    def topped(below: "Stack | None", view: View, top: Box, inset: tuple[int, int], unseen: int) -> "Stack":
+    def topped(below: "Stack | None", view: Glance, top: Box, inset: tuple[int, int], unseen: int) -> "Stack":
         """`below` with one more storey. Without it, `unseen` storeys are taken to stand under `top`."""
         front = Box(top.left + inset[0], top.top, top.right - inset[1], top.bottom)
         front = front.grown(2, -0.25 * top.height).within(view.picture)
@@ -72,7 +72,7 @@ class Stack:
         top, whole, front = (box.moved(dx, dy) for box in (self.top, self.whole, self.front))
         return replace(self, top=top, whole=whole, front=front)
 
-    def found(self, view: View, *, anywhere: bool = False) -> "Stack | None":
+    def found(self, view: Glance, *, anywhere: bool = False) -> "Stack | None":
         """The stack where it stands now, or None if its top storey is not to be seen.
 
         `anywhere` is for a camera that has moved, when the backdrop is no help.
@@ -97,7 +97,7 @@ class Stack:
         dy = place.top - front.top
         return replace(self.moved(place.left - front.left, dy), sunk=0 if anywhere else self.sunk + dy)
 
-    def _match(self, view: View, area: Box, correlation: float | None) -> Box | None:
+    def _match(self, view: Glance, area: Box, correlation: float | None) -> Box | None:
         """By correlation, which ignores the light, or else by the colours of the cards alone."""
         area = area.within(view.picture)
         height, width = self.own.shape
@@ -116,7 +116,7 @@ class Stack:
             return place if share(alike) > 0.6 else None
         return place if score > correlation else None
 
-    def gone(self, view: View) -> bool:
+    def gone(self, view: Glance) -> bool:
         """Whether the room shows where the top storey was. Not finding the storey proves nothing."""
         front = self.front.within(view.picture)
         whole = (front.height, front.width) == self.own.shape
@@ -129,14 +129,14 @@ class Stack:
         upper = (front.of(view.strength) > view.threshold // 2)[:rows][self.own[:rows]]
         return self._filled(view, front) < 0.35 or (upper.size > 20 and share(upper) < 0.25)
 
-    def read_above(self, view: View, bare: int) -> Reading:
+    def read_above(self, view: Glance, bare: int) -> Reading:
         """What stands on the top ceiling. `bare` is the width of the walls that were seen there, or 0."""
         width, pitch = self.width, self.pitch
         window = (
             self.top.grown(0.6 * width).rows(self.top.top - 2.3 * pitch, self.top.top).within(view.picture)
         )
         if window.height < pitch:
-            return Reading(Shape.HIDDEN)
+            return Reading(Phase.HIDDEN)
         strength = window.of(view.strength).copy()
         offset = np.abs(np.arange(window.left, window.right) + 0.5 - self.top.middle)
         # Change that also shows well beside or above the storey is a person or a shadow behind it.
@@ -157,7 +157,7 @@ class Stack:
             round(part * pitch) for part in ((0.36, 1.3) if len(self.heights) > 1 else (0.25, 1.5))
         )
         if not filled[least:limit].any():
-            return Reading(Shape.NOTHING)
+            return Reading(Phase.NOTHING)
         overbuilt = share(filled[limit : limit + pitch // 3]) > 0.8
         gaps = [start for start, end in runs(~filled[:limit]) if start > least and end - start > 0.15 * pitch]
         if overbuilt and gaps:  # what floats above the walls is in the room behind them
@@ -172,12 +172,12 @@ class Stack:
         )
         if next_walls.box is None or not 0.4 * reading.cover < next_walls.cover < 1.4 * reading.cover:
             return reading
-        return replace(reading, shape=Shape.BUILT_ON if reading.shape is Shape.CEILING else Shape.OVERBUILT)
+        return replace(reading, shape=Phase.BUILT_ON if reading.shape is Phase.CEILING else Phase.OVERBUILT)
 
-    def _filled(self, view: View, place: Box) -> float:
+    def _filled(self, view: Glance, place: Box) -> float:
         return share((place.of(view.strength) > view.threshold // 2)[self.own])
 
 
-def _light(view: View) -> Floats:
+def _light(view: Glance) -> Floats:
     light: Floats = np.array(cv2.mean(view.expected_cells)[:3]) + 1
     return light

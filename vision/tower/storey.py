@@ -11,7 +11,7 @@ from vision.tower.box import Box
 from vision.tower.pixels import opened, runs
 
 
-class Shape(Enum):
+class Phase(Enum):
     """What stands where the next storey goes."""
 
     NOTHING = auto()
@@ -26,7 +26,7 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Reading:
-    shape: Shape
+    shape: Phase
     box: Box | None = None
     cover: int = 0  # how many columns of pixels are wall
     inset: tuple[int, int] = (0, 0)  # how far the walls stand in from the box's left and right
@@ -44,13 +44,13 @@ def read_storey(
     bottom = strength.shape[0]
     height = window.bottom - top
     if bottom < 4 or strength.shape[1] < 8:
-        return Reading(Shape.NOTHING)
+        return Reading(Phase.NOTHING)
     faint = strength > threshold // 2 + _haze(strength, threshold)
     lines = opened(faint, 3, 1)  # noise comes in specks
     low = faint[max(bottom - round(0.45 * height), 0) : bottom - round(0.22 * height)]
     high = lines[max(bottom - height - 1, 0) : bottom - round(0.55 * height)]
     if not low.size or not high.size:
-        return Reading(Shape.NOTHING)
+        return Reading(Phase.NOTHING)
     walls = _stretches(low.mean(axis=0) >= 0.5, 2)
     beside = ~np.convolve(walls, np.ones(3), "same").astype(bool)
     lid = high.any(axis=0) & beside
@@ -74,21 +74,26 @@ def read_storey(
             (overhangs + bridged >= 2 or span > 1.2 * walled + 3) and inside.size > 0 and span < 2 * walled
         )
     else:
-        needed = 0.8 if overhangs + bridged >= 2 else 0.88 if overhangs else 0.98
-        if overhangs and bare > 0.55 * width:
-            needed = min(needed, (bare + 2) / width + 0.04)
-        ceiling = needed * width <= span <= 1.4 * width and bool(overhangs or bridged)
+        ceiling = _like_earlier_ceilings(span, width, bare, overhangs, bool(bridged))
     if ceiling and carried and not (gaping and not bridged and overhangs < 2):
         if width is not None and span > 1.1 * width:  # something in the room lengthens it
             middle = (first + last + 1) / 2
             left, right = max(left, round(middle - 0.55 * width)), min(right, round(middle + 0.55 * width))
         box = Box(window.left + left, top, window.left + right, window.bottom)
         inset = (max(first - left, 0), max(right - last - 1, 0)) if inside.size >= span / 3 else (0, 0)
-        return Reading(Shape.CEILING, box, cover, inset)
+        return Reading(Phase.CEILING, box, cover, inset)
     if not pieces or cover < 0.2 * (width or 0):
-        return Reading(Shape.NOTHING)
+        return Reading(Phase.NOTHING)
     box = Box(window.left + pieces[0][0], top, window.left + pieces[-1][1], window.bottom)
-    return Reading(Shape.WALLS, box, cover)
+    return Reading(Phase.WALLS, box, cover)
+
+
+def _like_earlier_ceilings(span: int, width: int, bare: int, overhangs: int, bridged: bool) -> bool:
+    """The more signs of a ceiling there are, the shorter it may look."""
+    needed = 0.8 if overhangs + bridged >= 2 else 0.88 if overhangs else 0.98
+    if overhangs and bare > 0.55 * width:
+        needed = min(needed, (bare + 2) / width + 0.04)
+    return needed * width <= span <= 1.4 * width and bool(overhangs or bridged)
 
 
 def _level(high: Mask, lid: Mask, start: int, end: int) -> int:

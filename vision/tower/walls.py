@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from models.arrays import Image
-from vision.tower.backdrop import View
+from vision.tower.backdrop import Glance
 from vision.tower.box import CELL, Box
 from vision.tower.pixels import edge_energy, share
-from vision.tower.storey import Reading, Shape
+from vision.tower.storey import Phase, Reading
 
 STANDS = 0.4  # seconds in one place before a thing is believed
 REMEMBERED = 3.0  # seconds that it may then be out of sight
@@ -26,9 +26,9 @@ class Walls:
     table: Image  # the coarse picture while they stood
 
     @staticmethod
-    def seen(view: View, reading: Reading, earlier: "Walls | None") -> "Walls":
+    def seen(view: Glance, reading: Reading, earlier: "Walls | None") -> "Walls":
         assert reading.box is not None
-        capped = reading.shape is Shape.CEILING
+        capped = reading.shape is Phase.CEILING
         bare = None if capped else reading.box
         if earlier is not None and earlier.bare and (capped or reading.cover < 1.3 * earlier.cover):
             bare = earlier.bare  # a ceiling that we fail to see must not count as more wall
@@ -66,22 +66,22 @@ class Walls:
     def roofed(self, reading: Reading, width: int | None) -> Reading:
         """From steeply above, a ceiling hides its walls: they seem to have grown wider and higher."""
         box = reading.box
-        if reading.shape is not Shape.WALLS or box is None or self.bare is None:
+        if reading.shape is not Phase.WALLS or box is None or self.bare is None:
             return reading
         grown = 1.15 < box.width / self.bare.width < 1.75 and box.height > self.bare.height + 2
         fits = width is None or 0.88 < box.width / width < 1.15
         return (
-            replace(reading, shape=Shape.CEILING)
+            replace(reading, shape=Phase.CEILING)
             if grown and fits and reading.cover > 0.9 * box.width
             else reading
         )
 
-    def thinned(self, view: View) -> bool:
+    def thinned(self, view: Glance) -> bool:
         """Whether the room shows where at least one of them stood."""
         # A ceiling in the room's own colour hides their tops, but leaves their feet standing.
         return _fill(view, self.box) < 0.65 * self.fill and _upright(view, self.box) <= 0.7 * self.upright
 
-    def debris(self, view: View, base: int) -> bool:
+    def debris(self, view: Glance, base: int) -> bool:
         """Whether cards have landed on the table since. The tower stands on row `base`."""
         width, height = self.box.width, self.box.height
         table = (
@@ -126,13 +126,13 @@ def _alike(first: Box, second: Box) -> bool:
     return union.width * union.height < 1.4 * min(box.width * box.height for box in (first, second))
 
 
-def _upright(view: View, walls: Box) -> float:
+def _upright(view: Glance, walls: Box) -> float:
     """The upright edges of what is new around their feet, less the level ones that fallen cards have."""
     feet = walls.grown(0.3 * walls.width, -0.45 * walls.height, -0.2 * walls.height)
     upright, level = edge_energy(feet.of(view.picture))
     return max(upright - level - edge_energy(feet.of(view.expected))[0], 0.0)
 
 
-def _fill(view: View, walls: Box) -> float:
+def _fill(view: Glance, walls: Box) -> float:
     space = walls.grown(0.3 * walls.width, -0.1 * walls.height, -0.5 * walls.height)
     return share(space.of(view.strength) > view.threshold)

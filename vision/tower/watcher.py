@@ -9,7 +9,7 @@ from models.arrays import Image
 from vision.tower.lookout import Lookout, Sight
 from vision.tower.pixels import working_picture
 from vision.tower.stack import Stack
-from vision.tower.storey import Reading, Shape
+from vision.tower.storey import Phase, Reading
 
 # All in seconds.
 LOOK_EVERY = 0.16
@@ -22,8 +22,8 @@ ASK_AFTER = 4.0
 ASK_WHEN_IDLE = 12.0
 LONGEST_GAP = 2.5  # between frames; time that was not watched does not count as time standing
 
-_CAPPED = (Shape.CEILING, Shape.BUILT_ON)
-_TWO_HIGH = (Shape.BUILT_ON, Shape.OVERBUILT)
+_CAPPED = (Phase.CEILING, Phase.BUILT_ON)
+_TWO_HIGH = (Phase.BUILT_ON, Phase.OVERBUILT)
 
 
 class Call(StrEnum):
@@ -37,7 +37,7 @@ class _Turn:
     """What has happened since the last finished storey."""
 
     began: float
-    shape: Shape = Shape.HIDDEN
+    shape: Phase = Phase.HIDDEN
     since: float = 0.0  # when `shape` was first seen
     handless_at: float = -math.inf  # the last look without a hand, or with a body that may seem to have one
     released: float = 0.0  # when hands let go of what stands now
@@ -88,7 +88,7 @@ class TowerWatcher:
     def standing(self) -> float:
         """From 0 to 1: how much of its time without hands a new ceiling has stood."""
         turn = self._turn
-        if turn.shape is not Shape.CEILING or turn.dismissed or self._owed:
+        if turn.shape is not Phase.CEILING or turn.dismissed or self._owed:
             return 0.0
         return min(max(self._t - turn.released, 0) / HANDS_AWAY, 1.0)
 
@@ -163,7 +163,7 @@ class TowerWatcher:
         if lookout.stack is None or turn.shape in _CAPPED:
             return False
         if lookout.handled:  # hands built something and left, and we see none of it
-            return turn.shape is Shape.NOTHING and self._t > turn.released + 2 * STEADY
+            return turn.shape is Phase.NOTHING and self._t > turn.released + 2 * STEADY
         return self._guessed
 
     def _start_afresh(self, height: int) -> None:
@@ -183,7 +183,7 @@ class TowerWatcher:
 
     def _lose_track(self, lookout: Lookout) -> None:
         """The tower stands but we cannot see it: find it again by the next storey."""
-        if self._turn.shape is Shape.TOPPLED:
+        if self._turn.shape is Phase.TOPPLED:
             lookout.set_stack(lookout.stack)
         else:
             lookout.forget_tower()
@@ -194,19 +194,19 @@ class TowerWatcher:
         """Someone behind the tower can look like more of it, or make a ceiling hard to see."""
         shape = sight.reading.shape
         spoilt = shape in _TWO_HIGH or (
-            self._turn.shape is Shape.CEILING and shape in (Shape.WALLS, Shape.NOTHING)
+            self._turn.shape is Phase.CEILING and shape in (Phase.WALLS, Phase.NOTHING)
         )
-        return Sight(Reading(Shape.HIDDEN), sight.hands) if sight.hands.body and spoilt else sight
+        return Sight(Reading(Phase.HIDDEN), sight.hands) if sight.hands.body and spoilt else sight
 
     def _note(self, t: float, sight: Sight) -> None:
         turn, shape, hands = self._turn, sight.reading.shape, sight.hands
-        if shape is not Shape.HIDDEN:
+        if shape is not Phase.HIDDEN:
             if shape is not turn.shape and not (shape in _CAPPED and turn.shape in _CAPPED):
                 turn.since = t
                 unseen = min(max(t - turn.released - LINGERS, 0), LINGERS)
                 turn.released = turn.released + unseen if turn.hand_left else t
             turn.shape = shape
-            if shape not in (Shape.TOPPLED, Shape.FALLEN):
+            if shape not in (Phase.TOPPLED, Phase.FALLEN):
                 self.stood_at = t
         # Part of a passer-by can look like a hand, but not for long with no body in sight.
         if hands.body or not hands.near:
@@ -215,8 +215,8 @@ class TowerWatcher:
         if hands.near and (not settled or t - turn.handless_at > SURELY_A_HAND):
             turn.released = t
             turn.moved_on |= settled and hands.at_top
-        turn.hand_left = not hands.body if hands.near else turn.hand_left and shape is Shape.HIDDEN
-        turn.touched |= hands.near or hands.body or shape in (Shape.WALLS, Shape.CEILING)
+        turn.hand_left = not hands.body if hands.near else turn.hand_left and shape is Phase.HIDDEN
+        turn.touched |= hands.near or hands.body or shape in (Phase.WALLS, Phase.CEILING)
         turn.dismissed &= not hands.at_top
         if not sight.lost:
             turn.lost_since = None
@@ -227,44 +227,47 @@ class TowerWatcher:
         turn, shape = self._turn, sight.reading.shape
         if turn.lost_since is not None and t - turn.lost_since > ASK_AFTER:
             self.doubt = Call.COLLAPSE
-        if shape is Shape.HIDDEN or t - turn.since < STEADY:
+        if shape is Phase.HIDDEN or t - turn.since < STEADY:
             return None
-        if shape in (Shape.TOPPLED, Shape.FALLEN):
+        if shape in (Phase.TOPPLED, Phase.FALLEN):
             return self._judge_fall(t, sight, lookout)
         self._fall_denied = False
         # Without a stack, an empty table says nothing about a tower that vanished from it.
-        if self.doubt is Call.COLLAPSE and (lookout.stack is not None or shape is not Shape.NOTHING):
+        if self.doubt is Call.COLLAPSE and (lookout.stack is not None or shape is not Phase.NOTHING):
             self.doubt = None
-        if sight.hands.near:
-            return None
-        away = t - turn.released
-        if shape is Shape.NOTHING:
+        return None if sight.hands.near else self._judge_untouched(t, sight, lookout)
+
+    def _judge_untouched(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
+        turn, shape, away = self._turn, sight.reading.shape, t - self._turn.released
+        if shape is Phase.NOTHING:
             self.doubt = None if self.doubt is Call.STOREY else self.doubt
             if self._owed and min(away, t - turn.began) > HANDS_AWAY:  # our count was short, not late
                 self._owed, self._below, self._guessed = 0, [], True  # unless it happens again
             return None
         if self._owed:
-            if shape is not Shape.WALLS or away > HANDS_AWAY:
+            if shape is not Phase.WALLS or away > HANDS_AWAY:
                 self._owed -= 1
                 self._add_storey(t, sight.reading, lookout)
             return None
-        if turn.dismissed:
-            return None
+        return None if turn.dismissed else self._judge_storey(t, sight, lookout)
+
+    def _judge_storey(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
+        turn, shape, away = self._turn, sight.reading.shape, t - self._turn.released
         # Walls do not stand on walls, so the next ones answer a question that nobody else did.
         answered = shape in _TWO_HIGH and lookout.handled and self.doubt is Call.STOREY
-        hurried = shape is Shape.BUILT_ON and lookout.handled and turn.moved_on
+        hurried = shape is Phase.BUILT_ON and lookout.handled and turn.moved_on
         if answered or hurried or (shape in _CAPPED and away >= HANDS_AWAY):
             self._height += 1
             self._add_storey(t, sight.reading, lookout)
             return Call.STOREY
-        handled = lookout.handled or shape is Shape.OVERBUILT
-        if shape is not Shape.CEILING and turn.touched and away > (HANDS_AWAY if handled else ASK_WHEN_IDLE):
+        handled = lookout.handled or shape is Phase.OVERBUILT
+        if shape is not Phase.CEILING and turn.touched and away > (HANDS_AWAY if handled else ASK_WHEN_IDLE):
             self.doubt = Call.STOREY if handled or lookout.stack is not None else self.doubt
         return None
 
     def _judge_fall(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
         turn = self._turn
-        fallen = turn.shape is Shape.FALLEN
+        fallen = turn.shape is Phase.FALLEN
         if t - turn.since < STAYS_DOWN or (not fallen and sight.hands.body):
             return None
         if self._fall_denied:

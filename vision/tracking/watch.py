@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.arrays import Floats, Mask, Points, Window
+from models.networks import threshold
 from vision import finder
 from vision.cards.reading import read_shapes, read_table
 from vision.flatten import Shape, zoom
@@ -28,7 +29,6 @@ _BETWEEN_SEARCHES = 1.5  # seconds between searches at every scale, while no car
 _BETWEEN_LESSONS = 0.5  # seconds between two updates of the backdrop
 _SETTLED, _FURNITURE = 2.0, 20.0  # seconds of stillness that make a thing, and even an arm, backdrop
 _CARD_IN_FINDER, _CARD_IN_HANDS = 38, 30  # pixels; near the least that each model does well with
-_WEAKEST = 0.7  # the least strength of a shape that is read
 _SWEEPING = 0.01  # of the picture moves: an arm
 
 
@@ -151,7 +151,11 @@ class Watch:
             marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
             cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)
             for shape, strength in marks.cards(known):
-                if strength > _WEAKEST and self._whole(shape, window) and self._cards.is_new(shape):
+                if (
+                    strength > threshold("readable_outline")
+                    and self._whole(shape, window)
+                    and self._cards.is_new(shape)
+                ):
                     shapes[shape] = strength
         self._awaited += [shape for shape in shapes if not evidence.clear_at(shape)]
         return replace(evidence, shapes=shapes)

@@ -1,11 +1,11 @@
 """A whole random game of Hands Up!, with claims made only by taking the cards, and its truth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
 from models.arrays import Image
-from models.synthetic import paint, tables
+from models.synthetic import paint, room_faults, tables
 from models.synthetic.cards.photos import DeckArt, spacing
 from models.synthetic.cards.played_table import Placed, PlayedTable
 from models.synthetic.cards.stage import View
@@ -37,22 +37,25 @@ def bonus_for(chosen: list[Placed], centre: list[Placed], power: bool) -> list[P
 
 
 class RandomGame:
-    """`claims` and `rounds` fill as the frames are drawn."""
+    """`claims` and `rounds` fill as the frames are drawn. `faults` are names in `room_faults.FAULTS`."""
 
-    def __init__(self, rng: Rng, art: DeckArt, seats: int, power: bool, width: int = 1280) -> None:
-        self._rng, self._seats, self._power = rng, seats, power
+    def __init__(
+        self, rng: Rng, art: DeckArt, seats: int, power: bool, width: int = 1280, faults: Iterable[str] = ()
+    ) -> None:
+        self._rng, self.seats, self.power = rng, seats, power
         self._tempo = rng.uniform(0.7, 1.5)
         card_px = width / 14 / spacing(art) ** 0.6 * rng.uniform(0.9, 1.05)
         view = View(width, width * 9 // 16, card_px, rng.uniform(0, 30), rng.normal(0, 0.02), 16)
         self.table = PlayedTable(rng, art, seats, power, view, tables.random_table(rng), self._tempo)
         self.claims: list[TrueClaim] = []
         self.rounds = 0
+        self._spoil = room_faults.room(rng.spawn(1)[0], faults)
 
     def frames(self, rate: float, most_rounds: int = 99) -> Iterator[tuple[float, Image]]:
         number = 0
         for end in self._script(most_rounds):
             while (t := number / rate) <= end + 1 / rate:
-                yield t, self.table.frame(t)
+                yield t, self._spoil(t, self.table.frame(t))
                 number += 1
 
     def _script(self, most_rounds: int) -> Iterator[float]:
@@ -67,18 +70,18 @@ class RandomGame:
                     upset(t + 0.6)
                     yield (t := t + 2.6)
             if rng.random() < 0.08:
-                yield (t := table.rest_hand(t + 0.5, int(rng.integers(self._seats)), table.centre[:3], 2.5))
+                yield (t := table.rest_hand(t + 0.5, int(rng.integers(self.seats)), table.centre[:3], 2.5))
             if rng.random() < 0.1:
                 yield (
-                    t := table.nudge(t + 0.5, int(rng.integers(self._seats)), paint.pick(rng, table.centre))
+                    t := table.nudge(t + 0.5, int(rng.integers(self.seats)), paint.pick(rng, table.centre))
                 )
-            seats = list(range(self._seats))
+            seats = list(range(self.seats))
             if rng.random() < 0.2 and (wrong := self._wrong_claim()):
                 seat = seats.pop(rng.integers(len(seats)))
                 yield (t := self._claim(t, seat, wrong))
                 table.fine(t, seat)
                 yield (t := table.return_diamond(table.put_back(t + rng.uniform(1, 2), seat, wrong), seat))
-            while (chosen := choose_claim(rng, table.centre, self._power)) and (
+            while (chosen := choose_claim(rng, table.centre, self.power)) and (
                 rng.random() < 0.93 or len(table.centre) > 10
             ):
                 seat = paint.pick(rng, seats)
@@ -94,14 +97,14 @@ class RandomGame:
         reasons = ("counts", "colours") if self._rng.random() < 0.8 else ("kinds",)
         triples = combinations([placed for placed in centre[:14] if not placed.card.special], 3)
         wrong = [
-            t for t in triples if judge([placed.card for placed in t], cards, self._power).reason in reasons
+            t for t in triples if judge([placed.card for placed in t], cards, self.power).reason in reasons
         ]
         return list(paint.pick(self._rng, wrong)) if wrong else []
 
     def _claim(self, t: float, seat: int, chosen: list[Placed]) -> float:
         rng, table = self._rng, self.table
         verdict = judge(
-            [placed.card for placed in chosen], [placed.card for placed in table.centre], self._power
+            [placed.card for placed in chosen], [placed.card for placed in table.centre], self.power
         )
         grabbed = t + paint.pick(rng, [rng.uniform(0.1, 0.5), rng.uniform(0.5, 1.5)])
         end = table.grab(grabbed, seat)

@@ -54,7 +54,7 @@ class PlayedTable:
         # Players sit at the left and right, each with a draw pile and a win pile before them.
         rows = {1: [0.0], 2: [-0.45, 0.45], 3: [-0.6, 0.0, 0.6]}
         sides = [(-1, y) for y in rows[(seats + 1) // 2]] + [(1, y) for y in rows.get(seats // 2, [])]
-        self._shoulders = [self._spot(side * 1.25, y * 2.2 + 0.3 * side * (y == 0)) for side, y in sides]
+        self._shoulders = [self._spot(side * 1.25, y * 2.2 if y else 0.3 * side) for side, y in sides]
         self._draw_piles = [self._spot(side * 0.87, y) - [0, self._gap / 2] for side, y in sides]
         self._win_piles = [pile + np.array([0, self._gap]) for pile in self._draw_piles]
         self._won: list[list[Placed]] = [[] for _ in sides]
@@ -116,7 +116,7 @@ class PlayedTable:
 
     def take(self, t: float, seat: int, cards: Sequence[Placed], won: bool) -> float:
         """Cards that are not `won` leave the picture in the hand."""
-        spots = [placed.laid.centre for placed in cards] + [self._win_piles[seat]] * won
+        spots = [placed.laid.centre for placed in cards] + ([self._win_piles[seat]] if won else [])
         reach = self._reach(t, seat, "flat", spots, rest=self._rng.uniform(0.12, 0.35))
         for number, placed in enumerate(cards):
             self._when(reach.times[2 * number + 2], partial(self.centre.remove, placed))
@@ -141,6 +141,14 @@ class PlayedTable:
         self._when(reach.times[2], partial(self.centre.remove, placed))
         self._when(reach.times[3], partial(self.centre.append, moved))
         return reach.times[-1]
+
+    def vanish(self, t: float, cards: Sequence[Placed], replacements: Sequence[Card] = ()) -> float:
+        """No hand is seen, as when the picture skips."""
+        for placed in cards:
+            self._when(t, partial(self.centre.remove, placed))
+        for placed, card in zip(cards, replacements, strict=False):
+            self._when(t, partial(self.centre.append, self._place(card, placed.laid.centre)))
+        return t
 
     def fine(self, t: float, seat: int) -> None:
         self._when(t, partial(self._won[seat].__delitem__, slice(-2, None)))
@@ -210,7 +218,7 @@ class PlayedTable:
         if self._backdrop is None:
             self._backdrop = self.view.backdrop(self._top, self._span, self._lay)
         image = self._backdrop.copy()
-        backs = [Laid(self._art.face(Card("back")), pile, 0.3) for pile in self._draw_piles] * self.can_flip
+        backs = [Laid(self._art.face(Card("back")), pile, 0.3) for pile in self._draw_piles if self.can_flip]
         face_up = [
             *filter(None, [self._power]),
             *(top for pile in self._won for top in pile[-3:]),

@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Image, Points
 from models.synthetic import paint
 from models.synthetic.paint import Colour, Rng
-from models.synthetic.tower.room import Camera
+from models.synthetic.tower.room import SideCamera
 
 # Smoothed lines are a pixel thick at least, which would flatter a ceiling seen edge-on.
 _OVERSAMPLING = 4
@@ -74,7 +74,7 @@ class Tower:
 class Sprite:
     """A tower drawn once, to be put in many frames."""
 
-    def __init__(self, camera: Camera, cards: CardSet, tower: Tower) -> None:
+    def __init__(self, camera: SideCamera, cards: CardSet, tower: Tower) -> None:
         faces = [
             (camera.project(corners + np.array([tower.x, 0, tower.z])), colour)
             for corners, colour in _faces(cards, tower, camera.height)

@@ -13,7 +13,7 @@ TABLE_BACK = 32.0
 
 
 @dataclass(frozen=True)
-class Camera:
+class SideCamera:
     size: tuple[int, int]
     height: float
     distance: float
@@ -22,14 +22,14 @@ class Camera:
     focal: float  # pixels
 
     @staticmethod
-    def random(rng: Rng, size: tuple[int, int], tower_height: float) -> "Camera":
+    def random(rng: Rng, size: tuple[int, int], tower_height: float) -> "SideCamera":
         """Somewhere from which a whole tower just fits, or fits with much to spare."""
         height, distance = rng.uniform(0.15, 0.8) * tower_height, rng.uniform(1.3, 2.6) * tower_height
         low, high = np.arctan2([-height, tower_height - height], distance)
         filled = rng.uniform(0.62, 0.82)
         focal = filled * size[1] / (2 * np.tan((high - low) / 2))
         pitch = (low + high) / 2 + (high - low) * rng.uniform(-0.04, 0.02)
-        return Camera(size, height, distance, float(pitch), rng.normal(0, 0.012), float(focal))
+        return SideCamera(size, height, distance, float(pitch), rng.normal(0, 0.012), float(focal))
 
     def project(self, points: Points | list[tuple[float, float, float]]) -> Points:
         x, y, z = (np.asarray(points, float) - (0, self.height, -self.distance)).T
@@ -65,7 +65,7 @@ class Person:
         hair = paint.hsv(30, rng.uniform(0.1, 0.7), rng.uniform(0.08, 0.7))
         return Person(paint.any_colour(rng), stripes, skin, hair, shoulders)
 
-    def draw(self, image: Image, camera: Camera, x: float, z: float) -> None:
+    def draw(self, image: Image, camera: SideCamera, x: float, z: float) -> None:
         def shape(outline: Points, y: float, colour: Colour) -> None:
             points = np.column_stack([outline + np.array([x, y]), np.full(len(outline), z)])
             paint.fill(image, camera.project(points), colour)
@@ -82,7 +82,7 @@ class Person:
 
 
 class Room:
-    def __init__(self, rng: Rng, camera: Camera) -> None:
+    def __init__(self, rng: Rng, camera: SideCamera) -> None:
         width, height = camera.size
         wall = paint.hsv(rng.uniform(0, 360), rng.uniform(0, 0.35), rng.uniform(0.45, 0.92))
         self.picture = paint.flat(height, width, wall)
@@ -111,7 +111,7 @@ class Room:
         cv2.copyTo(self.picture, self._table, image)
 
 
-def _furnish(image: Image, rng: Rng, camera: Camera, z: float) -> None:
+def _furnish(image: Image, rng: Rng, camera: SideCamera, z: float) -> None:
     x, y = rng.uniform(-1.1, 0.9) * camera.half_view(z), rng.uniform(-40, 90)
     width, height = rng.uniform(25, 90, 2).tolist()
     colour = paint.any_colour(rng)

@@ -12,7 +12,7 @@ from models.arrays import Floats, Image
 from models.synthetic import paint
 from models.synthetic.arms import draw_arm, random_arm
 from models.synthetic.tower.cards import CardSet, Sprite, Tower
-from models.synthetic.tower.room import TABLE_BACK, Camera, Person, Room
+from models.synthetic.tower.room import TABLE_BACK, Person, Room, SideCamera
 from models.synthetic.tower.script import REACH_TIME, FallenCard, Script, Stage
 from rules.tower.game import TOP_STOREY
 
@@ -48,7 +48,7 @@ class TowerSimulator:
         rng = np.random.default_rng(seed)
         self.players = tuple(players)
         self._cards = cards = CardSet.random(rng)
-        self._camera = camera = Camera.random(rng, size, TOP_STOREY * cards.storey + cards.pile)
+        self._camera = camera = SideCamera.random(rng, size, TOP_STOREY * cards.storey + cards.pile)
         self._room = Room(rng, camera)
         self._arms = [(random_arm(rng), rng.uniform(15, 45)) for _ in players]
         self._script = Script(rng, self.players, cards, 0.4 * camera.half_view(), tuple(heights or ()))
@@ -57,10 +57,10 @@ class TowerSimulator:
         self._times = [stage.t for stage in self._script.stages]
         self._sprite: tuple[Tower, Sprite] | None = None
 
+        unrest = 1.0 if disturbed else 0.0
+
         def moments(every: float) -> list[float]:
-            return sorted(
-                rng.uniform(0, self.duration, rng.poisson(disturbed * self.duration / every)).tolist()
-            )
+            return sorted(rng.uniform(0, self.duration, rng.poisson(unrest * self.duration / every)).tolist())
 
         self._walks = [
             _Walk(t, rng.uniform(2, 4), Person.random(rng, 70), paint.pick(rng, [90, -35], [3, 1]), side)
@@ -69,7 +69,7 @@ class TowerSimulator:
         ]
         self._lamps = [(t, self._lamp(rng)) for t in moments(110)]
         self._bumps = [(t, rng.normal(0, (0.012 * size[1], 0.012 * size[1], 0.4))) for t in moments(250)]
-        self._drift = disturbed * rng.uniform(0, 0.12)
+        self._drift = unrest * rng.uniform(0, 0.12)
         self._onlooker = Person.random(rng, rng.uniform(25, 35)) if disturbed and rng.random() < 0.4 else None
         self._seat = rng.uniform(-0.5, 0.5) * camera.half_view()
         self._shifts = [(t, rng.normal(0, 2.5)) for t in moments(14)]

@@ -61,10 +61,13 @@ class Judged(Event):
         return "overruled" if claim.overruled and claim.reason in ("ok", "unreadable") else claim.reason
 
     def words(self) -> str:
-        headline = " ".join(
-            filter(None, [wording.title(self.entry), self.player, wording.points(self.entry)])
+        claim = self.entry.claim
+        verdicts = {"valid": f"Valid {claim.type}", "false-alarm": f"False alarm ({self._reason})"}
+        who, cards = (
+            f" for {self.player}" if self.player else "",
+            " ".join(self.details()["cards"]) or "no cards",
         )
-        return " ".join([f"{headline}: {wording.reason(self.entry)}.", *self.details()["cards"]])
+        return f"{verdicts.get(claim.result, 'Unsure')}{who}: {cards}  ({wording.reason(self.entry)})"
 
     @property
     def sound(self) -> str | None:

@@ -4,7 +4,7 @@ from calibration.decks.deck import Deck
 from calibration.decks.examples import Example
 from referee.games.hands_up.centre.pieces import Piece
 from rules.hands_up.cards import Card
-from rules.hands_up.game import Game
+from rules.hands_up.game import HandsUpGame
 
 
 class Lessons:
@@ -17,7 +17,7 @@ class Lessons:
     def prepare(self, piece: Piece, card: Card) -> None:
         self._examples[piece.number, card] = Example.of(card, piece.sighting.close_up, correction=True)
 
-    def applied_to(self, deck: Deck, game: Game) -> Deck:
+    def applied_to(self, deck: Deck, game: HandsUpGame) -> Deck:
         """The same object if nothing changes."""
         if not self._examples:
             return deck

@@ -28,7 +28,7 @@ from rules.hands_up.events import (
     SetTotal,
     event_from_json,
 )
-from rules.hands_up.game import Game
+from rules.hands_up.game import HandsUpGame
 from rules.history import History, Step
 
 NAME = "hands-up"
@@ -42,23 +42,23 @@ _STEPS = {
 }
 
 
-class Scorebook(Book[GameEvent, Game]):
+class Scorebook(Book[GameEvent, HandsUpGame]):
     @staticmethod
     def of(plan: Plan) -> "Scorebook":
         """Raises InputError."""
         match plan.saved:
             case None:
-                return Scorebook(History(Game.new(plan.players, bool(plan.power))))
+                return Scorebook(History(HandsUpGame.new(plan.players, bool(plan.power))))
             case {"game": game, "players": list(players), "power": bool(power), "history": steps} if (
                 game == NAME
             ):
-                empty: History[GameEvent, Game] = History(Game.new(players, power))
+                empty: History[GameEvent, HandsUpGame] = History(HandsUpGame.new(players, power))
                 return Scorebook(empty.with_saved(steps, event_from_json))
         raise InputError("this is not a saved game of Hands Up!")
 
     def start_with(self, power: bool) -> None:
         """Set the mode from the power card. That is no step of the game, so it is not undone."""
-        empty: History[GameEvent, Game] = History(replace(self.history.start, power=power))
+        empty: History[GameEvent, HandsUpGame] = History(replace(self.history.start, power=power))
         self.history = empty.with_saved(self.history.to_json(lambda event: event), lambda event: event)
 
     def add(self, t: float, event: GameEvent, portraits: tuple[Image, ...] = ()) -> list[Event]:
@@ -81,7 +81,7 @@ class Scorebook(Book[GameEvent, Game]):
             return [BonusSettled(t, index, claim.bonus_taken)]
         return [self._judged(t, index, claim.result != before.claim.result, portraits)]
 
-    def describe(self, step: Step[GameEvent, Game]) -> tuple[str, str]:
+    def describe(self, step: Step[GameEvent, HandsUpGame]) -> tuple[str, str]:
         new, old = step.event, step.replaced
         if not isinstance(new, Claim):
             kind, words = _STEPS[type(new)]

@@ -11,14 +11,14 @@ from referee.games.hands_up.claims.naming import OpenClaim
 from referee.games.hands_up.coach import Answer, Missed
 from referee.play.session import GameView
 from rules.hands_up.events import Claim
-from rules.hands_up.game import Game
+from rules.hands_up.game import HandsUpGame
 from vision.cards.reading import Doubt
 from vision.tracking.table import Table
 
 
 @dataclass(frozen=True)
 class HandsUpView(GameView):
-    game: Game
+    game: HandsUpGame
     table: Table  # as the camera sees it
     colours: tuple[str, ...]  # of the deck
     area: Box | None

@@ -1,34 +1,11 @@
-"""Verdicts and doubts in words, for the window and the terminal alike."""
+"""Verdicts in words, for the window and the terminal alike."""
 
 from referee.words.cards import colour_name, kind_name
 from referee.words.catalogue import later, say
 from rules.hands_up.claims import Verdict
 from rules.hands_up.game import Entry
-from vision.cards.reading import Doubt
 
-_CAUSES = {
-    Doubt.TOO_SMALL: later("too small"),
-    Doubt.GLARE: later("glare"),
-    Doubt.COVERED: later("covered"),
-    Doubt.TOO_DARK: later("too dark"),
-    Doubt.FOREIGN: later("unknown"),
-}
-_CURES = {
-    Doubt.TOO_SMALL: later("bring the camera closer"),
-    Doubt.GLARE: later("move it out of the light"),
-    Doubt.COVERED: later("uncover it"),
-    Doubt.TOO_DARK: later("switch on a lamp"),
-    Doubt.FOREIGN: later("right-click to name it"),
-}
 _NUMBERS = {1: later("one"), 2: later("two"), 3: later("three")}
-
-
-def cause(doubt: Doubt) -> str:
-    return say(_CAUSES[doubt])
-
-
-def cause_and_cure(doubt: Doubt) -> str:
-    return f"{cause(doubt).capitalize()}: {say(_CURES[doubt])}"
 
 
 def title(entry: Entry) -> str:

@@ -184,7 +184,7 @@ def _coverage(size: tuple[int, int], radius: int, border: int = 0) -> Image:
     depth = np.where(
         np.outer(past, past) > 0, radius - np.hypot.outer(past, past), np.minimum.outer(steps, steps)
     )
-    cover = (depth + 0.5).clip(0, 1) - bool(border) * (depth + 0.5 - border).clip(0, 1)
+    cover = (depth + 0.5).clip(0, 1) - ((depth + 0.5 - border).clip(0, 1) if border else 0)
     columns, rows = (np.minimum(np.arange(side), np.arange(side)[::-1]).clip(0, reach) for side in size)
     return np.asarray((cover * 255).astype(np.uint8)[rows][:, columns])
 

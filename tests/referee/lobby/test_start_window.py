@@ -7,12 +7,12 @@ import pytest
 
 from calibration.decks.library import BUILTIN, load_deck, save_deck
 from referee.lobby import start
-from referee.play.plan import HANDS_UP, TOWER, Plan
+from referee.play.plan import Plan
 from referee.sources.live import Status
 from referee.storage.settings import load_settings
 from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
-from tests.referee.tabletop import THEFT
+from tests.referee.tabletop import HANDS_UP, THEFT, TOWER
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def window(driver, monkeypatch):
 
 def test_space_alone_starts_a_game(window):
     window.press("space")
-    game = window.screen.session.ledger.game
+    game = window.view.game
     assert (game.players, game.power) == (("Player 1", "Player 2"), False)
 
 
@@ -36,7 +36,7 @@ def test_names_and_power_are_used_and_remembered(window):
     window.type("../Łukasz")
     window.choose("On")
     window.press("return")
-    game, settings = window.screen.session.ledger.game, load_settings()[0]
+    game, settings = window.view.game, load_settings()[0]
     assert game.players == settings.players == ("Zoë", "../Łukasz", "Player 3")
     assert game.power and settings.power
 
@@ -80,7 +80,7 @@ def test_an_area_that_is_set_during_a_game_applies_at_once(window):
     window.press("return", "c")
     window.app.remember(area=(0.1, 0.1, 0.9, 0.5))
     window.press("return")
-    assert window.screen.session.centre.area == (0.1, 0.1, 0.9, 0.5)
+    assert window.view.area == (0.1, 0.1, 0.9, 0.5)
 
 
 def test_a_whole_game_of_kaartenhuis_by_the_keys(window):

@@ -7,15 +7,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import filelock
 import pygame
 
 from referee.cli import main
 from referee.lobby.launcher import Launcher
-from referee.play.match import Recordings
-from referee.play.plan import HANDS_UP, TOWER, Plan
+from referee.play.plan import Plan
 from referee.sources.live import Status
+from referee.storage.recording import Recordings
 from referee.storage.saves import unfinished_games
-from tests.referee.tabletop import CARDS, THEFT, WRONG
+from tests.referee.sources.test_live_source import eventually
+from tests.referee.tabletop import CARDS, HANDS_UP, THEFT, TOWER, WRONG
 
 ROOT = Path(__file__).resolve().parents[3]
 _START = "from tests.referee.tabletop import *\ndriver = Driver()\ndriver.play()\ndriver.claim(THEFT)\n"
@@ -92,6 +94,35 @@ def test_a_full_disk_is_reported_and_the_game_goes_on(driver, monkeypatch):
     assert driver.scores == [4, 0]
 
 
+def test_steps_made_while_the_disk_was_full_are_saved_once_it_has_room(driver, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    driver.play(game=TOWER)
+    driver.press("space")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        driver.press("space", "space", "space")
+        eventually(lambda: driver.wait(0.05, 0.05) or "No space left" in driver.text)
+    driver.app.quit()
+    assert [offer.scores for offer in driver.launcher.offers(Plan(TOWER, ("A",)))] == [(4, 6)]
+
+
+def test_a_game_in_a_read_only_folder_resumes_unsaved(driver, monkeypatch):
+    def refuse(path, *_, **__):
+        raise PermissionError(errno.EACCES, "Permission denied", str(path))
+
+    driver.play(power=True)
+    driver.claim(THEFT)
+    driver.app.quit()
+    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)  # root, as in CI, may write anywhere
+    monkeypatch.setattr(os, "fsync", refuse)
+    driver.app.push(driver.launcher.resume(*driver.launcher.offers(Plan(HANDS_UP, ("A",)))))
+    driver.press("l")
+    assert driver.scores == [3, 0] and "The counts and the colours fit" in driver.text
+    assert eventually(lambda: driver.wait(0.05, 0.05) or "Permission denied" in driver.text)
+
+
 def test_a_finished_game_is_not_offered(driver):
     driver.play()
     driver.claim(THEFT)
@@ -107,7 +138,7 @@ def test_a_saved_game_that_makes_no_sense_is_set_aside(driver, home):
         json.dumps({"version": 1, "game": "tower", "saved_at": 1.0, "finished": False, "state": state})
     )
     assert driver.launcher.offers(Plan(TOWER, ("A",))) == []
-    assert "set aside" in next(iter(driver.app.notices))
+    assert "set aside" in next(iter(driver.app.notices.values()))[0]
     assert path.with_name("game.json.damaged").exists()
 
 
@@ -115,8 +146,7 @@ def record(driver, path, play, **plan):
     """The events of a live game."""
     driver.launcher = Launcher(driver.app, Recordings(path))
     screen, events = driver.launcher.play(Plan(players=("Zoë", "Łukasz", "Sam"), **plan)), []
-    noticed = screen.noticed
-    screen.noticed = lambda event: (events.append(event), noticed(event))
+    screen.match.listeners.append(lambda event: events.append(event.to_json()))
     driver.app.push(screen)
     driver.wait(1.5)
     play()

@@ -3,8 +3,7 @@ import json
 import pytest
 from hypothesis import given
 
-from referee.play.session import Input
-from referee.storage.inputs import input_line, read_inputs
+from referee.storage.inputs import Input, input_line, read_inputs
 from rules.errors import InputError
 from tests.fuzzing import damaged_bytes, damaged_json
 

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from referee.play.session import Input
+from referee.play.playback import play_back
 from referee.sources import matroska
 from referee.sources.frame import Frame
 from referee.sources.video import video_frames
 from referee.storage import recording
-from referee.storage.inputs import read_inputs
-from referee.storage.recording import Recorder, play_back
+from referee.storage.inputs import Input, read_inputs
+from referee.storage.recording import Recorder
 from rules.errors import InputError
 from tests.fuzzing import damaged_bytes
 from tests.referee.sources.test_live_source import eventually

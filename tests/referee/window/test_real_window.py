@@ -66,7 +66,9 @@ def referee(*arguments):
 def saved_steps(home):
     paths = list(home.glob("games/*/game.json"))
     return (
-        [event for _, event in json.loads(paths[0].read_text())["state"]["history"]["steps"]] if paths else []
+        [event for _, event, *_ in json.loads(paths[0].read_text())["state"]["history"]["steps"]]
+        if paths
+        else []
     )
 
 

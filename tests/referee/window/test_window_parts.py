@@ -1,18 +1,13 @@
-"""Keys, languages, lettering and wording."""
-
-from itertools import combinations
+"""Keys, languages and lettering."""
 
 import pygame
 import pytest
 
-from referee.games.hands_up.wording import reason
+from referee.window.language import speak
 from referee.window.toolkit import lettering, theme
 from referee.window.toolkit.keys import key_name
 from referee.window.toolkit.sounds import Sounds
-from referee.words import catalogue as words
-from rules.hands_up.cards import Card
-from rules.hands_up.claims import judge
-from rules.hands_up.game import Claim, play
+from referee.words.catalogue import language
 
 
 @pytest.mark.parametrize(
@@ -37,7 +32,8 @@ def test_key_names(driver, key, scancode, mod, name):
 @pytest.mark.parametrize(("system", "chosen"), [("nl_BE.UTF-8", "nl"), ("fy:nl:en", "nl"), ("fr_FR", "en")])
 def test_the_language_follows_the_system(monkeypatch, system, chosen):
     monkeypatch.setenv("LANGUAGE", system)
-    assert words.system_language() == chosen
+    speak(None)
+    assert language() == chosen
 
 
 def test_accented_letters_have_their_own_shapes():
@@ -46,6 +42,10 @@ def test_accented_letters_have_their_own_shapes():
         for letter in "ŁLëeЖ\uffff"
     }
     assert len(drawn) == 6
+
+
+def test_a_name_with_bytes_that_are_no_text_is_still_drawn():
+    assert lettering.render("caf\udce9.deck", 30, theme.TEXT, False).get_width() > 100
 
 
 def test_a_long_name_is_made_to_fit():
@@ -58,23 +58,3 @@ def test_no_sound_device_is_no_fault(monkeypatch):
     sounds = Sounds()
     sounds.play("valid")
     assert not sounds.available
-
-
-@pytest.mark.parametrize("power", [False, True])
-def test_every_reason_has_words_in_both_languages(power):
-    texts = [
-        "thief:red:1",
-        "thief:blue:2",
-        "fingerprint:red:2",
-        "diamond:red:3",
-        "diamond:blue:2",
-        "camera:red",
-    ]
-    cards = list(map(Card.parse, texts))
-    for claim in (*combinations(cards, 2), *combinations([*cards, None], 3)):
-        verdict = judge(claim, cards, power)
-        entry = play(["A"], power, [Claim.judged(verdict)]).log[0]
-        words.set_language("nl")
-        dutch = reason(entry, verdict)
-        words.set_language("en")
-        assert reason(entry, verdict).lower() == verdict.message.lower() != dutch.lower()

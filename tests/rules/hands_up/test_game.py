@@ -1,13 +1,13 @@
 import json
 from dataclasses import replace
+from functools import reduce
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.errors import InputError
-from rules.hands_up.claims import judge
-from rules.hands_up.game import (
+from rules.hands_up.events import (
     Claim,
     CountThieves,
     Flip,
@@ -15,15 +15,21 @@ from rules.hands_up.game import (
     SetTotal,
     event_from_json,
     event_to_json,
-    play,
 )
+from rules.hands_up.game import HandsUpGame
 from rules.history import History
 from tests.fuzzing import damaged_json
 from tests.rules.hands_up.test_claims import CLASH, GOOD, cards
 
 
-def claim(seat, named=GOOD, others="", power=True):
-    return Claim.judged(judge(cards(named), cards(f"{named} {others}"), power), seat)
+def numbered(seat, named=GOOD, others="", power=True):
+    table = dict(enumerate(cards(f"{named} {others}")))
+    return replace(Claim.judged(range(len(cards(named))), table, power), seat=seat)
+
+
+def claim(*arguments, **options):
+    """Of cards that no other claim has."""
+    return replace(numbered(*arguments, **options), numbers=(), bonus_number=None, table=())
 
 
 def alarm(seat):
@@ -31,12 +37,12 @@ def alarm(seat):
 
 
 def game(*events, power=True):
-    return play("ABC", power, events)
+    return reduce(HandsUpGame.after, events, HandsUpGame.new("ABC", power))
 
 
 seats = st.integers(0, 2)
 claims = st.builds(
-    claim,
+    numbered,
     seats | st.none(),
     st.sampled_from([GOOD, CLASH, "cr tr2", "tr1 ?", ""]),
     st.sampled_from(["", "L"]),
@@ -68,23 +74,23 @@ def test_the_bonus_is_a_choice_only_with_the_power_off():
 @pytest.mark.parametrize(("before", "after"), [(5, 3), (1, 0), (0, 0)])
 def test_a_fine_leaves_no_debt_but_always_locks_out(before, after):
     state = game(SetTotal(0, before), alarm(0))
-    assert (state.scores[0], state.log[0].points, state.locked_out) == (after, after - before, {0})
+    assert (state.scores[0], state.log.last.points, state.locked_out) == (after, after - before, {0})
 
 
 def test_a_lock_out_voids_grabs_until_the_next_flip():
     state = game(Flip(), claim(0), alarm(0), claim(1), alarm(0), claim(0, "cr tr1"), Flip(), claim(0))
     assert [entry.void for entry in state.log] == [False, False, False, True, True, False]
-    assert (state.scores, state.round, state.log[-1].index) == ((4, 3, 0), 2, 7)
+    assert (state.scores, state.round, state.log.last.index) == ((4, 3, 0), 2, 7)
 
 
 def test_the_round_ends_only_when_all_are_locked_out():
     assert game(alarm(0), alarm(1), claim(2)).scores == (0, 0, 3)
     state = game(alarm(0), alarm(1), alarm(2), claim(None))
-    assert state.all_locked_out and state.log[-1].void and not state.unassigned
+    assert state.all_locked_out and state.log.last.void and not state.unassigned
 
 
 def test_a_seat_assigned_later_counts_from_the_moment_of_the_claim():
-    history = History().add(alarm(None)).add(claim(0))
+    history = History(game()).add(alarm(None)).add(claim(0))
     assert [entry.index for entry in game(*history.events).unassigned] == [0]
     history = history.replace(0, alarm(0))
     assert game(*history.events).scores[0] == 0
@@ -118,6 +124,10 @@ def test_a_tied_player_who_was_fined_must_count():
     assert [game(*tied, CountThieves(0, n)).winners for n in (1, 2, 3)] == [(1,), (0, 1), (0,)]
 
 
+def test_a_card_is_won_only_once():
+    assert game(numbered(0, others="L"), numbered(1, others="L")).scores == (4, 0, 0)
+
+
 def test_a_seat_must_exist():
     with pytest.raises(InputError, match="no seat 4"):
         game(alarm(3))
@@ -131,7 +141,7 @@ def test_any_game_has_a_winner_and_survives_saving(played):
     assert [event_from_json(json.loads(json.dumps(event_to_json(event)))) for event in played] == played
 
 
-@given(damaged_json(event_to_json(claim(0, others="L"))) | damaged_json(event_to_json(SetTotal(0, 1))))
+@given(damaged_json(event_to_json(numbered(0, others="L"))) | damaged_json(event_to_json(SetTotal(0, 1))))
 def test_a_damaged_event_is_refused_or_playable(value):
     try:
         state = game(event_from_json(value))

@@ -1,4 +1,5 @@
 import json
+from functools import reduce
 
 import pytest
 from hypothesis import given
@@ -14,13 +15,15 @@ from rules.tower.game import (
     TowerGame,
     event_from_json,
     event_to_json,
-    history_from_json,
-    play,
 )
 
 SHORT_ENDINGS = [Ending.COLLAPSE, Ending.ACCIDENT, Ending.OUT_OF_CARDS]
 # For each player one round: how high its tower got, and why it stopped if that is under 13.
 games = st.lists(st.tuples(st.integers(0, 13), st.sampled_from(SHORT_ENDINGS)), min_size=1, max_size=6)
+
+
+def play(players, events):
+    return reduce(TowerGame.after, events, TowerGame.new(players))
 
 
 def events_of(rounds):
@@ -103,7 +106,10 @@ def test_damaged_events_are_refused(value):
 
 
 def test_a_history_that_could_be_redone_past_the_end_is_refused():
-    history = History().add(Ended()).add(Built()).undo()
-    assert history_from_json("AB", history.to_json(event_to_json)) == history
+    history = History(TowerGame.new("AB")).add(Ended()).add(Built()).undo()
+    saved = history.to_json(event_to_json)
+    assert (
+        History(TowerGame.new("AB")).with_saved(saved, event_from_json).redo().state == history.redo().state
+    )
     with pytest.raises(InputError, match="over"):
-        history_from_json("A", history.to_json(event_to_json))
+        History(TowerGame.new("A")).with_saved(saved, event_from_json)

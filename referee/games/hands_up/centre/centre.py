@@ -15,7 +15,7 @@ from referee.games.hands_up.centre.ground import Ground
 from referee.games.hands_up.centre.memory import Memory, Remembered
 from referee.games.hands_up.centre.pieces import Piece, Place
 from rules.hands_up.cards import Card
-from rules.hands_up.game import Game
+from rules.hands_up.game import HandsUpGame
 from vision.cards.reading import Doubt
 from vision.tracking.table import State, Table, TableCard
 
@@ -66,7 +66,7 @@ class Centre:
         ]
         return Memory(self._memory.next_number, cards + self._memory.cards)
 
-    def see(self, t: float, table: Table, game: Game) -> list[Piece]:
+    def see(self, t: float, table: Table, game: HandsUpGame) -> list[Piece]:
         """Gives the cards that are new to the centre."""
         self.table, self._ground.drift = table, table.drift
         self._follow_tracks(t, game)
@@ -78,7 +78,7 @@ class Centre:
         self.refresh(game)
         return self._arrivals()
 
-    def refresh(self, game: Game) -> None:
+    def refresh(self, game: HandsUpGame) -> None:
         """After the game has changed."""
         self.pieces = {record.number: self._piece(record, game) for record in self._records.values()}
 
@@ -88,7 +88,7 @@ class Centre:
             if record.number in numbers:
                 record.lifted_from = None
 
-    def _follow_tracks(self, t: float, game: Game) -> None:
+    def _follow_tracks(self, t: float, game: HandsUpGame) -> None:
         sightings = {card.track: card for card in self.table.cards}
         # A card that shows again where it lay was never moved.
         self._superseded = {
@@ -112,7 +112,7 @@ class Centre:
         (self._ground.add_pile if old.piled else self._ground.add_flip)(sighting.shape)
         return _Record(old.number, sighting, old.piled, arrived=True)
 
-    def _identified(self, t: float, sighting: TableCard, game: Game) -> _Record:
+    def _identified(self, t: float, sighting: TableCard, game: HandsUpGame) -> _Record:
         on_pile, outside = self._ground.on_pile(sighting.shape), self._ground.outside(sighting.shape)
         for old in self._left_with_face(sighting):
             won, away_for = game.is_won(old.number), t - old.sighting.since
@@ -136,7 +136,7 @@ class Centre:
         piled = on_pile or (carried_off and won)
         return _Record(old.number, sighting, piled, lifted, arrived=True, presumed=won and not on_pile)
 
-    def _reconsider(self, t: float, record: _Record, game: Game) -> None:
+    def _reconsider(self, t: float, record: _Record, game: HandsUpGame) -> None:
         sighting, age = record.sighting, t - record.sighting.born
         if self._records.get(sighting.track) is not record or not sighting.state.lying:
             return
@@ -154,7 +154,7 @@ class Centre:
         elif included is False or (record.piled and not record.presumed):
             self._ground.add_pile(sighting.shape)
 
-    def _join_late_departure(self, record: _Record, game: Game) -> None:
+    def _join_late_departure(self, record: _Record, game: HandsUpGame) -> None:
         """A moved card may be seen in its new place before the hand has left the old one."""
         if self._came_with(record, _TOGETHER) or game.is_won(record.number):
             return
@@ -187,7 +187,7 @@ class Centre:
                 arrived.append(piece)
         return arrived
 
-    def _piece(self, record: _Record, game: Game) -> Piece:
+    def _piece(self, record: _Record, game: HandsUpGame) -> Piece:
         corrected = game.corrections.get(record.number)
         correction, won = corrected.card if corrected else None, game.is_won(record.number)
         included, sighting = game.included.get(record.number), record.sighting
@@ -229,7 +229,7 @@ def _alien(sighting: TableCard) -> bool:
     return not seen.sure and not spoilt and seen.likeness < threshold("alien_likeness")
 
 
-def _pile_expected(t: float, sighting: TableCard, game: Game) -> bool:
+def _pile_expected(t: float, sighting: TableCard, game: HandsUpGame) -> bool:
     """A fine puts any two cards on the discard pile (H19); a fan of won cards may be hard to read."""
     last = game.log.last
     if last is None or not 0 <= t - last.claim.t < _ON_THE_WAY:

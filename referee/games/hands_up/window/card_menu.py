@@ -7,8 +7,8 @@ from typing import Any
 from pygame import FRect as Rect
 
 from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.doubts import cause_and_cure
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.wording import cause_and_cure
 from referee.window.screens.game import Items
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 import numpy as np
 from pygame import FRect as Rect
 
-from referee.games.hands_up.wording import cause
+from referee.games.hands_up.doubts import cause
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.picture import Viewport

@@ -8,6 +8,7 @@ from referee.games.hands_up import wording
 from referee.games.hands_up.centre.pieces import Piece, Place
 from referee.games.hands_up.claims.naming import CLOCK, OpenClaim
 from referee.games.hands_up.coach import Answer
+from referee.games.hands_up.doubts import cause_and_cure
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.looks import look
 from referee.window.toolkit import theme
@@ -104,7 +105,7 @@ def _cure(view: HandsUpView, pieces: Iterable[Piece]) -> str:
     if view.table.trouble:
         return remedy(view.table.trouble)
     doubt = next(filter(None, (piece.reading.doubt for piece in pieces)), None)
-    return wording.cause_and_cure(doubt) if doubt else ""
+    return cause_and_cure(doubt) if doubt else ""
 
 
 def _who_claimed(view: HandsUpView) -> str:

@@ -1,5 +1,6 @@
 """A simulated table and a referee that watches it through its pixels."""
 
+import json
 from functools import cache
 
 import numpy as np
@@ -10,8 +11,10 @@ from models.synthetic import paint, tables
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.played_table import PlayedTable
 from models.synthetic.cards.stage import View
+from referee.games.hands_up.centre.pieces import Place
 from referee.games.hands_up.session import HandsUpSession
-from referee.play.session import Input
+from referee.play.plan import Plan
+from referee.storage.inputs import Input
 from rules.hands_up.cards import Card
 
 THEFT = ["thief:red:1", "fingerprint:blue:2", "diamond:yellow:3"]
@@ -25,21 +28,29 @@ def builtin():
     return read_deck(BUILTIN_FILE)[0]
 
 
+def names(pieces):
+    return sorted(str(piece.card) for piece in pieces)
+
+
 class Evening:
-    def __init__(self, cards=(*THEFT, *OTHERS), power=True, players="ABC", power_card=False, **options):
+    def __init__(
+        self, cards=(*THEFT, *OTHERS), power=True, players="ABC", power_card=False, deck=None, **options
+    ):
         rng = np.random.default_rng(5)
         top = tables.wood(rng, paint.hsv(25, 0.5, 0.55))
         view = View(800, 450, 62, slant=10, distance=16)
         self.table = PlayedTable(rng, BuiltinDeck(), 3, power_card, view, top, tempo=1.3)
-        self.session = HandsUpSession(builtin(), list(players), power, **options)
-        self.t, self.events, self.filter = 0.0, [], lambda frame: frame
+        self.session = HandsUpSession(
+            Plan("hands-up", tuple(players), power=power, **options), deck or builtin()
+        )
+        self.t, self.events, self.filter = 0.0, [], lambda t, frame: frame
         self.until(0.3)
         self.flip(*cards)
 
     def until(self, end):
         while self.t < end:
             self.t = round(self.t + 0.1, 1)
-            self.events += self.session.see(self.t, self.filter(self.table.frame(self.t)))
+            self.events += self.session.see(self.t, self.filter(self.t, self.table.frame(self.t)))
 
     def wait(self, seconds):
         self.until(self.t + seconds)
@@ -74,8 +85,17 @@ class Evening:
         self.press("space", seat)
         self.click(names)
 
+    def resume(self):
+        saved = json.loads(json.dumps(self.session.snapshot()()))
+        self.session = HandsUpSession(Plan("hands-up", tuple(saved["players"]), saved=saved), builtin())
+        self.wait(1)
+
+    @property
+    def view(self):
+        return self.session.view()
+
     def sent(self, name):
-        return [event for event in self.events if event["event"] == name]
+        return [event.to_json() for event in self.events if event.name == name]
 
     @property
     def verdicts(self):
@@ -83,8 +103,8 @@ class Evening:
 
     @property
     def scores(self):
-        return self.session.ledger.game.scores
+        return self.view.scores
 
     @property
     def in_play(self):
-        return sorted(str(track.card) for track in self.session.centre.lying)
+        return names(self.view.at(Place.CENTRE))

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Evening
+from referee.games.hands_up.centre.pieces import Place
+from rules.hands_up.cards import Card
+from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Evening, names
 
 
 def test_clicked_cards_are_judged_and_scored():
@@ -16,12 +18,12 @@ def test_clicked_cards_are_judged_and_scored():
         ("valid", "ok", "C"),
     ]
     assert evening.scores == (0, 0, 3)
-    assert evening.session.ledger.game.locked_out == {0, 1}
+    assert evening.view.game.locked_out == {0, 1}
 
 
 def test_letters_name_cards_and_escape_cancels():
     evening = Evening()
-    letters = {str(track.card): letter for track, letter in evening.session.centre.letters.items()}
+    letters = {str(piece.card): evening.view.letters[piece.number] for piece in evening.view.open_cards}
     evening.press("space", letters[OTHERS[0]], "escape", "space", *(letters[name] for name in THEFT))
     assert evening.verdicts == [("valid", "ok", None)]
 
@@ -46,7 +48,7 @@ def test_pointing_counts_even_before_a_late_space_and_taking_then_starts_nothing
     evening.click(THEFT)
     evening.take(THEFT)
     assert len(evening.verdicts) == 1
-    assert evening.session.judging.claim is None
+    assert evening.view.claim is None
     assert evening.in_play == sorted(OTHERS)
 
 
@@ -60,7 +62,7 @@ def test_a_resting_hand_names_nothing_and_takes_nothing():
     evening = Evening()
     evening.press("space")
     evening.until(evening.table.rest_hand(evening.t, 1, evening.placed(THEFT), 4) + 1)
-    assert evening.session.judging.claim.named == []
+    assert evening.view.claim.named == ()
     assert evening.in_play == sorted(THEFT + OTHERS)
     assert evening.verdicts == []
 
@@ -79,20 +81,52 @@ def test_a_take_with_no_key_is_judged_and_a_late_space_belongs_to_it():
     evening.take(THEFT)
     evening.press("space", "1")
     assert evening.verdicts == [("valid", "ok", None), ("valid", "ok", "A")]
-    assert evening.session.judging.claim is None
+    assert evening.view.claim is None
     assert evening.in_play == sorted(OTHERS)  # the win pile is in view, and does not count
-    assert THEFT[2] in [str(track.card) for track in evening.session.centre.ignored]
+    assert THEFT[2] in names(evening.view.at(Place.ASIDE))
 
 
-def test_a_wrong_take_shows_where_the_cards_go_back_and_their_return_is_no_flip():
+@pytest.mark.parametrize(("keys", "verdicts"), [("", []), ("2", [("false-alarm", "counts", "B")])])
+def test_a_wrong_take_is_asked_back_and_fined_only_if_a_digit_confirms_it(keys, verdicts):
     evening = Evening()
     cards = evening.take(WRONG_COUNTS, won=False)
-    assert evening.verdicts == [("false-alarm", "counts", None)]
-    assert sorted(str(track.card) for track in evening.session.judging.go_back) == sorted(WRONG_COUNTS)
+    assert [sorted(event["cards"]) for event in evening.sent("put-back")] == [sorted(WRONG_COUNTS)]
+    evening.press(*keys)
+    assert names(evening.view.go_back) == sorted(WRONG_COUNTS)
     evening.until(evening.table.put_back(evening.t, 0, cards) + 1)
-    assert evening.session.judging.go_back == []
+    assert evening.view.go_back == ()
     assert evening.in_play == sorted(THEFT + OTHERS)
-    assert len(evening.sent("round")) == len(evening.verdicts) == 1
+    assert (len(evening.sent("round")), evening.verdicts) == (1, verdicts)
+
+
+def test_a_wrong_claim_that_is_only_pointed_at_is_fined():
+    evening = Evening()
+    evening.press("space", "2")
+    evening.point(WRONG_COUNTS)
+    evening.wait(2)
+    assert evening.verdicts == [("false-alarm", "counts", "B")]
+
+
+def test_a_finger_on_another_card_does_not_spoil_the_clicked_ones():
+    evening = Evening()
+    evening.claim("1", THEFT[:2])
+    evening.point([OTHERS[0]])
+    evening.wait(2)
+    evening.click(THEFT[2:])
+    assert evening.verdicts == [("valid", "ok", "A")]
+
+
+@pytest.mark.parametrize("cards", [THEFT, WRONG_COUNTS])
+@pytest.mark.parametrize("swapped", [False, True])
+def test_cards_that_vanish_or_are_swapped_give_no_verdict(cards, swapped):
+    evening = Evening()
+    evening.press("space", "1")
+    evening.until(
+        evening.table.vanish(evening.t, evening.placed(cards), [Card("camera", "red")] * 3 if swapped else [])
+        + 4
+    )
+    assert not set(cards) & set(evening.in_play)
+    assert evening.verdicts == evening.sent("put-back") == []
 
 
 def test_the_lights_out_goes_with_a_theft_and_colour_counts_again():

@@ -15,15 +15,24 @@ from models.synthetic.cards.game import RandomGame
 from models.synthetic.cards.played_table import Placed
 from models.synthetic.cards.stage import Laid
 from referee.games.hands_up.session import HandsUpSession
-from referee.play.session import Input
+from referee.play.plan import Plan
+from referee.storage.inputs import Input
 from rules.hands_up.cards import Card
-from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Evening, builtin
+from tests.referee.games.hands_up.evening import (
+    OTHERS,
+    THEFT,
+    WRONG_COLOURS,
+    WRONG_COUNTS,
+    Evening,
+    builtin,
+    names,
+)
 
 
 def test_a_short_game_with_an_unseen_deck_and_claims_made_by_taking():
     rng, art, deck = unseen_deck(1)
     game = RandomGame(rng, art, seats=5, power=True, width=960)
-    events = whole_games.referee(game, deck, seats=5, power=True, most_rounds=4)
+    events = whole_games.referee(game, deck, game.frames(whole_games.RATE, most_rounds=4))
     assert len(game.claims) >= 4
     assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
     assert sum(event["event"] == "round" for event in events) == 4
@@ -38,19 +47,19 @@ def test_twins_stay_apart_and_a_flip_ends_a_lock_out():
     evening.flip(*THEFT)  # the twins of cards just won are no win pile
     assert len(evening.in_play) == 5
     assert [event["number"] for event in evening.sent("round")] == [1, 2]
-    assert not evening.session.ledger.game.locked_out
+    assert not evening.view.game.locked_out
 
 
 @pytest.mark.parametrize("upset", ["switch_lamp", "bump", "resize"])
 def test_a_lamp_a_bump_or_a_new_picture_size_is_no_flip_and_no_claim(upset):
     evening = Evening()
-    before = set(evening.session.centre.lying)
+    before = {piece.number for piece in evening.view.open_cards}
     if upset == "resize":
-        evening.filter = lambda frame: cv2.resize(frame, (1120, 630))
+        evening.filter = lambda t, frame: cv2.resize(frame, (1120, 630))
     else:
         getattr(evening.table, upset)(evening.t)
     evening.wait(2)
-    assert set(evening.session.centre.lying) == before
+    assert {piece.number for piece in evening.view.open_cards} == before
     evening.take(THEFT)
     assert evening.verdicts == [("valid", "ok", None)]
     assert len(evening.sent("round")) == 1
@@ -69,7 +78,7 @@ def test_moving_cards_is_no_claim():
 @pytest.mark.parametrize(("power", "expected"), [(None, True), (False, False)])
 def test_the_power_card_sets_the_mode_unless_the_players_did(power, expected):
     evening = Evening(power=power, power_card=True)
-    assert evening.session.ledger.game.power is expected
+    assert evening.view.game.power is expected
     assert evening.in_play == sorted(THEFT + OTHERS)
 
 
@@ -90,7 +99,7 @@ def test_asking_again_shows_one_card_and_then_the_theft():
 def test_a_theft_left_lying_is_shown_after_the_game():
     evening = Evening([*THEFT, OTHERS[0]])
     evening.session.finish(evening.t)
-    assert [sorted(map(str, missed.cards)) for missed in evening.session.coach.missed] == [sorted(THEFT)]
+    assert [names(evening.view.numbered(missed.numbers)) for missed in evening.view.missed] == [sorted(THEFT)]
 
 
 def test_the_solo_trainer_times_the_player():
@@ -99,7 +108,7 @@ def test_the_solo_trainer_times_the_player():
     evening.press("space")
     evening.click(THEFT)
     assert evening.scores == (3,)
-    assert evening.session.coach.times == [pytest.approx(3.7, abs=0.7)]
+    assert evening.view.times == (pytest.approx(3.7, abs=0.7),)
 
 
 def test_a_correction_judges_again_teaches_the_deck_and_can_be_taken_back():
@@ -122,12 +131,8 @@ def test_an_excluded_lights_out_does_not_darken_the_table():
 
 
 def test_an_unreadable_card_blocks_a_rejection_on_colour_and_nothing_left():
-    evening = Evening(WRONG_COLOURS)
-    stranger = evening.table.flip(evening.t, [Card("lights-out")])
-    evening.session.tracker.use(
-        builtin().without([e for e in builtin().examples if not e.card.colour]).recogniser
-    )
-    evening.until(stranger + 1)
+    deck = builtin().without([example for example in builtin().examples if not example.card.colour])
+    evening = Evening([*WRONG_COLOURS, "lights-out"], deck=deck)
     evening.claim("1", WRONG_COLOURS)
     evening.press("q")
     assert evening.verdicts == [("unsure", "unreadable", "A")]
@@ -144,10 +149,9 @@ def test_undo_redo_overrule_and_resume():
     evening.act("set-total", seat=1, total=7)
     evening.press("o")
     assert evening.scores == (0, 7, 0)
-    evening.session = HandsUpSession.resume(json.loads(json.dumps(evening.session.saved())), builtin())
-    evening.wait(1)
+    evening.resume()
     assert evening.scores == (0, 7, 0)
-    assert evening.session.ledger.game.locked_out == {0}  # seeing the table again is no flip
+    assert evening.view.game.locked_out == {0}  # seeing the table again is no flip
     assert evening.in_play == sorted(THEFT + OTHERS)
 
 
@@ -166,14 +170,15 @@ ACTIONS = st.fixed_dictionaries({"name": st.sampled_from(NAMES)}, optional=dict.
 
 @given(st.lists(st.sampled_from(KEYS) | ACTIONS, max_size=25))
 def test_any_inputs_leave_a_game_that_saves_and_resumes(inputs):
-    session = HandsUpSession(builtin(), ["A", "B"], True)
+    session = HandsUpSession(Plan("hands-up", ("A", "B"), power=True), builtin())
     for t, given_ in enumerate(inputs):
-        json.dumps(
-            session.handle(Input(t, key=given_) if isinstance(given_, str) else Input(t, action=given_))
-        )
-    resumed = HandsUpSession.resume(json.loads(json.dumps(session.saved())), builtin())
-    assert resumed.ledger.game == session.ledger.game
-    assert min(resumed.ledger.game.scores) >= 0
+        events = session.handle(Input(t, key=given_) if isinstance(given_, str) else Input(t, action=given_))
+        assert all(json.dumps(event.to_json()) and event.words() for event in events)
+    resumed = HandsUpSession(
+        Plan("hands-up", ("A",), saved=json.loads(json.dumps(session.snapshot()()))), builtin()
+    )
+    assert resumed.view().game == session.view().game
+    assert min(resumed.view().scores) >= 0
 
 
 def test_something_like_no_card_of_the_deck_blocks_nothing_and_spoils_no_take():
@@ -183,7 +188,7 @@ def test_something_like_no_card_of_the_deck_blocks_nothing_and_spoils_no_take():
     )
     evening.table.centre.append(coaster)
     evening.flip("camera:red", "camera:blue")
-    assert len(evening.session.centre.lying) == 8
+    assert len(evening.in_play) == 8
     evening.claim("1", WRONG_COLOURS)
     evening.take(["back", *THEFT], seat=1)
     assert evening.verdicts == [("false-alarm", "colours", "A"), ("valid", "ok", None)]

@@ -1,12 +1,15 @@
 """Hands Up! through the window's own events, on a table that the real models read."""
 
+import numpy as np
 import pygame
 import pytest
 
 from calibration.decks.library import BUILTIN, load_deck
+from models.synthetic import room_faults
 from referee.sources.live import Status
 from referee.window.screens.results import ResultsScreen
-from tests.referee.tabletop import CARDS, THEFT, WRONG, table
+from tests.referee.games.hands_up.evening import Evening
+from tests.referee.tabletop import THEFT, WRONG, place
 
 
 @pytest.fixture
@@ -16,7 +19,7 @@ def game(driver):
 
 
 def letters(game, cards):
-    named = {str(track.card): letter for track, letter in game.screen.session.centre.letters.items()}
+    named = {str(piece.card): game.view.letters[piece.number] for piece in game.view.open_cards}
     return [named[card] for card in cards]
 
 
@@ -112,19 +115,59 @@ def test_a_kept_correction_judges_again_and_teaches_the_deck(game, taken_back):
 
 
 def test_an_ignored_card_counts_again_once_it_is_included(game):
+    game.press("tab")
     for label, claims in [("Ignore it", 0), ("Count it", 1)]:
         game.click_card(THEFT[0], pygame.BUTTON_RIGHT)
         game.choose(label)
-        assert len(game.screen.session.valid_claims) == claims
+        assert len(game.view.hints) == claims
 
 
-def test_cards_that_were_taken_wrongly_are_asked_back(game):
-    game.camera.image = table(tuple(card for card in CARDS if card not in WRONG))
-    for _ in range(40):
-        game.wait(0.25)
-        if "Put the cards back" in game.text:
-            break
-    assert "False alarm!" in game.text and "Put the cards back" in game.text
+def watch(game, scene, end):
+    while game.camera.t < end:
+        game.camera.image = scene.filter(game.camera.t, scene.table.frame(game.camera.t))
+        game.wait(0.1, 0.1)
+
+
+@pytest.fixture
+def scene(driver):
+    """A table with arms, as the window's camera."""
+    evening = Evening()
+    driver.camera.t, driver.camera.image = evening.t, evening.table.frame(evening.t)
+    driver.play()
+    return evening
+
+
+def test_a_wrong_take_is_asked_back_until_it_is_overruled(driver, scene):
+    watch(driver, scene, scene.table.take(driver.camera.t, 0, scene.placed(WRONG), won=False) + 1)
+    assert "Put these back\nTwo cards show 2, one shows 1" in driver.text
+    driver.press("1")
+    assert "False alarm!" in driver.text and "Put the cards back" in driver.text
+    driver.press("o")
+    assert "Theft!  Zoë  +3" in driver.text and "Put the cards back" not in driver.text
+
+
+def test_trouble_that_cannot_be_removed_is_named_and_then_nothing_is_ruled_out(driver, scene):
+    scene.filter = room_faults.flicker(np.random.default_rng(0), depth=0.8)
+    watch(driver, scene, driver.camera.t + 4)
+    assert "The lamp flickers." in driver.text
+    driver.press("q")
+    assert "Unsure" in driver.text
+
+
+def test_undo_says_what_it_undid(game):
+    game.claim(THEFT)
+    game.screen.act("correct", at=list(place(WRONG[2])), card="diamond:red:1")
+    game.press("backspace")
+    assert "Undone: the correction of a card" in game.text and game.scores == [4, 0]
+    game.press("backspace")
+    assert 'Undone: the verdict "Theft!"' in game.text and game.scores == [0, 0]
+
+
+def test_undoing_a_correction_brings_back_the_earlier_verdict_with_its_reason(game):
+    game.claim(WRONG)
+    game.screen.act("correct", at=list(place(WRONG[2])), card="diamond:red:3")
+    game.press("backspace", "l")
+    assert "False alarm!  Zoë  \nTwo cards show 2, one shows 1" in game.text
 
 
 def test_a_lost_camera_is_shown_without_its_password_and_fines_nobody(game):
@@ -133,7 +176,7 @@ def test_a_lost_camera_is_shown_without_its_password_and_fines_nobody(game):
     game.claim(WRONG)
     assert "Connection lost" in game.text and "hunter2" not in game.text
     assert "Unsure" in game.text
-    assert not game.screen.session.ledger.game.locked_out
+    assert not game.view.game.locked_out
 
 
 def test_a_tie_is_broken_by_counting_thieves(game):
@@ -154,11 +197,11 @@ def test_the_results_lead_back_to_the_game_or_to_a_rematch(game, key, scores):
     game.press("e", "return")
     assert isinstance(game.screen, ResultsScreen)
     game.press(key)
-    assert (game.scores, game.screen.session.over, len(game.app.screens)) == (scores, False, 1)
+    assert (game.scores, game.view.over, len(game.app.screens)) == (scores, False, 1)
 
 
 def test_the_solo_trainer_shows_times(driver):
     driver.play(("Zoë",))
     driver.claim(THEFT, seat="")
-    (seconds,) = driver.screen.session.coach.times
+    (seconds,) = driver.view.times
     assert f"Best\n{seconds:.1f} s" in driver.text

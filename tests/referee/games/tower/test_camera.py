@@ -11,9 +11,9 @@ import pytest
 from benchmarks.tower_games import grade
 from models.synthetic.tower.script import Turn
 from models.synthetic.tower.simulator import TowerSimulator
-from referee.games.tower.session import Question, TowerSession
-from referee.play.session import Input
 from referee.sources.video import video_frames
+from referee.storage.inputs import Input
+from tests.referee.games.tower.builders import TowerAsJson
 from vision.pictures import decode_picture
 
 FPS = 3
@@ -46,25 +46,25 @@ def calls(events):
 
 
 def after(turn):
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     watch(session, 0, turn.end)
     return session
 
 
 def test_a_simulated_game_is_called_right():
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     events = watch(session, 0, GAME.duration)
     assert grade(GAME.turns, events) == ([], [])
     assert session.finish(GAME.duration)[-1]["scores"] == GAME.scores
-    assert (session.tallest.height, session.tallest.round_number) == (3, 1)
-    assert decode_picture(session.tallest.jpeg, "tallest").shape == (272, 480, 3)
-    assert session.collapse_clip[0][0] < LAST.start < session.collapse_clip[-1][0] - 0.5
+    assert (session.view.tallest.height, session.view.tallest.round_number) == (3, 1)
+    assert decode_picture(session.view.tallest.jpeg, "tallest").shape == (272, 480, 3)
+    assert session.view.collapse_clip[0][0] < LAST.start < session.view.collapse_clip[-1][0] - 0.5
 
 
 @pytest.mark.parametrize("turn", [FIRST, SECOND])
 @pytest.mark.parametrize("early", [1.0, 4.0])
 def test_a_key_before_the_call_does_not_score_twice(turn, early):
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     watch(session, 0, turn.start - early)
     session.handle(Input(turn.start - early, key="space"))
     events = watch(session, turn.start - early, GAME.turns[turn.number].end)
@@ -82,14 +82,14 @@ def test_a_key_just_after_a_collapse_only_changes_the_blame():
     session = after(FALL)
     assert session.handle(Input(FALL.end, key="f")) == []
     session.handle(Input(FALL.end, key="a"))
-    assert (session.game.round_number, session.game.rounds[0].blamed) == (2, None)
+    assert (session.view.game.round_number, session.view.game.rounds[0].blamed) == (2, None)
 
 
 def test_an_undone_call_is_not_repeated_and_redo_carries_on():
     session = after(SECOND)
     session.handle(Input(SECOND.end, key="backspace"))
     assert stare(session, SECOND.end, 6, frame(round(SECOND.end * FPS) - 1)) == []
-    assert session.tallest.height == 1
+    assert session.view.tallest.height == 1
     session.handle(Input(SECOND.end + 6, key="insert"))
     later = range(round(SECOND.end * FPS), round(THIRD.end * FPS))
     assert calls([e for i in later for e in session.see(i / FPS + 6, frame(i))]) == [("storey", 3)]
@@ -104,20 +104,20 @@ def test_a_collapse_key_pressed_by_mistake_can_be_undone():
 
 
 def test_a_game_resumes_with_its_tower_standing():
-    keyed = TowerSession("AB")
+    keyed = TowerAsJson("AB")
     keyed.handle(Input(0, key="space"))
     keyed.handle(Input(0, key="space"))
-    session = TowerSession.resume(keyed.saved())
+    session = TowerAsJson("A", keyed.saved())
     assert calls(watch(session, SECOND.end - 1, FALL.end)) == [("storey", 3), ("collapse", 4)]
 
 
 def test_a_keyed_storey_that_hands_built_unseen_makes_the_camera_start_afresh():
     session, empty = after(FIRST), frame(round(FIRST.end * FPS) - 1)
     watch(session, FIRST.end, SECOND.start - 2.8)  # the hand has been to the pile, and is at the top
-    session._watcher._lookout._walls = None  # as if the walls had never shown
+    session.session._watcher._lookout._walls = None  # as if the walls had never shown
     stare(session, SECOND.start - 2.8, 3, empty)
     session.handle(Input(SECOND.start + 0.2, key="space"))
-    assert session.tower_box is None
+    assert session.view.tower_box is None
 
 
 def test_a_count_that_was_short_once_keeps_the_tower_but_twice_starts_afresh():
@@ -125,11 +125,11 @@ def test_a_count_that_was_short_once_keeps_the_tower_but_twice_starts_afresh():
     for start, kept in ((FIRST.end, True), (FIRST.end + 5, False)):
         stare(session, start, 5, still)
         session.handle(Input(start + 5, key="space"))
-        assert (session.tower_box is not None) == kept
+        assert (session.view.tower_box is not None) == kept
 
 
 def test_a_resumed_tower_that_vanishes_raises_a_question():
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     for _ in range(3):
         session.handle(Input(0, key="space"))
     watch(session, THIRD.end - 1, THIRD.end)
@@ -138,7 +138,7 @@ def test_a_resumed_tower_that_vanishes_raises_a_question():
 
 
 def test_a_ceiling_that_is_not_laid_raises_a_question_which_the_next_walls_answer():
-    session, laid = TowerSession("AB"), THIRD.start - 2.5
+    session, laid = TowerAsJson("AB"), THIRD.start - 2.5
     watch(session, 0, laid - 0.3)  # the hand has been to the pile, and is at the top
     assert calls(stare(session, laid, 5, GAME.frame(laid - 2.4))) == [("question", 3)]
     assert calls(stare(session, laid + 5, 2, GAME.frame(FALL.start - 2.3))) == [("storey", 3)]
@@ -154,12 +154,12 @@ def test_a_fall_with_nobody_near_is_nobodys_fault():
 def test_it_asks_when_something_hides_the_tower(answer):
     session = after(SECOND)
     hidden = frame(round(SECOND.end * FPS) - 1).copy()
-    left, top, right, bottom = (np.array(session.tower_box) * (480, 272, 480, 272)).astype(int).tolist()
+    left, top, right, bottom = (np.array(session.view.tower_box) * (480, 272, 480, 272)).astype(int).tolist()
     cv2.rectangle(hidden, (left - 9, top - 9), (right + 9, bottom), (20, 160, 240), -1)
     assert calls(stare(session, SECOND.end, 7, hidden)) == [("question", 3)]
-    assert session.question is Question.FELL
+    assert session.view.question == "fell"
     session.handle(Input(SECOND.end + 7, key=answer))
-    assert (session.question, session.game.round_number) == (None, 2 if answer == "y" else 1)
+    assert (session.view.question, session.view.game.round_number) == (None, 2 if answer == "y" else 1)
 
 
 @pytest.mark.parametrize(
@@ -182,16 +182,16 @@ def test_darkness_and_a_lost_camera_score_nothing():
 
 
 def test_it_warns_when_a_whole_tower_will_not_fit():
-    assert after(SECOND).fit_warning is None
-    session = TowerSession("AB")
+    assert after(SECOND).view.fit_warning is None
+    session = TowerAsJson("AB")
     watch(session, 0, SECOND.end, lambda picture: picture[112:])
-    assert 5 <= session.fit_warning <= 11
+    assert 5 <= session.view.fit_warning <= 11
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (1920, 1080), (481, 641)])
 def test_any_frame_size_is_taken(shape):
     noise = np.random.default_rng(0).integers(0, 256, (4, *shape, 3), np.uint8)
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     assert [event for t, picture in enumerate(noise) for event in session.see(t, picture)] == []
 
 
@@ -199,10 +199,10 @@ def test_the_sample_video(samples):
     folder = samples / "rendered" / "tower"
     truth = json.loads((folder / "truth.json").read_text())
     turns = [Turn(e["from"], e["to"], e["event"], e["player"], e["number"]) for e in truth["events"]]
-    session = TowerSession(truth["players"])
+    session = TowerAsJson(truth["players"])
     frames = itertools.islice(video_frames(folder / "tower.mp4"), 0, None, 3)  # the watcher skips the rest
     events = [event for t, picture in frames for event in session.see(t, picture)]
     assert grade(turns, events) == ([], [])
     assert [event for event in events if event["event"] == "question"] == []
     assert session.finish(0)[-1]["scores"] == truth["scores"]
-    assert session.tallest.height == 13 and session.tallest.box is not None
+    assert session.view.tallest.height == 13 and session.view.tallest.box is not None

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from referee.games.tower.session import TowerSession
-from referee.play.session import Input
+from referee.storage.inputs import Input
 from rules.errors import InputError
+from tests.referee.games.tower.builders import TowerAsJson
 
 
 def press(session, *keys):
@@ -12,7 +12,7 @@ def press(session, *keys):
 
 
 def test_a_whole_game_by_key():
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     events = press(session, "space", "space", "f", "space", "a")
     assert [(e["event"], e.get("player"), e["number"]) for e in events] == [
         ("storey", "A", 1),
@@ -22,28 +22,28 @@ def test_a_whole_game_by_key():
         ("storey", "B", 1),
         ("collapse", None, 2),
     ]
-    assert session.over and session.winners == ("B",)
+    assert session.view.over and session.view.winners == (1,)
     assert press(session, "space") == []
     assert session.finish(9.0) == [{"t": 9.0, "event": "end", "scores": {"A": 1, "B": 3}, "winners": ["B"]}]
-    assert (session.tallest, session.collapse_clip, session.tower_box) == (None, (), None)
+    assert (session.view.tallest, session.view.collapse_clip, session.view.tower_box) == (None, (), None)
 
 
 def test_undo_and_redo_cross_the_end_of_the_game():
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     press(session, "f", "space", "o", "backspace")
-    assert (session.over, session.game.turn, session.game.stake) == (False, 0, 2)
+    assert (session.view.over, session.view.game.turn, session.view.game.stake) == (False, 0, 2)
     press(session, "insert")
-    assert session.over and not session.can_redo
+    assert session.view.over and not session.view.can_redo
 
 
 def test_the_last_call_can_be_overruled_and_that_undone():
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     press(session, "space", "f")
     session.handle(Input(2.0, action={"name": "set-total", "seat": 0, "total": 5}))
     session.handle(Input(3.0, action={"name": "overrule", "call": "built"}))
-    assert (session.game.round_number, session.game.totals) == (1, (5, 2))
+    assert (session.view.game.round_number, session.view.game.totals) == (1, (5, 2))
     press(session, "backspace")
-    assert (session.game.round_number, session.game.totals) == (2, (5, 0))
+    assert (session.view.game.round_number, session.view.game.totals) == (2, (5, 0))
 
 
 @pytest.mark.parametrize(
@@ -58,18 +58,18 @@ def test_the_last_call_can_be_overruled_and_that_undone():
     ],
 )
 def test_inputs_that_mean_nothing_do_nothing(given):
-    session = TowerSession("AB")
+    session = TowerAsJson("AB")
     assert session.handle(given) == []
-    assert not session.can_undo
+    assert not session.view.can_undo
 
 
 def test_a_saved_game_resumes_with_its_redo():
-    session = TowerSession(["Zoë", "Łukasz"])
+    session = TowerAsJson(["Zoë", "Łukasz"])
     press(session, "space", "space", "backspace")
-    resumed = TowerSession.resume(json.loads(json.dumps(session.saved())))
-    assert resumed.game == session.game
+    resumed = TowerAsJson("A", json.loads(json.dumps(session.saved())))
+    assert resumed.view.game == session.view.game
     press(resumed, "insert")
-    assert resumed.game.totals == (1, 2)
+    assert resumed.view.game.totals == (1, 2)
 
 
 @pytest.mark.parametrize(
@@ -77,4 +77,4 @@ def test_a_saved_game_resumes_with_its_redo():
 )
 def test_a_damaged_save_is_refused(damage):
     with pytest.raises(InputError):
-        TowerSession.resume(TowerSession("AB").saved() | damage)
+        TowerAsJson("A", TowerAsJson("AB").saved() | damage)

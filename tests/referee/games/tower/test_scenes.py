@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.tower_games import grade
 from models.synthetic.tower.simulator import TowerSimulator
-from referee.games.tower.session import TowerSession
-from referee.play.session import Input
+from referee.storage.inputs import Input
+from tests.referee.games.tower.builders import TowerAsJson
 
 FPS = 5
 
@@ -45,7 +45,7 @@ SCENES = {
 def test_the_round_is_called_right_up_to_the_hard_turn(seed, last):
     game = TowerSimulator(seed, "ABC"[: 2 + seed % 2])
     first = last + 1 - game.turns[last].number
-    session = TowerSession(game.players)
+    session = TowerAsJson(game.players)
     for turn in game.turns[:first]:
         session.handle(Input(0, key="space" if turn.event == "storey" else "f"))
     start = game.turns[first - 1].end - 1 if first else 0
