@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from referee.words.catalogue import set_language
+from tests.referee.tabletop import Driver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -29,3 +30,17 @@ def samples():
     if not (folder / "photos").is_dir():
         pytest.skip("the sample photos and videos are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def no_devices(monkeypatch):
+    """A screen and a speaker that exist only in memory, for this process and its children."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+
+
+@pytest.fixture
+def driver(no_devices):
+    driver = Driver()
+    yield driver
+    driver.app.close()

@@ -23,6 +23,8 @@ from vision.tracking.tracks import Track, footprint
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
+_PROBATION = 0.6  # seconds that an unsure thing must lie there to count; a card in a hand does not
+_READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
 _GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
 _REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
@@ -90,8 +92,7 @@ class Cards:
         """Compare these cards with their own pictures. Gives those that fail with nothing over them."""
         picture, astray = evidence.picture, []
         for track in tracks:
-            if track.surroundings.share(evidence.arms) > _TOUCHED:
-                track.handled_at = picture.t
+            _note_handling(track, evidence)
             if not picture.usable or self._still_there(track, evidence):
                 continue
             if evidence.clear(track.footprint, track.surroundings):
@@ -120,7 +121,7 @@ class Cards:
     def _still_there(self, track: Track, evidence: Evidence) -> bool:
         whole, track.partly_shows = track.shows(evidence.picture.frame)
         track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
-        track.confirmed |= whole
+        track.confirmed |= whole and (track.seen.sure or evidence.picture.t - track.born > _PROBATION)
         return whole
 
     def _fate(self, track: Track, evidence: Evidence) -> State:
@@ -165,13 +166,12 @@ class Cards:
         if any(track.state is State.THERE for track in under):
             return
         same = next((track for track in near if _has_moved_to(track, seen, picture)), None)
-        if same and same.seen.sure and not seen.sure:
-            return  # part of it may be covered; it stays hidden until it reads as well as it did
         if same:
-            same.settle(picture, seen)
+            if not _something_on(same, seen):
+                same.settle(picture, seen)
             return
-        if not seen.sure and any(track.partly_shows for track in under):
-            return
+        if under and not seen.sure:
+            return  # more likely the same card under a finger; if not, that one will be given up
         for track in under:
             track.enter(State.BURIED, picture.t)
         self._tracks.append(Track(next(self._numbers), picture, seen))
@@ -190,6 +190,24 @@ class Cards:
             if not track.seen.sure and (track.misses >= _NO_CARD_AFTER_ALL or not self._credible(track.seen)):
                 track.enter(State.MISSING, picture.t)
                 self._things.append(track.shape)
+
+
+def _note_handling(track: Track, evidence: Evidence) -> None:
+    """An arm is at it, or something keeps moving beside it: a thumb at the picture's edge looks like no arm."""
+    picture, around = evidence.picture, track.surroundings
+    beside = around.count(picture.moving) - track.footprint.count(picture.moving)
+    stirred = picture.usable and picture.shift is None and beside > _STIRRED * around.area
+    if around.share(evidence.arms) > _TOUCHED or (stirred and picture.t - track.stirred_at < _JUST_BEFORE):
+        track.handled_at = picture.t
+    if stirred:
+        track.stirred_at = picture.t
+
+
+def _something_on(track: Track, seen: SeenCard) -> bool:
+    """It stays hidden until it reads as well as it did."""
+    if track.seen.sure and not seen.sure:
+        return True
+    return track.state.lying and track.partly_shows and seen.likeness < track.seen.likeness - _READING_WAVERS
 
 
 def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:

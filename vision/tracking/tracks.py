@@ -34,6 +34,7 @@ class Track:
         self.confirmed = False  # seen in the same place a second time
         self.there_at = self._hidden_at = picture.t
         self.handled_at = -np.inf  # when an arm was last at it
+        self.stirred_at = -np.inf  # when something last moved beside it
         self.unexplained_since: float | None = None  # hidden, but by no arm
         self.partly_shows = True
         self.misses = 0  # readings in a row that found no card
