@@ -9,17 +9,13 @@ import numpy as np
 from models.arrays import Floats, Image
 from models.networks import CROP, Features, run_reader, threshold
 from rules.hands_up.cards import Card
-from vision import finder
 from vision.cards.paper import balanced
 from vision.cards.recogniser import Candidate, Recogniser
-from vision.cards.search import Appraisal, search
-from vision.cards.snap import snap
-from vision.flatten import MARGIN, Shape, flatten, from_crop
+from vision.cards.search import Appraisal, find_closely, search
+from vision.flatten import Shape, flatten
 
 LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
 MIN_WIDTH = 18  # pixels across the card's shortest extent
-_CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
-_CLOSE_SIZES = (42, 32, 54)  # pixels across the card in it
 _SMALL_CARD = 54  # pixels across; smaller cards must be read more firmly
 _SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
 
@@ -87,7 +83,7 @@ def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
         return [
             Appraisal(
                 (shape, Features(row[None])),
-                _no_card(row) < threshold("clearly_a_card") or None,
+                is_card(row, clearly=True) or None,
                 _no_card(row),
                 0.0,
             )
@@ -111,17 +107,8 @@ def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> li
 
 
 def read_closely(frame: Image, shape: Shape, recogniser: Recogniser, attempt: int) -> SeenCard | None:
-    """Find a card's outline anew, in a picture of it as if from overhead, and read it. None if it is no card.
-
-    Each `attempt` looks at another size, so that asking again can help.
-    """
-    reach = _CLOSE_LOOK / _CLOSE_SIZES[attempt % len(_CLOSE_SIZES)]
-    around = shape.adjusted(np.diag([reach / MARGIN, reach / MARGIN, 1]))
-    to_frame = around.matrix @ from_crop(_CLOSE_LOOK)
-    middle = np.full(2, _CLOSE_LOOK / 2)
-    found = finder.mark(flatten(frame, around, _CLOSE_LOOK), 1, recogniser.square).cards()
-    outlines = [(near.moved(to_frame), strength) for near, strength in found if near.reach(middle) < 0.7]
-    shapes = [snap(frame, near, strength) for near, strength in outlines]
+    """Find a card's outline anew and read it. None if it is no card."""
+    shapes = [found for found, _ in find_closely(frame, shape, attempt)]
     cards = [seen for seen in read_shapes(frame, shapes, recogniser) if is_card(seen.features)]
     return max(cards, key=lambda seen: seen.likeness, default=None)
 
@@ -133,8 +120,8 @@ def _second_opinion(crop: Image, first: Floats, recogniser: Recogniser) -> Float
     return np.asarray(np.vstack([first, others]).mean(axis=0))
 
 
-def is_card(features: Floats) -> bool:
-    return _no_card(features) < 0
+def is_card(features: Floats, clearly: bool = False) -> bool:
+    return _no_card(features) < (threshold("clearly_a_card") if clearly else 0)
 
 
 def _no_card(features: Floats) -> float:

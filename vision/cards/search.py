@@ -10,7 +10,7 @@ import numpy as np
 from models.arrays import Image
 from vision import finder
 from vision.cards.snap import snap
-from vision.flatten import Shape
+from vision.flatten import MARGIN, Shape, flatten, from_crop
 
 T = TypeVar("T")
 
@@ -18,6 +18,9 @@ _MOST_SHAPES = 300  # in one look
 _WEAKEST, _CLEAR = 0.45, 0.9  # strengths
 _FAMILIAR = 0.9  # likeness
 _SECOND_LOOKS = (0.72, 1.35)
+_MOST_REFITS = 12  # bounds the time
+_CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
+_CLOSE_SIZES = (42, 32, 54)  # pixels across the card in it
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class _Candidate(Generic[T]):
     @property
     def quality(self) -> float:
         whole = min(-self.appraisal.no_card, 6) / 12
-        return self.named + self.strength + whole + 2 * self.appraisal.likeness
+        return (1 if self.named else 0) + self.strength + whole + 2 * self.appraisal.likeness
 
     def overlaps(self, other: "_Candidate[T]") -> bool:
         if math.dist(self.shape.centre, other.shape.centre) > max(self.shape.sides[0], other.shape.sides[0]):
@@ -87,14 +90,32 @@ def search(
         for factor in _SECOND_LOOKS:
             zoom = min(scale * factor, finder.first_scale(frame) * finder.LARGEST_ZOOM)
             pool += examine(finder.mark(frame, zoom, square), settled)
-    return _choose(pool)
+        # A vague outline can cut a symbol off or stretch it, and still read well.
+        vague = [candidate for candidate in _choose(pool) if candidate.strength <= _CLEAR]
+        anew = [found for c in vague[:_MOST_REFITS] for found in find_closely(frame, c.shape, 0)]
+        appraisals = appraise([shape for shape, _ in anew])
+        pool += [_Candidate(*found, appraisal) for found, appraisal in zip(anew, appraisals, strict=True)]
+    named = [candidate for candidate in pool if candidate.named and candidate.appraisal.no_card < 0]
+    return [(best.appraisal.value, any(_disputes(other, best) for other in named)) for best in _choose(pool)]
+
+
+def find_closely(frame: Image, shape: Shape, attempt: int) -> list[tuple[Shape, float]]:
+    """Outlines for a card, found anew in a picture of it as if from overhead, with their strengths.
+
+    Each `attempt` looks at another size, so that asking again can help.
+    """
+    reach = _CLOSE_LOOK / _CLOSE_SIZES[attempt % len(_CLOSE_SIZES)]
+    around = shape.adjusted(np.diag([reach / MARGIN, reach / MARGIN, 1]))
+    to_frame, middle = around.matrix @ from_crop(_CLOSE_LOOK), np.full(2, _CLOSE_LOOK / 2)
+    found = finder.mark(flatten(frame, around, _CLOSE_LOOK), 1, shape.square).cards()
+    return [(snap(frame, near.moved(to_frame), v), v) for near, v in found if near.reach(middle) < 0.7]
 
 
 def _same_place(a: Shape, b: Shape) -> bool:
     return math.dist(a.centre, b.centre) < 0.3 * b.sides[1]
 
 
-def _choose(pool: list[_Candidate[T]]) -> list[tuple[T, bool]]:
+def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
     pool = sorted((c for c in pool if c.appraisal.no_card < 0), key=lambda candidate: -candidate.quality)
     named = [candidate for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
@@ -104,7 +125,7 @@ def _choose(pool: list[_Candidate[T]]) -> list[tuple[T, bool]]:
         fits = usual_size(candidate.shape, [other.shape for other in named], familiar)
         if credible and fits and not any(map(candidate.overlaps, kept)):
             kept.append(candidate)
-    return [(best.appraisal.value, any(_disputes(other, best) for other in named)) for best in kept]
+    return kept
 
 
 def usual_size(shape: Shape, sure: list[Shape], familiar: bool) -> bool:

@@ -1,5 +1,6 @@
 """Keeps a map of the arms in view, and a picture of the view without them."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -13,6 +14,7 @@ from vision.look import Look, grown, onto
 from vision.steady.changes import compare
 from vision.steady.picture import Steadied, hold
 
+_HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
 _SEAM = 0.04  # in logarithms; a smaller step in brightness is lost in a codec's noise
 
 
@@ -48,6 +50,21 @@ class Arms:
             self.mask = cv2.copyTo(arms, looked, self.mask)
             tips += marks.fingertips()
         return tips
+
+    def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
+        """A thumb sticks out too. Of tips close together, the one that is farthest from its arm counts."""
+        if len(tips) < 2:
+            return list(tips)
+        arms = np.argwhere(self.mask)[:, ::-1] / picture.scale
+        kept: list[Fingertip] = []
+        for tip in tips:
+            rivals = [other for other in tips if math.dist(other.at, tip.at) < _HAND_WIDTH * card_size]
+            middle = np.mean([other.at for other in rivals], axis=0)
+            own = arms[np.hypot(*(arms - middle).T) < 2 * _HAND_WIDTH * card_size]
+            bulk = own.mean(axis=0) if len(own) else middle
+            if tip is max(rivals, key=lambda other: math.dist(other.at, bulk)):
+                kept.append(tip)
+        return kept
 
     def learn(self, picture: Steadied, where: Mask) -> None:
         """Take these parts into the backdrop. The rest follows the lamp, so that no seam shows."""

@@ -14,7 +14,8 @@ from vision.steady.picture import Exposure, Steadied, hold, reach
 from vision.steady.trouble import Trouble, TroubleMeter
 
 WIDTH = 320  # of the small picture
-_SHORTEST_STEP = 0.06  # seconds; nothing at a table needs more than 15 frames a second
+_SHORTEST_STEP = 0.095  # seconds; three looks must fit in the rest of a pointing finger
+_SETTLED = 1.0  # seconds after which a camera that stays a little off gets a new anchor
 _TREMBLE = 3.5  # small pixels; a camera that is further off was moved, and the anchor follows it
 _WORN = 0.6  # with a smaller share of the landmarks in view, new ones are chosen
 _BLURRED, _SHARPER = 0.72, 1.25  # sharpness, against that of the landmarks' own picture
@@ -31,7 +32,7 @@ _DECODER_GREEN = (np.array([0, 125, 0]), np.array([12, 145, 12]))  # what zeroed
 class Steadier:
     def __init__(self) -> None:
         self._meter = TroubleMeter()
-        self._t = self._sharp_at = -math.inf
+        self._t = self._sharp_at = self._moved_at = -math.inf
         self._last: Steadied | None = None
         self._landmarks: Landmarks | None = None
         self._from_anchor: Floats = np.eye(3)  # in small pixels
@@ -71,9 +72,9 @@ class Steadier:
         t, relief = self._t, Relief.of(small)
         bearing = self._landmarks.locate(relief, self._from_anchor)
         before, shift = last.small, None
-        if bearing:
-            self._from_anchor = bearing.from_anchor
-        if reach(self._from_anchor, small.shape) > _TREMBLE:
+        if bearing and bearing.from_anchor is not self._from_anchor:
+            self._from_anchor, self._moved_at = bearing.from_anchor, t
+        if reach(self._from_anchor, small.shape) > (_TREMBLE if t - self._moved_at < _SETTLED else 0):
             before, shift = hold(before, np.linalg.inv(self._from_anchor), 0), self._from_anchor
             self._landmarks.shift(shift)
             self._from_anchor = np.eye(3)

@@ -12,7 +12,7 @@ from vision.footprint import Footprint
 from vision.look import grown
 from vision.steady.picture import Steadied
 
-_MARGIN = 40  # model pixels around what is looked at: the hand that belongs to a finger
+_MARGIN = 28  # model pixels around what is looked at: the hand that belongs to a finger
 _SMALLEST_NEWS = 0.12  # of a card's area
 _ARM_RESTS = 0.4  # seconds that a known arm must lie still before its place is looked at again
 

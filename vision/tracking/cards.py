@@ -22,6 +22,7 @@ from vision.tracking.tracks import Track, footprint
 
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
+_MOSTLY = 0.6  # of a card under a moving arm: then it cannot match its picture
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _PROBATION = 0.6  # seconds that an unsure thing must lie there to count; a card in a hand does not
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
@@ -119,7 +120,10 @@ class Cards:
         self._things = []
 
     def _still_there(self, track: Track, evidence: Evidence) -> bool:
-        whole, track.partly_shows = track.shows(evidence.picture.frame)
+        covered = track.footprint.share(evidence.arms) > _MOSTLY and track.footprint.count(
+            evidence.picture.moving
+        )
+        whole, track.partly_shows = (False, False) if covered else track.shows(evidence.picture.frame)
         track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
         track.confirmed |= whole and (track.seen.sure or evidence.picture.t - track.born > _PROBATION)
         return whole
@@ -127,6 +131,9 @@ class Cards:
     def _fate(self, track: Track, evidence: Evidence) -> State:
         """Of a card whose place does not match its picture."""
         picture = evidence.picture
+        there = (other for other in self._tracks if other.state is State.THERE and other.seen.sure)
+        if any(other.shape.reach(track.shape.centre) < 1 for other in there):
+            return State.BURIED
         if not track.partly_shows and self._bare_at(track, evidence):
             return State.TAKEN if track.handled_at > track.there_at - _JUST_BEFORE else State.MISSING
         if track.unexplained_since is None:
@@ -155,15 +162,17 @@ class Cards:
 
     def _credible(self, seen: SeenCard) -> bool:
         sure = [track.shape for track in self._tracks if track.seen.sure]
-        return is_card(seen.features) and usual_size(seen.shape, sure, seen.guess is not None)
+        return is_card(seen.features, clearly=seen.guess is None) and usual_size(
+            seen.shape, sure, seen.guess is not None
+        )
 
     def _admit(self, seen: SeenCard, picture: Steadied) -> None:
         """A known card that was nudged or put back, or else a new one."""
         near = sorted(
             self._tracks, key=lambda track: (not track.state.lying, _apart(seen.shape, track.shape))
         )
-        under = [t for t in near if t.state.lying and _apart(seen.shape, t.shape) < _SAME_PLACE]
-        if any(track.state is State.THERE for track in under):
+        under = [track for track in near if track.state.lying and _overlaps(track, seen)]
+        if any(track.state is State.THERE and (track.seen.guess or not seen.guess) for track in under):
             return
         same = next((track for track in near if _has_moved_to(track, seen, picture)), None)
         if same:
@@ -171,7 +180,10 @@ class Cards:
                 same.settle(picture, seen)
             return
         if under and not seen.sure:
-            return  # more likely the same card under a finger; if not, that one will be given up
+            # Most likely the same card under a finger. Once the doubt has lasted, an unsure card takes it on.
+            if not under[0].seen.sure and picture.t - (under[0].unexplained_since or picture.t) > _PROBATION:
+                under[0].settle(picture, seen)
+            return
         for track in under:
             track.enter(State.BURIED, picture.t)
         self._tracks.append(Track(next(self._numbers), picture, seen))
@@ -186,14 +198,19 @@ class Cards:
             and evidence.clear(track.footprint, track.surroundings)
         ]
         for track in sorted(due, key=lambda track: track.readings)[:_MOST_READINGS]:
-            track.read(picture, read_closely(picture.best, track.shape, self.recogniser, track.readings))
+            seen = read_closely(picture.best, track.shape, self.recogniser, track.readings)
+            if seen and seen.sure and not track.confirmed and not track.seen.sure:
+                self._tracks.remove(track)  # now that it has a name, it may prove to be a known card
+                self._admit(seen, picture)
+                continue
+            track.read(picture, seen)
             if not track.seen.sure and (track.misses >= _NO_CARD_AFTER_ALL or not self._credible(track.seen)):
                 track.enter(State.MISSING, picture.t)
                 self._things.append(track.shape)
 
 
 def _note_handling(track: Track, evidence: Evidence) -> None:
-    """An arm is at it, or something keeps moving beside it: a thumb at the picture's edge looks like no arm."""
+    """An arm is at it, or something keeps moving beside it: a lone thumb looks like no arm."""
     picture, around = evidence.picture, track.surroundings
     beside = around.count(picture.moving) - track.footprint.count(picture.moving)
     stirred = picture.usable and picture.shift is None and beside > _STIRRED * around.area
@@ -203,11 +220,24 @@ def _note_handling(track: Track, evidence: Evidence) -> None:
         track.stirred_at = picture.t
 
 
+def _overlaps(track: Track, seen: SeenCard) -> bool:
+    """A thing without a name that lies within a card is a part of its picture."""
+    within = (not track.seen.guess and seen.shape.reach(track.shape.centre) < 1) or (
+        not seen.guess and track.shape.reach(seen.shape.centre) < 1
+    )
+    return within or _apart(seen.shape, track.shape) < _SAME_PLACE
+
+
 def _something_on(track: Track, seen: SeenCard) -> bool:
     """It stays hidden until it reads as well as it did."""
     if track.seen.sure and not seen.sure:
         return True
-    return track.state.lying and track.partly_shows and seen.likeness < track.seen.likeness - _READING_WAVERS
+    return (
+        track.seen.sure
+        and track.state.lying
+        and track.partly_shows
+        and seen.likeness < track.seen.likeness - _READING_WAVERS
+    )
 
 
 def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:

@@ -1,11 +1,16 @@
 """Follows fingertips that rest on cards."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from models.arrays import Mask, Points
 from models.networks import threshold
+from vision.flatten import CORNERS
+from vision.footprint import Footprint
 from vision.hands.marks import Fingertip
-from vision.tracking.table import Finger
+from vision.steady.picture import Steadied
+from vision.tracking.table import DWELL, Finger
 from vision.tracking.tracks import Track
 
 _WAVER = 0.3  # card sizes that a resting finger may move
@@ -13,19 +18,41 @@ _DROPOUT = 0.3  # seconds that a resting finger may go unseen
 _RIM = 1.1  # a finger on a card's very edge still means that card
 
 
-def follow_fingers(
-    fingers: Sequence[Finger], t: float, tips: Sequence[Fingertip], tracks: Sequence[Track]
-) -> tuple[Finger, ...]:
-    """The fingers after another look. One that moves on starts its wait again."""
-    before = {finger.track: finger for finger in fingers if t - finger.last < _DROPOUT}
-    now = {}
-    for tip in tips:
-        track = min(tracks, key=lambda near: math.dist(near.shape.centre, tip.at), default=None)
-        if track is None or track.shape.reach(tip.at) > _RIM or tip.pointing < threshold("pointing"):
-            continue
-        old = before.get(track.number)
-        if old and math.dist(old.tip, tip.at) < _WAVER * track.shape.size:
-            now[track.number] = Finger(track.number, old.tip, old.since, t)
-        else:
-            now[track.number] = Finger(track.number, tip.at, t, t)
-    return tuple((before | now).values())
+class Fingers:
+    def __init__(self) -> None:
+        self.resting: tuple[Finger, ...] = ()
+
+    def unmoved(self, picture: Steadied, changed: Mask, card_size: float) -> list[Fingertip]:
+        """The tips around which nothing has stirred. They need no model to be there still."""
+        tips = []
+        for finger in self.resting:
+            spot = Footprint((finger.tip + CORNERS * _WAVER * card_size / 2) * picture.scale, changed.shape)
+            if spot.count(changed) and not spot.count(picture.moving):
+                tips.append(Fingertip(finger.tip, 0.0))
+        return tips
+
+    def follow(
+        self,
+        t: float,
+        tips: Sequence[Fingertip],
+        tracks: Sequence[Track],
+        look_closely: Callable[[Points], float],
+    ) -> None:
+        """A tip that moves on starts its wait again. One that stays is worth a closer look: does it point?"""
+        fingers = {finger.track: finger for finger in self.resting if t - finger.last < _DROPOUT}
+        for tip in tips:
+            track = min(tracks, key=lambda near: math.dist(near.shape.centre, tip.at), default=None)
+            if track is None or track.shape.reach(tip.at) > _RIM:
+                continue
+            old, pointing = fingers.get(track.number), tip.pointing > threshold("pointing")
+            if old is None or math.dist(old.tip, tip.at) > _WAVER * track.shape.size:
+                fingers[track.number] = Finger(track.number, tip.at, t, t, pointing)
+                continue
+            if not (pointing or old.pointing) and old.last < t and _young(old):
+                pointing = look_closely(tip.at) > threshold("pointing")
+            fingers[track.number] = replace(old, last=t, pointing=pointing or old.pointing)
+        self.resting = tuple(fingers.values())
+
+
+def _young(finger: Finger) -> bool:
+    return finger.last - finger.since < 1.5 * DWELL

@@ -45,17 +45,18 @@ class TableCard:
 
 @dataclass(frozen=True, eq=False)
 class Finger:
-    """A pointing fingertip on a card."""
+    """The tip of a hand on a card."""
 
     track: int
     tip: Points
     since: float
     last: float
+    pointing: bool  # it is one finger, and not a flat hand or a fist
 
     @property
     def progress(self) -> float:
-        """At 1 it has rested long enough."""
-        return min(1.0, (self.last - self.since) / DWELL)
+        """At 1 it has pointed long enough."""
+        return min(1.0, (self.last - self.since) / DWELL) if self.pointing else 0.0
 
 
 @dataclass(frozen=True, eq=False)

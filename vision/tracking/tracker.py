@@ -33,10 +33,10 @@ class Tracker:
         picture, table = self._steadier.see(t, frame), self._table
         if picture:
             watch = self._watch_over(picture)
-            if watch.see(picture):
-                table = Table(
-                    frame.shape[1::-1], self._cards.frozen(), watch.fingers, drift=self._cards.drift
-                )
+            watch.see(picture)
+            table = Table(
+                frame.shape[1::-1], self._cards.frozen(), watch.fingers.resting, drift=self._cards.drift
+            )
             if picture.usable:
                 self._usable_at = t
         trouble, stale = self._steadier.trouble, t - self._usable_at > _STALE

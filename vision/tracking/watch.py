@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,43 +19,40 @@ from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.bare import BareTable
 from vision.tracking.bump import find_bump
 from vision.tracking.cards import Cards, Evidence
-from vision.tracking.fingers import follow_fingers
-from vision.tracking.table import Finger, State
+from vision.tracking.fingers import Fingers
+from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
 
-_BETWEEN_LOOKS = 0.12  # seconds; three looks must fit in a finger's rest
 _BETWEEN_SURVEYS = 3.0  # seconds between looks at the whole picture, for a card that was missed
 _SURVEY_ZOOMS = (1.0, 0.75, 1.3)  # in turn, as `read_table` tries them
 _BETWEEN_SEARCHES = 1.5  # seconds between searches at every scale, while no card is known
-_BETWEEN_LESSONS = 0.5  # seconds between two updates of the backdrop
+_BETWEEN_LESSONS = 1.0  # seconds between two updates of the backdrop
 _SETTLED, _FURNITURE = 2.0, 20.0  # seconds of stillness that make a thing, and even an arm, backdrop
 _CARD_IN_FINDER, _CARD_IN_HANDS = 38, 30  # pixels; near the least that each model does well with
+_CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a hand
+_SWEPT, _SWEEP_LASTS = 0.2, 0.5  # the share of a card that moves under a passing arm, and for how long
 _SWEEPING = 0.01  # of the picture moves: an arm
 
 
 class Watch:
     def __init__(self, cards: Cards, picture: Steadied) -> None:
         self.frame_shape = picture.frame.shape
-        self.fingers: tuple[Finger, ...] = ()
+        self.fingers = Fingers()
         self._cards = cards
         self._arms, self._bare, self._attention = Arms(picture), BareTable(picture), Attention(picture)
         self._card_size = _CARD_IN_FINDER / finder.first_scale(picture.frame)  # in frame pixels
         self._awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
-        self._looked_at = self._surveyed_at = self._searched_at = self._learnt_at = -math.inf
+        self._surveyed_at = self._searched_at = self._learnt_at = -math.inf
         self._surveys = 0
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._cards.shift(change, picture)
         self._arms.shift(change, picture)
         self._bare.shift(zoom(picture.scale) @ change @ zoom(1 / picture.scale))
-        self.fingers, self._awaited, self._surveyed_at = (), [], -math.inf
+        self.fingers, self._awaited, self._surveyed_at = Fingers(), [], -math.inf
 
-    def see(self, picture: Steadied) -> bool:
-        """Whether it looked."""
+    def see(self, picture: Steadied) -> None:
         self._attention.note(picture)
-        if picture.t - self._looked_at < _BETWEEN_LOOKS and picture.shift is None:
-            return False
-        self._looked_at = picture.t
         calm = picture.usable and picture.moving.mean() < _SWEEPING
         if calm and self._search_due(picture.t):
             self._search(picture)
@@ -62,7 +60,6 @@ class Watch:
             self._look(picture, survey=calm and self._survey_due(picture.t))
         if picture.usable and picture.t - self._learnt_at > _BETWEEN_LESSONS:
             self._learn(picture)
-        return True
 
     def _search_due(self, t: float) -> bool:
         known = any(track.seen.sure for track in self._cards.lying)
@@ -96,6 +93,9 @@ class Watch:
     def _look(self, picture: Steadied, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
         tracks = [track for track in self._cards.lying if survey or self._worth_a_look(track)]
+        if self._attention.waiting or tracks:
+            self._arms.compare(picture, self._attention.unseen)
+        tracks = [track for track in tracks if survey or not self._as_it_was(track)]
         news = self._find_hands(picture, tracks)
         astray = self._cards.check(tracks, self._evidence(picture))
         if not picture.usable:
@@ -112,23 +112,39 @@ class Watch:
         self._cards.explain(astray, evidence)
 
     def _worth_a_look(self, track: Track) -> bool:
-        pointed = any(finger.track == track.number and finger.progress < 1 for finger in self.fingers)
-        return pointed or track.undecided or self._attention.changed(track.footprint)
+        return track.undecided or self._attention.changed(track.footprint)
+
+    def _as_it_was(self, track: Track) -> bool:
+        there = track.state is State.THERE and track.confirmed
+        return there and not track.footprint.count(self._arms.changed)
+
+    def _needs_hands(self, track: Track, picture: Steadied) -> bool:
+        """An arm that is known, and sweeps on, has no fingertip at rest."""
+        swept = track.footprint.share(picture.moving) > _SWEPT and picture.t - track.handled_at < _SWEEP_LASTS
+        return track.footprint.count(self._arms.changed) > 0 and not swept
 
     def _find_hands(self, picture: Steadied, tracks: list[Track]) -> Mask:
         """Look for arms at these cards and at whatever else has come to rest. Gives the latter."""
         news: Mask = np.zeros_like(picture.moving)
-        if self._attention.waiting or tracks:
-            self._arms.compare(picture, self._attention.unseen)
         if self._attention.waiting and picture.usable:
             news = self._attention.come_to_rest(picture, self._arms.mask) & self._arms.changed
             news &= 1 - self._cards.cover(picture, [State.THERE])
-        places = [track.shape.outline() for track in tracks if track.footprint.count(self._arms.changed)]
+        places = [track.shape.outline() for track in tracks if self._needs_hands(track, picture)]
         places += blobs(news, picture, self._card_size**2)
         scale = _CARD_IN_HANDS / self._card_size
         tips = self._arms.look(picture, windows(places, scale, self.frame_shape), scale)
-        self.fingers = follow_fingers(self.fingers, picture.t, tips, self._cards.lying)
+        tips += self.fingers.unmoved(picture, self._arms.changed, self._card_size)
+        tips = self._arms.one_a_hand(tips, picture, self._card_size)
+        self.fingers.follow(picture.t, tips, self._cards.lying, partial(self._points_at, picture))
         return news
+
+    def _points_at(self, picture: Steadied, tip: Points) -> float:
+        scale = _CARD_UNDER_FINGER / self._card_size
+        around = np.array([tip - 0.75 * self._card_size, tip + 0.75 * self._card_size])
+        tips = self._arms.look(picture, windows([around], scale, self.frame_shape), scale)
+        return max(
+            (near.pointing for near in tips if math.dist(near.at, tip) < self._card_size / 3), default=0.0
+        )
 
     def _no_longer_awaited(self, picture: Steadied) -> list[Points]:
         evidence = self._evidence(picture)

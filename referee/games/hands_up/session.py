@@ -189,7 +189,7 @@ class HandsUpSession(Session[HandsUpView]):
             case {"name": "close-round"}:
                 return self._close_round(t)
             case {"name": "set-area", "area": area} if area is None or _fractions(area, 4):
-                self._centre.area = area and tuple(area)
+                self._centre.set_area(area and tuple(area))
         return []
 
     def _act_on_verdict(self, t: float, entry: Entry, action: dict[str, Any]) -> list[Event]:

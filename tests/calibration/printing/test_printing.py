@@ -18,6 +18,8 @@ from models.synthetic.cards.builtin import COLOURS, FACES, draw, full_pack
 from models.synthetic.cards.decks import Face
 from models.synthetic.cards.stage import View
 from referee.cli import main
+from referee.words.catalogue import set_language
+from referee.words.rule_sheet import rule_sheet
 from rules.hands_up.cards import Card
 from rules.hands_up.claims import judge
 from vision.cards.reading import read_table
@@ -28,7 +30,8 @@ PIXELS_A_MM = 4
 @pytest.fixture(scope="module", params=[("a4", "en", (210, 297)), ("letter", "nl", (216, 279))], ids=str)
 def document(request):
     paper, language, size = request.param
-    pdf = pypdfium2.PdfDocument(print_and_play(paper, language))
+    set_language([language])
+    pdf = pypdfium2.PdfDocument(print_and_play(paper, rule_sheet()))
     pages = [page.render(PIXELS_A_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in pdf]
     yield SimpleNamespace(
         pages=pages, size=size, language=language, rules=pdf[12].get_textpage().get_text_range()
@@ -117,15 +120,16 @@ def test_the_built_in_deck_reads_the_printed_cards(document, art):
 @pytest.mark.parametrize(
     ("locale", "flags", "chosen"),
     [
-        ("nl_NL.UTF-8", [], b"a4 nl"),
-        ("en_US.UTF-8", [], b"letter en"),
-        ("C", [], b"a4 en"),
-        ("en_US.UTF-8", ["--paper", "A4", "--language", "nl"], b"a4 nl"),
+        ("nl_NL.UTF-8", [], b"a4 Zie de diefstal"),
+        ("en_US.UTF-8", [], b"letter Spot the theft"),
+        ("C", [], b"a4 Spot the theft"),
+        ("en_US.UTF-8", ["--paper", "A4", "--language", "nl"], b"a4 Zie de diefstal"),
     ],
 )
 def test_paper_and_language_follow_the_system_unless_given(tmp_path, monkeypatch, locale, flags, chosen):
-    monkeypatch.setattr("referee.commands.print.print_and_play", lambda *choice: " ".join(choice).encode())
-    monkeypatch.setattr("referee.words.catalogue._language", "en")
+    monkeypatch.setattr(
+        "referee.commands.print.print_and_play", lambda paper, words: f"{paper} {words.title}".encode()
+    )
     monkeypatch.delenv("LANGUAGE", raising=False)
     monkeypatch.setenv("LC_ALL", locale)
     assert main(["print", str(tmp_path / "cards.pdf"), *flags]) == 0

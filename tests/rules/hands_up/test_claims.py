@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from referee.games.hands_up.wording import grounds
 from rules.hands_up.cards import THEFT_KINDS, Card
 from rules.hands_up.claims import LIGHTS_OUT, anything_left, is_complete, judge, valid_claims
 
@@ -100,7 +101,7 @@ def test_the_bonus_card_is_no_part_of_the_claim():
     ],
 )
 def test_messages(claim, table, power, message):
-    assert judge(cards(claim), cards(table), power).message == message
+    assert grounds(judge(cards(claim), cards(table), power)) == message
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_order_never_matters(claim, others, power, random):
         second.type,
         Counter(second.bonus),
     )
-    assert first.message
+    assert grounds(first)
 
 
 @given(tables, st.booleans())

@@ -17,11 +17,14 @@ from referee.games.hands_up.centre.pieces import Piece, Place
 from rules.hands_up.cards import Card
 from rules.hands_up.game import HandsUpGame
 from vision.cards.reading import Doubt
+from vision.cards.search import usual_size
+from vision.flatten import Shape
 from vision.tracking.table import State, Table, TableCard
 
 _IN_THE_HAND = 3.0  # seconds from lifting a card to laying it down again
 _ON_THE_WAY = 20.0  # seconds from a verdict to a pile
 _BESIDE, _AWAY = 0.6, 1.3  # card sizes outside the centre: for a card that was won, and for any other
+_APART = 2.0  # the same, for a thing without a name: nobody flips a card that far from the others
 _TOGETHER, _SECOND_THOUGHT = 0.8, 1.5  # seconds between cards of one flip, and until it can be counted
 _RECALLING = 10.0  # seconds after the first card is seen, in which a resumed game finds its cards
 
@@ -48,6 +51,8 @@ class Centre:
         self._records: dict[int, _Record] = {}  # by the tracker's number
         self._superseded: set[int] = set()  # tracks of cards that now lie elsewhere
         self._knows_every_kind, self._knows_deck = knows_every_kind, False
+        self._named_shapes: list[Shape] = []
+        self._game: HandsUpGame | None = None  # that `pieces` were made for
         self._first_seen_at = math.inf
 
     def at(self, *places: Place) -> list[Piece]:
@@ -73,20 +78,27 @@ class Centre:
         lying = [card for card in table.cards if card.state.lying]
         known, aliens = sum(card.seen.sure for card in lying), sum(map(_alien, lying))
         self._knows_deck = self._knows_every_kind and known > aliens
+        self._named_shapes = [card.shape for card in lying if card.seen.guess]
         for record in list(self._records.values()):
             self._reconsider(t, record, game)
+        self._game = None
         self.refresh(game)
         return self._arrivals()
 
     def refresh(self, game: HandsUpGame) -> None:
         """After the game has changed."""
-        self.pieces = {record.number: self._piece(record, game) for record in self._records.values()}
+        if game is not self._game:
+            self._game = game
+            self.pieces = {record.number: self._piece(record, game) for record in self._records.values()}
+
+    def set_area(self, area: Box | None) -> None:
+        self.area, self._game = area, None
 
     def release(self, numbers: list[int]) -> None:
         """These cards were only moved, so they are in play wherever they lie."""
         for record in self._records.values():
             if record.number in numbers:
-                record.lifted_from = None
+                record.lifted_from = self._game = None
 
     def _follow_tracks(self, t: float, game: HandsUpGame) -> None:
         sightings = {card.track: card for card in self.table.cards}
@@ -205,14 +217,22 @@ class Centre:
         return Piece(record.number, sighting, place, won, correction, sighting.since)
 
     def _may_play(self, sighting: TableCard, card: Card | None, included: bool) -> bool:
-        """Among known cards an alien thing is no card. Otherwise it may be a face that was never taught."""
+        """What is like no taught face may be an untaught one, a spoilt one, or no card at all."""
         if card:
             return card.playing
-        return included or not (_alien(sighting) and self._knows_deck)
+        if included or sighting.seen.guess:
+            return True
+        if not self._named_shapes:  # nothing vouches for it, so it must at least be whole and legible
+            return sighting.seen.doubt is Doubt.FOREIGN
+        among_cards = self._ground.outside(sighting.shape) < _APART
+        card_sized = usual_size(sighting.shape, self._named_shapes, familiar=False)
+        return among_cards and card_sized and not (_alien(sighting) and self._knows_deck)
 
     def _in_area(self, sighting: TableCard) -> bool:
-        (x, y), (left, top, right, bottom) = self._fractions(sighting), self.area or (0, 0, 1, 1)
-        return self.area is None or (left <= x <= right and top <= y <= bottom)
+        if self.area is None:
+            return True
+        (x, y), (left, top, right, bottom) = self._fractions(sighting), self.area
+        return left <= x <= right and top <= y <= bottom
 
     def _fractions(self, sighting: TableCard) -> tuple[float, float]:
         x, y = np.round(sighting.shape.centre / self.table.size, 4).tolist()

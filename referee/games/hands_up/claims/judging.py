@@ -128,7 +128,7 @@ class Judging:
         return events
 
     def _open(self, t: float) -> OpenClaim:
-        pointed = tuple(self._nameable(self._pointing.lately))
+        pointed = tuple(self._nameable(self._pointing.run))
         self.claim, self.unclaimed = OpenClaim(t, self.seating.claimant(t), t, pointed=pointed), None
         return self.claim
 

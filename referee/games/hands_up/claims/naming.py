@@ -1,5 +1,6 @@
 """A claim while its cards are being named, by hand at the laptop or by finger at the table."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from rules.hands_up.claims import is_complete
 
 CLOCK = 5.0  # seconds to name the cards; it only advises (H6)
 LATE = 3.0  # seconds by which a key may come after what it is about
+_BETWEEN_CARDS = 1.0  # seconds that a pointing finger takes from one card to the next
 
 
 @dataclass(frozen=True)
@@ -52,31 +54,26 @@ def first_complete(named: Sequence[Piece], power: bool) -> list[Piece]:
 
 
 class Pointing:
-    """Remembers which cards a finger has rested on, as space may come after the first of them."""
+    """Remembers the run of pointing that is going on, as space may come in the middle of it."""
 
     def __init__(self) -> None:
-        self._last: dict[int, float] = {}  # by the card's number, in the order of pointing
-        self._counted: dict[int, float] = {}  # by track: the start of the rest that was counted
-        self._since = float("-inf")
+        self.run: list[int] = []  # the cards' numbers, in order
+        self._counted: set[tuple[int, float]] = set()  # each rest's track and start
+        self._since = self._seen_at = -math.inf
 
     def see(self, t: float, centre: Centre) -> list[int]:
         """The cards on which a rest has just become long enough."""
-        new = []
-        for finger in centre.table.fingers:
-            piece = centre.of_track(finger.track)
-            if piece and finger.progress >= 1 and finger.since > self._since:
-                self._last[piece.number] = t
-                if self._counted.get(finger.track) != finger.since:
-                    new.append(piece.number)
-        self._counted = {
-            finger.track: finger.since for finger in centre.table.fingers if finger.progress >= 1
-        }
-        self._last = {number: at for number, at in self._last.items() if t - at < LATE}
+        fingers = [
+            finger for finger in centre.table.fingers if finger.pointing and finger.since > self._since
+        ]
+        if t - self._seen_at > _BETWEEN_CARDS:
+            self.run = []
+        self._seen_at = max([self._seen_at, *(finger.last for finger in fingers)])
+        rests = [(finger.track, finger.since) for finger in fingers if finger.progress >= 1]
+        pieces = (centre.of_track(track) for track, since in rests if (track, since) not in self._counted)
+        new = [piece.number for piece in pieces if piece]
+        self._counted, self.run = set(rests), list(dict.fromkeys(self.run + new))
         return new
 
-    @property
-    def lately(self) -> list[int]:
-        return list(self._last)
-
     def forget(self, t: float) -> None:
-        self._last, self._since = {}, t
+        self.run, self._since = [], t
