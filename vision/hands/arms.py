@@ -15,6 +15,7 @@ from vision.steady.changes import compare
 from vision.steady.picture import Steadied, hold
 
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
+_SMALLEST_HAND = 0.5  # card areas
 _SEAM = 0.04  # in logarithms; a smaller step in brightness is lost in a codec's noise
 
 
@@ -52,17 +53,17 @@ class Arms:
         return tips
 
     def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
-        """A thumb sticks out too. Of tips close together, the one that is farthest from its arm counts."""
-        if len(tips) < 2:
-            return list(tips)
-        arms = np.argwhere(self.mask)[:, ::-1] / picture.scale
+        """A tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
+        arms = np.argwhere(self.mask)[:, ::-1] / picture.scale if tips else np.empty((0, 2))
         kept: list[Fingertip] = []
         for tip in tips:
             rivals = [other for other in tips if math.dist(other.at, tip.at) < _HAND_WIDTH * card_size]
             middle = np.mean([other.at for other in rivals], axis=0)
-            own = arms[np.hypot(*(arms - middle).T) < 2 * _HAND_WIDTH * card_size]
-            bulk = own.mean(axis=0) if len(own) else middle
-            if tip is max(rivals, key=lambda other: math.dist(other.at, bulk)):
+            hand = arms[np.hypot(*(arms - middle).T) < 2 * _HAND_WIDTH * card_size]
+            if len(hand) < _SMALLEST_HAND * (card_size * picture.scale) ** 2:
+                continue
+            reaches = [math.dist(other.at, hand.mean(axis=0)) for other in rivals]
+            if tip is rivals[int(np.argmax(reaches))]:
                 kept.append(tip)
         return kept
 
@@ -77,4 +78,4 @@ class Arms:
             self._gains = np.ones(3)
         cv2.copyTo(picture.small, where, self._small)
         large = cv2.resize(where, picture.frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(picture.frame, large, self._backdrop)
+        cv2.copyTo(picture.best, large, self._backdrop)

@@ -15,7 +15,7 @@ _BESIDE = 4  # map pixels within which a fingertip must have its hand
 @dataclass(frozen=True, eq=False)
 class Fingertip:
     at: Points  # frame pixels
-    pointing: float  # 0-1: how sure the model is that one finger sticks out
+    pointing: float | None  # 0-1: how sure the model is that one finger sticks out, if it was asked
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ import numpy as np
 
 from models.arrays import Floats, Image, Mask
 
+NOISY = 1.6  # grey levels in the small picture; a well-lit webcam stays under half of this
 _FAINT_BANDS = 0.04  # in logarithms; the reader does not notice less
 _IN_PLACE = 0.6  # pixels at the picture's corners
 
@@ -36,6 +37,10 @@ class Steadied:
     sharp: bool
     placed: bool  # landmarks confirm where the camera points
     shift: Floats | None  # how frame coordinates changed with this frame, after a bump or a new size
+
+    @property
+    def noisy(self) -> bool:
+        return self.noise > NOISY
 
     @property
     def usable(self) -> bool:

@@ -10,7 +10,7 @@ from vision.flatten import zoom
 from vision.pictures import shrink
 from vision.steady.changes import Changes, compare
 from vision.steady.landmarks import Bearing, Landmarks, Relief
-from vision.steady.picture import Exposure, Steadied, hold, reach
+from vision.steady.picture import NOISY, Exposure, Steadied, hold, reach
 from vision.steady.trouble import Trouble, TroubleMeter
 
 WIDTH = 320  # of the small picture
@@ -21,7 +21,7 @@ _WORN = 0.6  # with a smaller share of the landmarks in view, new ones are chose
 _BLURRED, _SHARPER = 0.72, 1.25  # sharpness, against that of the landmarks' own picture
 _LONGEST_HUNT = 3.0  # seconds of blur after which the picture is used as it is
 _CALM, _UPHEAVAL = 0.02, 0.12  # shares of the picture that change from one frame to the next
-_NOISY, _AVERAGED = 1.6, 4  # above this noise in grey levels, that many frames are averaged
+_AVERAGED = 4  # frames, in a noisy picture
 _HOPELESS_NOISE = 0.11  # of the brightest parts' level; averaging cannot bring the symbols back
 _NIGHT = 22  # grey level of the brightest parts
 _DEEP_BANDS = 0.3  # root mean square in logarithms; the bright bands clip, and the dark ones drown
@@ -88,7 +88,7 @@ class Steadier:
         faults = _faults(held, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
         self._meter.note(seconds, faults)
         exposure = Exposure(frame, _in_frame(self._from_anchor, last.scale), bands, changes.mask)
-        earlier = last.exposures[: _AVERAGED - 1] if changes.noise > _NOISY and shift is None else ()
+        earlier = last.exposures[: _AVERAGED - 1] if changes.noise > NOISY and shift is None else ()
         return Steadied(
             t,
             held,

@@ -123,7 +123,7 @@ class Cards:
         covered = track.footprint.share(evidence.arms) > _MOSTLY and track.footprint.count(
             evidence.picture.moving
         )
-        whole, track.partly_shows = (False, False) if covered else track.shows(evidence.picture.frame)
+        whole, track.partly_shows = (False, False) if covered else track.shows(evidence.picture)
         track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
         track.confirmed |= whole and (track.seen.sure or evidence.picture.t - track.born > _PROBATION)
         return whole
@@ -244,7 +244,7 @@ def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:
     """A card that has left must match its own picture again, as its twin may be laid in the same place."""
     if track.state is State.THERE or _apart(seen.shape, track.shape) > _NUDGE:
         return False
-    return track.could_be(seen) if track.state.lying else track.shows(picture.frame)[0]
+    return track.could_be(seen) if track.state.lying else track.shows(picture)[0]
 
 
 def _worth_keeping(track: Track, t: float) -> bool:

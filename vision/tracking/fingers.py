@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from models.arrays import Mask, Points
+from models.arrays import Points
 from models.networks import threshold
 from vision.flatten import CORNERS
 from vision.footprint import Footprint
@@ -15,20 +15,24 @@ from vision.tracking.tracks import Track
 
 _WAVER = 0.3  # card sizes that a resting finger may move
 _DROPOUT = 0.3  # seconds that a resting finger may go unseen
+_TRUSTED = 0.6  # seconds for which a tip that does not move needs no model
 _RIM = 1.1  # a finger on a card's very edge still means that card
 
 
 class Fingers:
     def __init__(self) -> None:
         self.resting: tuple[Finger, ...] = ()
+        self._marked_at: dict[int, float] = {}  # by track
 
-    def unmoved(self, picture: Steadied, changed: Mask, card_size: float) -> list[Fingertip]:
-        """The tips around which nothing has stirred. They need no model to be there still."""
+    def unmoved(self, picture: Steadied, card_size: float) -> list[Fingertip]:
+        """The tips that were just marked, and around which nothing has stirred since."""
         tips = []
         for finger in self.resting:
-            spot = Footprint((finger.tip + CORNERS * _WAVER * card_size / 2) * picture.scale, changed.shape)
-            if spot.count(changed) and not spot.count(picture.moving):
-                tips.append(Fingertip(finger.tip, 0.0))
+            around = Footprint((finger.tip + CORNERS * card_size / 2) * picture.scale, picture.moving.shape)
+            if around.count(picture.moving):
+                self._marked_at[finger.track] = -math.inf
+            elif picture.t - self._marked_at[finger.track] < _TRUSTED:
+                tips.append(Fingertip(finger.tip, None))
         return tips
 
     def follow(
@@ -44,7 +48,9 @@ class Fingers:
             track = min(tracks, key=lambda near: math.dist(near.shape.centre, tip.at), default=None)
             if track is None or track.shape.reach(tip.at) > _RIM:
                 continue
-            old, pointing = fingers.get(track.number), tip.pointing > threshold("pointing")
+            if tip.pointing is not None:
+                self._marked_at[track.number] = t
+            old, pointing = fingers.get(track.number), (tip.pointing or 0) > threshold("pointing")
             if old is None or math.dist(old.tip, tip.at) > _WAVER * track.shape.size:
                 fingers[track.number] = Finger(track.number, tip.at, t, t, pointing)
                 continue
@@ -52,6 +58,7 @@ class Fingers:
                 pointing = look_closely(tip.at) > threshold("pointing")
             fingers[track.number] = replace(old, last=t, pointing=pointing or old.pointing)
         self.resting = tuple(fingers.values())
+        self._marked_at = {track: self._marked_at.get(track, t) for track in fingers}
 
 
 def _young(finger: Finger) -> bool:

@@ -15,7 +15,7 @@ from vision.steady.picture import Steadied
 from vision.tracking.table import State, TableCard
 
 _PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
-_LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+_BLACK, _BLACK_A_NOISE = 12, 12  # grey levels added before taking logarithms, which blow up noise in the dark
 # Correlations with its own picture. A lamp, a shadow's edge or heavy grain leaves it above the first;
 # another face at the very same angle, or a hand over a third of it, takes it below.
 _WHOLE, _PART = 0.86, 0.8
@@ -88,15 +88,17 @@ class Track:
         self.seen = replace(self.seen, shape=self.shape.moved(change))
         self._place(picture)
 
-    def shows(self, frame: Image) -> tuple[bool, bool]:
+    def shows(self, picture: Steadied) -> tuple[bool, bool]:
         """Whether its place matches its own picture all over, and whether half of it does."""
-        around = _patch(frame, self.shape, _SLACK)
-        _, whole, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, self._patch, cv2.TM_CCOEFF_NORMED))
+        own, around = (
+            _levelled(patch, picture) for patch in (self._patch, _patch(picture.frame, self.shape, _SLACK))
+        )
+        _, whole, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, own, cv2.TM_CCOEFF_NORMED))
         if whole > _WHOLE:
-            tint = np.array(cv2.mean(around[y : y + _PATCH, x : x + _PATCH])[:3]) - cv2.mean(self._patch)[:3]
+            tint = np.array(cv2.mean(around[y : y + _PATCH, x : x + _PATCH])[:3]) - cv2.mean(own)[:3]
             return bool(np.ptp(tint) < _OTHER_COLOUR), True
         now = around[_SLACK:-_SLACK, _SLACK:-_SLACK]
-        halves = (cv2.matchTemplate(now[half], self._patch[half], cv2.TM_CCOEFF_NORMED) for half in _HALVES)
+        halves = (cv2.matchTemplate(now[half], own[half], cv2.TM_CCOEFF_NORMED) for half in _HALVES)
         return False, any(match[0, 0] > _PART for match in halves)
 
     def could_be(self, seen: SeenCard) -> bool:
@@ -146,8 +148,16 @@ def footprint(picture: Steadied, shape: Shape, size: float) -> Footprint:
     return Footprint((shape.outline(size) + 0.5) * picture.scale - 0.5, picture.moving.shape)
 
 
-def _patch(frame: Image, shape: Shape, border: int) -> Floats:
-    """The card's middle, without the table that shows at a round card's corners. In logarithms."""
+def _patch(frame: Image, shape: Shape, border: int) -> Image:
+    """The card's middle, without the table that shows at a round card's corners."""
     side = _PATCH + 2 * border
     reach = (0.9 if shape.square else 0.76) / MARGIN * side / _PATCH
-    return cv2.LUT(flatten(frame, shape.adjusted(np.diag([reach, reach, 1])), side), _LOG)
+    return flatten(frame, shape.adjusted(np.diag([reach, reach, 1])), side)
+
+
+def _levelled(patch: Image, picture: Steadied) -> Floats:
+    """In logarithms, so that the light drops out."""
+    values = patch.astype(np.float32)
+    if picture.noisy:
+        values = cv2.GaussianBlur(values, (3, 3), 0) + _BLACK_A_NOISE * picture.noise
+    return np.asarray(np.log(values + _BLACK), np.float32)

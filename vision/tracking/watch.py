@@ -133,7 +133,7 @@ class Watch:
         places += blobs(news, picture, self._card_size**2)
         scale = _CARD_IN_HANDS / self._card_size
         tips = self._arms.look(picture, windows(places, scale, self.frame_shape), scale)
-        tips += self.fingers.unmoved(picture, self._arms.changed, self._card_size)
+        tips += self.fingers.unmoved(picture, self._card_size)
         tips = self._arms.one_a_hand(tips, picture, self._card_size)
         self.fingers.follow(picture.t, tips, self._cards.lying, partial(self._points_at, picture))
         return news
@@ -142,9 +142,8 @@ class Watch:
         scale = _CARD_UNDER_FINGER / self._card_size
         around = np.array([tip - 0.75 * self._card_size, tip + 0.75 * self._card_size])
         tips = self._arms.look(picture, windows([around], scale, self.frame_shape), scale)
-        return max(
-            (near.pointing for near in tips if math.dist(near.at, tip) < self._card_size / 3), default=0.0
-        )
+        same = [near for near in tips if math.dist(near.at, tip) < self._card_size / 3]
+        return max((near.pointing or 0 for near in same), default=0.0)
 
     def _no_longer_awaited(self, picture: Steadied) -> list[Points]:
         evidence = self._evidence(picture)

@@ -259,7 +259,7 @@ class HandsUpSession(Session[HandsUpView]):
         if self._judging.blind or self._centre.table.trouble:
             answer = self._coach.cannot_tell(t)
         else:
-            answer = self._coach.ask(t, self._lying(), self._book.game.power)
+            answer = self._coach.ask(t, self._judging.table, self._book.game.power)
         self._judging.assisted |= bool(answer.shown)
         return [Answered(t, answer.left, [str(piece.card) for piece in answer.shown])]
 

@@ -23,8 +23,9 @@ from vision.tracking.table import State, Table, TableCard
 
 _IN_THE_HAND = 3.0  # seconds from lifting a card to laying it down again
 _ON_THE_WAY = 20.0  # seconds from a verdict to a pile
-_BESIDE, _AWAY = 0.6, 1.3  # card sizes outside the centre: for a card that was won, and for any other
-_APART = 2.0  # the same, for a thing without a name: nobody flips a card that far from the others
+# Card sizes outside the centre, past which a card is on its way to a pile: one that was won, one that follows
+# a verdict, and any other. Nobody flips a card as far off as the last.
+_BESIDE, _AWAY, _APART = 0.6, 1.3, 2.0
 _TOGETHER, _SECOND_THOUGHT = 0.8, 1.5  # seconds between cards of one flip, and until it can be counted
 _RECALLING = 10.0  # seconds after the first card is seen, in which a resumed game finds its cards
 
@@ -80,6 +81,7 @@ class Centre:
         self._knows_deck = self._knows_every_kind and known > aliens
         self._named_shapes = [card.shape for card in lying if card.seen.guess]
         for record in list(self._records.values()):
+            self._swap_twins(t, record, game)
             self._reconsider(t, record, game)
         self._game = None
         self.refresh(game)
@@ -121,14 +123,21 @@ class Centre:
         old = self._memory.recall(sighting.seen.guess, np.array(self._fractions(sighting)), size)
         if old is None:
             return None
-        (self._ground.add_pile if old.piled else self._ground.add_flip)(sighting.shape)
+        if old.piled:
+            self._ground.add_pile(sighting.shape)
+        elif old.face and old.face.playing:
+            self._ground.add_flip(sighting.shape)
         return _Record(old.number, sighting, old.piled, arrived=True)
 
     def _identified(self, t: float, sighting: TableCard, game: HandsUpGame) -> _Record:
         on_pile, outside = self._ground.on_pile(sighting.shape), self._ground.outside(sighting.shape)
         for old in self._left_with_face(sighting):
             won, away_for = game.is_won(old.number), t - old.sighting.since
-            if not won or on_pile or away_for < (_ON_THE_WAY if outside > _BESIDE else _IN_THE_HAND):
+            put_down = any(r.piled and r.sighting.born > old.sighting.since for r in self._records.values())
+            on_the_way = (
+                away_for < _ON_THE_WAY if outside > _BESIDE else away_for < _IN_THE_HAND and not put_down
+            )
+            if not won or on_pile or on_the_way:
                 return self._moved(old, sighting, won)
         presumed = not on_pile and outside > _AWAY and _pile_expected(t, sighting, game)
         return _Record(self._next_number(), sighting, piled=on_pile or presumed, presumed=presumed)
@@ -142,11 +151,22 @@ class Centre:
         del self._records[old.sighting.track]
         self._superseded.add(old.sighting.track)
         on_pile, outside = self._ground.on_pile(sighting.shape), self._ground.outside(sighting.shape)
-        carried_off = on_pile or (outside > (_BESIDE if won else _AWAY) and old.apart(sighting) > _AWAY)
+        carried_off = on_pile or (outside > (_BESIDE if won else _APART) and old.apart(sighting) > _AWAY)
         origin = old.lifted_from or old.sighting
         lifted = origin if carried_off and origin.state is State.TAKEN else None
         piled = on_pile or (carried_off and won)
         return _Record(old.number, sighting, piled, lifted, arrived=True, presumed=won and not on_pile)
+
+    def _swap_twins(self, t: float, record: _Record, game: HandsUpGame) -> None:
+        """A player may name one twin and collect the other."""
+        taken = record.sighting
+        if taken.state is not State.TAKEN or taken.since != t or record.piled or game.is_won(record.number):
+            return
+        for twin in self._records.values():
+            waiting = twin.sighting.state.lying and not twin.piled and game.is_won(twin.number)
+            if waiting and taken.seen.card and twin.sighting.seen.card == taken.seen.card:
+                record.number, twin.number = twin.number, record.number
+                return
 
     def _reconsider(self, t: float, record: _Record, game: HandsUpGame) -> None:
         sighting, age = record.sighting, t - record.sighting.born
@@ -187,7 +207,7 @@ class Centre:
     def _came_with(self, record: _Record, seconds: float) -> int:
         """How many other cards came to the centre within this time of it."""
         others = (r for r in self._records.values() if r is not record and r.arrived and not r.piled)
-        return sum(abs(r.sighting.born - record.sighting.born) < seconds and not r.presumed for r in others)
+        return sum(abs(r.sighting.born - record.sighting.born) < seconds for r in others)
 
     def _arrivals(self) -> list[Piece]:
         arrived = []

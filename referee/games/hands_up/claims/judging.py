@@ -174,6 +174,9 @@ class Judging:
             named = list(dict.fromkeys(self._pieces(self.claim.keyed) + named))
         if is_complete([piece.card for piece in named], power):
             return named
+        with_pointed = list(dict.fromkeys(self._pieces(self.claim.pointed if self.claim else ()) + named))
+        if self._judge(with_pointed).result == "valid":
+            return with_pointed
         named = list(dict.fromkeys(named + take.pieces))
         cards = [piece.card for piece in named]
         finished = take.read and take.idle > LATE and (attempted(cards) or is_complete(cards, power))

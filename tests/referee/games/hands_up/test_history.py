@@ -7,7 +7,7 @@ import pytest
 
 from rules.hands_up.cards import Card
 from rules.hands_up.claims import valid_claims
-from tests.referee.games.hands_up.evening import OTHERS, THEFT, Evening
+from tests.referee.games.hands_up.evening import OTHERS, THEFT, Evening, names
 
 DETOURS = {
     "undo and redo": lambda evening: evening.press("backspace", "insert"),
@@ -26,6 +26,14 @@ def test_collecting_a_theft_that_was_judged_starts_nothing(detour):
     evening.press("1")
     assert (len(evening.view.game.log), evening.scores) == (1, (3, 0, 0))
     assert not set(THEFT) & set(evening.in_play)
+
+
+def test_collecting_the_twin_of_a_named_card_leaves_the_named_one_in_play():
+    evening = Evening([*THEFT, THEFT[0], OTHERS[0]])
+    evening.claim("1", THEFT)
+    evening.table.centre.reverse()  # the other twin now comes first
+    evening.take(THEFT)
+    assert names(evening.view.open_cards) == evening.in_play == sorted([THEFT[0], OTHERS[0]])
 
 
 def test_a_resumed_game_knows_its_win_piles():
