@@ -16,6 +16,7 @@ from vision.steady.picture import Steadied, hold
 
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
 _SMALLEST_HAND = 0.5  # card areas
+_WELL_LIT, _MOST_GAIN = 215, 2.5  # as the cameras in the training scenes brighten a dim room
 _SEAM = 0.04  # in logarithms; a smaller step in brightness is lost in a codec's noise
 
 
@@ -42,8 +43,11 @@ class Arms:
 
     def look(self, picture: Steadied, windows: Sequence[Window | None], scale: float) -> list[Fingertip]:
         tips = []
+        exposure = float(np.clip(_WELL_LIT / (int(self._small[::4, ::4].max()) + 1), 1, _MOST_GAIN))
         for window in windows:
-            marks = mark_hands(Look(picture.frame, scale, window), picture.frame, self._backdrop, self._gains)
+            marks = mark_hands(
+                Look(picture.frame, scale, window), picture.frame, self._backdrop, self._gains, exposure
+            )
             arms, looked = (
                 onto(marked, marks.to_frame, picture.scale, self.mask.shape)
                 for marked in (marks.arms > threshold("arm"), np.ones(marks.arms.shape, bool))

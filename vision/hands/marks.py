@@ -43,8 +43,9 @@ class HandMarks:
         return tips
 
 
-def mark_hands(look: Look, frame: Image, before: Image, gains: Floats) -> HandMarks:
-    """`gains` take the light of the earlier picture to that of the frame."""
-    maps = run_hands(look.at(frame), cv2.transform(look.at(before), np.diag(gains)))
+def mark_hands(look: Look, frame: Image, before: Image, gains: Floats, exposure: float) -> HandMarks:
+    """`gains` take the light of the earlier picture to that of the frame; `exposure` brightens both."""
+    now = cv2.convertScaleAbs(look.at(frame), alpha=exposure)
+    maps = run_hands(now, cv2.transform(look.at(before), np.diag(gains * exposure)))
     arms, pointing, foremost = look.unpadded(maps)
     return HandMarks(arms, pointing, foremost, look.to_frame)

@@ -37,6 +37,7 @@ class Steadied:
     sharp: bool
     placed: bool  # landmarks confirm where the camera points
     shift: Floats | None  # how frame coordinates changed with this frame, after a bump or a new size
+    first: bool = False
 
     @property
     def noisy(self) -> bool:

@@ -65,7 +65,7 @@ class Steadier:
         self._from_anchor, self._sharp_at = np.eye(3), t
         self._landmarks = Landmarks(Relief.of(small), self._from_anchor)
         exposure = Exposure(frame, np.eye(3), np.zeros(len(small)), np.zeros(small.shape[:2], np.uint8))
-        return Steadied(t, _soft(small), scale, (exposure,), 0.0, True, True, shift)
+        return Steadied(t, _soft(small), scale, (exposure,), 0.0, True, True, shift, first=self._last is None)
 
     def _follow(self, seconds: float, frame: Image, small: Image, last: Steadied) -> Steadied:
         assert self._landmarks is not None

@@ -23,8 +23,9 @@ from vision.tracking.tracks import Track, footprint
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
 _MOSTLY = 0.6  # of a card under a moving arm: then it cannot match its picture
+_AS_LARGE = 0.88  # two outlines of one card differ less in size than this
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
-_PROBATION = 0.6  # seconds that an unsure thing must lie there to count; a card in a hand does not
+_PROBATION = 0.6  # seconds that a doubtful card must lie there to count
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
 _GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
 _REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
@@ -38,6 +39,7 @@ class Evidence:
 
     picture: Steadied
     arms: Mask
+    changed: Mask  # unlike the backdrop; an arm that the model missed is here too
     bare: BareTable
     cores: Mask  # the middles of anything that looks like a card, where the finder looked
     shapes: dict[Shape, float] = field(default_factory=dict)  # with their strengths
@@ -106,6 +108,7 @@ class Cards:
         """Take in what the finder found, and decide what became of the cards that are `astray`."""
         for seen in self._read_new(evidence):
             self._admit(seen, evidence.picture)
+        self._bury(evidence.picture.t)
         for track in astray:
             if track.state is State.HIDDEN:
                 track.enter(self._fate(track, evidence), evidence.picture.t)
@@ -125,15 +128,12 @@ class Cards:
         )
         whole, track.partly_shows = (False, False) if covered else track.shows(evidence.picture)
         track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
-        track.confirmed |= whole and (track.seen.sure or evidence.picture.t - track.born > _PROBATION)
+        track.confirmed |= whole and evidence.picture.t - track.born > track.probation
         return whole
 
     def _fate(self, track: Track, evidence: Evidence) -> State:
         """Of a card whose place does not match its picture."""
         picture = evidence.picture
-        there = (other for other in self._tracks if other.state is State.THERE and other.seen.sure)
-        if any(other.shape.reach(track.shape.centre) < 1 for other in there):
-            return State.BURIED
         if not track.partly_shows and self._bare_at(track, evidence):
             return State.TAKEN if track.handled_at > track.there_at - _JUST_BEFORE else State.MISSING
         if track.unexplained_since is None:
@@ -144,7 +144,9 @@ class Cards:
     def _bare_at(self, track: Track, evidence: Evidence) -> bool:
         if track.footprint.share(evidence.cores) > 0.25:
             return False
-        taken_up = self.cover(evidence.picture, [State.THERE, State.HIDDEN]) | evidence.arms
+        taken_up = (
+            self.cover(evidence.picture, [State.THERE, State.HIDDEN]) | evidence.arms | evidence.changed
+        )
         return evidence.bare.shows(evidence.picture, track.footprint, track.surroundings, 1 - taken_up)
 
     def _read_new(self, evidence: Evidence) -> list[SeenCard]:
@@ -184,9 +186,21 @@ class Cards:
             if not under[0].seen.sure and picture.t - (under[0].unexplained_since or picture.t) > _PROBATION:
                 under[0].settle(picture, seen)
             return
-        for track in under:
-            track.enter(State.BURIED, picture.t)
-        self._tracks.append(Track(next(self._numbers), picture, seen))
+        if any(track.seen.sure and seen.shape.size < _AS_LARGE * track.shape.size for track in under):
+            return  # the part of that card that a hand leaves free can read well, as another card
+        # A card in a hand, or a thumb on a known one, can look like a new card for a moment.
+        track = Track(next(self._numbers), picture, seen, _PROBATION if under or not seen.sure else 0)
+        track.confirmed = seen.sure and picture.first  # a game starts from the table as it lies
+        self._tracks.append(track)
+
+    def _bury(self, t: float) -> None:
+        tops = [top for top in self._tracks if top.state is State.THERE and top.confirmed and top.seen.guess]
+        for track in self.lying:
+            if track.state is State.HIDDEN or not track.seen.guess:
+                covered = any(
+                    top.born > track.born and top.shape.reach(track.shape.centre) < 1 for top in tops
+                )
+                track.enter(State.BURIED if covered else track.state, t)
 
     def _read_again(self, evidence: Evidence) -> None:
         picture = evidence.picture

@@ -50,7 +50,7 @@ class Fingers:
                 continue
             if tip.pointing is not None:
                 self._marked_at[track.number] = t
-            old, pointing = fingers.get(track.number), (tip.pointing or 0) > threshold("pointing")
+            old, pointing = fingers.get(track.number), (tip.pointing or 0) > threshold("clearly_pointing")
             if old is None or math.dist(old.tip, tip.at) > _WAVER * track.shape.size:
                 fingers[track.number] = Finger(track.number, tip.at, t, t, pointing)
                 continue

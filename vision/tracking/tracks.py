@@ -27,11 +27,11 @@ _HALVES = (np.s_[: _PATCH // 2], np.s_[_PATCH // 2 :], np.s_[:, : _PATCH // 2], 
 class Track:
     seen: SeenCard  # its best reading
 
-    def __init__(self, number: int, picture: Steadied, seen: SeenCard) -> None:
-        self.number = number
+    def __init__(self, number: int, picture: Steadied, seen: SeenCard, probation: float) -> None:
+        self.number, self.probation = number, probation
         self.born = self.since = picture.t
         self.state = State.THERE
-        self.confirmed = False  # seen in the same place a second time
+        self.confirmed = False  # seen in the same place again, `probation` seconds or more later
         self.there_at = self._hidden_at = picture.t
         self.handled_at = -np.inf  # when an arm was last at it
         self.stirred_at = -np.inf  # when something last moved beside it

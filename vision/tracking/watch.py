@@ -176,7 +176,9 @@ class Watch:
         return replace(evidence, shapes=shapes)
 
     def _evidence(self, picture: Steadied) -> Evidence:
-        return Evidence(picture, self._arms.mask, self._bare, np.zeros_like(picture.moving))
+        return Evidence(
+            picture, self._arms.mask, self._arms.changed, self._bare, np.zeros_like(picture.moving)
+        )
 
     def _whole(self, shape: Shape, window: Window | None) -> bool:
         """Whether the window's edge leaves a shape whole. The picture's own edge may cut it."""

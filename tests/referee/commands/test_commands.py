@@ -80,6 +80,30 @@ def test_bad_input_is_named_and_exits_with_2(arguments, named, capsys):
     assert named in capsys.readouterr().err
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_video_whose_name_is_no_text_is_refused(tmp_path, capsys):
+    name = os.fsdecode(b"caf\xe9.avi")
+    write_video(tmp_path / "game.avi", seconds=1).rename(name)
+    assert run("replay", name) == run("--source", name) == 2
+    assert capsys.readouterr().err.count("rename it") == 2
+
+
+def test_it_runs_in_a_folder_with_a_module_of_the_same_name_as_one_of_ours(tmp_path):
+    (tmp_path / "models.py").write_text("raise SystemExit('not ours')")
+    write_picture("a.png", table())
+    assert b"valid claims: 1" in subprocess.check_output([*REFEREE, "scan", "a.png"])
+
+
+def test_a_start_sweeps_what_a_killed_save_left_and_spares_one_in_progress(home):
+    old, young = home / "games/any/.0123.part", home / ".4567.part"
+    old.parent.mkdir(parents=True)
+    for path in (old, young):
+        path.touch()
+    os.utime(old, (0, 0))
+    run("--resume")
+    assert (old.exists(), young.exists()) == (False, True)
+
+
 def test_a_game_that_cannot_start_leaves_no_recording(tmp_path):
     assert run("--source", "gone.mp4", "--record", "evening") == 2
     assert list(tmp_path.glob("evening*")) == []

@@ -62,3 +62,12 @@ def test_a_damaged_file_is_read_or_named(tmp_path_factory, data):
         assert all(item.t >= 0 for item in read(tmp_path_factory.getbasetemp(), data))
     except InputError as error:
         assert "keys.jsonl" in str(error)
+
+
+def test_numbers_and_truths_in_an_action_may_be_text(tmp_path):
+    path = tmp_path / "inputs.jsonl"
+    path.write_text('{"t": 1, "action": {"name": "Overrule", "entry": "2", "seat": "0", "valid": "TRUE"}}')
+    assert read_inputs(path)[0].action == {"name": "overrule", "entry": 2, "seat": 0, "valid": True}
+    path.write_text('{"t": 1, "action": {"name": "assign", "seat": "first"}}')
+    with pytest.raises(InputError, match='"seat" must be a whole number'):
+        read_inputs(path)

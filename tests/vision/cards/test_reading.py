@@ -130,7 +130,7 @@ def test_a_combination_that_was_never_shown_still_reads():
 
 
 # The least that must be right and sure, and the most errors, for each of `photo_sets.SETS`.
-FLOORS = [(165, 0), (118, 1), (36, 0), (12, 0), (163, 1), (153, 1), (133, 1), (244, 0)]
+FLOORS = [(164, 0), (119, 0), (37, 0), (13, 0), (163, 1), (163, 0), (153, 0), (246, 0)]
 
 
 @pytest.mark.parametrize(

@@ -134,10 +134,9 @@ class Centre:
         for old in self._left_with_face(sighting):
             won, away_for = game.is_won(old.number), t - old.sighting.since
             put_down = any(r.piled and r.sighting.born > old.sighting.since for r in self._records.values())
-            on_the_way = (
-                away_for < _ON_THE_WAY if outside > _BESIDE else away_for < _IN_THE_HAND and not put_down
-            )
-            if not won or on_pile or on_the_way:
+            beside = outside > (_APART if put_down else _BESIDE)
+            in_the_hand = away_for < _IN_THE_HAND and not put_down
+            if not won or on_pile or in_the_hand or (beside and away_for < _ON_THE_WAY):
                 return self._moved(old, sighting, won)
         presumed = not on_pile and outside > _AWAY and _pile_expected(t, sighting, game)
         return _Record(self._next_number(), sighting, piled=on_pile or presumed, presumed=presumed)

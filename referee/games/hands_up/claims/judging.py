@@ -119,7 +119,9 @@ class Judging:
             events += self._judge_named(t, self.claim)
         for piece in self.takes.waiting:
             events += self.verdicts.take_as_bonus(t, piece) or []
-        if take := self.takes.see(t):
+        # A claim that someone opened need not wait to see whether more cards leave.
+        whole = self.claim is not None and self._judge(self.takes.waiting).result == "valid"
+        if take := self.takes.see(t, whole):
             events += self._judge_take(t, take)
         if self.claim and t - self.claim.changed > _ABANDONED:
             self.claim = None
@@ -174,9 +176,10 @@ class Judging:
             named = list(dict.fromkeys(self._pieces(self.claim.keyed) + named))
         if is_complete([piece.card for piece in named], power):
             return named
-        with_pointed = list(dict.fromkeys(self._pieces(self.claim.pointed if self.claim else ()) + named))
-        if self._judge(with_pointed).result == "valid":
-            return with_pointed
+        # Weaker evidence may complete a valid claim that someone made, but never a wrong one.
+        for weaker in (self._pieces(self.claim.pointed), take.vanished) if self.claim else ():
+            if self._judge(completed := list(dict.fromkeys(weaker + named))).result == "valid":
+                return completed
         named = list(dict.fromkeys(named + take.pieces))
         cards = [piece.card for piece in named]
         finished = take.read and take.idle > LATE and (attempted(cards) or is_complete(cards, power))

@@ -18,6 +18,7 @@ _CLEARING_UP = 6  # this many cards gone at once is no claim
 @dataclass(frozen=True)
 class Take:
     pieces: list[Piece]  # in the order in which they left
+    vanished: list[Piece]  # at the same time, with no hand seen at them
     idle: float  # seconds since the last
 
     @property
@@ -55,8 +56,8 @@ class Takes:
     def go_back(self) -> list[Piece]:
         return [p for p in self._centre.at(Place.TAKEN) if self._dealt.get(p.number) and not p.won]
 
-    def see(self, t: float) -> Take | None:
-        """The take that awaits a verdict, once it is complete as far as the camera can tell."""
+    def see(self, t: float, whole: bool) -> Take | None:
+        """The take that awaits a verdict, once it is `whole`, or complete as far as the camera can tell."""
         gone = {p.number: p for p in self._centre.pieces.values() if p.place is not Place.CENTRE}
         self._dealt = {number: owed for number, owed in self._dealt.items() if number in gone}
         self.deal_with([piece for piece in gone.values() if piece.won], go_back=True)
@@ -68,7 +69,18 @@ class Takes:
             piece.sighting.state is State.HIDDEN and piece.sighting.hidden_at > reached_at - _ONE_GO
             for piece in self._centre.at(Place.CENTRE)
         )
-        return Take(waiting, idle) if idle >= (_LONGEST_COVER if covering else _SETTLING) else None
+        vanished = [
+            piece
+            for piece in self._centre.at(Place.LOST)
+            if piece.sighting.state is State.MISSING
+            and not piece.won
+            and piece.left_at > reached_at - _ONE_GO
+        ]
+        return (
+            Take(waiting, vanished, idle)
+            if whole or idle >= (_LONGEST_COVER if covering else _SETTLING)
+            else None
+        )
 
     def deal_with(self, pieces: list[Piece], go_back: bool) -> None:
         self._dealt |= {piece.number: go_back for piece in pieces if piece.place is not Place.CENTRE}

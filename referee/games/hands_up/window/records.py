@@ -43,5 +43,5 @@ def draw_times(canvas: Canvas, rect: Rect, times: Sequence[float]) -> None:
 
 
 def _in_seconds(seconds: float) -> str:
-    whole, tenths = divmod(round(seconds * 10), 10)
+    whole, tenths = f"{seconds:.1f}".split(".")
     return say("{whole}.{tenths} s", whole=whole, tenths=tenths)

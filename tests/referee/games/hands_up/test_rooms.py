@@ -1,12 +1,19 @@
 """Short games in rooms that spoil the picture, and real hands."""
 
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from benchmarks import whole_games
+from benchmarks import photo_sets, whole_games
 from models.synthetic import room_faults
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.game import RandomGame
+from referee.games.hands_up.centre.pieces import Place
+from referee.games.hands_up.session import HandsUpSession
+from referee.play.plan import Plan
+from referee.sources.video import video_frames
 from tests.referee.games.hands_up.evening import builtin
 
 
@@ -18,3 +25,32 @@ def test_a_short_game_under_each_fault(seed, fault):
     events = whole_games.referee(game, builtin(), game.frames(whole_games.RATE, most_rounds=3))
     assert len(game.claims) >= 2
     assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
+
+
+def replayed(clip, deck=None):
+    """The view at each moment of a real clip, and its verdicts."""
+    session = HandsUpSession(Plan("hands-up", ("A", "B")), deck or photo_sets.taught_from(clip / "teach"))
+    views = []
+    for t, frame in video_frames(clip / "video.mp4"):
+        session.see(t, frame)
+        views.append((t, replace(session.view(), still=None)))
+    return views, [entry.claim.result for entry in session.view().game.log]
+
+
+@pytest.mark.parametrize("name", ["dice", "duel", "green-cloth", "laying", "taking"])
+def test_real_footage(samples, name):
+    clip = samples / "footage" / name
+    truth = json.loads((clip / "truth.json").read_text())
+    views, verdicts = replayed(clip, None if (clip / "teach").is_dir() else builtin())
+    assert verdicts == ["valid"] * truth.get("valid", 0)
+    for wanted in truth["tables"]:
+        view = [view for t, view in views if t <= wanted["t"]][-1]
+        lying = view.at(Place.CENTRE)
+        assert 0 <= len(lying) - len(wanted["cards"]) <= len(wanted.get("ignore", [])) + 1
+        if truth.get("match") != "place":
+            assert {str(piece.card) for piece in lying if piece.card} <= {
+                card["card"] for card in wanted["cards"]
+            }
+    if touched := {touch["card"] for touch in truth.get("touches", [])}:
+        fingers = {finger.track for _, view in views for finger in view.table.fingers if finger.progress >= 1}
+        assert len(fingers) >= len(touched)

@@ -1,0 +1,52 @@
+import cv2
+import numpy as np
+import pytest
+
+from models.synthetic import room_faults
+from tests.referee.tabletop import CARDS, table
+from vision.steady.steadier import Steadier
+from vision.steady.trouble import Trouble
+
+
+def watched(spoil, seconds=3, picture=lambda t: table()):
+    steadier = Steadier()
+    pictures = [steadier.see(t, spoil(t, picture(t))) for t in np.arange(0, seconds, 0.1).tolist()]
+    return steadier, pictures
+
+
+@pytest.mark.parametrize("fault", ["shadow", "flicker", "tremble", "grain"])
+def test_a_fault_is_no_movement_but_a_card_that_leaves_is(fault):
+    spoil = room_faults.room(np.random.default_rng(1), [fault])
+    steadier, pictures = watched(spoil, picture=lambda t: table(CARDS if t < 2.85 else CARDS[1:]))
+    *still, last = (picture.moving.mean() for picture in pictures)
+    assert np.median(still) < 0.001 < 0.004 < last
+    assert steadier.trouble is None
+
+
+def test_green_and_blurred_frames_are_not_used():
+    def spoil(t, frame):
+        if t < 0.45:
+            return np.full_like(frame, (0, 135, 0))
+        return cv2.GaussianBlur(frame, (0, 0), 6) if t > 0.95 else frame
+
+    _, pictures = watched(spoil, seconds=1.5)
+    assert [picture and picture.usable for picture in pictures] == [None] * 5 + [True] * 5 + [False] * 5
+
+
+@pytest.mark.parametrize(
+    ("trouble", "spoil"),
+    [
+        (Trouble.BLANK, lambda t, frame: np.zeros_like(frame)),
+        (Trouble.DARK, lambda t, frame: frame // 14),
+        (Trouble.FLICKER, room_faults.flicker(np.random.default_rng(0), depth=0.8)),
+        (
+            Trouble.SHAKE,
+            lambda t, frame: np.roll(
+                frame, np.random.default_rng(int(t * 10)).integers(-150, 150, 2), (0, 1)
+            ),
+        ),
+        (Trouble.BLUR, lambda t, frame: cv2.GaussianBlur(frame, (0, 0), 6) if t > 0.5 else frame),
+    ],
+)
+def test_what_cannot_be_removed_is_named(trouble, spoil):
+    assert watched(spoil)[0].trouble is trouble
