@@ -10,6 +10,8 @@ from vision.steady.picture import Steadied, hold
 _LOG = np.log(np.arange(256, dtype=np.float32) + 10)
 # In logarithms: how far a place may be from what it was and still be the same bare table.
 _SHADOW, _HUE, _PATTERN = 0.75, 0.13, 0.13
+_MOSTLY_KNOWN = 0.6  # of a place must have been seen bare; its neighbours may have hidden the rest
+_MISALIGNED = 0.6  # of a pattern's spread: what being one small pixel off does to it
 _ALIKE = 0.75  # of a place's pixels must have a colour that the table around it has too
 _SAME_COLOUR = 0.17
 
@@ -30,21 +32,25 @@ class BareTable:
         cv2.copyTo(picture.small, free, self._picture)
         self._known |= free
 
-    def shows(self, picture: Steadied, place: Footprint, surroundings: Footprint, free: Mask) -> bool:
-        """Whether a place looks as it did when it was bare, or else like the `free` table around it."""
-        now = _logs(place.pixels(picture.small))
-        if not len(now):
+    def as_before(self, picture: Steadied, place: Footprint) -> bool:
+        """Whether a place looks as it did when it was bare."""
+        if place.share(self._known) <= _MOSTLY_KNOWN:
             return False
-        if place.share(self._known) > 0.8:
-            known = self._known
-            ratios = _logs(place.pixels(picture.small, known)) - _logs(place.pixels(self._picture, known))
-            typical = np.median(ratios, axis=0)
-            pattern = np.percentile(np.abs(ratios - typical).max(axis=1), 85)
-            noise = 2 * picture.noise / np.exp(now.mean())
-            if abs(typical.mean()) < _SHADOW and np.ptp(typical) < _HUE and pattern < _PATTERN + noise:
-                return True
+        now = _logs(place.pixels(picture.small, self._known))
+        then = _logs(place.pixels(self._picture, self._known))
+        typical = np.median(now - then, axis=0)
+        unlike = np.percentile(np.abs(now - then - typical).max(axis=1), 85)
+        # A bold cloth never lines up exactly, so its own contrast is allowed for, as noise is.
+        slack = 2 * picture.noise / np.exp(now.mean()) + _MISALIGNED * then.std(axis=0).max()
+        return bool(
+            abs(typical.mean()) < _SHADOW and np.ptp(typical) < _HUE + slack / 3 and unlike < _PATTERN + slack
+        )
+
+    def as_around(self, picture: Steadied, place: Footprint, surroundings: Footprint, free: Mask) -> bool:
+        """Whether a place looks like the `free` table around it."""
+        now = _logs(place.pixels(picture.small))
         around = _logs(surroundings.pixels(picture.small, free))[::3]
-        if len(around) < 4:
+        if len(around) < 4 or not len(now):
             return False
         nearest = np.abs(now[::4, None] - around).max(axis=2)
         # Several matches, so that the rim of a neighbouring card is not taken for the table's colour.

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.arrays import Floats, Mask
-from vision.cards.reading import SeenCard, is_card, read_closely, read_shapes
+from models.networks import threshold
+from vision.cards.reading import Doubt, SeenCard, is_card, read_closely, read_shapes
 from vision.cards.recogniser import Recogniser
 from vision.cards.search import usual_size
 from vision.cards.snap import snap
@@ -24,6 +25,7 @@ _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
 _MOSTLY = 0.6  # of a card under a moving arm: then it cannot match its picture
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
+_DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _PROBATION = 0.6  # seconds that a doubtful card must lie there to count
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
@@ -109,6 +111,7 @@ class Cards:
         for seen in self._read_new(evidence):
             self._admit(seen, evidence.picture)
         self._bury(evidence.picture.t)
+        self._tracks = [track for track in self._tracks if not self._foreign_to_game(track.seen)]
         for track in astray:
             if track.state is State.HIDDEN:
                 track.enter(self._fate(track, evidence), evidence.picture.t)
@@ -119,8 +122,12 @@ class Cards:
         known = [track.shape for track in self._tracks if track.state is State.THERE] + self._things
         return all(_apart(shape, old) > _SAME_PLACE for old in known)
 
-    def forget_things(self) -> None:
-        self._things = []
+    def forget_things(self, picture: Steadied, where: Mask) -> None:
+        """A card may have been laid on one."""
+        if where.any():
+            self._things = [
+                thing for thing in self._things if not footprint(picture, thing, 0.9).count(where)
+            ]
 
     def _still_there(self, track: Track, evidence: Evidence) -> bool:
         covered = track.footprint.share(evidence.arms) > _MOSTLY and track.footprint.count(
@@ -135,19 +142,23 @@ class Cards:
         """Of a card whose place does not match its picture."""
         picture = evidence.picture
         if not track.partly_shows and self._bare_at(track, evidence):
-            return State.TAKEN if track.handled_at > track.there_at - _JUST_BEFORE else State.MISSING
+            handled = track.handled_at > track.there_at - _JUST_BEFORE
+            return State.TAKEN if handled and not track.gone_before else State.MISSING
         if track.unexplained_since is None:
             track.unexplained_since = picture.t
-        given_up = not track.partly_shows and picture.t - track.unexplained_since > _GIVEN_UP
-        return State.MISSING if given_up else State.HIDDEN
+        unexplained_for = 0 if track.partly_shows else picture.t - track.unexplained_since
+        track.gone_before |= unexplained_for > _PROBATION
+        return State.MISSING if unexplained_for > _GIVEN_UP else State.HIDDEN
 
     def _bare_at(self, track: Track, evidence: Evidence) -> bool:
+        if evidence.bare.as_before(evidence.picture, track.footprint):
+            return True
         if track.footprint.share(evidence.cores) > 0.25:
             return False
         taken_up = (
             self.cover(evidence.picture, [State.THERE, State.HIDDEN]) | evidence.arms | evidence.changed
         )
-        return evidence.bare.shows(evidence.picture, track.footprint, track.surroundings, 1 - taken_up)
+        return evidence.bare.as_around(evidence.picture, track.footprint, track.surroundings, 1 - taken_up)
 
     def _read_new(self, evidence: Evidence) -> list[SeenCard]:
         """The cards that lie clear and still, and that no track accounts for."""
@@ -164,9 +175,19 @@ class Cards:
 
     def _credible(self, seen: SeenCard) -> bool:
         sure = [track.shape for track in self._tracks if track.seen.sure]
+        if self._foreign_to_game(seen):
+            return False
         return is_card(seen.features, clearly=seen.guess is None) and usual_size(
             seen.shape, sure, seen.guess is not None
         )
+
+    def _foreign_to_game(self, seen: SeenCard) -> bool:
+        """Among known cards an alien thing is no card. Otherwise it may be a face that was never taught."""
+        spoilt = seen.doubt in (Doubt.GLARE, Doubt.COVERED)
+        if seen.guess or seen.likeness > threshold("spoilt_alien_likeness" if spoilt else "alien_likeness"):
+            return False
+        known = sum(track.seen.sure for track in self._tracks)
+        return self.recogniser.knows_every_kind and known >= _DECK_IN_USE
 
     def _admit(self, seen: SeenCard, picture: Steadied) -> None:
         """A known card that was nudged or put back, or else a new one."""

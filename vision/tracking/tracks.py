@@ -36,6 +36,7 @@ class Track:
         self.handled_at = -np.inf  # when an arm was last at it
         self.stirred_at = -np.inf  # when something last moved beside it
         self.unexplained_since: float | None = None  # hidden, but by no arm
+        self.gone_before = False  # its place was clear without showing it, so no later hand can have taken it
         self.partly_shows = True
         self.misses = 0  # readings in a row that found no card
         self.readings = 0  # since it last moved
@@ -74,7 +75,7 @@ class Track:
         if self.state is State.THERE and state is not State.THERE:
             self._hidden_at = t
         if state is State.THERE:
-            self.there_at, self.unexplained_since = t, None
+            self.there_at, self.unexplained_since, self.gone_before = t, None, False
         self.state = state
 
     def settle(self, picture: Steadied, seen: SeenCard) -> None:

@@ -102,6 +102,7 @@ class Watch:
             return
         if self._follow_bump(picture, astray):
             astray, survey = self._cards.check(self._cards.lying, self._evidence(picture)), True
+        self._cards.forget_things(picture, news)
         if survey:
             evidence = self._survey(picture)
         else:
@@ -154,7 +155,7 @@ class Watch:
     def _survey(self, picture: Steadied) -> Evidence:
         self._surveyed_at, self._surveys, self._awaited = picture.t, self._surveys + 1, []
         self._suit([track.shape for track in self._cards.lying if track.seen.sure])
-        self._cards.forget_things()
+        self._cards.forget_things(picture, np.ones_like(picture.moving))
         scale = _SURVEY_ZOOMS[self._surveys % len(_SURVEY_ZOOMS)] * _CARD_IN_FINDER / self._card_size
         return self._find_cards(picture, [None], scale)
 

@@ -42,7 +42,7 @@ class HandsUpSession(Session[HandsUpView]):
         """Raises InputError for a damaged saved game."""
         self.deck, self._book, self._tracker = deck, Scorebook.of(plan), Tracker(deck.recogniser)
         memory, game = Memory.from_json((plan.saved or {}).get("table")), self._book.game
-        self._centre = Centre(memory, plan.area, deck.recogniser.knows_every_kind)
+        self._centre = Centre(memory, plan.area)
         self._judging = Judging(self._centre, self._book)
         self._flips = Flips(len(game.players), resumed=game.round > 0 and not memory.cards)
         self._coach, self._letters, self._lessons = Coach(), Letters(), Lessons()

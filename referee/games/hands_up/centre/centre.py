@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.arrays import Box
-from models.networks import threshold
 from referee.games.hands_up.centre.ground import Ground
 from referee.games.hands_up.centre.memory import Memory, Remembered
 from referee.games.hands_up.centre.pieces import Piece, Place
@@ -44,14 +43,13 @@ class _Record:
 
 
 class Centre:
-    def __init__(self, memory: Memory, area: Box | None, knows_every_kind: bool) -> None:
+    def __init__(self, memory: Memory, area: Box | None) -> None:
         self.area = area
         self.pieces: dict[int, Piece] = {}  # by number
         self.table = Table()
         self._memory, self._ground = memory, Ground()
         self._records: dict[int, _Record] = {}  # by the tracker's number
         self._superseded: set[int] = set()  # tracks of cards that now lie elsewhere
-        self._knows_every_kind, self._knows_deck = knows_every_kind, False
         self._named_shapes: list[Shape] = []
         self._game: HandsUpGame | None = None  # that `pieces` were made for
         self._first_seen_at = math.inf
@@ -76,10 +74,7 @@ class Centre:
         """Gives the cards that are new to the centre."""
         self.table, self._ground.drift = table, table.drift
         self._follow_tracks(t, game)
-        lying = [card for card in table.cards if card.state.lying]
-        known, aliens = sum(card.seen.sure for card in lying), sum(map(_alien, lying))
-        self._knows_deck = self._knows_every_kind and known > aliens
-        self._named_shapes = [card.shape for card in lying if card.seen.guess]
+        self._named_shapes = [card.shape for card in table.cards if card.state.lying and card.seen.guess]
         for record in list(self._records.values()):
             self._swap_twins(t, record, game)
             self._reconsider(t, record, game)
@@ -245,7 +240,7 @@ class Centre:
             return sighting.seen.doubt is Doubt.FOREIGN
         among_cards = self._ground.outside(sighting.shape) < _APART
         card_sized = usual_size(sighting.shape, self._named_shapes, familiar=False)
-        return among_cards and card_sized and not (_alien(sighting) and self._knows_deck)
+        return among_cards and card_sized
 
     def _in_area(self, sighting: TableCard) -> bool:
         if self.area is None:
@@ -260,12 +255,6 @@ class Centre:
     def _next_number(self) -> int:
         self._memory.next_number += 1
         return self._memory.next_number - 1
-
-
-def _alien(sighting: TableCard) -> bool:
-    seen = sighting.seen
-    spoilt = seen.doubt in (Doubt.GLARE, Doubt.COVERED)
-    return not seen.sure and not spoilt and seen.likeness < threshold("alien_likeness")
 
 
 def _pile_expected(t: float, sighting: TableCard, game: HandsUpGame) -> bool:

@@ -187,7 +187,7 @@ class Judging:
 
     def _rule_on_take(self, t: float, take: Take, named: list[Piece]) -> list[Event]:
         found, last = self._judge(named, take.pieces), self.verdicts.this_round
-        if _too_many(named) or (take.hesitant and found.result == "false-alarm"):
+        if _too_many(named) or (take.doubtful and found.result == "false-alarm"):
             found = left_open(found)
         self.takes.deal_with(take.pieces, go_back=False)
         if self.claim is None and last and _is_about(last, found):

@@ -19,6 +19,7 @@ _CLEARING_UP = 6  # this many cards gone at once is no claim
 class Take:
     pieces: list[Piece]  # in the order in which they left
     vanished: list[Piece]  # at the same time, with no hand seen at them
+    covering: bool  # cards that its hand hid have not shown again, and may be part of it
     idle: float  # seconds since the last
 
     @property
@@ -31,8 +32,9 @@ class Take:
         return [piece for piece in self.pieces if piece.reading.guess]
 
     @property
-    def hesitant(self) -> bool:
-        return any(b.left_at - a.left_at > _LONGEST_PAUSE for a, b in pairwise(self.pieces))
+    def doubtful(self) -> bool:
+        """Whether it may hold a card too many or too few."""
+        return self.covering or any(b.left_at - a.left_at > _LONGEST_PAUSE for a, b in pairwise(self.pieces))
 
     def last_go(self) -> list[Piece]:
         read = self.read
@@ -77,7 +79,7 @@ class Takes:
             and piece.left_at > reached_at - _ONE_GO
         ]
         return (
-            Take(waiting, vanished, idle)
+            Take(waiting, vanished, covering, idle)
             if whole or idle >= (_LONGEST_COVER if covering else _SETTLING)
             else None
         )

@@ -1,6 +1,7 @@
 """Short games in rooms that spoil the picture, and real hands."""
 
 import json
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -51,6 +52,10 @@ def test_real_footage(samples, name):
             assert {str(piece.card) for piece in lying if piece.card} <= {
                 card["card"] for card in wanted["cards"]
             }
-    if touched := {touch["card"] for touch in truth.get("touches", [])}:
-        fingers = {finger.track for _, view in views for finger in view.table.fingers if finger.progress >= 1}
-        assert len(fingers) >= len(touched)
+    for touch in truth.get("touches", [])[:1]:  # the one in which a finger rests, and does not slide the card
+        (card,) = (card for card in truth["tables"][0]["cards"] if card["card"] == touch["card"])
+        during = [view.table for t, view in views if touch["t0"] < t < touch["t1"]]
+        tips = [
+            finger.tip / table.size for table in during for finger in table.fingers if finger.progress >= 1
+        ]
+        assert tips and all(math.dist(tip, (card["x"], card["y"])) < 0.07 for tip in tips)
