@@ -90,6 +90,7 @@ def _session(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     # Spare threads spin, which heats a laptop and makes models this small no faster.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it is planned anew for each size of input, and ours keep changing
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 

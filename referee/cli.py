@@ -1,6 +1,7 @@
 """The command line. Each command is a module in `referee.commands`, imported only when it is used."""
 
 import argparse
+import ctypes
 import importlib
 import io
 import os
@@ -23,6 +24,7 @@ COMMANDS = {
     "doctor": "check the cameras, screen, sound, models and folders",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for these signals
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -42,6 +44,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     return status
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each freed frame back to the system, and then pays to have it mapped again."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 def _run(arguments: list[str]) -> int:
@@ -67,6 +76,7 @@ def _run(arguments: list[str]) -> int:
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    _keep_freed_memory()
     command = importlib.import_module(f"referee.commands.{arguments[0]}")
     command.add_arguments(parsers[arguments[0]])
     args = parsers[arguments[0]].parse_args(arguments[1:])

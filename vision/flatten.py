@@ -47,9 +47,13 @@ class Shape:
         longest, shortest = self.sides
         return math.sqrt(longest * shortest)
 
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self.matrix)
+
     def reach(self, point: Points) -> float:
         """How far out a pixel lies: 0 at the card's centre, 1 on its edge."""
-        x, y, w = np.linalg.solve(self.matrix, [point[0], point[1], 1.0])
+        x, y, w = self._inverse @ [point[0], point[1], 1.0]
         return float((max(abs(x), abs(y)) if self.square else np.hypot(x, y)) / abs(w))
 
     def moved(self, transform: Floats) -> "Shape":

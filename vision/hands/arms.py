@@ -58,15 +58,19 @@ class Arms:
 
     def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
         """A tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
-        arms = np.argwhere(self.mask)[:, ::-1] / picture.scale if tips else np.empty((0, 2))
         kept: list[Fingertip] = []
         for tip in tips:
             rivals = [other for other in tips if math.dist(other.at, tip.at) < _HAND_WIDTH * card_size]
             middle = np.mean([other.at for other in rivals], axis=0)
-            hand = arms[np.hypot(*(arms - middle).T) < 2 * _HAND_WIDTH * card_size]
-            if len(hand) < _SMALLEST_HAND * (card_size * picture.scale) ** 2:
+            reach = 2 * _HAND_WIDTH * card_size
+            (left, top), (right, bottom) = (
+                (np.array([middle - reach, middle + reach]) * picture.scale).clip(0).astype(int)
+            )
+            hand = cv2.moments(self.mask[top:bottom, left:right], binaryImage=True)
+            if hand["m00"] < _SMALLEST_HAND * (card_size * picture.scale) ** 2:
                 continue
-            reaches = [math.dist(other.at, hand.mean(axis=0)) for other in rivals]
+            bulk = (np.array([hand["m10"], hand["m01"]]) / hand["m00"] + [left, top]) / picture.scale
+            reaches = [math.dist(other.at, bulk) for other in rivals]
             if tip is rivals[int(np.argmax(reaches))]:
                 kept.append(tip)
         return kept

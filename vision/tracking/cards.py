@@ -23,7 +23,7 @@ from vision.tracking.tracks import Track, footprint
 
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
-_MOSTLY = 0.6  # of a card under a moving arm: then it cannot match its picture
+SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
 _DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
@@ -101,7 +101,7 @@ class Cards:
             if not picture.usable or self._still_there(track, evidence):
                 continue
             if evidence.clear(track.footprint, track.surroundings):
-                astray.append(track)
+                astray += [] if self._table_shows(track, evidence) else [track]
             else:
                 track.unexplained_since = None
         return astray
@@ -130,9 +130,7 @@ class Cards:
             ]
 
     def _still_there(self, track: Track, evidence: Evidence) -> bool:
-        covered = track.footprint.share(evidence.arms) > _MOSTLY and track.footprint.count(
-            evidence.picture.moving
-        )
+        covered = track.footprint.share(evidence.picture.moving) > SWEPT
         whole, track.partly_shows = (False, False) if covered else track.shows(evidence.picture)
         track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
         track.confirmed |= whole and evidence.picture.t - track.born > track.probation
@@ -141,18 +139,23 @@ class Cards:
     def _fate(self, track: Track, evidence: Evidence) -> State:
         """Of a card whose place does not match its picture."""
         picture = evidence.picture
-        if not track.partly_shows and self._bare_at(track, evidence):
-            handled = track.handled_at > track.there_at - _JUST_BEFORE
-            return State.TAKEN if handled and not track.gone_before else State.MISSING
+        if not track.partly_shows and self._like_the_table(track, evidence):
+            return _how_it_left(track)
         if track.unexplained_since is None:
             track.unexplained_since = picture.t
         unexplained_for = 0 if track.partly_shows else picture.t - track.unexplained_since
         track.gone_before |= unexplained_for > _PROBATION
         return State.MISSING if unexplained_for > _GIVEN_UP else State.HIDDEN
 
-    def _bare_at(self, track: Track, evidence: Evidence) -> bool:
-        if evidence.bare.as_before(evidence.picture, track.footprint):
-            return True
+    def _table_shows(self, track: Track, evidence: Evidence) -> bool:
+        """Then the card has left, and the finder need not look for it."""
+        gone = not track.partly_shows and evidence.bare.as_before(evidence.picture, track.footprint)
+        if gone:
+            track.enter(_how_it_left(track), evidence.picture.t)
+        return gone
+
+    def _like_the_table(self, track: Track, evidence: Evidence) -> bool:
+        """For a place that was never seen bare."""
         if track.footprint.share(evidence.cores) > 0.25:
             return False
         taken_up = (
@@ -219,7 +222,10 @@ class Cards:
         for track in self.lying:
             if track.state is State.HIDDEN or not track.seen.guess:
                 covered = any(
-                    top.born > track.born and top.shape.reach(track.shape.centre) < 1 for top in tops
+                    top.born > track.born
+                    and _apart(top.shape, track.shape) < 1
+                    and top.shape.reach(track.shape.centre) < 1
+                    for top in tops
                 )
                 track.enter(State.BURIED if covered else track.state, t)
 
@@ -242,6 +248,11 @@ class Cards:
             if not track.seen.sure and (track.misses >= _NO_CARD_AFTER_ALL or not self._credible(track.seen)):
                 track.enter(State.MISSING, picture.t)
                 self._things.append(track.shape)
+
+
+def _how_it_left(track: Track) -> State:
+    handled = track.handled_at > track.there_at - _JUST_BEFORE
+    return State.TAKEN if handled and not track.gone_before else State.MISSING
 
 
 def _note_handling(track: Track, evidence: Evidence) -> None:

@@ -34,6 +34,7 @@ class Track:
         self.confirmed = False  # seen in the same place again, `probation` seconds or more later
         self.there_at = self._hidden_at = picture.t
         self.handled_at = -np.inf  # when an arm was last at it
+        self.searched_at = -np.inf  # for hands
         self.stirred_at = -np.inf  # when something last moved beside it
         self.unexplained_since: float | None = None  # hidden, but by no arm
         self.gone_before = False  # its place was clear without showing it, so no later hand can have taken it

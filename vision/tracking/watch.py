@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import cv2
 import numpy as np
 
 from models.arrays import Floats, Mask, Points, Window
@@ -18,19 +19,21 @@ from vision.steady.picture import Steadied
 from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.bare import BareTable
 from vision.tracking.bump import find_bump
-from vision.tracking.cards import Cards, Evidence
+from vision.tracking.cards import SWEPT, Cards, Evidence
 from vision.tracking.fingers import Fingers
 from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
 
-_BETWEEN_SURVEYS = 3.0  # seconds between looks at the whole picture, for a card that was missed
+_BETWEEN_SURVEYS = 4.0  # seconds between looks at the whole picture, for a card that was missed
 _SURVEY_ZOOMS = (1.0, 0.75, 1.3)  # in turn, as `read_table` tries them
 _BETWEEN_SEARCHES = 1.5  # seconds between searches at every scale, while no card is known
 _BETWEEN_LESSONS = 1.0  # seconds between two updates of the backdrop
 _SETTLED, _FURNITURE = 2.0, 20.0  # seconds of stillness that make a thing, and even an arm, backdrop
 _CARD_IN_FINDER, _CARD_IN_HANDS = 38, 30  # pixels; near the least that each model does well with
 _CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a hand
-_SWEPT, _SWEEP_LASTS = 0.2, 0.5  # the share of a card that moves under a passing arm, and for how long
+_SWEEP_LASTS = 0.5  # seconds for which an arm that was seen at a card explains what moves there
+_BETWEEN_NEWS = 0.25  # seconds between looks at what has come to rest
+_UNDER_AN_ARM = 0.7  # of a card; a fingertip covers far less
 _SWEEPING = 0.01  # of the picture moves: an arm
 
 
@@ -42,7 +45,7 @@ class Watch:
         self._arms, self._bare, self._attention = Arms(picture), BareTable(picture), Attention(picture)
         self._card_size = _CARD_IN_FINDER / finder.first_scale(picture.frame)  # in frame pixels
         self._awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
-        self._surveyed_at = self._searched_at = self._learnt_at = -math.inf
+        self._surveyed_at = self._searched_at = self._learnt_at = self._news_at = -math.inf
         self._surveys = 0
 
     def shift(self, change: Floats, picture: Steadied) -> None:
@@ -93,10 +96,15 @@ class Watch:
     def _look(self, picture: Steadied, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
         tracks = [track for track in self._cards.lying if survey or self._worth_a_look(track)]
-        if self._attention.waiting or tracks:
-            self._arms.compare(picture, self._attention.unseen)
+        stirred, news = self._attention.unseen.copy(), np.zeros_like(picture.moving)
+        if self._attention.waiting and picture.usable and picture.t - self._news_at > _BETWEEN_NEWS:
+            self._news_at = picture.t
+            news = self._attention.come_to_rest(picture, self._arms.mask)
+        if tracks or cv2.countNonZero(news):
+            self._arms.compare(picture, stirred)
+            news &= self._arms.changed & (1 - self._cards.cover(picture, [State.THERE]))
         tracks = [track for track in tracks if survey or not self._as_it_was(track)]
-        news = self._find_hands(picture, tracks)
+        self._find_hands(picture, tracks, news)
         astray = self._cards.check(tracks, self._evidence(picture))
         if not picture.usable:
             return
@@ -106,7 +114,9 @@ class Watch:
         if survey:
             evidence = self._survey(picture)
         else:
-            places = [track.shape.outline() for track in astray] + self._no_longer_awaited(picture)
+            places = [
+                track.shape.outline() for track in astray if not self._fingered(track)
+            ] + self._no_longer_awaited(picture)
             places += blobs(news & (1 - grown(self._arms.mask, 2)), picture, self._card_size**2)
             scale = _CARD_IN_FINDER / self._card_size
             evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
@@ -120,24 +130,24 @@ class Watch:
         return there and not track.footprint.count(self._arms.changed)
 
     def _needs_hands(self, track: Track, picture: Steadied) -> bool:
-        """An arm that is known, and sweeps on, has no fingertip at rest."""
-        swept = track.footprint.share(picture.moving) > _SWEPT and picture.t - track.handled_at < _SWEEP_LASTS
-        return track.footprint.count(self._arms.changed) > 0 and not swept
+        """An arm that is known to sweep or to lie over a card has no fingertip at rest on it."""
+        swept = track.footprint.share(picture.moving) > SWEPT and picture.t - track.handled_at < _SWEEP_LASTS
+        covered = track.footprint.share(self._arms.mask & self._arms.changed) > _UNDER_AN_ARM
+        lately = picture.t - track.searched_at < _SWEEP_LASTS
+        return track.footprint.count(self._arms.changed) > 0 and not swept and not (covered and lately)
 
-    def _find_hands(self, picture: Steadied, tracks: list[Track]) -> Mask:
-        """Look for arms at these cards and at whatever else has come to rest. Gives the latter."""
-        news: Mask = np.zeros_like(picture.moving)
-        if self._attention.waiting and picture.usable:
-            news = self._attention.come_to_rest(picture, self._arms.mask) & self._arms.changed
-            news &= 1 - self._cards.cover(picture, [State.THERE])
-        places = [track.shape.outline() for track in tracks if self._needs_hands(track, picture)]
+    def _find_hands(self, picture: Steadied, tracks: list[Track], news: Mask) -> None:
+        """Look for arms at these cards, and at whatever else has come to rest."""
+        tracks = [track for track in tracks if self._needs_hands(track, picture)]
+        for track in tracks:
+            track.searched_at = picture.t
+        places = [track.shape.outline() for track in tracks]
         places += blobs(news, picture, self._card_size**2)
         scale = _CARD_IN_HANDS / self._card_size
         tips = self._arms.look(picture, windows(places, scale, self.frame_shape), scale)
         tips += self.fingers.unmoved(picture, self._card_size)
         tips = self._arms.one_a_hand(tips, picture, self._card_size)
         self.fingers.follow(picture.t, tips, self._cards.lying, partial(self._points_at, picture))
-        return news
 
     def _points_at(self, picture: Steadied, tip: Points) -> float:
         scale = _CARD_UNDER_FINGER / self._card_size
@@ -145,6 +155,9 @@ class Watch:
         tips = self._arms.look(picture, windows([around], scale, self.frame_shape), scale)
         same = [near for near in tips if math.dist(near.at, tip) < self._card_size / 3]
         return max((near.pointing or 0 for near in same), default=0.0)
+
+    def _fingered(self, track: Track) -> bool:
+        return track.partly_shows and track.surroundings.count(self._arms.mask) > 0
 
     def _no_longer_awaited(self, picture: Steadied) -> list[Points]:
         evidence = self._evidence(picture)

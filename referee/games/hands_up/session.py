@@ -15,6 +15,7 @@ from referee.games.hands_up.centre.letters import Letters
 from referee.games.hands_up.centre.memory import Memory
 from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
 from referee.games.hands_up.claims.judging import Judging
+from referee.games.hands_up.claims.naming import LATE
 from referee.games.hands_up.coach import Coach, claims_among
 from referee.games.hands_up.events import Answered, Judged, TableChanged
 from referee.games.hands_up.lessons import Lessons
@@ -106,8 +107,7 @@ class HandsUpSession(Session[HandsUpView]):
         events = self._judge_unsure_again(t) + judging.watch(t)
         if flip := self._flips.count(t, arrived):
             events += self._next_round(t, flip)
-        in_view = all(piece.sighting.state is State.THERE for piece in self._centre.at(Place.CENTRE))
-        if self._still is None or (in_view and not judging.takes.waiting and not judging.claim):
+        if self._still is None or arrived or not self._table_in_use(t):
             self._still = frame
         return self._after(t, events)
 
@@ -266,6 +266,12 @@ class HandsUpSession(Session[HandsUpView]):
     def _lying(self, except_for: Iterable[Piece] = ()) -> list[Piece]:
         left_out = {piece.number for piece in except_for}
         return [p for p in self._centre.at(Place.CENTRE) if not p.won and p.number not in left_out]
+
+    def _table_in_use(self, t: float) -> bool:
+        """Then the frozen picture keeps the moment before. A hand that only rests does not hold it up."""
+        sightings = (piece.sighting for piece in self._centre.at(Place.CENTRE))
+        covered = any(card.state is State.HIDDEN and t - card.hidden_at < LATE for card in sightings)
+        return bool(covered or self._judging.claim or self._judging.takes.waiting)
 
     def _read_power_card(self) -> None:
         if self._power_by_card and not self._book.game.log:

@@ -34,7 +34,7 @@ class HandsUpView(GameView):
     answer: Answer | None
     missed: tuple[Missed, ...]
     times: tuple[float, ...]
-    still: Image | None  # the last frame with every card in the centre in full view
+    still: Image | None  # the last frame before hands came over the cards
 
     def at(self, *places: Place) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.place in places]

@@ -177,7 +177,7 @@ class Centre:
         included = game.included.get(record.number)
         if included:
             self._ground.clear_pile(sighting.shape)
-        elif included is False or (record.piled and not record.presumed):
+        elif included is False or (record.piled and not record.presumed and age < _ON_THE_WAY):
             self._ground.add_pile(sighting.shape)
 
     def _join_late_departure(self, record: _Record, game: HandsUpGame) -> None:
