@@ -72,11 +72,11 @@ def find(frame: Image, square: bool | None = None) -> tuple[Marks, float]:
     # Large cards fall apart into their symbols, and tiny ones are not seen at all.
     factors = (0.18, 0.3, 0.55) if len(marks.shapes) > 2 else (0.18, 0.3, 0.55, 2)
     looks = [(marks, scale), *((mark(frame, first * factor, square), first * factor) for factor in factors)]
-    marks, scale = max(looks, key=lambda look: _worth(look[0]))
+    marks, scale = max(looks, key=lambda look: _worth(look[0], frame))
     if marks.shapes and not _suits(marks, scale):
         better = min(BEST_SIZE / typical_size(marks), first * LARGEST_ZOOM)
         again = mark(frame, better, square)
-        if _worth(again) > 0.6 * _worth(marks):
+        if _worth(again, frame) > 0.6 * _worth(marks, frame):
             return again, better
     return marks, scale
 
@@ -93,11 +93,12 @@ def typical_size(marks: Marks) -> float:
     )
 
 
-def _worth(marks: Marks) -> float:
+def _worth(marks: Marks, frame: Image) -> float:
     """Larger shapes count for more, as a card outranks its symbols; vague ones count for next to nothing."""
     return float(
         sum(
             shape.size**0.7 * strength**14
             for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
+            if shape.sides[1] < min(frame.shape[:2])  # or it is the picture itself, seen from afar
         )
     )

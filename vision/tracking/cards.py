@@ -110,6 +110,8 @@ class Cards:
         """Take in what the finder found, and decide what became of the cards that are `astray`."""
         for seen in self._read_new(evidence):
             self._admit(seen, evidence.picture)
+        for track in astray:
+            self._look_closely(track, evidence.picture)
         self._bury(evidence.picture.t)
         self._tracks = [track for track in self._tracks if not self._foreign_to_game(track.seen)]
         for track in astray:
@@ -216,6 +218,14 @@ class Cards:
         track = Track(next(self._numbers), picture, seen, _PROBATION if under or not seen.sure else 0)
         track.confirmed = seen.sure and picture.first  # a game starts from the table as it lies
         self._tracks.append(track)
+
+    def _look_closely(self, track: Track, picture: Steadied) -> None:
+        """At a place that stays unexplained, before its card is given up."""
+        if track.state is State.HIDDEN and track.gone_before:
+            track.readings += 1
+            seen = read_closely(picture.best, track.shape, self.recogniser, track.readings)
+            if seen and self._credible(seen):
+                self._admit(seen, picture)
 
     def _bury(self, t: float) -> None:
         tops = [top for top in self._tracks if top.state is State.THERE and top.confirmed and top.seen.guess]

@@ -92,7 +92,7 @@ def half_covered(image, centre):
 
 
 def under_glare(image, centre):
-    optics.add_glare(image, np.random.default_rng(0), centre + 15, 36, 3)
+    optics.add_glare(image, np.random.default_rng(0), centre + 15, 22, 3)
 
 
 @pytest.mark.parametrize(("spoil", "doubt"), [(half_covered, Doubt.COVERED), (under_glare, Doubt.GLARE)])
