@@ -30,7 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    frames = video_frames(args.video)
     path = args.inputs or _own_inputs(Path(args.video))
     inputs = read_inputs(path) if path else []
     try:
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         session = game.session(replace(plan, hints=plan.hints or args.hints), deck)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    for event in play_back(session, frames, inputs):
+    for event in play_back(session, video_frames(args.video, session.wants_frame), inputs):
         print(json.dumps(event.to_json()) if args.json else narrate(event), flush=True)
     return 0
 

@@ -50,6 +50,10 @@ class Session(ABC, Generic[V]):
     def commands(self) -> Mapping[Key, Command]:
         """What each key does now. Of two keys with one name, the first counts."""
 
+    def wants_frame(self, t: float) -> bool:
+        """False if `see` would not look at its pixels, which a replay then need not unpack."""
+        return True
+
     def see(self, t: float, frame: Image) -> list[Event]:
         """Take the next camera frame."""
         return []

@@ -1,7 +1,7 @@
 """A video file as frames on the video's own clock."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
@@ -16,8 +16,13 @@ from vision.pictures import decode_picture
 MAX_FRAME_PIXELS = 40_000_000  # 8K
 
 
-def video_frames(path: Path | str) -> Iterator[tuple[float, Image]]:
-    """Upright frames with rising times in seconds. A bad file raises InputError here, not later."""
+def video_frames(
+    path: Path | str, wanted: Callable[[float], bool] = lambda t: True
+) -> Iterator[tuple[float, Image]]:
+    """Upright frames with rising times in seconds. A bad file raises InputError here, not later.
+
+    At a time that is not `wanted`, the frame before may come again.
+    """
     name = source_name(path)
     path = Path(path)
     try:
@@ -27,7 +32,7 @@ def video_frames(path: Path | str) -> Iterator[tuple[float, Image]]:
         raise InputError(f"{name}: cannot be read: {error.strerror}") from None
     if not head:
         raise InputError(f"{name}: the file is empty")
-    frames = _recorded(path, name) if matroska.is_recording(head) else _decoded(path, name)
+    frames = _recorded(path, name) if matroska.is_recording(head) else _decoded(path, name, wanted)
     first = next(frames, None)
     if first is None:
         raise InputError(f"{name}: is not a video that can be read, or it is cut off")
@@ -45,7 +50,7 @@ def _recorded(path: Path, name: str) -> Iterator[tuple[float, Image]]:
                 continue  # a power cut can leave a frame blank
 
 
-def _decoded(path: Path, name: str) -> Iterator[tuple[float, Image]]:
+def _decoded(path: Path, name: str, wanted: Callable[[float], bool]) -> Iterator[tuple[float, Image]]:
     capture = open_file(path)
     if capture is None:
         return
@@ -54,11 +59,15 @@ def _decoded(path: Path, name: str) -> Iterator[tuple[float, Image]]:
             raise InputError(f"{name}: its frames exceed the limit of {MAX_FRAME_PIXELS / 1e6:g} megapixels")
         rate = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / rate if 0.1 <= rate <= 1000 else 1 / 30
-        last = -step
-        while (frame := capture.read())[0]:
+        last, image = -step, None
+        while capture.grab():
             # Phones film at an uneven rate, so the nominal one is only for frames without a usable time.
             t = round(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, 6)
             last = t if t > last and t >= 0 else round(last + step, 6)
-            yield last, frame[1]
+            if image is None or wanted(last):
+                unpacked, image = capture.retrieve()
+                if not unpacked:
+                    return
+            yield last, image
     finally:
         capture.release()

@@ -41,9 +41,12 @@ class Steadier:
     def trouble(self) -> Trouble | None:
         return self._meter.lasting
 
+    def wants(self, t: float) -> bool:
+        return not 0 <= t - self._t < _SHORTEST_STEP
+
     def see(self, t: float, frame: Image) -> Steadied | None:
         """None for a frame that shows nothing, or comes too soon after the last."""
-        if 0 <= t - self._t < _SHORTEST_STEP:
+        if not self.wants(t):
             return None
         seconds, self._t = abs(t - self._t), t
         scale = min(1.0, WIDTH / max(frame.shape[:2]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.arrays import Floats, Mask
-from models.networks import threshold
+from models.networks import Features, threshold
 from vision.cards.reading import Doubt, SeenCard, is_card, read_closely, read_shapes
 from vision.cards.recogniser import Recogniser
 from vision.cards.search import usual_size
@@ -26,6 +26,7 @@ _TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
 SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
 _DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
+_GLIMPSE_LASTS = 1.0  # seconds in which a clear reading counts as the second sight of a poor one
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _PROBATION = 0.6  # seconds that a doubtful card must lie there to count
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
@@ -63,6 +64,7 @@ class Cards:
         self.drift: Floats = np.eye(3)
         self._tracks: list[Track] = []
         self._numbers = itertools.count()
+        self._glimpses: list[tuple[float, Shape]] = []  # when and where new cards were first found
         self._things: list[Shape] = []  # read since the last survey, and no cards
 
     @property
@@ -212,11 +214,17 @@ class Cards:
             if not under[0].seen.sure and picture.t - (under[0].unexplained_since or picture.t) > _PROBATION:
                 under[0].settle(picture, seen)
             return
-        if any(track.seen.sure and seen.shape.size < _AS_LARGE * track.shape.size for track in under):
+        if any(_part_of(track, seen) for track in under):
             return  # the part of that card that a hand leaves free can read well, as another card
         # A card in a hand, or a thumb on a known one, can look like a new card for a moment.
-        track = Track(next(self._numbers), picture, seen, _PROBATION if under or not seen.sure else 0)
-        track.confirmed = seen.sure and picture.first  # a game starts from the table as it lies
+        thumbed = Features(seen.features[None]).faults[0, 1] > threshold("cover_suspected")
+        track = Track(
+            next(self._numbers), picture, seen, _PROBATION if under or thumbed or not seen.sure else 0
+        )
+        self._glimpses = [(t, shape) for t, shape in self._glimpses if picture.t - t < _GLIMPSE_LASTS]
+        lain = any(t < picture.t and _apart(shape, seen.shape) < _SAME_PLACE for t, shape in self._glimpses)
+        self._glimpses.append((picture.t, seen.shape))
+        track.confirmed = seen.sure and (picture.first or (lain and not track.probation))
         self._tracks.append(track)
 
     def _look_closely(self, track: Track, picture: Steadied) -> None:
@@ -258,6 +266,11 @@ class Cards:
             if not track.seen.sure and (track.misses >= _NO_CARD_AFTER_ALL or not self._credible(track.seen)):
                 track.enter(State.MISSING, picture.t)
                 self._things.append(track.shape)
+
+
+def _part_of(track: Track, seen: SeenCard) -> bool:
+    smaller = seen.shape.size < _AS_LARGE * track.shape.size
+    return track.seen.sure and smaller and seen.likeness < track.seen.likeness
 
 
 def _how_it_left(track: Track) -> State:

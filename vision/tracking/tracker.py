@@ -28,6 +28,9 @@ class Tracker:
         self._table = replace(self._table, cards=self._cards.frozen())
         return self._table
 
+    def wants(self, t: float) -> bool:
+        return self._steadier.wants(t)
+
     def see(self, t: float, frame: Image) -> Table:
         """The same object as before, if there was no need to look."""
         picture, table = self._steadier.see(t, frame), self._table

@@ -121,6 +121,10 @@ class Watch:
             scale = _CARD_IN_FINDER / self._card_size
             evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
         self._cards.explain(astray, evidence)
+        # A card that was disturbed before it counted is forgotten, but its place is not.
+        self._awaited += [
+            track.shape for track in tracks if not track.confirmed and track.state is State.HIDDEN
+        ]
 
     def _worth_a_look(self, track: Track) -> bool:
         return track.undecided or self._attention.changed(track.footprint)

@@ -94,6 +94,9 @@ class HandsUpSession(Session[HandsUpView]):
         power = None if self._power_by_card else self._book.game.power
         return replace(plan, power=power, area=self._centre.area, hints=self._hints)
 
+    def wants_frame(self, t: float) -> bool:
+        return self._tracker.wants(t)
+
     def see(self, t: float, frame: Image) -> list[Event]:
         if self.finished:
             return []
