@@ -7,6 +7,8 @@ import json
 import os
 import secrets
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ import platformdirs
 from rules.errors import InputError
 
 _PART = ".*.part"
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds between tries to rename a file
 _LONGEST_WRITE = 60  # seconds; a younger file may still be in the hands of another copy of the program
 
 
@@ -28,17 +31,19 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("table-referee", False)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file whole or not at all, making its folder if needed."""
+def write_atomically(path: Path, data: bytes, private: bool = False) -> None:
+    """Replace the file whole or not at all, making its folder if needed. `private`: for its owner alone."""
     # A name of its own, so that two copies of the program never write into one file.
     temporary = path.parent / f".{secrets.token_hex(8)}.part"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("xb") as file:
+        # Windows ignores a file's mode, but Python turns this one of a folder into its access list.
+        path.parent.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
+        temporary.touch(0o600 if private else 0o666, exist_ok=False)
+        with temporary.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        _patiently(partial(temporary.replace, path))
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
     finally:
@@ -46,10 +51,20 @@ def write_atomically(path: Path, data: bytes) -> None:
             temporary.unlink()
 
 
+def _patiently(rename: Callable[[], Path]) -> Path:
+    """On Windows a file cannot be renamed or replaced while a virus scanner or the indexer has it open."""
+    for pause in _PAUSES:
+        try:
+            return rename()
+        except PermissionError:
+            time.sleep(pause)
+    return rename()
+
+
 def sweep_litter() -> None:
     """Remove the half-written files that a killed program left in our own folder."""
     with contextlib.suppress(OSError):
-        for path in [*home().glob(_PART), *home().glob(f"decks/{_PART}"), *home().glob(f"games/*/{_PART}")]:
+        for path in [*home().glob(_PART), *home().glob(f"*/{_PART}"), *home().glob(f"games/*/{_PART}")]:
             with contextlib.suppress(OSError):
                 if time.time() - path.stat().st_mtime > _LONGEST_WRITE:
                     path.unlink()
@@ -59,7 +74,8 @@ def set_aside(path: Path) -> Path:
     """Rename a damaged file to a free `NAME.damaged`, `NAME.damaged-2`, ... and return that."""
     names = (f"{path.name}.damaged" + (f"-{number}" if number > 1 else "") for number in itertools.count(1))
     try:
-        return path.rename(next(free for name in names if not (free := path.with_name(name)).exists()))
+        target = next(free for name in names if not (free := path.with_name(name)).exists())
+        return _patiently(partial(path.rename, target))
     except OSError as error:
         raise InputError(f"{path}: is damaged and cannot be set aside: {error.strerror or error}") from None
 

@@ -83,6 +83,7 @@ def _session(name: str) -> Any:
             f"onnxruntime did not load ({error}). "
             "On Windows, install the current Microsoft Visual C++ Redistributable."
         ) from None
+    onnxruntime.disable_telemetry_events()  # on Windows the variable in __init__.py does nothing
     path = WEIGHTS / f"{name}.onnx"
     weights = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(weights).hexdigest() != checksum(name):

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import platform
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -10,33 +11,44 @@ from importlib.metadata import version
 
 import cv2
 import pygame
+import segno
 
 from calibration.decks.library import BUILTIN, list_decks, load_deck
 from calibration.files import home
 from models import networks
 from referee.commands import options
 from referee.games.hands_up.demo import sample_table
-from referee.sources.capture import list_cameras
-from referee.sources.live import LiveSource, Status
-from referee.sources.names import Source
+from referee.phone.network import Listen, local_address
+from referee.phone.phones import Phones
+from referee.phone.role import Role
+from referee.sources.camera import Camera
+from referee.sources.devices import list_cameras
+from referee.sources.names import PHONE, Source, source_name
+from referee.sources.status import Status
+from referee.voice.engine import describe_voice
 from referee.window.toolkit.app import open_display
 from referee.window.toolkit.sounds import Sounds
 from rules.errors import InputError
 from vision.cards.reading import read_table
 
-_LONGEST_OPENING, _MEASURING = 10.0, 1.5  # seconds
+_LONGEST_OPENING, _LONGEST_SCANNING, _MEASURING = 15.0, 120.0, 1.5  # seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_source(parser)
+    options.add_listen(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     checks: dict[str, Callable[[], str]] = {
         "Versions": _versions,
-        "Cameras": lambda: _cameras(args.source),
+        "Cameras": lambda: _cameras(args.source, args.listen),
+        "Phones": lambda: (
+            f"can reach this laptop at {args.listen or local_address()}, if no firewall stops them"
+        ),
         "Display": _display,
         "Sound": _sound,
+        "Voice": describe_voice,
         "Models": _models,
         "Decks": lambda: ", ".join(list_decks()),
         "Files": _files,
@@ -57,23 +69,37 @@ def _versions() -> str:
     )
 
 
-def _cameras(source: Source | None) -> str:
-    # With none found, trying the first tells whether it is absent or forbidden.
-    return "\n".join(map(_camera, (list_cameras() or [0]) if source is None else [source]))
+def _cameras(source: Source | None, listen: Listen | None) -> str:
+    names = list_cameras()
+    # With none listed, the first is tried all the same.
+    sources = (sorted(names) or [0]) if source is None else [source]
+    with contextlib.closing(Phones(listen)) as phones:
+        return "\n".join(
+            _camera(each, names.get(each) if isinstance(each, int) else None, phones) for each in sources
+        )
 
 
-def _camera(source: Source) -> str:
-    with contextlib.closing(LiveSource(source)) as camera:
-        while camera.status is Status.OPENING and camera.now() < _LONGEST_OPENING:
+def _camera(source: Source, known_as: str | None, phones: Phones) -> str:
+    name = f"{source_name(source)} ({known_as})" if known_as else source_name(source)
+    camera, patience = Camera(source, phone=phones.open_camera), _LONGEST_OPENING
+    camera.start()
+    try:
+        if source == PHONE:
+            patience = _LONGEST_SCANNING
+            segno.make_qr(phones.address(Role.CAMERA)).terminal(sys.stderr, compact=True)
+        while camera.status in (Status.OPENING, Status.NO_PHONE) and camera.now() < patience:
             time.sleep(0.05)
-        if not camera.status.usable:
-            return f"PROBLEM: {camera.name}: {camera.status.value}"
-        time.sleep(_MEASURING)
-        frame = camera.poll()
-        if frame is None or camera.status is not Status.LIVE:
-            return f"PROBLEM: {camera.name}: {camera.status.value}"
-        height, width = frame.image.shape[:2]
-        return f"{camera.name}: {width} x {height}, {camera.fps:.0f} frames a second measured"
+        if camera.status.usable:
+            time.sleep(_MEASURING)
+            camera.poll()
+        if camera.status is Status.NO_PHONE:
+            return f"PROBLEM: {name}: none arrived; it is on another network, or a firewall is in the way"
+        if not (camera.frame and camera.live and camera.status is Status.LIVE):
+            return f"PROBLEM: {name}: {camera.status.value}"
+        height, width = camera.frame.image.shape[:2]
+        return f"{name}: {width} x {height}, {camera.live.fps:.0f} frames a second measured"
+    finally:
+        camera.stop()
 
 
 def _display() -> str:

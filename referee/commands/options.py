@@ -1,12 +1,15 @@
 """The flags that several commands share."""
 
 import argparse
+import glob
+import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from calibration.decks.library import is_path
 from models.arrays import Box
+from referee.phone.network import parse_listen
 from referee.sources.names import parse_source
 from referee.storage.settings import Settings
 from referee.words.catalogue import LANGUAGES
@@ -14,6 +17,20 @@ from rules.errors import InputError
 from rules.players import parse_players
 
 T = TypeVar("T")
+
+
+class Expanded(argparse.Action):
+    """Fills in `*.jpg`, which the shells of Windows leave to the program. What matches nothing stays."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, given: Any, flag: str | None = None
+    ) -> None:
+        setattr(args, self.dest, [type(name)(match) for name in given for match in _matches(str(name))])
+
+
+def _matches(name: str) -> list[str]:
+    pattern = name.replace("[", "[[]")  # to Windows, brackets are ordinary letters
+    return [name] if os.path.lexists(name) else sorted(glob.glob(pattern)) or [name]  # noqa: PTH207
 
 
 def add_deck(parser: argparse.ArgumentParser, default: str) -> None:
@@ -48,15 +65,29 @@ def add_language(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_source(parser: argparse.ArgumentParser) -> None:
+def add_source(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
-        "--source", type=_checked(parse_source), metavar="N|FILE|URL", help="a camera, video or stream"
+        "--source",
+        type=_checked(parse_source),
+        metavar="N|phone|FILE|URL",
+        help="a camera, any phone (by a code to scan), a video or a stream",
+    )
+
+
+def add_listen(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--listen",
+        type=_checked(parse_listen),
+        metavar="HOST:PORT",
+        help="where phones reach this laptop; port 0 is any free one (default: its local address)",
     )
 
 
 def add_live(parser: argparse.ArgumentParser) -> None:
     """For a game in the window."""
     add_source(parser)
+    add_listen(parser)
+    parser.add_argument("--scoreboard", action="store_true", help="show the code for a scoreboard on a phone")
     add_players(parser)
     parser.add_argument("--resume", action="store_true", help="carry on with the last unfinished game")
     parser.add_argument("--record", type=Path, metavar="NAME", help="save NAME.mkv and NAME.jsonl for replay")

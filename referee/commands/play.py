@@ -5,7 +5,7 @@ import argparse
 from referee.commands import options
 from referee.games.hands_up.game import GAME
 from referee.lobby.entrance import open_window
-from referee.sources.capture import list_cameras
+from referee.sources.devices import list_cameras
 from referee.window.toolkit.app import NoDisplayError
 from referee.words.complaints import complain
 

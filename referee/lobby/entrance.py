@@ -20,14 +20,16 @@ from rules.players import default_players
 
 
 def open_window(game: str, args: argparse.Namespace, camera: bool = True) -> int:
-    app = App(args.source, args.language, recordable=args.record is not None)
+    app = App(args.source, args.language, recordable=args.record is not None, listen=args.listen)
     with contextlib.ExitStack() as stack:
         stack.callback(app.close)
         recordings = args.record and stack.enter_context(contextlib.closing(Recordings(args.record)))
         sweep_litter()
-        app.run(
-            _first_screen(Launcher(app, recordings), replace(_plan(app, game, args), camera=camera), args)
-        )
+        plan = replace(_plan(app, game, args), camera=camera)
+        app.push(_first_screen(Launcher(app, recordings), plan, args))
+        if args.scoreboard:
+            app.phones.add_scoreboard()
+        app.run()
     return 0
 
 

@@ -14,9 +14,8 @@ from referee.games.registry import games
 from referee.lobby.launcher import Launcher, uses_camera
 from referee.play.keys import Key
 from referee.play.plan import Plan
-from referee.sources.capture import list_cameras
-from referee.sources.live import Status
-from referee.window.screens.game import Offer
+from referee.sources.status import Status
+from referee.window.screens.game import GameScreen, Offer
 from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
@@ -46,6 +45,7 @@ class StartScreen(Screen):
         self._offers = launcher.offers(plan)
         self._settings = self.app.settings
         self._looking_for_camera = isinstance(self.app.camera.source, int)
+        self._choose()
 
     def uncovered(self) -> None:
         before, after = self._settings, self.app.settings
@@ -65,9 +65,10 @@ class StartScreen(Screen):
             return
         try:
             camera.start()
-        except InputError:  # the remembered video is gone
-            camera.use(0)
-        if self._looking_for_camera and camera.status is not Status.OPENING:
+        except InputError as error:  # the remembered video is gone, or a phone would find no network
+            self.app.notify(str(error))
+            camera.use_any()
+        if self._looking_for_camera and not camera.searching and camera.status is not Status.OPENING:
             self._looking_for_camera = False
             if camera.status is Status.UNAVAILABLE:
                 self._do_without_camera()
@@ -78,10 +79,13 @@ class StartScreen(Screen):
             bindings[Key(("r",), "R", brief=later("resume"))] = partial(self._resume, offer)
         if self._game.demo_seed is not None:
             bindings[Key(("d",), "D", brief=later("demo"))] = self._demo
+        if self._can_wave:
+            bindings[Key(("w",), "W", brief=later("wave to take seats"))] = self._start_with_waving
         for seats in range(1, MAX_PLAYERS + 1):
             bindings[Key((str(seats),), str(seats))] = partial(self._seat, seats)
         return bindings | {
             Key(("c",), "C", brief=later("camera")): self._set_up,
+            Key(("p",), "P"): self._use_phone,
             Key(("t",), "T"): self._teach,
             Key(("tab",), "Tab"): partial(self.form.focus_next, self._names[: self._seats]),
             Key(("escape",), "Esc"): partial(self.form.focus, None),
@@ -105,6 +109,10 @@ class StartScreen(Screen):
             self._draw_choice(canvas, Rect(page.x, page.y + 476, 700, 68), self._game.choice)
         self._draw_camera(canvas, Rect(page.x + 720, page.y + 84, 480, 460))
         row = Rect(page.x, page.bottom - 80, 700 if self._offer else page.w, 80)
+        if self._can_wave:
+            row.w -= 250
+            wave = Rect(row.right + 10, row.y, 240, row.h)
+            button(canvas, wave, say("Wave to take seats"), self._start_with_waving, size=22)
         button(canvas, row, say("Start"), self._start, theme.GOLD, 44)
         if offer := self._offer:
             button(
@@ -120,6 +128,10 @@ class StartScreen(Screen):
     @property
     def _game(self) -> Game:
         return self._games[self._plan.game]
+
+    @property
+    def _can_wave(self) -> bool:
+        return self._game.takes_seats and self._seats > 1
 
     @property
     def _offer(self) -> Offer | None:
@@ -174,7 +186,9 @@ class StartScreen(Screen):
         else:
             canvas.text(say("The camera is off"), picture.center, 26, theme.MUTED, "center")
         rows = [Rect(rect.x, picture.bottom + 14 + 62 * row, rect.w, 52) for row in range(3)]
-        button(canvas, rows.pop(0), say("Set up the camera"), self._set_up)
+        set_up, phone = columns(rows.pop(0), 2, 10)
+        button(canvas, set_up, say("Set up the camera"), self._set_up, size=22)
+        button(canvas, phone, say("Phone"), self._use_phone, size=22)
         if self._game.uses_deck:
             deck, teach = columns(rows.pop(0), 2, 10)
             button(
@@ -193,6 +207,7 @@ class StartScreen(Screen):
 
     def _choose(self, **changes: Any) -> None:
         self._plan = replace(self._plan, **changes)
+        self.side_view = not self._game.uses_deck
 
     def _seat(self, seats: int) -> None:
         self._seats = seats
@@ -208,22 +223,30 @@ class StartScreen(Screen):
         )
 
     def _do_without_camera(self) -> None:
-        if cameras := list_cameras():
-            self.app.camera.use(cameras[0])
-        elif not self._game.needs_camera:
+        if not self._game.needs_camera:
             self._choose(camera=False)
             self.app.notify(say("No camera was found: score with the keys."))
         elif self._offer is None:  # after a crash, the game that was going on matters more
             complain("no camera was found, so this is the demo")
             self._demo()
             self.app.notify(say("No camera was found, so this is the demo."))
+            self.app.notify(say("Any phone can be the camera: leave the demo and choose Phone."))
 
-    def _start(self) -> None:
+    def _start(self) -> GameScreen[Any]:
         names = (field.text.strip() or self._placeholder(seat) for seat, field in enumerate(self._names))
         self._choose(players=check_players(list(names)[: self._seats]))
         self.app.remember(players=self._plan.players, power=bool(self._plan.power))
         self.form.focus(None)
-        self.app.push(self._launcher.play(self._plan))
+        screen = self._launcher.play(self._plan)
+        self.app.push(screen)
+        return screen
+
+    def _start_with_waving(self) -> None:
+        self._start().act("wave")
+
+    def _use_phone(self) -> None:
+        self.app.phones.use_phone()
+        self._choose(camera=True)
 
     def _resume(self, offer: Offer) -> None:
         self._offers.remove(offer)

@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import cv2
 
 from models.arrays import Image
+from referee.sources.devices import backends, list_cameras
+from referee.sources.status import OpeningError, Status
 from rules.errors import InputError
 
 # FFmpeg's messages quote the URL, password included. OpenCV reads these when it first uses FFmpeg.
@@ -18,7 +19,6 @@ os.environ.pop("OPENCV_FFMPEG_DEBUG", None)
 getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 CAMERA_SIZE = (1280, 720)
-_CAMERAS_TO_TRY = 10  # Linux gives each camera two numbers or more
 # Ignored unless given at the opening; a stalled stream then blocks for 30 s.
 _STREAM_TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 3000)
 
@@ -29,15 +29,43 @@ class Capture(Protocol):
     def release(self) -> None: ...
 
 
-# Gives None for a camera that is absent or busy; raises PermissionError for one that we may not use.
-Opener: TypeAlias = Callable[[int | str], Capture | None]
+def open_camera(number: int) -> cv2.VideoCapture | None:
+    """None if it is absent or busy. Raises OpeningError if we may not use it."""
+    name = list_cameras().get(number)
+    if sys.platform == "linux" and not os.access(device := Path(f"/dev/video{number}"), os.R_OK | os.W_OK):
+        if device.exists():
+            raise OpeningError(Status.NEEDS_PERMISSION)
+        return None
+    if sys.platform == "darwin" and name is None:
+        return None  # OpenCV would print two lines about it
+    for backend in backends():
+        if capture := _if_open(cv2.VideoCapture(_number_in(backend, number, name), backend)):
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, CAMERA_SIZE[0])
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, CAMERA_SIZE[1])
+            capture.set(cv2.CAP_PROP_FPS, 30)
+            # Last, or DirectShow falls back to raw frames at a few a second.
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            return capture
+    if name is not None:
+        raise OpeningError(unwilling_camera())
+    return None
 
 
-def open_capture(source: int | str) -> Capture | None:
-    if isinstance(source, int):
-        return _open_camera(source)
-    # Named outright, because other backends print the URL when they fail.
-    return _if_open(cv2.VideoCapture(source, cv2.CAP_FFMPEG, _STREAM_TIMEOUTS))
+def unwilling_camera() -> Status:
+    """The likely cause when a camera exists but gives no picture. Neither Windows nor macOS tells it."""
+    causes = {"win32": Status.BLOCKED_BY_WINDOWS, "darwin": Status.BLOCKED_BY_MACOS}
+    return causes.get(sys.platform, Status.UNAVAILABLE)
+
+
+def open_video_stream(url: str) -> cv2.VideoCapture | None:
+    """Raises OpeningError."""
+    if cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
+        # Named outright, because other backends print the URL when they fail.
+        return _if_open(cv2.VideoCapture(url, cv2.CAP_FFMPEG, _STREAM_TIMEOUTS))
+    # OpenCV for Windows on Arm has no FFmpeg. Windows itself plays some streams.
+    if capture := _if_open(cv2.VideoCapture(url, cv2.CAP_MSMF)):
+        return capture
+    raise OpeningError(Status.NEEDS_FFMPEG)
 
 
 def open_file(path: Path) -> cv2.VideoCapture | None:
@@ -51,39 +79,12 @@ def open_file(path: Path) -> cv2.VideoCapture | None:
     return capture
 
 
-def list_cameras(opener: Opener = open_capture) -> list[int]:
-    """The cameras that open now; one in use may be missing. Slow, and on macOS for the main thread."""
-    found = []
-    for number in range(_CAMERAS_TO_TRY):
-        try:
-            capture = opener(number)
-        except (OSError, cv2.error):
-            continue
-        if capture:
-            capture.release()
-            found.append(number)
-    return found
-
-
-def _open_camera(number: int) -> cv2.VideoCapture | None:
-    device = Path(f"/dev/video{number}")
-    if sys.platform == "linux" and not os.access(device, os.R_OK | os.W_OK):
-        if device.exists():
-            raise PermissionError(device)
-        return None
-    # DirectShow first: Media Foundation takes seconds to open, and again for each setting.
-    backends = {"win32": [cv2.CAP_DSHOW, cv2.CAP_MSMF], "linux": [cv2.CAP_V4L2]}
-    for backend in backends.get(sys.platform, [cv2.CAP_ANY]):
-        if capture := _if_open(cv2.VideoCapture(number, backend)):
-            capture.set(cv2.CAP_PROP_FRAME_WIDTH, CAMERA_SIZE[0])
-            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, CAMERA_SIZE[1])
-            capture.set(cv2.CAP_PROP_FPS, 30)
-            # Last, or DirectShow falls back to raw frames at a few a second.
-            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-            return capture
-    if sys.platform == "darwin" and number == 0:
-        raise PermissionError(number)  # macOS gives no cause, but nearly every Mac has a first camera
-    return None
+def _number_in(backend: int, number: int, name: str | None) -> int:
+    """Our numbers are the first backend's. In another, the same camera is found by its name."""
+    if backend == backends()[0] or name is None:
+        return number
+    namesakes = [other for other, its_name in list_cameras(backend).items() if its_name == name]
+    return namesakes[0] if len(namesakes) == 1 else number
 
 
 def _if_open(capture: cv2.VideoCapture) -> cv2.VideoCapture | None:

@@ -4,37 +4,25 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from models.arrays import Image
-from referee.sources.capture import Capture, Opener, open_capture
+from referee.sources.capture import Capture, open_camera, unwilling_camera
 from referee.sources.frame import Frame
 from referee.sources.names import Source, source_name
+from referee.sources.repeats import Repeats
+from referee.sources.status import OpeningError, Status
+from referee.sources.streams import open_stream
 from referee.sources.video import video_frames
-from referee.words.catalogue import later
 
 
-class Status(Enum):
-    """The value says it in English, after the source's name."""
-
-    OPENING = later("opening")
-    NEEDS_PERMISSION = later("allow camera access in the privacy settings (Linux: join the video group)")
-    UNAVAILABLE = later("not found, or in use by another program")
-    LIVE = "live"
-    STALLED = later("the picture has stopped or is frozen")
-    LOST = later("connection lost; reconnecting")
-    ENDED = later("the video has ended; holding its last frame")
-
-    @property
-    def usable(self) -> bool:
-        """Whether the last frame may be judged from."""
-        return self in (Status.LIVE, Status.ENDED)
+def open_capture(source: int | str) -> Capture | None:
+    """None for a camera that is absent or busy. Raises OpeningError where more is known."""
+    return open_camera(source) if isinstance(source, int) else open_stream(source)
 
 
 @dataclass(frozen=True)
@@ -42,8 +30,8 @@ class Patience:
     """How long each fault is put up with, in seconds."""
 
     late: float = 1.5  # without a frame
-    frozen_camera: float = 2.0  # of identical frames; a real sensor always has noise
-    frozen_stream: float = 10.0  # longer, as a video codec can repeat a still table exactly
+    frozen_sensor: float = 2.0  # of identical frames, where they were noisy before
+    frozen_codec: float = 12.0  # longer, as a video codec repeats a still table until its next key frame
     hung: float = 12.0  # inside one read; V4L2 gives up by itself after 10
     first_retry: float = 0.25
     last_retry: float = 4.0
@@ -67,7 +55,7 @@ class LiveSource:
         source: Source,
         *,
         recordable: bool = False,
-        opener: Opener = open_capture,
+        opener: Callable[[int | str], Capture | None] = open_capture,
         clock: Callable[[], float] = time.monotonic,
         patience: Patience = _PATIENCE,
         started: float | None = None,
@@ -85,7 +73,7 @@ class LiveSource:
         self._recordable = recordable
         self._readers: list[threading.Thread] = []  # the last one is in charge
         self._reading_since: float | None = None
-        self._previous: Frame | None = None  # the picture last read, with the time it first appeared
+        self._repeats = Repeats()
         if isinstance(source, Path):
             frames = video_frames(source)
             self._start_reader(lambda: self._play(frames))
@@ -111,9 +99,7 @@ class LiveSource:
     def fps(self) -> float:
         """Measured, because cameras and streams misreport their rate. 0 unless live."""
         with self._changed:
-            if self.status is not Status.LIVE or self._arrivals[-1] == self._arrivals[0]:
-                return 0.0
-            return (len(self._arrivals) - 1) / (self._arrivals[-1] - self._arrivals[0])
+            return frame_rate(self._arrivals) if self.status is Status.LIVE else 0.0
 
     def poll(self) -> Frame | None:
         """The newest frame, if there is a new and fresh one. Never waits. Its size may change."""
@@ -195,22 +181,28 @@ class LiveSource:
         assert not isinstance(self._source, Path)
         try:
             capture = self._opener(self._source)
-        except PermissionError:
-            self._status = Status.NEEDS_PERMISSION
+        except OpeningError as error:
+            self._fail(error.status)
             return None
         except (OSError, cv2.error):
             capture = None
         if capture is None:
-            self._fail()
+            self._fail(Status.UNAVAILABLE)
         return capture
 
-    def _fail(self) -> None:
-        self._status = Status.LOST if self._arrivals else Status.UNAVAILABLE
+    def _fail(self, cause: Status) -> None:
+        merely_gone = cause in (Status.UNAVAILABLE, Status.NO_ANSWER) and self._arrivals
+        self._status = Status.LOST if merely_gone else cause
+
+    def _cause_of_silence(self) -> Status:
+        """For a source that opened, and then gave nothing."""
+        if self._arrivals:
+            return Status.LOST
+        return unwilling_camera() if isinstance(self._source, int) else Status.NO_PICTURE
 
     def _read(self, capture: Capture) -> bool:
         """Read until the capture needs reopening. True if it gave any new picture."""
-        patience = self._patience
-        frozen = patience.frozen_camera if isinstance(self._source, int) else patience.frozen_stream
+        patience, repeats = self._patience, self._repeats
         worked, failures = False, 0
         while self._in_charge():
             self._reading_since = asked = self.now()
@@ -222,14 +214,14 @@ class LiveSource:
             if image is None:
                 failures += 1
                 if failures > _FAILED_READS or self.now() - asked > patience.late:
-                    self._fail()
+                    self._status = self._cause_of_silence()
                     break
                 self._closed.wait(patience.first_retry / 5)
                 continue
             failures = 0
-            if self._previous is None or not _identical(image, self._previous.image):
-                self._previous, worked = Frame(self.now(), image), True
-            elif self.now() - self._previous.t > frozen:
+            if (repeated := repeats.see(self.now(), image)) is None:
+                worked = True
+            elif repeated > (patience.frozen_sensor if repeats.from_sensor else patience.frozen_codec):
                 self._status = Status.STALLED
                 break
             else:
@@ -238,16 +230,16 @@ class LiveSource:
         return worked
 
 
+def frame_rate(arrivals: Sequence[float]) -> float:
+    span = arrivals[-1] - arrivals[0] if arrivals else 0.0
+    return (len(arrivals) - 1) / span if span else 0.0
+
+
 def _next_image(capture: Capture) -> Image | None:
     try:
         ok, image = capture.read()
-    except (OSError, cv2.error):
+    except (OSError, OpeningError, cv2.error):
         return None
     if not ok or image is None or image.size == 0:
         return None
     return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image
-
-
-def _identical(image: Image, other: Image) -> bool:
-    # A few rows tell nearly all frames apart.
-    return np.array_equal(image[::64], other[::64]) and np.array_equal(image, other)

@@ -24,13 +24,15 @@ class Settings:
     full_screen: bool = False
     players: tuple[str, ...] = ()
     power: bool = False
+    voice: bool = True
+    calls_flips: bool = False  # the referee calls "Hands up!"
 
     def __post_init__(self) -> None:
         for name in ("deck", "source", "language"):
             text = getattr(self, name)
             if text is not None and not (isinstance(text, str) and len(text) <= _MAX_TEXT):
                 raise InputError(f"the setting {name} must be text of at most {_MAX_TEXT} characters")
-        for name in ("muted", "full_screen", "power"):
+        for name in ("muted", "full_screen", "power", "voice", "calls_flips"):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"the setting {name} must be true or false")
         if not isinstance(self.players, tuple | list):

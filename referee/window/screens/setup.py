@@ -1,45 +1,35 @@
-"""Camera set-up: which camera, the play area, and live advice."""
+"""Camera set-up: which camera, where to put it, the play area, and live advice."""
 
-import sys
+import math
 import threading
-from collections import deque
+import time
 from functools import partial
 
 from pygame import FRect as Rect
 
-from calibration.advice import Advice, advise, glaring, in_area, off_edge
+from calibration.advice import Advice
 from calibration.teaching.stillness import Stillness
-from models.networks import CROP, Features
 from referee.play.keys import Key
-from referee.sources.capture import list_cameras, open_capture
-from referee.sources.names import Source, masked, parse_source, source_name
-from referee.window.screens.stage import heading, message, outline, stage
+from referee.sources.aim import Aim
+from referee.sources.devices import list_cameras
+from referee.sources.names import PHONE, Source, masked, parse_source, source_name
+from referee.window.screens.stage import heading, message, outline
+from referee.window.screens.stands import draw_stands
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Canvas, Point
-from referee.window.toolkit.picture import Viewport
+from referee.window.toolkit.canvas import Action, Canvas, Point
+from referee.window.toolkit.picture import Viewport, status_banner
 from referee.window.toolkit.popups import Prompt
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge
-from referee.window.toolkit.widgets import button, columns
+from referee.window.toolkit.widgets import HELP_HEIGHT, button
+from referee.words.advice import side_view_text, view_text
 from referee.words.catalogue import later, say
 from rules.errors import InputError
-from vision.cards.reading import find_cards
-from vision.flatten import Shape, flatten
 
 _SMALLEST_AREA = 0.08  # of the picture's sides; anything less was a click
-_ADVICE = {
-    Advice.TOO_DARK: later("Too dark. Switch on a lamp."),
-    Advice.NOTHING_FOUND: later(
-        "Lay a few cards where you will play. If they are not found, try a plain, dark cloth."
-    ),
-    Advice.TOO_FAR: later("Too far. Bring the camera closer."),
-    Advice.TOO_SLANTED: later(
-        "Too slanted. Raise the camera, on a pile of books for instance, and tip it forward."
-    ),
-    Advice.GLARE: later("Glare on a card. Move the lamp or the camera to one side."),
-    Advice.OFF_EDGE: later("A card is partly out of view. Aim the camera at the middle, or move it back."),
-}
+_LIST_EVERY = 3.0  # seconds; a camera may be plugged in meanwhile
+_PANEL, _CHECKS_WIDTH, _GAP = 372, 210, 16
 _CHECKS = {
     Advice.TOO_DARK: later("Light"),
     Advice.TOO_FAR: later("Distance"),
@@ -50,71 +40,72 @@ _CHECKS = {
 
 
 class SetupScreen(Screen):
-    """Each choice goes into `app.settings` (`source`, `area`) as it is made."""
+    """Each choice goes into `app.settings` (`source`, `area`): an address only once it gives a picture."""
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self._viewport, self._stillness = Viewport(), Stillness()
-        self._cards: list[tuple[Shape, Features]] = []
-        self._spoilt: list[Shape] = []
-        self._recent: deque[list[Advice]] = deque(maxlen=3)
+        self.side_view = any(screen.side_view for screen in app.screens)
+        self.viewport, self._stillness, self._aim = Viewport(), Stillness(), Aim()
         self._corners: tuple[Point, Point] | None = None  # while dragging
-        self._sources: list[Source] = [app.camera.source]
         self._own_camera = app.camera.live is None
         app.camera.start()
-        if sys.platform == "darwin":  # macOS opens cameras from the main thread only
-            self._find_cameras()
-        else:
-            threading.Thread(target=self._find_cameras, name="find cameras", daemon=True).start()
-
-    def _find_cameras(self) -> None:
-        # Opening the one in use a second time can disturb it.
-        found = list_cameras(lambda n: None if n == self.app.camera.source else open_capture(n))
-        self._offer(*found)
-
-    def _offer(self, *sources: Source) -> None:
-        self._sources = sorted({*self._sources, *sources}, key=str)
+        self._used: list[Source] = [app.camera.source]
+        self._on_trial: Source | None = None
+        self._cameras: dict[int, str] = {}
+        self._listed_at = -math.inf
 
     @property
-    def _advice(self) -> list[Advice]:
-        """What most of the last looks agree on, so that a passing hand does not make it flicker."""
-        return [a for a in Advice if 2 * sum(a in look for look in self._recent) > len(self._recent)]
+    def _sources(self) -> dict[Source, str]:
+        """With their labels."""
+        cameras = self._cameras
+        sources = dict.fromkeys([*cameras, *(source for source in self._used if source != PHONE)])
+        return {source: _label(source, cameras) for source in sources}
 
     def update(self) -> None:
-        frame = self.app.camera.fresh
-        if frame and self._stillness.see(frame.t, frame.image):
-            self._cards = in_area(frame.image, find_cards(frame.image), self.app.settings.area)
-            shapes = [shape for shape, _ in self._cards]
-            glare = glaring([flatten(frame.image, s, CROP) for s in shapes], [f for _, f in self._cards])
-            self._spoilt = [
-                s for s, lit in zip(shapes, glare, strict=True) if lit or off_edge(frame.image, s)
-            ]
-            self._recent.append(advise(frame.image, self._cards))
-        elif not self.app.camera.status.usable:
-            self._cards = []
-            self._recent.clear()
+        camera = self.app.camera
+        if time.monotonic() - self._listed_at > _LIST_EVERY:
+            self._listed_at = math.inf
+            threading.Thread(target=self._list_cameras, name="list cameras", daemon=True).start()
+        if not camera.status.usable:
+            self._aim = Aim()
+        elif frame := camera.fresh:
+            if self._on_trial == camera.source:
+                self._on_trial = None
+                self.app.remember(source=str(camera.source))
+            if not self.side_view and self._stillness.see(frame.t, frame.image):
+                self._aim.look(frame.image, self.app.settings.area)
+
+    def _list_cameras(self) -> None:
+        self._cameras, self._listed_at = list_cameras(), time.monotonic()
 
     def bindings(self) -> Bindings:
+        area = {Key(("backspace",), "Backspace", brief=later("whole picture")): self._clear_area}
         return {
             Key(("return", "escape"), "Enter", brief=later("done")): self.app.pop,
             Key(("c",), "C", brief=later("next camera")): self._next_camera,
-            Key(("backspace",), "Backspace", brief=later("whole picture")): self._clear_area,
+            Key(("p",), "P"): self.app.phones.use_phone,
+            **({} if self.side_view else area),
         }
 
     def _next_camera(self) -> None:
-        sources, now = self._sources, self.app.camera.source
-        self._use(sources[(sources.index(now) + 1) % len(sources)])
+        sources, now = list(self._sources), self.app.camera.source
+        if sources:
+            self._use(sources[(sources.index(now) + 1) % len(sources) if now in sources else 0])
 
     def _clear_area(self) -> None:
         self.app.remember(area=None)
 
     def click(self, at: Point) -> None:
-        if self.app.camera.frame and self._viewport.rect.inflate(24, 24).collidepoint(at):
-            self._corners = (self._viewport.to_fractions(at),) * 2
+        if (
+            self.app.camera.frame
+            and not self.side_view
+            and self.viewport.rect.inflate(24, 24).collidepoint(at)
+        ):
+            self._corners = (self.viewport.to_fractions(at),) * 2
 
     def drag(self, at: Point) -> None:
         if self._corners:
-            self._corners = (self._corners[0], self._viewport.to_fractions(at))
+            self._corners = (self._corners[0], self.viewport.to_fractions(at))
 
     def release(self, at: Point) -> None:
         self.drag(at)
@@ -134,38 +125,62 @@ class SetupScreen(Screen):
 
     def _use(self, source: Source) -> None:
         if source != self.app.camera.source:
-            self._offer(source)
             self.app.camera.use(source)
-            self._cards = []
-            self._recent.clear()
-        self.app.remember(source=str(source))
+            self._aim = Aim()
+        if isinstance(source, str):
+            # One address at a time: an earlier one was most likely mistyped.
+            self._used = [*(used for used in self._used if not isinstance(used, str)), source]
+            self._on_trial = source
+        else:
+            self.app.remember(source=str(source if isinstance(source, int) else source.absolute()))
 
     def _ask_address(self) -> None:
-        question = say("The address that your phone's webcam app shows:")
+        question = say("The address that the camera's app shows:")
         self.app.popup = Prompt(self.app, question, self._use_address, limit=300, shown=masked)
 
     def _use_address(self, text: str) -> None:
         source = parse_source(text)
-        if not isinstance(source, str):
-            raise InputError(say("Start with http:// or rtsp://"))
+        if not isinstance(source, str) or source == PHONE:
+            raise InputError(say("Such as 192.168.1.20:8080, or rtsp://…"))
         self._use(source)
 
     def draw(self, canvas: Canvas) -> None:
+        camera, whole = self.app.camera, canvas.rect
+        panel = Rect(whole.right - _PANEL - _GAP, _GAP, _PANEL, whole.h - _GAP - HELP_HEIGHT)
+        stands = Rect(_GAP, panel.bottom - 140, panel.x - 2 * _GAP, 140)
+        strip = Rect(_GAP, stands.y - 100, stands.w, 90)
+        picture = Rect(_GAP, 64, strip.w - (0 if self.side_view else _CHECKS_WIDTH), strip.y - 74)
         heading(canvas, say("Set up the camera"))
-        strip, panel = stage(canvas, self._viewport, self.app.camera)
+        self.viewport.draw(canvas, camera.frame.image if camera.frame else None, picture)
+        status_banner(canvas, camera, self.viewport.rect if camera.status.usable else picture)
+        canvas.panel(panel)
+        inside = panel.inflate(-40, -36)
+        self._draw_sources(canvas, Rect(inside.topleft, (inside.w, inside.h - 250)))
+        if self.side_view:
+            message(canvas, strip, side_view_text(), "tower", theme.SKY)
+        else:
+            self._draw_aim(canvas, strip, Rect(picture.topright, (_CHECKS_WIDTH, picture.h)))
+            self._draw_area_choice(canvas, Rect(inside.x, inside.bottom - 232, inside.w, 156))
+        draw_stands(canvas, stands, self.side_view)
+        button(
+            canvas, Rect(inside.x, inside.bottom - 56, inside.w, 56), say("Done"), self.app.pop, theme.GOLD
+        )
+        self.draw_help_line(canvas)
+
+    def _draw_aim(self, canvas: Canvas, strip: Rect, checks: Rect) -> None:
+        advice, cards = self._aim.advice, self._aim.cards
         if self.app.camera.status.usable:
             self._draw_area(canvas)
-        for shape, _ in self._cards:
-            spoilt = shape in self._spoilt
-            outline(canvas, self._viewport, shape, *((theme.UNSURE, "!") if spoilt else (theme.GOOD, "")))
-        if advice := self._advice:
-            message(canvas, strip, say(_ADVICE[advice[0]]), "!", theme.UNSURE)
-        elif self._recent:
-            message(canvas, strip, say("This view is good."), "tick", theme.GOOD)
-        else:
-            message(canvas, strip, say("Waiting for a picture."), "?", theme.SKY)
-        self._draw_panel(canvas, panel)
-        self.draw_help_line(canvas)
+        for shape, spoilt in cards:
+            outline(canvas, self.viewport, shape, *((theme.UNSURE, "!") if spoilt else (theme.GOOD, "")))
+        look = ("?", theme.SKY) if advice is None else ("!", theme.UNSURE) if advice else ("tick", theme.GOOD)
+        message(canvas, strip, view_text(advice), *look)
+        for row, (check, name) in enumerate(_CHECKS.items()):
+            known = (theme.GOOD, "tick") if cards else (theme.RAISED, "?")
+            colour, sign = (theme.UNSURE, "!") if check in (advice or ()) else known
+            y = checks.centery + 50 * (row - (len(_CHECKS) - 1) / 2)
+            badge(canvas, sign, (checks.x + 34, y), 15, colour)
+            canvas.text(say(name), (checks.x + 60, y), 22, width=checks.w - 60)
 
     def _draw_area(self, canvas: Canvas) -> None:
         if area := self._dragged() or self.app.settings.area:
@@ -176,37 +191,37 @@ class SetupScreen(Screen):
                 (0, top, left, bottom),
                 (right, top, 1, bottom),
             ):
-                rect = self._viewport.from_fractions(outside)
+                rect = self.viewport.from_fractions(outside)
                 corners = [rect.topleft, rect.topright, rect.bottomright, rect.bottomleft]
                 canvas.polygon(corners, theme.faded(theme.NIGHT, 150))
-            rect = self._viewport.from_fractions(area)
+            rect = self.viewport.from_fractions(area)
             canvas.line([rect.topleft, rect.topright, rect.bottomright, rect.bottomleft], theme.GOLD, 3, True)
 
-    def _draw_panel(self, canvas: Canvas, panel: Rect) -> None:
-        x, y, sources = panel.x, panel.y, self._sources
-        canvas.text(say("Camera"), (x, y + 12), 24, heavy=True)
-        for source, rect in zip(sources, columns(Rect(x, y + 36, panel.w, 48), len(sources), 8), strict=True):
-            colour = theme.SKY if source == self.app.camera.source else theme.RAISED
-            button(canvas, rect, _label(source, len(sources) > 2), partial(self._use, source), colour, 20)
-        phone = say("Use a phone…")
-        button(canvas, Rect(x, y + 92, panel.w, 44), phone, self._ask_address, size=20)
+    def _draw_sources(self, canvas: Canvas, rect: Rect) -> None:
+        canvas.text(say("Camera"), (rect.x, rect.y + 12), 24, heavy=True)
+        now = self.app.camera.source
+        rows: list[tuple[str, bool, Action]] = [
+            (label, source == now, partial(self._use, source)) for source, label in self._sources.items()
+        ]
+        rows.append((say("Phone: scan a code"), now == PHONE, self.app.phones.use_phone))
+        rows.append((say("Network camera…"), False, self._ask_address))
+        step = min(54, (rect.h - 36) / len(rows))
+        for row, (label, chosen, action) in enumerate(rows):
+            place = Rect(rect.x, rect.y + 36 + row * step, rect.w, step - 6)
+            button(canvas, place, label, action, theme.SKY if chosen else theme.RAISED, min(20, step / 2))
 
-        canvas.text(say("Play area"), (x, y + 176), 24, heavy=True)
+    def _draw_area_choice(self, canvas: Canvas, rect: Rect) -> None:
+        canvas.text(say("Play area"), (rect.x, rect.y + 12), 24, heavy=True)
         text = say("Drag a box around the middle of the table. Piles outside it do not count.")
-        canvas.paragraph(text, Rect(x, y + 196, panel.w, 78), 20, theme.MUTED)
+        canvas.paragraph(text, Rect(rect.x, rect.y + 30, rect.w, 78), 20, theme.MUTED)
         clear = self._clear_area if self.app.settings.area else None
-        whole = say("Use the whole picture")
-        button(canvas, Rect(x, y + 280, panel.w, 44), whole, clear, size=20)
-
-        for row, (advice, name) in enumerate(_CHECKS.items()):
-            known = (theme.GOOD, "tick") if self._cards else (theme.RAISED, "?")
-            colour, sign = (theme.UNSURE, "!") if advice in self._advice else known
-            badge(canvas, sign, (x + 14, y + 368 + row * 38), 14, colour)
-            canvas.text(say(name), (x + 40, y + 368 + row * 38), 22)
-        button(canvas, Rect(x, panel.bottom - 56, panel.w, 56), say("Done"), self.app.pop, theme.GOLD)
+        place = Rect(rect.x, rect.bottom - 44, rect.w, 44)
+        button(canvas, place, say("Use the whole picture"), clear, size=20)
 
 
-def _label(source: Source, short: bool) -> str:
-    if isinstance(source, int):
-        return str(source) if short else source_name(source).capitalize()
-    return say("Phone") if isinstance(source, str) else say("Video")
+def _label(source: Source, cameras: dict[int, str]) -> str:
+    if not isinstance(source, int):
+        return source_name(source) if isinstance(source, str) else source.name
+    if not (name := cameras.get(source)):
+        return say("Camera {number}", number=source)
+    return f"{name} ({source})" if list(cameras.values()).count(name) > 1 else name

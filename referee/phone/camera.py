@@ -1,0 +1,94 @@
+"""The frames that a phone's page sends, as a live source. The newest frame wins."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from referee.phone.limits import Limits
+from referee.sources import jpegs
+from referee.sources.frame import Frame
+from referee.sources.live import Patience, frame_rate
+from referee.sources.status import Status
+from referee.words.catalogue import language
+from rules.errors import InputError
+from vision.pictures import decode_picture
+
+_KEEPS_ITS_PLACE = 3.0  # seconds of silence after which another phone may take over
+
+
+class PhoneCamera:
+    """The server's thread calls `receive`, `is_free_for` and `feedback`; the game's thread the rest."""
+
+    def __init__(self, limits: Limits, clock: Callable[[], float] = time.monotonic) -> None:
+        self.view: dict[str, Any] = {}  # what the page shows over its picture; replaced whole
+        self._limits, self._clock = limits, clock
+        self._lock = threading.Lock()
+        self._started: float | None = None  # None while the game wants no frames
+        self._newest: Frame | None = None
+        self._arrivals: deque[float] = deque(maxlen=30)
+        self._sender, self._number = "", -math.inf
+        self._heard_at = self._sent_at = self._expected_until = -math.inf
+
+    def open(self, started: float) -> "PhoneCamera":
+        """Frames are timed from `started`."""
+        with self._lock:
+            self._started = started
+            self._expected_until = self._heard_at + _KEEPS_ITS_PLACE  # a page that waits needs no new code
+        return self
+
+    def close(self) -> None:
+        with self._lock:
+            self._started = self._newest = None
+            self._arrivals.clear()
+
+    @property
+    def status(self) -> Status:
+        with self._lock:
+            if not self._arrivals:
+                return Status.OPENING if self._clock() < self._expected_until else Status.NO_PHONE
+            return Status.LIVE if self._clock() - self._arrivals[-1] <= Patience.late else Status.PHONE_LOST
+
+    @property
+    def fps(self) -> float:
+        with self._lock:
+            arrivals = list(self._arrivals)
+        return frame_rate(arrivals) if self.status is Status.LIVE else 0.0
+
+    @property
+    def page_is_open(self) -> bool:
+        return self._clock() - self._heard_at < _KEEPS_ITS_PLACE
+
+    def poll(self) -> Frame | None:
+        with self._lock:
+            frame, self._newest = self._newest, None
+        return frame if self.status.usable else None
+
+    def is_free_for(self, sender: str) -> bool:
+        return sender == self._sender or self._clock() - self._sent_at > _KEEPS_ITS_PLACE
+
+    def feedback(self) -> dict[str, Any]:
+        self._heard_at = self._clock()
+        return self.view | {"wanted": self._started is not None, "language": language()}
+
+    def receive(self, sender: str, number: float, jpeg: bytes) -> None:
+        """A frame that a later one has overtaken is dropped. Raises InputError."""
+        if sender == self._sender and number < self._number < math.inf:
+            return
+        limits, now = self._limits, self._clock()
+        if not jpeg.startswith(jpegs.START):
+            raise InputError("a frame must be a JPEG")
+        image = decode_picture(jpeg, "the frame", limits.longest_side**2)
+        if not all(limits.shortest_side <= side <= limits.longest_side for side in image.shape[:2]):
+            raise InputError(
+                f"a frame's sides must be {limits.shortest_side} to {limits.longest_side} pixels"
+            )
+        with self._lock:
+            self._sender, self._number, self._sent_at = sender, number, now
+            if self._started is not None:
+                if self._arrivals and now - self._arrivals[-1] > Patience.late:
+                    self._arrivals.clear()
+                self._arrivals.append(now)
+                self._newest = Frame(now - self._started, image, jpeg)

@@ -1,0 +1,55 @@
+// What both pages share: asking the laptop, its words, and a screen that stays on.
+
+export const byId = (id) => document.getElementById(id);
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pageName = crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const NO_CONTACT = 0;
+export const OLD_CODE = 404;
+export const texts = {};
+
+/** The status and any JSON. It never throws, and never hangs on a dead Wi-Fi. */
+export async function ask(path, body, patience = 4000) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), patience);
+  try {
+    const answer = await fetch(path, { method: body ? "POST" : "GET", body, signal: abort.signal });
+    return { status: answer.status, json: answer.status === 200 ? await answer.json() : null };
+  } catch {
+    return { status: NO_CONTACT, json: null };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Fetches the words, if the laptop now speaks another language. */
+export async function speak(language) {
+  if (language && language === texts.language) return;
+  const { json } = await ask("texts");
+  if (!json) return;
+  Object.assign(texts, json);
+  document.documentElement.lang = texts.language;
+  document.title = `${texts.title} · Table Referee`;
+}
+
+/** Users' names come this way, and so stay text. */
+export function write(element, text = "") {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+let wakeLock = null;
+
+export const staysAwake = () => wakeLock !== null && !wakeLock.released;
+
+async function stayAwake() {
+  if (document.hidden || staysAwake()) return;
+  try {
+    wakeLock = await navigator.wakeLock.request("screen");
+  } catch {
+    // An old browser, a low battery, or Safari waiting for a tap.
+  }
+}
+
+// The lock is lost whenever the page is hidden.
+for (const event of ["visibilitychange", "click"]) document.addEventListener(event, stayAwake);
+setInterval(stayAwake, 10000);
+stayAwake();

@@ -1,0 +1,66 @@
+"""What the scoreboard pages show, and the buttons that were pressed on them."""
+
+import queue
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from referee.words.catalogue import language
+
+_STILL_THERE = 4.0  # seconds since a page last asked
+
+
+@dataclass(frozen=True)
+class Press:
+    button: str
+    about: str  # what the page showed. A press that comes too late must not hit the next verdict
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The game at one moment. The empty one stands for no game."""
+
+    shown: Mapping[str, Any] = field(default_factory=dict)  # as JSON
+    pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by the names in `shown`
+    presses: tuple[Press, ...] = ()  # those that are possible now
+
+
+class Scoreboard:
+    """The game's thread calls `show` and `presses`; the server's thread the rest."""
+
+    def __init__(self) -> None:
+        self.state: dict[str, Any] = {"version": 0, "language": language()}  # replaced whole
+        self._sheet = Sheet()
+        self._presses: queue.SimpleQueue[Press] = queue.SimpleQueue()
+        self._pages: dict[str, float] = {}  # when each last asked; replaced whole
+
+    @property
+    def pages(self) -> int:
+        """How many are open."""
+        return len(self._open_pages())
+
+    def show(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        state = {**sheet.shown, "language": language(), "version": self.state["version"]}
+        if state != self.state:
+            self.state = state | {"version": state["version"] + 1}
+
+    def presses(self) -> Iterator[Press]:
+        while not self._presses.empty():
+            yield self._presses.get()
+
+    def seen_by(self, page: str) -> None:
+        self._pages = self._open_pages() | {page: time.monotonic()}
+
+    def picture(self, name: str) -> bytes | None:
+        return self._sheet.pictures.get(name)
+
+    def press(self, press: Press) -> bool:
+        """False if there is no such button now."""
+        if possible := press in self._sheet.presses:
+            self._presses.put(press)
+        return possible
+
+    def _open_pages(self) -> dict[str, float]:
+        return {page: asked for page, asked in self._pages.items() if time.monotonic() - asked < _STILL_THERE}

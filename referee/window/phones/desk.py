@@ -1,0 +1,135 @@
+"""Joins the window to the phones, whichever screen is on top."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, Protocol
+
+from referee.phone.aiming import Aiming, from_the_side
+from referee.phone.network import Listen
+from referee.phone.phones import Phones
+from referee.phone.role import Role
+from referee.phone.scoreboard import Sheet
+from referee.play.keys import Key
+from referee.sources.camera import Camera
+from referee.sources.names import PHONE, Source
+from referee.sources.status import Status
+from referee.storage.settings import Settings
+from referee.window.phones.codes import CodePopup
+from referee.window.phones.sheets import Sheets, actions
+from referee.window.toolkit.canvas import Action
+from referee.window.toolkit.layer import Layer
+from referee.window.toolkit.layout import Board
+from referee.words.catalogue import later, say
+
+PHONES_KEY = Key(("f7",), "F7", later("A phone as camera or scoreboard"), later("phones"))
+
+
+class Host(Protocol):
+    """The app, which cannot be imported here because it holds the desk."""
+
+    camera: Camera
+    settings: Settings
+    screens: list[Layer]
+    popup: Layer | None
+    notices: dict[str, tuple[str, float]]
+
+    def remember(self, **changes: Any) -> None: ...
+
+
+class PhoneDesk:
+    """Whatever shows a code may raise InputError."""
+
+    def __init__(self, app: Host, listen: Listen | None = None) -> None:
+        self.phones = Phones(listen)
+        self._app, self._aiming, self._sheets = app, Aiming(), Sheets()
+        self._status = Status.OPENING  # the camera's, at the last step
+        self._due: list[Role] = []  # codes to show when no popup is in the way
+        self._given_up: Source | None = None  # the camera to go back to, if no phone comes
+
+    def show_code(self) -> None:
+        """The one that is most likely wanted."""
+        missing = self._app.camera.status in (Status.NO_PHONE, Status.PHONE_LOST)
+        self._show(Role.CAMERA if missing else Role.SCOREBOARD)
+
+    def use_phone(self) -> None:
+        """As the camera. It is remembered once it sends a picture."""
+        camera, before = self._app.camera, self._app.camera.source
+        if before != PHONE:
+            camera.use(PHONE)
+            self._given_up = before
+        camera.start()
+        self._show(Role.CAMERA)
+
+    def add_scoreboard(self) -> None:
+        self.phones.open(Role.SCOREBOARD)
+        self._due.append(Role.SCOREBOARD)
+
+    def step(self) -> None:
+        if self.phones.serves(Role.CAMERA):
+            self._follow_camera()
+        if self.phones.serves(Role.SCOREBOARD):
+            self._serve_scoreboard()
+        if self._due and self._app.popup is None:
+            self._show(self._due.pop(0))
+
+    def close(self) -> None:
+        self.phones.close()
+        self._aiming.close()
+
+    def _show(self, role: Role) -> None:
+        self.phones.open(role)
+        self._due = [other for other in self._due if other is not role]
+        tabs: dict[Role, Action] = {Role.CAMERA: self.use_phone} if self._app.camera.live else {}
+        tabs[Role.SCOREBOARD] = partial(self._show, Role.SCOREBOARD)
+        self._app.popup = CodePopup(self.phones, role, tabs, self._dismiss)
+
+    def _dismiss(self) -> None:
+        self._app.popup = None
+        before, self._given_up = self._given_up, None
+        if before is not None:
+            self._app.camera.use(before)
+
+    def _follow_camera(self) -> None:
+        app, camera = self._app, self._app.camera
+        before, self._status = self._status, camera.status if camera.source == PHONE else Status.OPENING
+        showing = isinstance(app.popup, CodePopup) and app.popup.role is Role.CAMERA
+        if self._status is Status.NO_PHONE and before is not Status.NO_PHONE and not showing:
+            self._due.insert(0, Role.CAMERA)
+        if self._status is not Status.LIVE:
+            return
+        if self._given_up is not None:
+            self._given_up = None
+            app.remember(source=PHONE)
+        if before is not Status.LIVE:
+            self._due = [role for role in self._due if role is not Role.CAMERA]
+            app.popup = None if showing else app.popup
+        self.phones.camera.view = self._view()
+
+    def _view(self) -> dict[str, Any]:
+        app = self._app
+        if not any(screen.side_view for screen in app.screens):
+            return self._aiming.from_above(app.camera.fresh, app.settings.area)
+        board = self._board()
+        return from_the_side(board.warning if board else "")
+
+    def _serve_scoreboard(self) -> None:
+        for press in self.phones.scoreboard.presses():
+            # Looked up anew for each, as the one before may have answered the question.
+            if (board := self._board()) and (action := actions(board).get(press)):
+                action()
+        board = self._board()
+        self.phones.scoreboard.show(self._sheets.of(board, self._notice()) if board else Sheet())
+
+    def _board(self) -> Board | None:
+        """Of the topmost screen that has one. Its buttons work only while that screen is in view."""
+        for depth, screen in enumerate(reversed(self._app.screens)):
+            if board := screen.board():
+                idle = replace(board, news=replace(board.news, buttons=()), own_up=None, undo=None)
+                return idle if depth else board
+        return None
+
+    def _notice(self) -> str:
+        camera = self._app.camera
+        if camera.live and not camera.status.usable:
+            return say("The referee has no picture.")
+        return self._app.notices.get("undo", ("", 0))[0]
