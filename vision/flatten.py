@@ -56,6 +56,10 @@ class Shape:
         x, y, w = self._inverse @ [point[0], point[1], 1.0]
         return float((max(abs(x), abs(y)) if self.square else np.hypot(x, y)) / abs(w))
 
+    def apart(self, other: "Shape") -> float:
+        """Card widths between the two centres."""
+        return math.dist(self.centre, other.centre) / max(self.sides[1], other.sides[1])
+
     def moved(self, transform: Floats) -> "Shape":
         """This shape after a 3 x 3 change of frame coordinates."""
         return Shape(transform @ self.matrix, self.square)

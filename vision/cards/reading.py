@@ -49,6 +49,11 @@ class SeenCard:
         """The card, if it may decide a verdict."""
         return self.guess if self.sure else None
 
+    @property
+    def thumbed(self) -> bool:
+        """Whether the reader suspects something on it, however well it reads."""
+        return bool(Features(self.features[None]).faults[0, 1] > threshold("cover_suspected"))
+
     def to_json(self, width: int, height: int) -> dict[str, Any]:
         size = np.array([width, height])
         x, y = np.round((self.shape.centre + 0.5) / size, 4).clip(0, 1).tolist()

@@ -1,11 +1,13 @@
 """Corners of things that lie still. They tell where the camera points, and whether it is in focus."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points
+from vision.steady.picture import hold
 
 _LOG = np.round(np.log1p(np.arange(256) / 16) * 90).astype(np.uint8)
 _MOST, _FEWEST = 48, 4
@@ -22,11 +24,19 @@ class Relief:
 
     fine: Mask
     coarse: Mask
+    grey: Mask
 
     @staticmethod
     def of(small: Image) -> "Relief":
-        fine = cv2.LUT(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), _LOG)
-        return Relief(fine, cv2.addWeighted(fine, 1.5, cv2.blur(fine, (15, 15)), -1.5, 128))
+        grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        fine = cv2.LUT(grey, _LOG)
+        return Relief(fine, cv2.addWeighted(fine, 1.5, cv2.blur(fine, (15, 15)), -1.5, 128), grey)
+
+    @cached_property
+    def bold(self) -> Floats:
+        """Its larger shapes, in plain levels: logarithms blow up the grain of dark parts."""
+        grey = self.grey.astype(np.float32)
+        return np.asarray(cv2.GaussianBlur(grey, (0, 0), 1.2) - cv2.blur(grey, (15, 15)))
 
     def crispness(self, points: Points) -> Floats:
         """Around each point, the steepest step as a share of the whole contrast there."""
@@ -51,21 +61,22 @@ class Landmarks:
     def __init__(self, relief: Relief, from_anchor: Floats, moving: Mask | None = None) -> None:
         self._relief = relief
         still = None if moving is None else 1 - cv2.dilate(moving, np.ones((9, 9), np.uint8))
-        corners = cv2.goodFeaturesToTrack(relief.coarse, _MOST, 0.04, max(relief.fine.shape) / 24, mask=still)
+        corners = cv2.goodFeaturesToTrack(relief.bold, _MOST, 0.04, max(relief.fine.shape) / 24, mask=still)
         self._points: Points = np.empty((0, 2), np.float32) if corners is None else corners[:, 0]
-        self._anchored = _moved(self._points, np.linalg.inv(from_anchor))
+        self._to_anchor: Floats = np.linalg.inv(from_anchor)
         self._crispness = relief.crispness(self._points)
 
     def shift(self, change: Floats) -> None:
         """The anchor's coordinates have changed."""
-        self._anchored = _moved(self._anchored, change)
+        self._to_anchor = change @ self._to_anchor
 
     def locate(self, relief: Relief, last: Floats) -> Bearing | None:
         """None if too few landmarks agree. `last` is where the picture before this one lay."""
         total = len(self._points)
         if total < _FEWEST:
             return None
-        expected = _moved(self._anchored, last)
+        anchored = _moved(self._points, self._to_anchor)
+        expected = _moved(anchored, last)
         seen, followed, _ = cv2.calcOpticalFlowPyrLK(
             self._relief.coarse,
             relief.coarse,
@@ -79,17 +90,24 @@ class Landmarks:
         kept = followed[:, 0] > 0
         agree, from_anchor = kept & (np.hypot(*(seen - expected).T) < _STILL), last
         if agree.sum() < max(_FEWEST, _ENOUGH_STILL * total):
-            fitted = _fit(self._anchored[kept], seen[kept])
+            fitted = _fit(anchored[kept], seen[kept])
             if fitted is None:
                 return None
-            agree = kept & (np.hypot(*(seen - _moved(self._anchored, fitted)).T) < _MISFIT)
+            agree = kept & (np.hypot(*(seen - _moved(anchored, fitted)).T) < _MISFIT)
             if agree.sum() < max(_FEWEST, _ENOUGH_MOVED * total):
                 return None
+            if self._agreement(relief, fitted) < self._agreement(relief, last):
+                return None  # the faint landmarks followed grain, or something else that crawls
             from_anchor = fitted
         # Weighted, because a faint landmark's steps are mostly noise, which no blur takes away.
         weights = self._crispness[agree]
         sharpness = relief.crispness(seen[agree]) @ weights / (weights @ weights + 1e-6)
         return Bearing(from_anchor, float(agree.mean()), float(sharpness))
+
+    def _agreement(self, relief: Relief, from_anchor: Floats) -> float:
+        """How well a picture that lies like this shows the bold shapes of the landmarks' own."""
+        held = hold(relief.bold, from_anchor @ self._to_anchor, 0)
+        return float(held.ravel() @ self._relief.bold.ravel() / (cv2.norm(held) + 1e-6))
 
 
 def _fit(before: Points, after: Points) -> Floats | None:

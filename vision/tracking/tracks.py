@@ -14,6 +14,8 @@ from vision.footprint import Footprint
 from vision.steady.picture import Steadied
 from vision.tracking.table import State, TableCard
 
+PROBATION = 0.6  # seconds that a doubtful card must lie there to count
+ON_IT, SURROUNDINGS = 0.9, 1.6  # footprints, in sizes of the card
 _PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
 _BLACK, _BLACK_A_NOISE = 12, 12  # grey levels added before taking logarithms, which blow up noise in the dark
 # Correlations with its own picture. A lamp, a shadow's edge or heavy grain leaves it above the first;
@@ -142,8 +144,8 @@ class Track:
         self._place(picture)
 
     def _place(self, picture: Steadied) -> None:
-        self.footprint = footprint(picture, self.shape, 0.9)
-        self.surroundings = footprint(picture, self.shape, 1.6)
+        self.footprint = footprint(picture, self.shape, ON_IT)
+        self.surroundings = footprint(picture, self.shape, SURROUNDINGS)
 
 
 def footprint(picture: Steadied, shape: Shape, size: float) -> Footprint:

@@ -19,7 +19,8 @@ from vision.steady.picture import Steadied
 from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.bare import BareTable
 from vision.tracking.bump import find_bump
-from vision.tracking.cards import SWEPT, Cards, Evidence
+from vision.tracking.cards import SWEPT, Cards
+from vision.tracking.evidence import Evidence
 from vision.tracking.fingers import Fingers
 from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
@@ -78,18 +79,18 @@ class Watch:
         self._searched_at = self._surveyed_at = picture.t
         found = read_table(picture.best, self._cards.recogniser)
         shapes = [seen.shape for seen in found]
-        self._suit([seen.shape for seen in found if seen.sure] or (shapes if len(shapes) > 2 else []))
+        self._suit(
+            picture, [seen.shape for seen in found if seen.sure] or (shapes if len(shapes) > 2 else [])
+        )
         self._arms.compare(picture, self._attention.unseen)
         self._arms.look(picture, [None], _CARD_IN_HANDS / self._card_size)
         evidence = self._evidence(picture)
         self._awaited = [shape for shape in shapes if not evidence.clear_at(shape)]
         self._cards.explain(self._cards.check(self._cards.lying, evidence), replace(evidence, read=found))
 
-    def _suit(self, shapes: list[Shape]) -> None:
+    def _suit(self, picture: Steadied, shapes: list[Shape]) -> None:
         if shapes:
-            largest_scale = finder.LARGEST_ZOOM * math.sqrt(
-                finder.FIRST_LOOK / math.prod(self.frame_shape[:2])
-            )
+            largest_scale = finder.LARGEST_ZOOM * finder.first_scale(picture.frame)
             typical = float(np.median([shape.size for shape in shapes]))
             self._card_size = max(typical, _CARD_IN_FINDER / largest_scale)
 
@@ -110,7 +111,7 @@ class Watch:
             return
         if self._follow_bump(picture, astray):
             astray, survey = self._cards.check(self._cards.lying, self._evidence(picture)), True
-        self._cards.forget_things(picture, news)
+        self._cards.arrivals.forget_things(picture, news)
         if survey:
             evidence = self._survey(picture)
         else:
@@ -121,7 +122,7 @@ class Watch:
             scale = _CARD_IN_FINDER / self._card_size
             evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
         self._cards.explain(astray, evidence)
-        # A card that was disturbed before it counted is forgotten, but its place is not.
+        # A card that was disturbed before it counted has no track any more, so its place must be awaited.
         self._awaited += [
             track.shape for track in tracks if not track.confirmed and track.state is State.HIDDEN
         ]
@@ -133,16 +134,17 @@ class Watch:
         there = track.state is State.THERE and track.confirmed
         return there and not track.footprint.count(self._arms.changed)
 
-    def _needs_hands(self, track: Track, picture: Steadied) -> bool:
+    def _needs_hands(self, track: Track, picture: Steadied, arms: Mask) -> bool:
         """An arm that is known to sweep or to lie over a card has no fingertip at rest on it."""
         swept = track.footprint.share(picture.moving) > SWEPT and picture.t - track.handled_at < _SWEEP_LASTS
-        covered = track.footprint.share(self._arms.mask & self._arms.changed) > _UNDER_AN_ARM
+        covered = track.footprint.share(arms) > _UNDER_AN_ARM
         lately = picture.t - track.searched_at < _SWEEP_LASTS
         return track.footprint.count(self._arms.changed) > 0 and not swept and not (covered and lately)
 
     def _find_hands(self, picture: Steadied, tracks: list[Track], news: Mask) -> None:
         """Look for arms at these cards, and at whatever else has come to rest."""
-        tracks = [track for track in tracks if self._needs_hands(track, picture)]
+        arms = self._arms.mask & self._arms.changed
+        tracks = [track for track in tracks if self._needs_hands(track, picture, arms)]
         for track in tracks:
             track.searched_at = picture.t
         places = [track.shape.outline() for track in tracks]
@@ -171,8 +173,8 @@ class Watch:
 
     def _survey(self, picture: Steadied) -> Evidence:
         self._surveyed_at, self._surveys, self._awaited = picture.t, self._surveys + 1, []
-        self._suit([track.shape for track in self._cards.lying if track.seen.sure])
-        self._cards.forget_things(picture, np.ones_like(picture.moving))
+        self._suit(picture, [track.shape for track in self._cards.lying if track.seen.sure])
+        self._cards.arrivals.forget_things(picture, np.ones_like(picture.moving))
         scale = _SURVEY_ZOOMS[self._surveys % len(_SURVEY_ZOOMS)] * _CARD_IN_FINDER / self._card_size
         return self._find_cards(picture, [None], scale)
 
@@ -187,7 +189,7 @@ class Watch:
                 if (
                     strength > threshold("readable_outline")
                     and self._whole(shape, window)
-                    and self._cards.is_new(shape)
+                    and self._cards.arrivals.is_new(shape)
                 ):
                     shapes[shape] = strength
         self._awaited += [shape for shape in shapes if not evidence.clear_at(shape)]

@@ -50,3 +50,14 @@ def test_green_and_blurred_frames_are_not_used():
 )
 def test_what_cannot_be_removed_is_named(trouble, spoil):
     assert watched(spoil)[0].trouble is trouble
+
+
+def test_grain_that_crawls_is_no_moving_camera():
+    sheet = cv2.resize(np.random.default_rng(3).normal(0, 20, (500, 800)), None, fx=2, fy=2)[..., None]
+
+    def spoil(t, frame):
+        grain = np.roll(sheet, round(t * 80), axis=1)[: frame.shape[0], : frame.shape[1]]
+        return np.clip(frame * 0.4 + grain, 0, 255).astype(np.uint8)
+
+    _, pictures = watched(spoil, 2, lambda t: table(CARDS[:3]))
+    assert sum(abs(picture.shift[0, 2]) for picture in pictures if picture.shift is not None) < 4

@@ -119,9 +119,7 @@ class Judging:
             events += self._judge_named(t, self.claim)
         for piece in self.takes.waiting:
             events += self.verdicts.take_as_bonus(t, piece) or []
-        # A claim that someone opened need not wait to see whether more cards leave.
-        whole = self.claim is not None and self._judge(self.takes.waiting).result == "valid"
-        if take := self.takes.see(t, whole):
+        if (take := self.takes.see(t)) and (take.settled or self._proves_claim(take)):
             events += self._judge_take(t, take)
         if self.claim and t - self.claim.changed > _ABANDONED:
             self.claim = None
@@ -154,9 +152,20 @@ class Judging:
         if complete and (found := self._judge(complete)).result == "valid":
             return found
         attempt = attempted([piece.card for piece in named])
-        if attempt and not claim.keyed and (stopped or (complete and paused)):
+        # An arm has one tip, so one of two was a cuff or a knuckle, and either card may have been meant.
+        plain = not claim.keyed and self._pointing.ambiguous_at < claim.opened - LATE
+        if attempt and plain and (stopped or (complete and paused)):
             return self._judge(named)
         return left_open(self._judge(named)) if complete and stopped else None
+
+    def _claim_of(self, take: Take) -> OpenClaim | None:
+        """The open claim, unless it came too long after the take to be about it."""
+        return self.claim if self.claim and self.claim.opened - take.pieces[-1].left_at < LATE else None
+
+    def _proves_claim(self, take: Take) -> bool:
+        """A claim that someone opened need not wait to see whether more cards leave."""
+        sets = (take.pieces, take.pieces + take.vanished) if self._claim_of(take) else ()
+        return any(self._judge(pieces).result == "valid" for pieces in sets)
 
     def _judge_take(self, t: float, take: Take) -> list[Event]:
         named = [] if self.blind or take.lapsed else self._taken_set(take)
@@ -177,7 +186,8 @@ class Judging:
         if is_complete([piece.card for piece in named], power):
             return named
         # Weaker evidence may complete a valid claim that someone made, but never a wrong one.
-        for weaker in (self._pieces(self.claim.pointed), take.vanished) if self.claim else ():
+        claim = self._claim_of(take)
+        for weaker in (self._pieces(claim.pointed), take.vanished) if claim else ():
             if self._judge(completed := list(dict.fromkeys(weaker + named))).result == "valid":
                 return completed
         named = list(dict.fromkeys(named + take.pieces))

@@ -58,6 +58,7 @@ class Pointing:
 
     def __init__(self) -> None:
         self.run: list[int] = []  # the cards' numbers, in order
+        self.ambiguous_at = -math.inf  # when a tip named a card while a second one rested on another
         self._counted: set[tuple[int, float]] = set()  # each rest's track and start
         self._since = self._seen_at = -math.inf
 
@@ -72,6 +73,8 @@ class Pointing:
         rests = [(finger.track, finger.since) for finger in fingers if finger.progress >= 1]
         pieces = (centre.of_track(track) for track, since in rests if (track, since) not in self._counted)
         new = [piece.number for piece in pieces if piece]
+        if new and len(centre.table.fingers) > 1:
+            self.ambiguous_at = t
         self._counted, self.run = set(rests), list(dict.fromkeys(self.run + new))
         return new
 

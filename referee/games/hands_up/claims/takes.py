@@ -23,6 +23,11 @@ class Take:
     idle: float  # seconds since the last
 
     @property
+    def settled(self) -> bool:
+        """Whether it is complete as far as the camera can tell."""
+        return self.idle >= (_LONGEST_COVER if self.covering else _SETTLING)
+
+    @property
     def lapsed(self) -> bool:
         return self.idle > _SLOWEST or len(self.pieces) >= _CLEARING_UP
 
@@ -34,7 +39,8 @@ class Take:
     @property
     def doubtful(self) -> bool:
         """Whether it may hold a card too many or too few."""
-        return self.covering or any(b.left_at - a.left_at > _LONGEST_PAUSE for a, b in pairwise(self.pieces))
+        paused = any(b.left_at - a.left_at > _LONGEST_PAUSE for a, b in pairwise(self.pieces))
+        return self.covering or paused or bool(self.vanished)
 
     def last_go(self) -> list[Piece]:
         read = self.read
@@ -58,8 +64,8 @@ class Takes:
     def go_back(self) -> list[Piece]:
         return [p for p in self._centre.at(Place.TAKEN) if self._dealt.get(p.number) and not p.won]
 
-    def see(self, t: float, whole: bool) -> Take | None:
-        """The take that awaits a verdict, once it is `whole`, or complete as far as the camera can tell."""
+    def see(self, t: float) -> Take | None:
+        """The take that awaits a verdict."""
         gone = {p.number: p for p in self._centre.pieces.values() if p.place is not Place.CENTRE}
         self._dealt = {number: owed for number, owed in self._dealt.items() if number in gone}
         self.deal_with([piece for piece in gone.values() if piece.won], go_back=True)
@@ -78,11 +84,7 @@ class Takes:
             and not piece.won
             and piece.left_at > reached_at - _ONE_GO
         ]
-        return (
-            Take(waiting, vanished, covering, idle)
-            if whole or idle >= (_LONGEST_COVER if covering else _SETTLING)
-            else None
-        )
+        return Take(waiting, vanished, covering, idle)
 
     def deal_with(self, pieces: list[Piece], go_back: bool) -> None:
         self._dealt |= {piece.number: go_back for piece in pieces if piece.place is not Place.CENTRE}

@@ -1,0 +1,157 @@
+"""Follows the diamond. Its look is unknown: it is the small thing among the cards that hands take away."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from models.arrays import Floats, Mask, Points
+from vision.hands.reaches import Reaches, distinct
+from vision.steady.picture import Steadied
+from vision.tracking.table import Diamond, Grab, State
+from vision.tracking.things import Middle, Thing
+
+_IN_THE_MIDDLE, _NUDGED = 2.5, 1.5  # card sizes from the middle, and from where it lay
+_USUAL_RADIUS = 0.3  # card sizes
+_DISTURBED, _COVERED = 0.15, 0.08  # shares of its place
+_STANDS_OUT = 0.3  # how much more of its place has odd colours with it than without
+_HAND_STAYS = 0.7  # seconds for which a hand beside its empty place may be setting it down again
+_GRAB_TAKES = 1.5  # seconds before the place shows empty, in which an arm at it counts
+_BETWEEN_SEARCHES = 1.0  # seconds
+_KEPT_AWAY = 30.0  # seconds after which nobody is still holding it for a claim
+
+
+class DiamondWatch:
+    def __init__(self, reaches: Reaches) -> None:
+        self.found: Diamond | None = None
+        self._reaches = reaches
+        self._proven = False  # it has left and come back, or was clicked
+        self._there_at = self._searched_at = -math.inf
+        self._empty_since: float | None = None
+        self._changes: list[Thing] = []  # at the last look
+        self._to_learn: Thing | None = None
+
+    @property
+    def thing(self) -> Thing | None:
+        return self.found and Thing(self.found.at, self.found.radius)
+
+    def wants_look(self, picture: Steadied, stirred: Mask) -> bool:
+        if self._changes or self._empty_since is not None or self._search_due(picture.t):
+            return True
+        thing = self.thing
+        return thing is not None and thing.footprint(picture, 1.4).count(stirred) > 0
+
+    def name(self, middle: Middle, at: Points) -> None:
+        there = (thing for thing in middle.oddities() if math.dist(thing.at, at) < 1.3 * thing.radius)
+        self._lies(next(there, Thing(at, _USUAL_RADIUS * middle.card_size)), middle.picture.t)
+        self._proven = True
+
+    def give_up(self) -> None:
+        """It is not in a claimant's hand, so look for it anew."""
+        if self.found and self.found.state is State.TAKEN:
+            self.found = replace(self.found, state=State.MISSING, grab=None)
+
+    def shift(self, change: Floats) -> None:
+        if self.found:
+            x, y, w = change @ [*self.found.at, 1]
+            zoom = math.sqrt(abs(np.linalg.det(change[:2, :2])))
+            self.found = replace(self.found, at=np.array([x, y]) / w, radius=self.found.radius * zoom)
+        self._changes = []
+
+    def lesson(self, picture: Steadied) -> Mask | None:
+        """Where the backdrop must learn at once what has just been decided."""
+        if self._to_learn is None:
+            return None
+        where = np.zeros_like(picture.moving)
+        self._to_learn.footprint(picture, 1.5).fill(where, 1)
+        self._to_learn = None
+        return where
+
+    def see(self, middle: Middle) -> None:
+        t, thing = middle.picture.t, self.thing
+        if self.found and self.found.grab and t - self.found.grab.t > _KEPT_AWAY:
+            self.give_up()
+        if thing and self._lying:
+            self._check(middle, thing)
+        if not (self._lying and self._proven):
+            self._follow_changes(middle)
+        if self._search_due(t):
+            self._searched_at = t
+            oddity = next(iter(middle.oddities()), None)
+            if oddity and middle.apart(oddity, middle.at) < _IN_THE_MIDDLE:
+                self._lies(oddity, t)
+
+    @property
+    def _lying(self) -> bool:
+        return self.found is not None and self.found.state.lying
+
+    def _search_due(self, t: float) -> bool:
+        lost = self.found is None or self.found.state is State.MISSING
+        return lost and t - self._searched_at > _BETWEEN_SEARCHES
+
+    def _check(self, middle: Middle, thing: Thing) -> None:
+        """With nothing over it, a place that has changed shows either the table or the diamond, turned."""
+        picture, t = middle.picture, middle.picture.t
+        if thing.footprint(picture, 0.9).share(middle.changed) < _DISTURBED:
+            self._enter(State.THERE)
+            self._there_at, self._empty_since = t, None
+            return
+        self._enter(State.HIDDEN)
+        if thing.footprint(picture, 1.3).share(middle.arms) > _COVERED:
+            self._empty_since = None
+            return
+        if moved := self._nudged(middle, thing):
+            self._lies(moved, t)
+            self._to_learn = Thing((moved.at + thing.at) / 2, thing.radius + math.dist(moved.at, thing.at) / 2)
+            return
+        self._empty_since = t if self._empty_since is None else self._empty_since
+        beside = Thing(thing.at, middle.card_size).footprint(picture).share(middle.arms) > _COVERED
+        if not beside or t - self._empty_since > _HAND_STAYS:
+            self._leaves(thing, t, max(self._there_at, self._empty_since - _GRAB_TAKES))
+
+    def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
+        near = [other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED]
+        new = (other for other in near if other.footprint(middle.picture).count(middle.changed))
+        return next((other for other in new if _alike(other, thing)), None)
+
+    def _follow_changes(self, middle: Middle) -> None:
+        """This finds a diamond that hides in the cloth's pattern too, at its first grab."""
+        before, t = self._changes, middle.picture.t
+        self._changes = [thing for thing in middle.changes() if middle.apart(thing, middle.at) < _IN_THE_MIDDLE]
+        known = self.thing
+        for thing in self._changes:
+            lasted = any(math.dist(thing.at, old.at) < thing.radius for old in before)
+            if not lasted or (known and self._lying and middle.apart(thing, known.at) < 1):
+                continue
+            was, now = middle.oddness(thing)
+            held = self.found is not None and self.found.state is State.TAKEN
+            if now - was > (-_STANDS_OUT if held else _STANDS_OUT):
+                self._comes(thing, t, held)
+            elif self._reaches.at(thing.at, t - _GRAB_TAKES):
+                self._proven = False
+                self._leaves(thing, t, t - _GRAB_TAKES)
+
+    def _comes(self, thing: Thing, t: float, held: bool) -> None:
+        known = self.thing
+        if not self._lying and (not held or (known and _alike(thing, known))):
+            self._lies(thing, t)
+            self._proven = held
+
+    def _enter(self, state: State) -> None:
+        if self.found and self.found.state is not state:
+            self.found = replace(self.found, state=state)
+
+    def _lies(self, thing: Thing, t: float) -> None:
+        self.found = Diamond(thing.at, thing.radius, State.THERE)
+        self._there_at, self._empty_since, self._changes, self._to_learn = t, None, [], thing
+
+    def _leaves(self, thing: Thing, t: float, since: float) -> None:
+        looks = self._reaches.at(thing.at, since)
+        arms = tuple(side for side, _ in distinct(side for _, sides in looks for side in sides))
+        grab = Grab(looks[0][0], arms) if looks else None
+        self.found = Diamond(thing.at, thing.radius, State.TAKEN if grab else State.MISSING, grab)
+        self._empty_since, self._changes, self._to_learn, self._searched_at = None, [], thing, t
+
+
+def _alike(thing: Thing, other: Thing) -> bool:
+    return 0.6 < thing.radius / other.radius < 1 / 0.6

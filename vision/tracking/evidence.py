@@ -1,0 +1,36 @@
+"""What one look at the table gave."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from models.arrays import Mask
+from vision.cards.reading import SeenCard
+from vision.flatten import Shape
+from vision.footprint import Footprint
+from vision.steady.picture import Steadied
+from vision.tracking.bare import BareTable
+from vision.tracking.tracks import ON_IT, SURROUNDINGS, footprint
+
+TOUCHED, STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The masks have the size of the small picture."""
+
+    picture: Steadied
+    arms: Mask
+    changed: Mask  # unlike the backdrop; an arm that the model missed is here too
+    bare: BareTable
+    cores: Mask  # the middles of anything that looks like a card, where the finder looked
+    shapes: dict[Shape, float] = field(default_factory=dict)  # with their strengths
+    read: Sequence[SeenCard] = ()  # cards that were read already
+
+    def clear(self, place: Footprint, surroundings: Footprint) -> bool:
+        """An arm comes from outside the card; what is marked only on it is part of its picture."""
+        on_it = place.count(self.arms)
+        arm = on_it > TOUCHED * place.area and surroundings.count(self.arms) > 1.2 * on_it
+        return not arm and place.share(self.picture.moving) < STIRRED
+
+    def clear_at(self, shape: Shape) -> bool:
+        return self.clear(footprint(self.picture, shape, ON_IT), footprint(self.picture, shape, SURROUNDINGS))

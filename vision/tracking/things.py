@@ -1,0 +1,131 @@
+"""Small things among the cards, whatever they look like."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image, Mask, Points
+from vision.flatten import Shape
+from vision.footprint import Footprint
+from vision.look import grown
+from vision.steady.picture import Steadied
+from vision.tracking.tracks import footprint
+
+_SMALLEST, _LARGEST = 0.15, 0.5  # radii in card sizes; anything larger may be a card that was not found
+_COMPACT = 0.42  # of the circle around it is filled
+_AROUND = 3.5  # card sizes from the middle, in which the table's own colours are counted
+_USUAL = 0.7  # card areas; a colour that covers more is the table's
+_LOG = np.log(np.arange(256, dtype=np.float32) + 16)
+# From the logarithms of blue, green and red to cells of brightness and of two hues.
+_LEVELS = 32
+_TO_CELLS = np.array([[3.3, 3.3, 3.3, -26], [16, -16, 0, 16], [0, -16, 16, 16]], np.float32)
+_THIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    at: Points  # frame pixels
+    radius: float
+
+    def footprint(self, picture: Steadied, size: float = 1.0) -> Footprint:
+        matrix = np.array([[self.radius, 0, self.at[0]], [0, self.radius, self.at[1]], [0, 0, 1]])
+        return footprint(picture, Shape(matrix, square=False), size)
+
+
+@dataclass(frozen=True, eq=False)
+class Middle:
+    """One look at the middle of the table. The masks have the size of the small picture."""
+
+    picture: Steadied
+    backdrop: Image
+    changed: Mask  # unlike the backdrop
+    card_shapes: Sequence[Shape]  # also of cards that have only just left
+    card_size: float
+    at: Points
+
+    @cached_property
+    def cards(self) -> Mask:
+        mask = np.zeros_like(self.changed)
+        for shape in self.card_shapes:
+            footprint(self.picture, shape, 1.12).fill(mask, 1)
+        return mask
+
+    @cached_property
+    def arms(self) -> Mask:
+        """Whatever moves, and every change that is larger than cards can explain."""
+        count, labels = cv2.connectedComponents(self._joined)
+        areas = np.bincount(labels[(self._joined > self.cards)], minlength=count)
+        large: Mask = (areas > self._card_area).astype(np.uint8)[labels]
+        return large | self.picture.moving
+
+    def changes(self) -> list[Thing]:
+        """Where something small has come or gone."""
+        return self._things(self._joined)
+
+    def oddities(self) -> list[Thing]:
+        """Small things in colours that the table does not have."""
+        odd = self._odd_now & (1 - self.cards)
+        return self._things(np.asarray(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, _THIN), np.uint8))
+
+    def oddness(self, thing: Thing) -> tuple[float, float]:
+        """The share of its place that has such colours: in the backdrop, and now."""
+        place = thing.footprint(self.picture, 0.8)
+        return place.share(self._odd_in(self.backdrop)), place.share(self._odd_now)
+
+    def apart(self, thing: Thing, point: Points) -> float:
+        return math.dist(thing.at, point) / self.card_size
+
+    @property
+    def _card_area(self) -> float:
+        return (self.card_size * self.picture.scale) ** 2
+
+    @cached_property
+    def _joined(self) -> Mask:
+        return np.asarray(cv2.morphologyEx(self.changed, cv2.MORPH_CLOSE, _THIN), np.uint8)
+
+    @cached_property
+    def _part(self) -> tuple[slice, slice]:
+        reach = _AROUND * self.card_size
+        (left, top), (right, bottom) = (np.array([self.at - reach, self.at + reach]) * self.picture.scale).clip(0)
+        return np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
+
+    @cached_property
+    def _usual(self) -> Floats:
+        """For each cell of colour, how many of the table's pixels are like it."""
+        bare = (self.cards | grown(self.changed | self.picture.moving, 1))[self._part] == 0
+        counts = np.bincount(_cells(self.picture.small[self._part])[bare], minlength=_LEVELS**3)
+        cube = cv2.boxFilter(counts.astype(np.float32).reshape((_LEVELS,) * 3), -1, (3, 3), normalize=False)
+        return np.asarray(cube + np.roll(cube, 1, axis=2) + np.roll(cube, -1, axis=2)).ravel()
+
+    @cached_property
+    def _odd_now(self) -> Mask:
+        return self._odd_in(self.picture.small)
+
+    def _odd_in(self, small: Image) -> Mask:
+        odd = np.zeros_like(self.changed)
+        if odd[self._part].size:
+            odd[self._part] = self._usual[_cells(small[self._part])] < _USUAL * self._card_area
+        return odd
+
+    def _things(self, mask: Mask) -> list[Thing]:
+        solid, things = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _THIN), []
+        for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            centre, radius = cv2.minEnclosingCircle(outline)
+            thing = Thing((np.array(centre) + 0.5) / self.picture.scale - 0.5, radius / self.picture.scale)
+            sized = _SMALLEST < thing.radius / self.card_size < _LARGEST
+            if sized and cv2.contourArea(outline) > _COMPACT * math.pi * radius**2 and self._free(thing):
+                things.append(thing)
+        return sorted(things, key=lambda thing: self.apart(thing, self.at))
+
+    def _free(self, thing: Thing) -> bool:
+        on_card = thing.footprint(self.picture).share(self.cards) > 0.4
+        return not on_card and not thing.footprint(self.picture, 1.4).count(self.arms)
+
+
+def _cells(pixels: Image) -> np.typing.NDArray[np.int64]:
+    cells = cv2.transform(_LOG[pixels], _TO_CELLS).clip(0, _LEVELS - 1).astype(np.int64)
+    return np.asarray(cells @ [_LEVELS**2, _LEVELS, 1])
