@@ -7,7 +7,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = ["rules", "models", "vision", "calibration", "referee"]
-REFEREE_PARTS = ["words", "sources", "storage", "play", "window", "games", "lobby", "commands", "cli"]
+REFEREE_PARTS = [
+    "words",
+    "voice",
+    "sources",
+    "storage",
+    "play",
+    "phone",
+    "window",
+    "games",
+    "lobby",
+    "commands",
+    "cli",
+]
 
 
 def imports():
