@@ -36,6 +36,7 @@ class Game(ABC):
     solo_note = ""
     needs_camera = False
     uses_deck = False
+    takes_seats = False  # its session has the action "wave", which asks each player where they sit
     demo_seed: int | None = None  # None: it has no demo
 
     @abstractmethod

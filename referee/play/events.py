@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
-from referee.words.catalogue import listed, say
+from referee.words.catalogue import listed, say, say_counted
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class Event:
     @property
     def sound(self) -> str | None:
         return None
+
+    def spoken(self) -> list[str]:
+        """What the voice says, in lines. The later ones are dropped first."""
+        return []
 
     def keepsake(self) -> tuple[int, bytes] | None:
         """A numbered JPEG to save with the game."""
@@ -66,6 +70,9 @@ class Undone(Event):
     def words(self) -> str:
         return say("Undone: {step}", step=self.described)
 
+    def spoken(self) -> list[str]:
+        return [self.words()]
+
 
 @dataclass(frozen=True)
 class Redone(Undone):
@@ -88,3 +95,15 @@ class GameEnded(Event):
     @property
     def sound(self) -> str:
         return "end"
+
+    def spoken(self) -> list[str]:
+        if len(self.scores) == 1:
+            return [say("Your score: {score}", score=sum(self.scores.values()))]
+        names = listed(self.winners)
+        return [
+            say_counted("The winner is {names}!", "The winners are {names}!", len(self.winners), names=names)
+        ]
+
+
+def plus(player: str, points: int) -> str:
+    return say_counted("{number} point for {player}.", "{number} points for {player}.", points, player=player)

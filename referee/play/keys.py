@@ -14,6 +14,8 @@ class Key:
     meaning: str = ""  # for the page of all keys
     brief: str = ""  # for the help line; without it, the key is not shown there
     clickable: bool = True  # False where its names differ in meaning
+    contested: bool = False  # players race for it, so two presses close together are one
+    question: str = ""  # the window asks this first, as a stray press would change a score
 
 
 UNDO = Key(("backspace", "ctrl+z"), "Backspace", later("Undo"))

@@ -11,10 +11,12 @@ from referee.storage.inputs import Input
 from referee.storage.saves import SavedGame
 from referee.storage.settings import Settings
 from rules.errors import InputError
+from rules.hands_up.seats import Seats
 from rules.players import check_players
 
-RECORDING_VERSION = 2
-_RECORDED = ("game", "players", "power", "area", "hints", "saved")  # not the deck's name: it could be a path
+RECORDING_VERSION = 3
+# Not the deck's name: it could be a path.
+_RECORDED = ("game", "players", "power", "area", "hints", "saved", "seats")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Plan:
     hints: bool = False
     saved: dict[str, Any] | None = None  # the game so far, if it is resumed
     camera: bool = True
+    seats: tuple[tuple[int, float], ...] = ()  # where the players sat in the game before
 
     @staticmethod
     def of_saved(saved: SavedGame) -> "Plan":
@@ -57,10 +60,10 @@ class Plan:
                 "area": area,
                 "hints": bool(hints),
                 "saved": dict() | None as saved,
-            }:
-                return Plan(
-                    game, check_players(players), BUILTIN, power, Settings(area=area).area, hints, saved
-                )
+            } as action:
+                names, area = check_players(players), Settings(area=area).area
+                seats = Seats.of(len(names), action.get("seats", ())).known
+                return Plan(game, names, BUILTIN, power, area, hints, saved, seats=seats)
             case {"name": "start"}:
                 raise InputError("its start action is damaged")
         return None

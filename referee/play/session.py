@@ -32,12 +32,15 @@ class GameView:
 V = TypeVar("V", bound=GameView, covariant=True)
 Command = Callable[[Input], list[Event]]
 
+SAME_PRESS = 0.4  # seconds
+
 
 class Session(ABC, Generic[V]):
     """Takes timestamped frames and inputs, and gives events. It never reads a clock, a file or the window."""
 
     deck: Deck | None = None  # replaced when it learns something
     finished = False
+    _contested: Input | None = None  # the last such press, unless it was cancelled or followed by an event
 
     @abstractmethod
     def view(self) -> V: ...
@@ -75,20 +78,30 @@ class Session(ABC, Generic[V]):
 
     def handle(self, given: Input) -> list[Event]:
         """Take a key, click or action. Unknown and impossible ones do nothing."""
-        if self.finished:
+        if self.finished or self._same_press(given):
             return []
+        key = next((key for key in self.commands() if given.key in key.names), None)
         try:
-            if given.click is not None:
-                return self.click(given.t, given.click)
-            if given.action is not None:
-                return self.act(given.t, given.action)
-            command = next((do for key, do in self.commands().items() if given.key in key.names), None)
-            return command(given) if command else []
+            events = self.commands()[key](given) if key else self._click_or_act(given)
         except InputError:
             return []
+        if key and key.contested:
+            self._contested = given
+        elif events or given.key == "escape":
+            self._contested = None
+        return events
 
     def finish(self, t: float) -> list[Event]:
         """End the game. The last event is `GameEnded`."""
         self.finished, view = True, self.view()
         scores = dict(zip(view.players, view.scores, strict=True))
         return [GameEnded(t, scores, [view.players[seat] for seat in view.winners])]
+
+    def _same_press(self, given: Input) -> bool:
+        first = self._contested
+        return first is not None and first.key == given.key and 0 <= given.t - first.t < SAME_PRESS
+
+    def _click_or_act(self, given: Input) -> list[Event]:
+        if given.click is not None:
+            return self.click(given.t, given.click)
+        return [] if given.action is None else self.act(given.t, given.action)

@@ -16,7 +16,7 @@ from models.arrays import Image
 from rules.errors import InputError
 from vision.pictures import decode_picture
 
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 10_000_000
 MAX_PICTURE_PIXELS = 10_000_000
 KEPT = 10  # of finished games, and as many of unfinished ones

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, get_args
 from rules.errors import InputError
 from rules.hands_up.cards import Card
 from rules.hands_up.claims import ClaimType, Reason, Result, judge
+from rules.hands_up.seats import is_side
 from rules.players import MAX_PLAYERS, MAX_TOTAL
 
 MAX_NUMBER = 200_000  # of a physical card; each sighting in a new place may take one
@@ -36,6 +37,8 @@ class Claim:
     numbers: tuple[int, ...] = ()  # of `cards`
     bonus_number: int | None = None
     table: tuple[tuple[int, Card | None], ...] = ()  # as it was judged; empty if it cannot be judged again
+    side: float | None = None  # that the claimant's arm came from
+    seen: bool = False  # the camera chose the seat, so it teaches nothing about that side
 
     def __post_init__(self) -> None:
         _require(self.result in get_args(Result), "result", self.result)
@@ -44,9 +47,10 @@ class Claim:
         _require(untyped or self.type in get_args(ClaimType), "type", self.type)
         _require(self.reason in get_args(Reason), "reason", self.reason)
         _require(self.bonus is None or self.bonus.special, "bonus", self.bonus)
-        for name in ("bonus_taken", "assisted", "overruled"):
+        for name in ("bonus_taken", "assisted", "overruled", "seen"):
             _require(isinstance(getattr(self, name), bool), name, getattr(self, name))
         _require(isinstance(self.t, int | float) and abs(self.t) < 1e12, "time", self.t)
+        _require(self.side is None or is_side(self.side), "side", self.side)
         numbers = [*self.numbers, *(number for number, _ in self.table), self.bonus_number or 0]
         _require(all(_within(number, MAX_NUMBER) for number in numbers), "card number", numbers)
         _require(len(set(self.numbers)) in (0, len(self.cards)), "list of card numbers", self.numbers)
@@ -68,6 +72,16 @@ class Claim:
             numbers=tuple(number for number in named if number != aside),
             bonus_number=bonus,
             table=tuple(table.items()),
+        )
+
+    def given_to(self, seat: int | None) -> "Claim":
+        """By the players."""
+        return replace(self, seat=seat, seen=False)
+
+    def made_as(self, other: "Claim") -> "Claim":
+        """This verdict, for the grab that the other one was about."""
+        return replace(
+            self, seat=other.seat, side=other.side, seen=other.seen, assisted=other.assisted, t=other.t
         )
 
     def overrule(self, valid: bool) -> "Claim":
@@ -137,7 +151,19 @@ class Include:
         _require(isinstance(self.central, bool), "central", self.central)
 
 
-GameEvent: TypeAlias = Flip | Claim | SetTotal | SetPower | CountThieves | Correct | Include
+@dataclass(frozen=True)
+class Sit:
+    """A player shows where they sit."""
+
+    seat: int
+    side: float
+
+    def __post_init__(self) -> None:
+        _require(_within(self.seat, MAX_PLAYERS - 1), "seat", self.seat)
+        _require(is_side(self.side), "side", self.side)
+
+
+GameEvent: TypeAlias = Flip | Claim | SetTotal | SetPower | CountThieves | Correct | Include | Sit
 
 _EVENTS: dict[str, type[GameEvent]] = {
     "flip": Flip,
@@ -147,6 +173,7 @@ _EVENTS: dict[str, type[GameEvent]] = {
     "count-thieves": CountThieves,
     "correct": Correct,
     "include": Include,
+    "sit": Sit,
 }
 
 

@@ -7,7 +7,18 @@ from typing import TypeVar
 from rules.chain import Chain
 from rules.errors import InputError
 from rules.hands_up.claims import LIGHTS_OUT, Verdict, judge
-from rules.hands_up.events import Claim, Correct, CountThieves, Flip, GameEvent, Include, SetPower, SetTotal
+from rules.hands_up.events import (
+    Claim,
+    Correct,
+    CountThieves,
+    Flip,
+    GameEvent,
+    Include,
+    SetPower,
+    SetTotal,
+    Sit,
+)
+from rules.hands_up.seats import Seats
 from rules.players import check_players
 
 T = TypeVar("T")
@@ -50,6 +61,7 @@ class HandsUpGame:
     power: bool
     scores: tuple[int, ...]
     thieves: tuple[int | None, ...]  # figures on each win pile; None when only counting can tell
+    seats: Seats
     round: int = 0
     locked_out: frozenset[int] = frozenset()
     log: Chain[Entry] = field(default_factory=Chain)
@@ -60,9 +72,10 @@ class HandsUpGame:
     unassigned: Chain[Entry] = field(default_factory=Chain)  # these change a score once they have a seat
 
     @staticmethod
-    def new(players: Iterable[object], power: bool) -> "HandsUpGame":
+    def new(players: Iterable[object], power: bool, seats: object = ()) -> "HandsUpGame":
+        """`seats` as `Seats.of` takes them. Raises InputError."""
         names = check_players(players)
-        return HandsUpGame(names, power, (0,) * len(names), (0,) * len(names))
+        return HandsUpGame(names, power, (0,) * len(names), (0,) * len(names), Seats.of(len(names), seats))
 
     def after(self, event: GameEvent) -> "HandsUpGame":
         """Raises InputError for a seat that nobody sits in."""
@@ -109,14 +122,21 @@ def _after(game: HandsUpGame, event: GameEvent) -> HandsUpGame:
             return _after_claim(game, event)
         case SetTotal(seat, total):
             return game if total == game.scores[seat] else _with_pile(game, seat, total, None)
-        case SetPower(power):
-            return replace(game, power=power)
         case CountThieves(seat, thieves):
             return _with_pile(game, seat, game.scores[seat], thieves)
+    return _after_setting(game, event)
+
+
+def _after_setting(game: HandsUpGame, event: SetPower | Correct | Include | Sit) -> HandsUpGame:
+    match event:
+        case SetPower(power):
+            return replace(game, power=power)
         case Correct(number):
             return replace(game, corrections={**game.corrections, number: event})
         case Include(number, central):
             return replace(game, included={**game.included, number: central})
+        case Sit(seat, side):
+            return replace(game, seats=game.seats.moved(seat, side))
 
 
 def _after_claim(game: HandsUpGame, claim: Claim) -> HandsUpGame:
@@ -128,6 +148,8 @@ def _after_claim(game: HandsUpGame, claim: Claim) -> HandsUpGame:
         game, entry = _fine(game, entry)
     if claim.seat is None and entry.points:
         game = replace(game, unassigned=game.unassigned.plus(entry))
+    if claim.seat is not None and claim.side is not None and not claim.seen:
+        game = replace(game, seats=game.seats.taught(claim.seat, claim.side))
     return replace(game, log=game.log.plus(entry))
 
 

@@ -11,10 +11,12 @@ from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.stage import Laid, View, draw_card
 from referee.lobby.launcher import Launcher
 from referee.play.plan import Plan
+from referee.play.session import SAME_PRESS
 from referee.sources.camera import Camera
 from referee.sources.frame import Frame
-from referee.sources.live import Status
+from referee.sources.status import Status
 from referee.window.toolkit.app import App
+from referee.window.toolkit.speech import Speech
 from rules.hands_up.cards import Card
 
 HANDS_UP, TOWER = "hands-up", "tower"
@@ -68,10 +70,26 @@ class ScriptedCamera(Camera):
         self.live = self.frame = self.fresh = None
 
 
+class Transcript(Speech):
+    """Spares each test an engine's process. tests/referee/voice uses a real one."""
+
+    def __init__(self):
+        super().__init__()
+        self.lines = []
+
+    def prepare(self):
+        pass
+
+    def say(self, text, patience):
+        self.lines.append(text)
+
+
 class Driver:
     def __init__(self, language="en", recordings=None):
         self.app = App(language=language)
         self.app.camera = self.camera = ScriptedCamera()
+        self.app.speech = Transcript()
+        self._pressed_at = {}
         self.launcher = Launcher(self.app, recordings)
 
     def play(self, players=("Zoë", "Łukasz"), game=HANDS_UP, **choices):
@@ -91,6 +109,10 @@ class Driver:
         return "\n".join(self.app.canvas.texts)
 
     @property
+    def spoken(self):
+        return self.app.speech.lines
+
+    @property
     def scores(self):
         return list(self.view.scores)
 
@@ -105,6 +127,9 @@ class Driver:
 
     def press(self, *names):
         for name in names:
+            if self.camera.t - self._pressed_at.get(name, -1) < SAME_PRESS and name in ("space", "f"):
+                self.wait(0.5)
+            self._pressed_at[name] = self.camera.t
             self.post(pygame.KEYDOWN, key=pygame.key.key_code(name))
 
     def type(self, text):
@@ -114,7 +139,7 @@ class Driver:
         self.post(pygame.MOUSEBUTTONDOWN, pos=[side * self.app.canvas.scale for side in at], button=button)
 
     def click_card(self, card, button=pygame.BUTTON_LEFT):
-        self.click(self.screen.viewport.from_fractions(place(card) * 2).topleft, button)
+        self.click(self.screen.viewport.point(_VIEW.to_pixels(_SPOTS[card])), button)
 
     def choose(self, label):
         """Click the first thing whose label starts like this."""

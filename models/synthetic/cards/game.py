@@ -40,20 +40,30 @@ class RandomGame:
     """`claims` and `rounds` fill as the frames are drawn. `faults` are names in `room_faults.FAULTS`."""
 
     def __init__(
-        self, rng: Rng, art: DeckArt, seats: int, power: bool, width: int = 1280, faults: Iterable[str] = ()
+        self,
+        rng: Rng,
+        art: DeckArt,
+        seats: int,
+        power: bool,
+        width: int = 1280,
+        faults: Iterable[str] = (),
+        top: Image | None = None,
     ) -> None:
         self._rng, self.seats, self.power = rng, seats, power
         self._tempo = rng.uniform(0.7, 1.5)
         card_px = width / 14 / spacing(art) ** 0.6 * rng.uniform(0.9, 1.05)
         view = View(width, width * 9 // 16, card_px, rng.uniform(0, 30), rng.normal(0, 0.02), 16)
-        self.table = PlayedTable(rng, art, seats, power, view, tables.random_table(rng), self._tempo)
+        top = tables.random_table(rng) if top is None else top
+        self.table = PlayedTable(rng, art, seats, power, view, top, self._tempo)
         self.claims: list[TrueClaim] = []
         self.rounds = 0
+        self._now = 0.0  # up to when the frames have been drawn
         self._spoil = room_faults.room(rng.spawn(1)[0], faults)
 
     def frames(self, rate: float, most_rounds: int = 99) -> Iterator[tuple[float, Image]]:
         number = 0
         for end in self._script(most_rounds):
+            self._now = end
             while (t := number / rate) <= end + 1 / rate:
                 yield t, self._spoil(t, self.table.frame(t))
                 number += 1
@@ -69,32 +79,35 @@ class RandomGame:
                 if number == self.rounds:
                     upset(t + 0.6)
                     yield (t := t + 2.6)
-            if rng.random() < 0.08:
-                yield (t := table.rest_hand(t + 0.5, int(rng.integers(self.seats)), table.centre[:3], 2.5))
-            if rng.random() < 0.1:
-                yield (
-                    t := table.nudge(t + 0.5, int(rng.integers(self.seats)), paint.pick(rng, table.centre))
-                )
-            seats = list(range(self.seats))
-            if rng.random() < 0.2 and (wrong := self._wrong_claim()):
-                seat = seats.pop(rng.integers(len(seats)))
-                yield (t := self._claim(t, seat, wrong))
-                table.fine(t, seat)
-                yield (t := table.return_diamond(table.put_back(t + rng.uniform(1, 2), seat, wrong), seat))
-            while (chosen := choose_claim(rng, table.centre, self.power)) and (
-                rng.random() < 0.93 or len(table.centre) > 10
-            ):
-                seat = paint.pick(rng, seats)
-                yield (t := self._claim(t, seat, chosen))
-                yield (t := table.return_diamond(t + rng.uniform(0.3, 0.9), seat))
-            t += rng.uniform(0.6, 1.6) / self._tempo
+            yield from self._round(t)
+            t = self._now + rng.uniform(0.6, 1.6) / self._tempo
         yield t + 2
 
-    def _wrong_claim(self) -> list[Placed]:
+    def _round(self, t: float) -> Iterator[float]:
+        rng, table = self._rng, self.table
+        if rng.random() < 0.08:
+            yield (t := table.rest_hand(t + 0.5, int(rng.integers(self.seats)), table.centre[:3], 2.5))
+        if rng.random() < 0.1:
+            yield (t := table.nudge(t + 0.5, int(rng.integers(self.seats)), paint.pick(rng, table.centre)))
+        seats = list(range(self.seats))
+        if rng.random() < 0.2 and (
+            wrong := self._wrong_claim(("counts", "colours") if rng.random() < 0.8 else ("kinds",))
+        ):
+            seat = seats.pop(rng.integers(len(seats)))
+            yield (t := self._claim(t, seat, wrong))
+            table.fine(t, seat)
+            yield (t := table.return_diamond(table.put_back(t + rng.uniform(1, 2), seat, wrong), seat))
+        while (chosen := choose_claim(rng, table.centre, self.power)) and (
+            rng.random() < 0.93 or len(table.centre) > 10
+        ):
+            seat = paint.pick(rng, seats)
+            yield (t := self._claim(t, seat, chosen))
+            yield (t := table.return_diamond(t + rng.uniform(0.3, 0.9), seat))
+
+    def _wrong_claim(self, reasons: tuple[str, ...]) -> list[Placed]:
         """Three cards that a hasty player might take."""
         centre = self.table.centre
         cards = [placed.card for placed in centre]
-        reasons = ("counts", "colours") if self._rng.random() < 0.8 else ("kinds",)
         triples = combinations([placed for placed in centre[:14] if not placed.card.special], 3)
         wrong = [
             t for t in triples if judge([placed.card for placed in t], cards, self.power).reason in reasons

@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 
 from models.arrays import Image, Points
-from models.synthetic import arms, optics, paint, tables
+from models.synthetic import arms, optics, paint
 from models.synthetic.cards.builtin import full_pack
+from models.synthetic.cards.diamonds import DiamondLook
 from models.synthetic.cards.photos import DeckArt, spacing
+from models.synthetic.cards.sitters import at_the_ends
 from models.synthetic.cards.stage import Laid, View, draw_card
 from models.synthetic.paint import Rng
 from rules.hands_up.cards import Card
@@ -32,7 +34,9 @@ class _Reach:
     pose: arms.Pose
     times: list[float]
     places: list[Points]
+    shoulder: Points
     holds: list[Placed] = field(default_factory=list)
+    holds_diamond: bool = False
 
 
 class PlayedTable:
@@ -44,23 +48,20 @@ class PlayedTable:
         self._rng, self._art, self.view, self._top, self._tempo = rng, art, view, top, tempo
         self._gap = spacing(art) * 0.97 + 0.05
         self._half = np.array([view.width, view.height]) / 2
-        self._styles = [arms.random_arm(rng) for _ in range(seats)]
+        styles = [arms.random_arm(rng) for _ in range(seats)]
         self._hand = rng.uniform(1.6, 2.3)
         self._span, self._lay = rng.uniform(8, 14), rng.uniform(0, 7)
         pack = full_pack(art.colours)
         self._pack = [pack[i] for i in rng.permutation(len(pack))]
         self.centre: list[Placed] = []
 
-        # Players sit at the left and right, each with a draw pile and a win pile before them.
-        rows = {1: [0.0], 2: [-0.45, 0.45], 3: [-0.6, 0.0, 0.6]}
-        sides = [(-1, y) for y in rows[(seats + 1) // 2]] + [(1, y) for y in rows.get(seats // 2, [])]
-        self._shoulders = [self._spot(side * 1.25, y * 2.2 if y else 0.3 * side) for side, y in sides]
-        self._draw_piles = [self._spot(side * 0.87, y) - [0, self._gap / 2] for side, y in sides]
-        self._win_piles = [pile + np.array([0, self._gap]) for pile in self._draw_piles]
-        self._won: list[list[Placed]] = [[] for _ in sides]
+        self.sitters = at_the_ends(styles, self.spot, self._gap)
+        self._won: list[list[Placed]] = [[] for _ in styles]
         self._power = self._place(Card("power-on"), np.array([0.0, self._gap])) if power else None
-        self._gem: Points | None = np.zeros(2)
-        self._gem_seed = int(rng.integers(1 << 30))
+        self.diamond_look = DiamondLook(int(rng.integers(1 << 30)))
+        self.diamond: Points | None = np.zeros(2)  # where it lies now
+        self._diamond_goal = np.zeros(2)  # where it will lie after all that has been ordered
+        self.other_arm = 0.0  # cards by which the shoulder of the next reaches lies to one side
         light = optics.random_light(rng, view.height, view.width, view.card_px * 4, 0.35)
         self._light = light / light.max() * rng.uniform(0.75, 1.05)  # a camera sets its own exposure
         self._lamp = np.ones(3)
@@ -75,7 +76,7 @@ class PlayedTable:
 
     @property
     def can_flip(self) -> bool:
-        return len(self._pack) >= len(self._styles)
+        return len(self._pack) >= len(self.sitters)
 
     def at(self, fractions: Points) -> Placed | None:
         """The centre card at a place in the picture."""
@@ -90,9 +91,9 @@ class PlayedTable:
         """Everyone adds a card from the pack, or else `cards` are added."""
         new: list[Placed] = []
         ends = []
-        for number, card in enumerate(cards or [self._pack.pop() for _ in self._styles]):
+        for number, card in enumerate(cards or [self._pack.pop() for _ in self.sitters]):
             new.append(self._place(card, self._free_spot(new)))
-            seat = number % len(self._styles)
+            seat = number % len(self.sitters)
             reach = self._reach(
                 t + self._rng.uniform(0, 0.25), seat, "flat", [new[-1].laid.centre], rest=0.15
             )
@@ -101,14 +102,49 @@ class PlayedTable:
         return max(ends)
 
     def grab(self, t: float, seat: int) -> float:
-        reach = self._reach(t, seat, "fist", [np.zeros(2)], rest=0.05)
-        self._when(reach.times[1], partial(setattr, self, "_gem", None))
+        reach = self._reach(t, seat, "fist", [self._diamond_goal], rest=0.05)
+        self._lift_diamond(reach, reach.times[1])
         return reach.times[-1]
 
-    def return_diamond(self, t: float, seat: int) -> float:
-        reach = self._reach(t, seat, "fist", [np.zeros(2)], rest=0.05)
-        self._when(reach.times[1], partial(setattr, self, "_gem", np.zeros(2)))
+    def reach_for_diamond(
+        self, arrival: float, seat: int, short: float = 0.0, seconds: float = 0.05
+    ) -> float:
+        """The hand is there at `arrival`, or `short` cards off, and leaves with nothing."""
+        home = self.sitters[seat].home
+        spot = (
+            self._diamond_goal + (home - self._diamond_goal) / np.hypot(*(home - self._diamond_goal)) * short
+        )
+        start = arrival - self.travel(home, spot)
+        return self._reach(start, seat, "flat", [spot], rest=seconds * self._tempo).times[-1]
+
+    def return_diamond(self, t: float, seat: int, to: Points | None = None) -> float:
+        self._diamond_goal = np.zeros(2) if to is None else to
+        reach = self._reach(t, seat, "fist", [self._diamond_goal], rest=0.05)
+        self._lift_diamond(reach, t)
+        self._lay_diamond(reach, reach.times[1])
         return reach.times[-1]
+
+    def set_diamond_aside(self, t: float, seat: int) -> None:
+        """The claimant puts it down beside their piles."""
+        pile = self.sitters[seat].draw_pile
+        self._when(t, partial(setattr, self, "diamond", pile - [np.sign(pile[0]) * self._gap, 0]))
+
+    def nudge_diamond(self, t: float, seat: int, to: Points) -> float:
+        reach = self._reach(t, seat, "point", [self._diamond_goal, to], rest=0.15)
+        self._diamond_goal = to
+        self._lift_diamond(reach, reach.times[2])
+        self._lay_diamond(reach, reach.times[3])
+        return reach.times[-1]
+
+    def wave(self, t: float, seat: int) -> float:
+        """Over the middle of the table."""
+        shoulder = self.sitters[seat].shoulder
+        across = np.array([shoulder[1], -shoulder[0]]) / np.hypot(*shoulder) * 0.6
+        return self._reach(t, seat, "flat", [across, -across] * 5, rest=0.03).times[-1]
+
+    def travel(self, start: Points, end: Points) -> float:
+        """The seconds that a hand takes."""
+        return (0.15 + 0.045 * float(np.hypot(*(end - start)))) / self._tempo
 
     def point(self, t: float, seat: int, cards: Sequence[Placed]) -> float:
         spots = [placed.laid.centre + self._rng.normal(0, 0.08, 2) for placed in cards]
@@ -116,13 +152,13 @@ class PlayedTable:
 
     def take(self, t: float, seat: int, cards: Sequence[Placed], won: bool) -> float:
         """Cards that are not `won` leave the picture in the hand."""
-        spots = [placed.laid.centre for placed in cards] + ([self._win_piles[seat]] if won else [])
+        spots = [placed.laid.centre for placed in cards] + ([self._win_pile(seat)] if won else [])
         reach = self._reach(t, seat, "flat", spots, rest=self._rng.uniform(0.12, 0.35))
         for number, placed in enumerate(cards):
             self._when(reach.times[2 * number + 2], partial(self.centre.remove, placed))
             self._when(reach.times[2 * number + 2], partial(reach.holds.append, placed))
             if won:
-                on_pile = self._place(placed.card, self._win_piles[seat] + self._rng.normal(0, 0.04, 2))
+                on_pile = self._place(placed.card, self._win_pile(seat) + self._rng.normal(0, 0.04, 2))
                 self._when(reach.times[-2], partial(self._won[seat].append, on_pile))
         if won:
             self._when(reach.times[-2], reach.holds.clear)
@@ -181,33 +217,49 @@ class PlayedTable:
             self._still = self._draw_table()
         image = cv2.add(self._still, self._grain[round(t * 30) % len(self._grain)])
         self._reaches = [reach for reach in self._reaches if t < reach.times[-1]]
-        for reach in self._reaches:
-            if t >= reach.times[0]:
-                self._draw_arm(image, t, reach)
+        under_way = [reach for reach in self._reaches if t >= reach.times[0]]
+        for seat, sitter in enumerate(self.sitters):
+            if sitter.resting and all(reach.seat != seat for reach in under_way):
+                fidget = 0.04 * np.sin(t * np.array([0.9, 1.3]) + seat)
+                self._draw_arm(image, t, _Reach(seat, "flat", [t], [sitter.home + fidget], sitter.shoulder))
+        for reach in under_way:
+            self._draw_arm(image, t, reach)
         return image
 
-    def _spot(self, x: float, y: float) -> Points:
+    def spot(self, x: float, y: float) -> Points:
         """The table position at a place in the picture, given from -1 to 1."""
         return self.view.to_table((np.array([x, y]) + 1) * self._half)
+
+    def _win_pile(self, seat: int) -> Points:
+        return self.sitters[seat].draw_pile + np.array([0, self._gap])
 
     def _place(self, card: Card, spot: Points) -> Placed:
         return Placed(card, Laid(self._art.face(card), spot, self._rng.uniform(0, 7)))
 
     def _free_spot(self, new: list[Placed]) -> Points:
         others = [*self.centre, *new, *filter(None, [self._power])]
-        taken = np.array([np.zeros(2), *(placed.laid.centre for placed in others)])
-        tries = np.array([self._spot(x, y) for x, y in self._rng.uniform(-1, 1, (300, 2)) * [0.6, 0.76]])
+        taken = np.array([np.zeros(2), self._diamond_goal, *(placed.laid.centre for placed in others)])
+        tries = np.array([self.spot(x, y) for x, y in self._rng.uniform(-1, 1, (300, 2)) * [0.6, 0.76]])
         room = np.linalg.norm(tries[:, None] - taken, axis=2).min(axis=1)
         return np.asarray(tries[np.argmax(np.minimum(room, self._gap) * 100 - np.hypot(*tries.T))])
+
+    def _lift_diamond(self, reach: _Reach, t: float) -> None:
+        self._when(t, partial(setattr, self, "diamond", None))
+        self._when(t, partial(setattr, reach, "holds_diamond", True))
+
+    def _lay_diamond(self, reach: _Reach, t: float) -> None:
+        self._when(t, partial(setattr, self, "diamond", self._diamond_goal))
+        self._when(t, partial(setattr, reach, "holds_diamond", False))
 
     def _when(self, t: float, change: Callable[[], object]) -> None:
         heapq.heappush(self._due, (t, next(self._order), change))
 
     def _reach(self, t: float, seat: int, pose: arms.Pose, spots: Sequence[Points], rest: float) -> _Reach:
-        reach = _Reach(seat, pose, [t], [self._shoulders[seat]])
-        for spot in [*spots, self._shoulders[seat]]:
-            way = float(np.hypot(*(spot - reach.places[-1])))
-            arrival = reach.times[-1] + (0.15 + 0.045 * way) / self._tempo
+        sitter = self.sitters[seat]
+        aside = np.array([sitter.shoulder[1], -sitter.shoulder[0]]) / np.hypot(*sitter.shoulder)
+        reach = _Reach(seat, pose, [t], [sitter.home], sitter.shoulder + aside * self.other_arm)
+        for spot in [*spots, sitter.home]:
+            arrival = reach.times[-1] + self.travel(reach.places[-1], spot)
             reach.times += [arrival, arrival + rest / self._tempo]
             reach.places += [spot, spot]
         del reach.times[-1], reach.places[-1]
@@ -218,7 +270,7 @@ class PlayedTable:
         if self._backdrop is None:
             self._backdrop = self.view.backdrop(self._top, self._span, self._lay)
         image = self._backdrop.copy()
-        backs = [Laid(self._art.face(Card("back")), pile, 0.3) for pile in self._draw_piles if self.can_flip]
+        backs = [Laid(self._art.face(Card("back")), s.draw_pile, 0.3) for s in self.sitters if self.can_flip]
         face_up = [
             *filter(None, [self._power]),
             *(top for pile in self._won for top in pile[-3:]),
@@ -226,22 +278,23 @@ class PlayedTable:
         ]
         for laid in backs + [placed.laid for placed in face_up]:
             draw_card(image, self.view, laid)
-        if self._gem is not None:
-            rng = np.random.default_rng(self._gem_seed)
-            tables.draw_gem(image, rng, self.view.to_pixels(self._gem), self.view.card_px * 0.33)
+        if self.diamond is not None:
+            self._draw_diamond(image, self.diamond)
         return cv2.GaussianBlur(
             paint.scale_by(image, self._light * self._lamp.astype(np.float32)), (3, 3), 0.6
         )
 
     def _draw_arm(self, image: Image, t: float, reach: _Reach) -> None:
         tip = np.array([np.interp(t, reach.times, axis) for axis in np.transpose(reach.places)])
-        shoulder = self._shoulders[reach.seat] * 1.6
-        forward = (tip - shoulder) / np.hypot(*(tip - shoulder))
+        forward = (tip - reach.shoulder) / np.hypot(*(tip - reach.shoulder))
+        if reach.holds_diamond:
+            self._draw_diamond(image, tip)
         for placed in reach.holds[-1:]:
             draw_card(image, self.view, replace(placed.laid, centre=tip))
         # An open hand lies over a card; only a pointing finger stops at it.
         tip = tip + forward * (0 if reach.pose == "point" else 0.3)
-        ends = self.view.to_pixels(np.array([shoulder, tip]))
-        arms.draw_arm(
-            image, self._styles[reach.seat], ends[0], ends[1], self._hand * self.view.card_px, reach.pose
-        )
+        shoulder, tip = self.view.to_pixels(np.array([reach.shoulder, tip]))
+        self.sitters[reach.seat].draw_arm(image, shoulder, tip, self._hand * self.view.card_px, reach.pose)
+
+    def _draw_diamond(self, image: Image, at: Points) -> None:
+        self.diamond_look.draw(image, self.view.to_pixels(at), self.view.card_px, angle=9 * at[0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Image
 from referee.games.hands_up import wording
-from referee.play.events import Event
+from referee.play.events import Event, plus
 from referee.words.catalogue import say
 from rules.hands_up.game import Entry
 from vision.cards.reading import SeenCard
@@ -75,6 +75,14 @@ class Judged(Event):
             return None
         return "unsure" if self.entry.void else self.entry.claim.result
 
+    def spoken(self) -> list[str]:
+        entry, player = self.entry, self.player
+        if self.fresh or entry.void:
+            return wording.spoken_verdict(entry, player)
+        if player is None or not entry.points:
+            return []
+        return [plus(player, entry.points) if entry.points > 0 else wording.discard(entry, player)]
+
     def keepsake(self) -> tuple[int, bytes] | None:
         return (self.entry.index, encode_jpeg(np.hstack(self.portraits), 85)) if self.portraits else None
 
@@ -93,6 +101,9 @@ class WronglyTaken(Event):
     def sound(self) -> str:
         return "unsure"
 
+    def spoken(self) -> list[str]:
+        return [say("Put these back")]
+
 
 @dataclass(frozen=True)
 class Answered(Event):
@@ -107,6 +118,10 @@ class Answered(Event):
     @property
     def sound(self) -> str:
         return "tick"
+
+    def spoken(self) -> list[str]:
+        lines = {"yes": say("Yes, keep looking!"), "no": say("Nothing left"), "unsure": say("Unsure")}
+        return [lines[self.left]]
 
 
 @dataclass(frozen=True)
@@ -140,3 +155,24 @@ class Corrected(Event):
 class Included(Event):
     name = "include"
     central: bool
+
+
+@dataclass(frozen=True)
+class Seated(Event):
+    name = "seat"
+    player: str
+
+    @property
+    def sound(self) -> str:
+        return "tick"
+
+
+@dataclass(frozen=True)
+class PilesGone(Event):
+    name = "last-round"
+
+    def words(self) -> str:
+        return say("That was the last flip")
+
+    def spoken(self) -> list[str]:
+        return [self.words()]

@@ -1,12 +1,17 @@
 """The keys of Hands Up!. The session binds them."""
 
 import string
+from dataclasses import replace
 
 from referee.play.keys import SPACE_CAP, Key
 from referee.words.catalogue import later
 
-GRAB = Key(("space",), SPACE_CAP, later("Claim: freeze the table, start the clock"), later("claim"))
-ASK_AFTER_GRAB = Key(("space",), SPACE_CAP, brief=later("anything left?"))
+STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the next is none either
+
+GRAB = Key(
+    ("space",), SPACE_CAP, later("Claim: freeze the table, start the clock"), later("claim"), contested=True
+)
+ASK_AFTER_GRAB = Key(("space",), SPACE_CAP, brief=later("anything left?"), contested=True)
 NAME = Key(
     tuple(string.ascii_lowercase),
     "A\N{EN DASH}Z",
@@ -15,14 +20,20 @@ NAME = Key(
     False,
 )
 STOP = Key(("return",), "Enter", later("Judge the cards named so far"), later("that is all"))
-FALSE_ALARM = Key(("f",), "F", later("False alarm: too late, or nothing to show"), later("false alarm"))
+FALSE_ALARM = Key(
+    ("f",), "F", later("False alarm: too late, or nothing to show"), later("false alarm"), contested=True
+)
+LATE_FALSE_ALARM = replace(FALSE_ALARM, brief="", question=later("Call a false alarm?"))
 DROP = Key(("backspace", "ctrl+z"), "Backspace", brief=later("drop a card"))
+MOVE = Key(("return",), "Enter", brief=later("move the verdict"))
 CANCEL = Key(("escape",), "Esc", later("Cancel the claim"), later("never mind"))
 ASK = Key(("q",), "Q", later("Anything left? Again shows a card"), later("anything left?"))
 HINTS = Key(("tab",), "Tab", later("Hints on or off"), later("hints"))
-OVERRULE = Key(("o",), "O", later("Overrule the last verdict"))
-BONUS = Key(("b",), "B", later("Bonus card taken or not"))
-NEXT_ROUND = Key(("n",), "N", later("Next round, if a flip was missed"))
+OVERRULE = Key(("o",), "O", later("Overrule the last verdict"), question=later("Overrule the last verdict?"))
+BONUS = Key(("b",), "B", later("Bonus card taken or not"), question=later("Change the bonus card?"))
+NEXT_ROUND = Key(
+    ("n",), "N", later("Next round, if a flip was missed"), question=later("Start the next round?")
+)
 
 
 def seats(players: int) -> Key:

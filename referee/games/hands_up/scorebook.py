@@ -10,6 +10,7 @@ from referee.games.hands_up.events import (
     Included,
     Judged,
     PowerSwitched,
+    Seated,
     ThievesCounted,
 )
 from referee.play.book import Book
@@ -26,6 +27,7 @@ from rules.hands_up.events import (
     Include,
     SetPower,
     SetTotal,
+    Sit,
     event_from_json,
 )
 from rules.hands_up.game import HandsUpGame
@@ -39,6 +41,7 @@ _STEPS = {
     CountThieves: ("thieves", later("the count of thieves")),
     Correct: ("correct", later("the correction of a card")),
     Include: ("include", later("counting or ignoring a card")),
+    Sit: ("sit", later("taking a seat")),
 }
 
 
@@ -48,11 +51,12 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
         """Raises InputError."""
         match plan.saved:
             case None:
-                return Scorebook(History(HandsUpGame.new(plan.players, bool(plan.power))))
+                return Scorebook(History(HandsUpGame.new(plan.players, bool(plan.power), plan.seats)))
             case {"game": game, "players": list(players), "power": bool(power), "history": steps} if (
                 game == NAME
             ):
-                empty: History[GameEvent, HandsUpGame] = History(HandsUpGame.new(players, power))
+                start = HandsUpGame.new(players, power, plan.saved.get("seats", ()))
+                empty: History[GameEvent, HandsUpGame] = History(start)
                 return Scorebook(empty.with_saved(steps, event_from_json))
         raise InputError("this is not a saved game of Hands Up!")
 
@@ -77,6 +81,8 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
         if before is None or before.claim == claim:
             return []
         self.history = self.history.replace(index, claim, joined)
+        if claim == replace(before.claim, seen=claim.seen):  # a digit bears the camera out
+            return []
         if _only_bonus_differs(before.claim, claim):
             return [BonusSettled(t, index, claim.bonus_taken)]
         return [self._judged(t, index, claim.result != before.claim.result, portraits)]
@@ -91,11 +97,13 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
             return "verdict", say('the verdict "{title}"', title=wording.title(entry) if entry else "")
         if _only_bonus_differs(old, new):
             return "bonus", say("the change of the bonus card")
-        if new == replace(old, seat=new.seat):
+        if new == replace(old, seat=new.seat, seen=new.seen):
             return "assign", say("the choice of the player")
         return "overrule", say("the change of a verdict")
 
-    def _told(self, t: float, event: Flip | SetTotal | SetPower | CountThieves | Correct | Include) -> Event:
+    def _told(
+        self, t: float, event: Flip | SetTotal | SetPower | CountThieves | Correct | Include | Sit
+    ) -> Event:
         match event:
             case Flip():
                 return RoundBegan(t, self.game.round)
@@ -109,6 +117,8 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
                 return Corrected(t, str(card) if card else None, keep)
             case Include(_, central):
                 return Included(t, central)
+            case Sit(seat, _):
+                return Seated(t, self.game.players[seat])
 
     def _judged(self, t: float, index: int, fresh: bool, portraits: tuple[Image, ...]) -> Judged:
         entry = self.game.entry(index)

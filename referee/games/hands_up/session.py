@@ -1,5 +1,6 @@
 """A game of Hands Up! in progress. Live play, the demo and `replay` all run this."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,8 @@ from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
 from referee.games.hands_up.claims.judging import Judging
 from referee.games.hands_up.claims.naming import LATE
 from referee.games.hands_up.coach import Coach, claims_among
-from referee.games.hands_up.events import Answered, Judged, TableChanged
+from referee.games.hands_up.ending import DrawPiles
+from referee.games.hands_up.events import Answered, Judged, PilesGone, TableChanged
 from referee.games.hands_up.lessons import Lessons
 from referee.games.hands_up.scorebook import NAME, Scorebook
 from referee.games.hands_up.view import HandsUpView
@@ -51,7 +53,8 @@ class HandsUpSession(Session[HandsUpView]):
         self._announced: list[tuple[int, Card | None]] | None = None
         self._readings: list[tuple[Card | None, bool]] = []
         self._still: Image | None = None
-        self._t = 0.0
+        self._piles, self._last_round = DrawPiles(), False
+        self._t, self._typed_at = 0.0, -math.inf
 
     def view(self) -> HandsUpView:
         game, history, judging, coach = self._book.game, self._book.history, self._judging, self._coach
@@ -75,6 +78,7 @@ class HandsUpSession(Session[HandsUpView]):
             letters=dict(self._letters.of),
             claim=claim,
             claimant=claim.seat if claim else judging.seating.waiting(self._t),
+            movable=None if claim else judging.seating.movable(self._t),
             unclaimed=judging.unclaimed,
             go_back=tuple(judging.takes.go_back),
             portraits=judging.verdicts.portraits,
@@ -83,16 +87,23 @@ class HandsUpSession(Session[HandsUpView]):
             missed=coach.missed,
             times=coach.times,
             still=self._still,
+            last_round=self._last_round,
         )
 
     def snapshot(self) -> Callable[[], dict[str, Any]]:
         start = self._book.history.start
-        head = {"game": NAME, "players": list(start.players), "power": start.power}
+        head = {
+            "game": NAME,
+            "players": list(start.players),
+            "power": start.power,
+            "seats": start.seats.known,
+        }
         return self._book.snapshot(head | {"table": self._centre.memory().to_json()}, event_to_json)
 
     def choices(self, plan: Plan) -> Plan:
         power = None if self._power_by_card else self._book.game.power
-        return replace(plan, power=power, area=self._centre.area, hints=self._hints)
+        seats = self._book.game.seats.known
+        return replace(plan, power=power, area=self._centre.area, hints=self._hints, seats=seats)
 
     def wants_frame(self, t: float) -> bool:
         return self._tracker.wants(t)
@@ -110,6 +121,7 @@ class HandsUpSession(Session[HandsUpView]):
         events = self._judge_unsure_again(t) + judging.watch(t)
         if flip := self._flips.count(t, arrived):
             events += self._next_round(t, flip)
+        events += self._watch_draw_piles(t)
         if self._still is None or arrived or not self._table_in_use(t):
             self._still = frame
         return self._after(t, events)
@@ -120,6 +132,8 @@ class HandsUpSession(Session[HandsUpView]):
 
     def handle(self, given: Input) -> list[Event]:
         self._t = given.t
+        if self._stray_letter(given):
+            return []
         return self._after(given.t, super().handle(given))
 
     def finish(self, t: float) -> list[Event]:
@@ -130,11 +144,13 @@ class HandsUpSession(Session[HandsUpView]):
         claim, judging = self._judging.claim, self._judging
         if claim is None:
             undecided = judging.unclaimed or judging.seating.waiting(self._t) is not None
-            return (
-                self._at_any_time()
-                | self._between_claims()
-                | ({keys.CANCEL: self._cancel} if undecided else {})
+            commands = self._at_any_time() | self._between_claims()
+            commands[keys.FALSE_ALARM if judging.unclaimed else keys.LATE_FALSE_ALARM] = commands.pop(
+                keys.FALSE_ALARM
             )
+            if judging.seating.movable(self._t):
+                commands[keys.MOVE] = lambda given: judging.seating.move(given.t)
+            return commands | ({keys.CANCEL: self._cancel} if undecided else {})
         space = {keys.ASK_AFTER_GRAB if not claim.named else replace(keys.GRAB, brief=""): self._grab}
         others = {key: do for key, do in self._at_any_time().items() if key is not keys.GRAB}
         return space | others | self._during_claim()
@@ -198,7 +214,7 @@ class HandsUpSession(Session[HandsUpView]):
     def _act_on_verdict(self, t: float, entry: Entry, action: dict[str, Any]) -> list[Event]:
         match action:
             case {"name": "assign", "seat": int() | None as seat}:
-                return self._book.amend(t, entry.index, replace(entry.claim, seat=seat))
+                return self._book.amend(t, entry.index, entry.claim.given_to(seat))
             case {"name": "overrule", "valid": bool(valid)}:
                 return self._book.amend(t, entry.index, entry.claim.overrule(valid))
             case {"name": "bonus", "taken": bool(taken)} if entry.claim.bonus:
@@ -231,6 +247,16 @@ class HandsUpSession(Session[HandsUpView]):
     def _grab(self, given: Input) -> list[Event]:
         events = self._judging.grab(given.t)
         return self._ask(given.t) if events is None else events
+
+    def _stray_letter(self, given: Input) -> bool:
+        """Someone who types the letters of cards, with no claim open or one too many, gives no command."""
+        if given.key not in keys.NAME.names:
+            return False
+        commands = (key.names for key in self.commands() if key is not keys.NAME)
+        if any(given.key in names for names in commands) and given.t - self._typed_at >= keys.STILL_TYPING:
+            return False
+        self._typed_at = given.t
+        return self._judging.claim is None
 
     def _type_letter(self, given: Input) -> list[Event]:
         number = self._letters.number(given.key)
@@ -275,6 +301,11 @@ class HandsUpSession(Session[HandsUpView]):
         sightings = (piece.sighting for piece in self._centre.at(Place.CENTRE))
         covered = any(card.state is State.HIDDEN and t - card.hidden_at < LATE for card in sightings)
         return bool(covered or self._judging.claim or self._judging.takes.waiting)
+
+    def _watch_draw_piles(self, t: float) -> list[Event]:
+        self._piles.see(t, list(self._centre.pieces.values()))
+        before, self._last_round = self._last_round, self._piles.gone(t, self._book.game)
+        return [PilesGone(t)] if self._last_round and not before else []
 
     def _read_power_card(self) -> None:
         if self._power_by_card and not self._book.game.log:

@@ -11,7 +11,7 @@ from referee.games.hands_up.claims.naming import OpenClaim
 from referee.games.hands_up.coach import Answer, Missed
 from referee.play.session import GameView
 from rules.hands_up.events import Claim
-from rules.hands_up.game import HandsUpGame
+from rules.hands_up.game import Entry, HandsUpGame
 from vision.cards.reading import Doubt
 from vision.tracking.table import Table
 
@@ -27,6 +27,7 @@ class HandsUpView(GameView):
     letters: Mapping[int, str]
     claim: OpenClaim | None
     claimant: int | None  # the seat of the open claim, or one that was pressed ahead
+    movable: Entry | None  # a verdict that the digit which was pressed ahead may be meant for
     unclaimed: Claim | None
     go_back: tuple[Piece, ...]
     portraits: Mapping[int, tuple[Image, ...]]  # of the latest verdicts, by entry
@@ -35,6 +36,7 @@ class HandsUpView(GameView):
     missed: tuple[Missed, ...]
     times: tuple[float, ...]
     still: Image | None  # the last frame before hands came over the cards
+    last_round: bool  # the draw piles are gone
 
     def at(self, *places: Place) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.place in places]
@@ -47,6 +49,12 @@ class HandsUpView(GameView):
         point, last = np.array(list(fractions)) * self.table.size, self.game.log.last
         taken = [*self.open_cards, *self.numbered(last.claim.numbers if last else ())]
         return piece_at(point, self.at(Place.CENTRE, Place.ASIDE)) or piece_at(point, taken)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a claim is being made or cleared up."""
+        won_cards_lie = any(piece.won for piece in self.at(Place.CENTRE))
+        return bool(self.claim or self.unclaimed or self.go_back or won_cards_lie)
 
     @property
     def mostly_unknown(self) -> bool:

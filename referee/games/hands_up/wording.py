@@ -1,7 +1,8 @@
 """Verdicts in words, for the window and the terminal alike."""
 
+from referee.play.events import plus
 from referee.words.cards import colour_name, kind_name
-from referee.words.catalogue import later, say
+from referee.words.catalogue import later, say, say_counted
 from rules.hands_up.claims import Verdict
 from rules.hands_up.game import Entry
 
@@ -18,6 +19,27 @@ def title(entry: Entry) -> str:
 
 def points(entry: Entry) -> str:
     return f"{entry.points:+d}".replace("-", "\N{MINUS SIGN}") if entry.points else ""
+
+
+def spoken_verdict(entry: Entry, player: str | None) -> list[str]:
+    """The verdict, why, and what to do now."""
+    claim = entry.claim
+    lines = [title(entry), reason(entry)]
+    if entry.points > 0 and player:
+        lines.insert(1, plus(player, entry.points))
+    if entry.with_bonus and claim.bonus:
+        lines.append(say("Bonus card: {bonus}.", bonus=kind_name(claim.bonus.kind)))
+    if player is None and entry.points:
+        lines.append(say("Who was that?"))
+    elif entry.points < 0:
+        lines.append(discard(entry, player or ""))
+    return lines
+
+
+def discard(entry: Entry, player: str) -> str:
+    return say_counted(
+        "{player}, discard one card.", "{player}, discard two cards.", -entry.points, player=player
+    )
 
 
 def reason(entry: Entry) -> str:

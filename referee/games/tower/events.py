@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from referee.play.events import Event
+from referee.play.events import Event, plus
 from referee.words.catalogue import say
 
 Question: TypeAlias = Literal["built", "fell"]
+
+
+def in_words(question: Question) -> str:
+    return say("Is the storey finished?") if question == "built" else say("Did it fall?")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class StoreyStood(Event):
     @property
     def sound(self) -> str:
         return "valid"
+
+    def spoken(self) -> list[str]:
+        return [say("Storey {number} stands!", number=self.number), plus(self.player, self.points)]
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,13 @@ class Collapsed(Event):
     def sound(self) -> str:
         return "collapse"
 
+    @property
+    def blame(self) -> str:
+        return say("No points for {who}", who=self.player) if self.player else say("Nobody is to blame")
+
+    def spoken(self) -> list[str]:
+        return [say("It fell!"), self.blame]
+
 
 @dataclass(frozen=True)
 class Asked(Event):
@@ -51,6 +65,9 @@ class Asked(Event):
     @property
     def sound(self) -> str:
         return "unsure"
+
+    def spoken(self) -> list[str]:
+        return [in_words(self.question)]
 
 
 @dataclass(frozen=True)

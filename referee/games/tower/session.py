@@ -29,10 +29,12 @@ from rules.tower.game import (
 from vision.pictures import encode_jpeg
 from vision.tower.watcher import Call, TowerWatcher
 
-STANDS = Key(("space",), SPACE_CAP, later("The storey stands"), later("it stands"))
-FELL = Key(("f",), "F", later("It fell"), later("it fell"))
-_ACCIDENT = Key(("a",), "A", later("It fell, and nobody is to blame"), later("accident"))
-_OUT_OF_CARDS = Key(("o",), "O", later("Out of cards: the round ends"))
+STANDS = Key(("space",), SPACE_CAP, later("The storey stands"), later("it stands"), contested=True)
+FELL = Key(("f",), "F", later("It fell"), later("it fell"), contested=True)
+_ACCIDENT = Key(("a",), "A", later("It fell, and nobody is to blame"), later("accident"), contested=True)
+_OUT_OF_CARDS = Key(
+    ("o",), "O", later("Out of cards: the round ends"), question=later("Out of cards: end the round?")
+)
 YES = Key(("y", "j"), "Y", later("Yes, to the referee's question"))  # j for "ja"
 NO = Key(("n",), "N", later("No, to the referee's question"))
 

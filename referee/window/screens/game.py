@@ -21,9 +21,9 @@ from referee.window.screens.setup import SetupScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Layout, Standing, scoreboard, tag
+from referee.window.toolkit.layout import Board, Layout, News, Standing, scoreboard, tag
 from referee.window.toolkit.picture import Viewport, status_banner
-from referee.window.toolkit.popups import KeyList, Menu, Prompt
+from referee.window.toolkit.popups import Confirmation, KeyList, Menu, Prompt
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, next_language_name, say
@@ -77,6 +77,8 @@ class GameScreen(Screen, Generic[V]):
         self.rematch: Callable[[], Screen] = lambda: lobby.play(replace(match.as_it_stands(), saved=None))
         self._ended_by_feed = False
         match.listeners.append(self.noticed)
+        if self.app.settings.voice:
+            self.app.speech.prepare()
 
     @property
     def view(self) -> V:
@@ -87,7 +89,10 @@ class GameScreen(Screen, Generic[V]):
         return isinstance(self.feed, DemoFeed)
 
     def standings(self) -> list[Standing]:
-        return [Standing(*player) for player in zip(self.view.players, self.view.scores, strict=True)]
+        return [Standing(seat, name, self.view.scores[seat]) for seat, name in enumerate(self.view.players)]
+
+    def board(self) -> Board:
+        return Board("", self.standings(), News(""), undo=self.undo)
 
     def final_standings(self) -> list[Standing]:
         return self.standings()
@@ -104,6 +109,7 @@ class GameScreen(Screen, Generic[V]):
     def noticed(self, event: Event) -> None:
         if event.sound:
             self.app.sound(event.sound)
+        self.app.speak(*event.spoken())
         if isinstance(event, Undone):
             self.app.notify(event.words(), topic="undo")
         if self.offer and self.view.begun:
@@ -135,10 +141,13 @@ class GameScreen(Screen, Generic[V]):
 
     def key(self, name: str) -> None:
         """The game's own keys go before the screen's."""
-        if any(name in key.names for key in self.view.keys):
-            self.press(name)
-        else:
+        key = next((key for key in self.view.keys if name in key.names), None)
+        if key is None:
             super().key(name)
+        elif key.question:
+            self.app.popup = Confirmation(self.app, say(key.question), partial(self.press, name))
+        else:
+            self.press(name)
 
     def help_keys(self) -> list[Key]:
         taken = {name for key in self.view.keys for name in key.names}
@@ -173,11 +182,19 @@ class GameScreen(Screen, Generic[V]):
         if self.is_demo:
             tag(canvas, say("Demo"), (shown.right - 8, shown.y + 8), theme.NIGHT)
         if self.offer:
-            place = Rect(layout.picture.x + 10, layout.picture.y + 10, 520, 46)
+            place = self._offer_place(canvas)
             label = f"{self.offer.label}  ({_RESUME.cap})"
             button(canvas, place, label, partial(self._take_offer, self.offer), theme.GOLD)
         self.draw_help_line(canvas)
         return scoreboard(canvas, layout.scores, self.standings(), pick)
+
+    def over_picture(self, canvas: Canvas) -> list[Rect]:
+        """Where `draw_frame` puts something in the picture."""
+        tagged = [Rect(self.viewport.rect.right - 96, self.viewport.rect.y, 96, 48)] if self.is_demo else []
+        return [*tagged, self._offer_place(canvas)] if self.offer else tagged
+
+    def _offer_place(self, canvas: Canvas) -> Rect:
+        return Rect(Layout.of(canvas.rect).picture.move(10, 10).topleft, (520, 46))
 
     @property
     def undo(self) -> Action | None:
@@ -199,7 +216,9 @@ class GameScreen(Screen, Generic[V]):
         if self.feed.camera:
             items.append((say("Set up the camera…"), self.set_up_camera))
         items += [
+            (say("A phone…"), app.phones.show_code),
             (say("Sound: {state}", state=on_or_off(not app.settings.muted)), app.toggle_sound),
+            (say("Voice: {state}", state=on_or_off(app.settings.voice)), app.toggle_voice),
             (say("Full screen: {state}", state=on_or_off(app.settings.full_screen)), app.toggle_full_screen),
             (next_language_name(), app.toggle_language),
             (say("All keys"), self.open_help),
@@ -225,12 +244,7 @@ class GameScreen(Screen, Generic[V]):
         )
 
     def confirm_end(self) -> None:
-        items: Items = [
-            (say("End the game?"), None),
-            (say("Yes: who won?"), self.end),
-            (say("No, play on"), lambda: None),
-        ]
-        self.app.popup = Menu(self.app, items, chosen=1)
+        self.app.popup = Confirmation(self.app, say("End the game?"), self.end)
 
     def end(self) -> None:
         self.ask_tie_break(self.show_results)
@@ -239,7 +253,10 @@ class GameScreen(Screen, Generic[V]):
         self.match.finish()
         # A finished session takes no more input, so going back starts a new one.
         play_on = (lambda: self.carry_on(self.match.as_it_stands())) if self.match.store else None
-        results = Results(self.final_standings(), self.view.winners, self.draw_records, self.rematch, play_on)
+        counts = self.view.begun and not self.is_demo and len(self.view.players) > 1
+        results = Results(
+            self.final_standings(), self.view.winners, self.draw_records, self.rematch, play_on, counts
+        )
         self.app.push(ResultsScreen(self.app, results))
 
     def carry_on(self, plan: Plan) -> None:

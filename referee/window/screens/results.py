@@ -9,11 +9,13 @@ from referee.play.keys import Key
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import News, Standing, band, scoreboard
+from referee.window.toolkit.layout import Board, News, Standing, band, scoreboard
 from referee.window.toolkit.screen import Bindings, Screen
+from referee.window.toolkit.symbols import symbol
 from referee.window.toolkit.widgets import button, columns
 from referee.words.catalogue import later, say
 
+_TALLY = 118
 # Not space: it may still be on its way from the game.
 _REMATCH = Key(("return",), "Enter", later("Rematch"))
 _PLAY_ON = Key(("backspace",), "Backspace", later("Back to the game"))
@@ -27,6 +29,7 @@ class Results:
     draw_records: Callable[[Canvas, Rect], None]
     rematch: Callable[[], Screen]
     play_on: Action | None
+    counts: bool  # for the evening's tally
 
 
 class ResultsScreen(Screen):
@@ -35,16 +38,18 @@ class ResultsScreen(Screen):
     def __init__(self, app: App, results: Results) -> None:
         super().__init__(app)
         self._results = results
+        self._winners = [results.standings[seat].name for seat in results.winners] if results.counts else []
+        app.wins.update(self._winners)
 
     def bindings(self) -> Bindings:
         play_on = {_PLAY_ON: self._play_on} if self._results.play_on else {}
         return {_REMATCH: self._rematch, **play_on, _LEAVE: self._leave}
 
-    def draw(self, canvas: Canvas) -> None:
-        whole, winners = canvas.rect.inflate(-48, -48), self._results.winners
+    def board(self) -> Board:
+        winners = self._results.winners
         standings = [
-            replace(player, mark="crown" if seat in winners else "", lit=seat in winners)
-            for seat, player in enumerate(self._results.standings)
+            replace(player, mark="crown" if player.seat in winners else "", lit=player.seat in winners)
+            for player in self._results.standings
         ]
         names = ", ".join(standings[seat].name for seat in winners)
         if len(standings) == 1:
@@ -53,10 +58,18 @@ class ResultsScreen(Screen):
             news = News(say("Winner: {names}", names=names))
         else:
             news = News(say("A shared win!"), names)
-        band(canvas, Rect(whole.topleft, (whole.w, 150)), replace(news, mark="crown", colour=theme.GOLD))
+        ranked = sorted(standings, key=lambda player: (-player.score, not player.lit))
+        return Board("", ranked, replace(news, mark="crown", colour=theme.GOLD))
+
+    def draw(self, canvas: Canvas) -> None:
+        whole, board = canvas.rect.inflate(-48, -48), self.board()
+        band(canvas, Rect(whole.topleft, (whole.w, 150)), board.news)
         middle = Rect(whole.x, whole.y + 166, whole.w, whole.h - 166 - 76)
-        scoreboard(canvas, Rect(middle.topleft, (440, middle.h + 6)), standings)
+        scoreboard(canvas, Rect(middle.topleft, (440, middle.h + 6)), board.standings)
         side = Rect(middle.x + 456, middle.y, middle.w - 456, middle.h)
+        if self._results.counts:
+            side.h -= _TALLY + 12
+            self._draw_tally(canvas, Rect(side.x, side.bottom + 12, side.w, _TALLY))
         canvas.panel(side)
         self._results.draw_records(canvas, side.inflate(-36, -28))
         bindings = self.bindings()
@@ -65,12 +78,24 @@ class ResultsScreen(Screen):
             colour = theme.GOLD if key is _REMATCH else theme.RAISED
             button(canvas, place, f"{say(key.meaning)} ({key.cap})", action, colour)
 
+    def _draw_tally(self, canvas: Canvas, rect: Rect) -> None:
+        wins, inside = self.app.wins, rect.inflate(-36, 0)
+        canvas.panel(rect)
+        canvas.text(say("Games won tonight"), (inside.x, rect.y + 24), 24, theme.GOLD, heavy=True)
+        players = sorted(self._results.standings, key=lambda player: -wins[player.name])
+        for place, player in zip(columns(inside, len(players)), players, strict=True):
+            won, (x, y) = wins[player.name], (place.centerx, rect.y + 64)
+            symbol(canvas, "crown", (x - 20, y), 15, theme.GOLD if won else theme.RAISED)
+            canvas.text(str(won), (x + 4, y), 34, heavy=True)
+            canvas.text(player.name, (x, y + 32), 22, theme.SEATS[player.seat], "center", width=place.w)
+
     def _rematch(self) -> None:
         screen = self._results.rematch()
         self.app.pop()
         self.app.replace(screen)
 
     def _play_on(self) -> None:
+        self.app.wins.subtract(self._winners)
         self.app.pop()
         if self._results.play_on:
             self._results.play_on()

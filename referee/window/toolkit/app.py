@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -9,18 +10,21 @@ from typing import Any
 import pygame
 from pygame import FRect as Rect
 
+from referee.phone.network import Listen
 from referee.play.keys import Key
 from referee.play.match import Match
 from referee.sources.camera import Camera
-from referee.sources.names import Source, parse_source
+from referee.sources.names import Source
 from referee.storage.settings import load_settings, save_settings
 from referee.window.language import speak
+from referee.window.phones.desk import PHONES_KEY, PhoneDesk
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import DESIGN, Action, Canvas, Point
 from referee.window.toolkit.keys import key_name
 from referee.window.toolkit.layer import Layer
 from referee.window.toolkit.quiet import quietly
 from referee.window.toolkit.sounds import Sounds
+from referee.window.toolkit.speech import PATIENCE, Speech
 from referee.window.toolkit.symbols import symbol
 from referee.words.catalogue import later, next_language, next_language_name, say
 from rules.errors import InputError
@@ -54,23 +58,33 @@ class App:
     """`App(source).run(first_screen)` returns when the last screen is popped or the window is closed."""
 
     def __init__(
-        self, source: Source | None = None, language: str | None = None, recordable: bool = False
+        self,
+        source: Source | None = None,
+        language: str | None = None,
+        recordable: bool = False,
+        listen: Listen | None = None,
     ) -> None:
         """None stands for the remembered choice. Raises NoDisplayError."""
         open_display()
         self.settings, warning = load_settings()
         speak(language or self.settings.language)
-        self.camera = Camera(self._remembered_source() if source is None else source, recordable)
+        self.phones: PhoneDesk = PhoneDesk(self, listen)
+        self.camera = Camera(
+            source, recordable, remembered=self.settings.source, phone=self.phones.phones.open_camera
+        )
         self.screens: list[Layer] = []
         self.matches: list[Match[Any]] = []  # these run, whichever screen is on top
         self.popup: Layer | None = None
         self.notices: dict[str, tuple[str, float]] = {}  # by topic: the text, and when it goes
         self._dragging: Layer | None = None
         self._drawn_at = 0.0
-        self._sounds = Sounds()
+        self._sounds, self.speech = Sounds(), Speech()
+        self.wins: Counter[str] = Counter()  # by name, since the window opened
         desktop = pygame.display.get_desktop_sizes()[0]
         shrink = min(1, 0.94 * desktop[0] / DESIGN[0], 0.86 * desktop[1] / DESIGN[1])
-        self.window = pygame.Window(TITLE, (int(DESIGN[0] * shrink), int(DESIGN[1] * shrink)), resizable=True)
+        self.window = pygame.Window(
+            TITLE, (int(DESIGN[0] * shrink), int(DESIGN[1] * shrink)), resizable=True, allow_high_dpi=True
+        )
         self.window.minimum_size = (480, 270)
         self.window.set_icon(_icon())
         if self.settings.full_screen:
@@ -112,6 +126,7 @@ class App:
         """The keys that work on every screen."""
         sound = later("sound: off") if self.settings.muted else later("sound: on")
         return {
+            PHONES_KEY: self.phones.show_code,
             Key(("f9",), "F9", next_language_name(), next_language_name()): self.toggle_language,
             Key(("f10",), "F10", later("Sound on or off"), sound): self.toggle_sound,
             Key(("f11",), "F11", later("Full screen"), later("full screen")): self.toggle_full_screen,
@@ -132,6 +147,14 @@ class App:
         if not self.settings.muted:
             self._sounds.play(name)
 
+    def speak(self, *lines: str, patience: float = PATIENCE, urgent: bool = True) -> None:
+        """Urgent lines cut off what is being said. Each later line may wait that much longer."""
+        if urgent and lines:
+            self.speech.hush()
+        if self.settings.voice and not self.settings.muted:
+            for number, line in enumerate(lines, 1):
+                self.speech.say(line, patience * number)
+
     def remember(self, **changes: Any) -> None:
         """Change settings. They hold for this run even if they cannot be saved."""
         before, self.settings = self.settings, replace(self.settings, **changes)
@@ -143,7 +166,12 @@ class App:
 
     def toggle_sound(self) -> None:
         self.remember(muted=not self.settings.muted)
+        self.speech.hush()
         self.sound("grab")
+
+    def toggle_voice(self) -> None:
+        self.remember(voice=not self.settings.voice)
+        self.speak("Hands up!")
 
     def toggle_language(self) -> None:
         self.remember(language=next_language())
@@ -181,6 +209,8 @@ class App:
             return
         self.quit()
         self.camera.stop()
+        self.phones.close()
+        self.speech.close()
         self._sounds.close()
         self.window.destroy()
         pygame.display.quit()
@@ -193,10 +223,12 @@ class App:
                 self.notify(say("{problem}. The game goes on.", problem=problem))
         if self.screens:
             self._guarded(self.screens[-1].update)
+        self._guarded(self.phones.step)
         for event in pygame.event.get():
             if self.screens:
                 self._guarded(self._handle, event)
         if self.screens:
+            self.speech.update()
             self.draw()
 
     def _guarded(self, work: Callable[..., None], *arguments: object) -> None:
@@ -218,7 +250,10 @@ class App:
 
     def _handle_mouse(self, top: Layer, event: pygame.Event) -> None:
         x, y = getattr(event, "pos", (0, 0))
-        at = (x / self.canvas.scale, y / self.canvas.scale)
+        units = (
+            self.canvas.rect.w / self.window.size[0]
+        )  # the mouse counts in points, which may be several pixels
+        at = (x * units, y * units)
         match event.type:
             case pygame.MOUSEBUTTONDOWN:
                 self._click(top, at, event.button)
@@ -273,12 +308,6 @@ class App:
             canvas.panel(rect, theme.TEXT, 14)
             canvas.paragraph(text, rect.inflate(-32, -20), 22, theme.NIGHT, centred=True)
             top = rect.bottom + 8
-
-    def _remembered_source(self) -> Source:
-        try:
-            return parse_source(self.settings.source or "0")
-        except InputError:
-            return 0
 
 
 _URGENT = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.QUIT, pygame.WINDOWCLOSE)

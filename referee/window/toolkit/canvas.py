@@ -39,6 +39,7 @@ class Canvas:
         self.mouse: Point = (-1, -1)
         self.spots: list[Spot] = []  # the topmost last
         self.texts: list[str] = []  # all that the frame says
+        self.labels: list[Rect] = []  # where it has labels in a picture
         self._pictures: dict[tuple[int, int, int], tuple[Image, pygame.Surface]] = {}
         self._earlier = self._pictures
 
@@ -48,7 +49,7 @@ class Canvas:
 
     def begin(self) -> None:
         self.surface.fill(theme.NIGHT)
-        self.spots, self.texts = [], []
+        self.spots, self.texts, self.labels = [], [], []
         self._earlier, self._pictures = self._pictures, {}
 
     def image(self) -> Image:
@@ -122,7 +123,7 @@ class Canvas:
             corner = round(radius * self.scale)
             self._pictures[key] = known or (
                 image,
-                _scaled(_lit(image) if brighten else image, box.size, corner),
+                _scaled(brightened(image) if brighten else image, box.size, corner),
             )
             self.surface.blit(self._pictures[key][1], box)
         return placed
@@ -201,7 +202,7 @@ def _plate(size: tuple[int, int], colour: Colour, radius: int, border: int) -> p
     return plate
 
 
-def _lit(image: Image) -> Image:
+def brightened(image: Image) -> Image:
     """A card from a dim table, as bright as paper."""
     return cv2.convertScaleAbs(
         image, alpha=float(np.clip(235 / (np.percentile(image[::4, ::4], 95) + 1), 1, 2.5))

@@ -1,17 +1,24 @@
 """What the app asks of a screen or a popup. Positions are in the canvas's design units."""
 
 from referee.window.toolkit.canvas import Canvas, Point
+from referee.window.toolkit.layout import Board
 from referee.window.toolkit.widgets import Form
 
 
 class Layer:
     """Only `draw` is required. Only the top screen of the app's stack is called."""
 
+    side_view = False  # whether the camera looks from the side, and not down on cards
+
     def __init__(self) -> None:
         self.form = Form()
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
+
+    def board(self) -> Board | None:
+        """For a phone that serves as a scoreboard."""
+        return None
 
     def notice_x(self, canvas: Canvas) -> float:
         """Where the app's notices are centred."""

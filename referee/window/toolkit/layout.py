@@ -6,6 +6,7 @@ from functools import partial
 
 from pygame import FRect as Rect
 
+from models.arrays import Image
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.symbols import badge, symbol
@@ -38,6 +39,7 @@ class Layout:
 class Standing:
     """One player's line."""
 
+    seat: int
     name: str
     score: int
     note: str = ""
@@ -50,8 +52,8 @@ def scoreboard(
 ) -> float:
     """Gives the y below the last line."""
     step = min(100, rect.h / len(standings))
-    for seat, player in enumerate(standings):
-        row = Rect(rect.x, rect.y + seat * step, rect.w, step - 6)
+    for place, player in enumerate(standings):
+        seat, row = player.seat, Rect(rect.x, rect.y + place * step, rect.w, step - 6)
         over = pick and canvas.clickable(row, partial(pick, seat), player.name)
         canvas.panel(row, theme.RAISED if over or player.lit else theme.PANEL, 14)
         if player.lit:
@@ -85,6 +87,19 @@ class News:
     colour: Colour = theme.PANEL
     clock: float | None = None  # how much of the ring around the mark is drawn
     buttons: Sequence[tuple[str, Action]] = ()
+
+
+@dataclass(frozen=True)
+class Board:
+    """What a phone shows of a screen, as a scoreboard for the far side."""
+
+    heading: str  # such as the round
+    standings: Sequence[Standing]
+    news: News
+    cards: Sequence[Image] = ()  # that the news is about; the same arrays for as long as they are shown
+    own_up: Callable[[int], object] | None = None  # "that was me", by seat; None while nobody is asked
+    undo: Action | None = None
+    warning: str = ""  # what is wrong with the camera's view
 
 
 def band(canvas: Canvas, rect: Rect, news: News, reserved: float = 0) -> None:

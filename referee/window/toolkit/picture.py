@@ -5,11 +5,13 @@ from pygame import FRect as Rect
 
 from models.arrays import Image, Points
 from referee.sources.camera import Camera
-from referee.sources.live import Status
+from referee.sources.status import Status
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas, Point
 from referee.window.toolkit.symbols import badge
 from referee.words.catalogue import say
+
+STRIP = 40  # the height of a warning
 
 
 class Viewport:
@@ -50,7 +52,7 @@ class Viewport:
 
 
 def warning_strip(canvas: Canvas, picture: Rect, text: str) -> None:
-    strip = Rect(picture.x, picture.bottom - 40, picture.w, 40)
+    strip = Rect(picture.x, picture.bottom - STRIP, picture.w, STRIP)
     canvas.panel(strip, theme.UNSURE, 0)
     canvas.text(text, strip.center, 22, theme.NIGHT, "center", width=strip.w - 20)
 

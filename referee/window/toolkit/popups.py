@@ -86,6 +86,20 @@ class Menu(Popup):
             canvas.text(label, (row.x + 18, row.centery), size, ink, width=row.w - 30)
 
 
+class Confirmation(Menu):
+    """Only Enter or a click says yes. Space and digits go to the game, which has not paused."""
+
+    def __init__(self, app: App, question: str, action: Action) -> None:
+        items = [(question, None), (say("Yes (Enter)"), action), (say("No (Esc)"), lambda: None)]
+        super().__init__(app, items, chosen=1)
+
+    def key(self, name: str) -> None:
+        if name == "space" or name.isdecimal():
+            self.choose(partial(self.app.press, name))
+        else:
+            super().key(name)
+
+
 class Prompt(Popup):
     """Asks for a line of text. It stays open if `accept` raises InputError, and shows why."""
 

@@ -13,7 +13,7 @@ import pygame
 from referee.cli import main
 from referee.lobby.launcher import Launcher
 from referee.play.plan import Plan
-from referee.sources.live import Status
+from referee.sources.status import Status
 from referee.storage.recording import Recordings
 from referee.storage.saves import unfinished_games
 from tests.referee.sources.test_live_source import eventually
@@ -31,8 +31,10 @@ input()
 _AUDITED = f"""
 import contextlib, json, os, socket, sys
 seen = []
+vars(os).pop("uname", None)  # as on Windows, where `platform` asks for the host's name instead
 def audit(event, details):
-    if event.startswith("socket.") or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)):
+    network = event.startswith("socket.") and event != "socket.gethostname"
+    if network or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)):
         seen.append([event, str(details[0])])
 sys.addaudithook(audit)
 {_START}
@@ -193,8 +195,7 @@ def test_without_a_start_screen_the_same_players_are_offered_their_game(driver, 
     driver.claim(THEFT)
     driver.app.quit()
 
-    def run(screen):
-        driver.app.push(screen)
+    def run():
         driver.wait(1)
         driver.choose("Resume: Zoë 4")
         assert driver.scores == [4, 0]

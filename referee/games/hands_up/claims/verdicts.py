@@ -60,7 +60,7 @@ class Verdicts:
             return []
         known = {n: pieces[n].card for n, _ in old.table if n in pieces and pieces[n].place is not Place.LOST}
         new = self._judged(old.numbers, dict(old.table) | known, entry.power)
-        new = replace(new, seat=old.seat, assisted=old.assisted, t=old.t, bonus_taken=old.bonus_taken)
+        new = replace(new.made_as(old), bonus_taken=old.bonus_taken)
         if (new.result, new.reason, new.cards, new.bonus) == (old.result, old.reason, old.cards, old.bonus):
             return []
         return self._changed(self._book.amend(t, entry.index, new, joined=True))

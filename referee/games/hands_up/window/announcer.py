@@ -1,39 +1,64 @@
-"""Chooses which news the band shows, and when the claim's clock makes a sound."""
+"""Chooses which news the band shows."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from pygame import FRect as Rect
 
-from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.centre.pieces import Piece
 from referee.games.hands_up.events import BonusSettled, Judged
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window import news
-from referee.games.hands_up.window.looks import odd_one
-from referee.games.hands_up.window.portraits import PORTRAIT_STEP, draw_hint_list, draw_portraits, enlarged
+from referee.games.hands_up.window.caller import Caller
+from referee.games.hands_up.window.looks import look, odd_one
+from referee.games.hands_up.window.marks import lit_hint
+from referee.games.hands_up.window.portraits import (
+    HINTS_WIDTH,
+    Portrait,
+    draw_hints,
+    draw_portraits,
+    portraits_width,
+)
+from referee.games.hands_up.window.reasons import signs_of
 from referee.play.events import Event, Redone, Undone
-from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.layout import News, band
 from rules.hands_up.game import Entry
 
 _NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
-_HINT_LIST = 280
+_UNKNOWN_FOR = 1.0  # seconds before teaching is offered; cards that have just landed may yet be read
 
 
 @dataclass(frozen=True)
-class Controls:
-    act: Callable[..., None]
-    open_card: Callable[[Piece], None]
-    teach: Action | None
+class Bulletin:
+    """All that the band shows."""
+
+    news: News
+    portraits: Sequence[Portrait] = ()
+    slots: int = 0  # for portraits, if more are to come
+    hints: Sequence[Sequence[Piece]] = ()
+    lit: int = 0
+
+    @property
+    def hint(self) -> Sequence[Piece]:
+        """The cards to light on the table."""
+        return self.hints[self.lit] if self.hints else ()
+
+    def draw(self, canvas: Canvas, rect: Rect, open_card: Callable[[Piece], None]) -> None:
+        slots = max(self.slots, len(self.portraits))
+        band(canvas, rect, self.news, HINTS_WIDTH if self.hints else portraits_width(slots))
+        draw_portraits(canvas, rect, self.portraits, slots, open_card)
+        if self.hints:
+            draw_hints(
+                canvas, Rect(rect.right - HINTS_WIDTH, rect.y, HINTS_WIDTH, rect.h), self.hints, self.lit
+            )
 
 
 class Announcer:
-    def __init__(self, controls: Controls, demo: bool) -> None:
-        self._controls, self._demo = controls, demo
+    def __init__(self, controls: news.Controls, caller: Caller) -> None:
+        self._controls, self._caller = controls, caller
         self._news_at = -math.inf
-        self._clock: tuple[float | None, int, bool] = (None, 0, False)  # opened, cards named, time is up
         self._unknown_since = math.inf
 
     def noticed(self, event: Event) -> None:
@@ -42,55 +67,56 @@ class Announcer:
         elif isinstance(event, Undone):
             self._news_at = -math.inf
 
-    def update(self, view: HandsUpView, t: float) -> str | None:
-        """Gives the sound that is due."""
-        claim, before = view.claim, self._clock
+    def update(self, view: HandsUpView, t: float) -> None:
         self._unknown_since = min(self._unknown_since, t) if view.mostly_unknown else math.inf
-        self._clock = (
-            (claim.opened, len(claim.named), not claim.seconds_left(t)) if claim else (None, 0, False)
-        )
-        changed = zip(("grab", "tick", "time"), before, self._clock, strict=True)
-        return next((sound for sound, old, new in changed if old != new), None) if claim else None
 
     def current_verdict(self, view: HandsUpView, t: float) -> Entry | None:
         game, entry = view.game, view.game.log.last
         if entry is None:
             return None
-        unsettled = entry.claim.result == "unsure" or entry is game.unassigned.last or game.all_locked_out
-        stays = entry.round == game.round and (unsettled or news.must_go_back(view, entry))
+        unassigned = entry is game.unassigned.last
+        if entry.round != game.round:
+            return entry if unassigned and t - self._news_at < _NEWS_STAYS else None
+        unsettled = entry.claim.result == "unsure" or unassigned or game.all_locked_out
+        stays = unsettled or news.must_go_back(view, entry)
         return entry if stays or t - self._news_at < _NEWS_STAYS else None
 
-    def draw(self, canvas: Canvas, rect: Rect, view: HandsUpView, t: float, lit: range) -> None:
-        claim, answer, teach = view.claim, view.answer, self._controls.teach
-        show = partial(self._draw_with_cards, canvas, rect)
+    def bulletin(self, view: HandsUpView, t: float) -> Bulletin:
+        claim, teach = view.claim, self._controls.teach
+        if teach and t - self._unknown_since > (0 if claim else _UNKNOWN_FOR):
+            return Bulletin(news.unknown_deck_news(teach))
         if claim:
-            show(news.claim_news(view, claim, t), view.numbered(claim.named), max(len(claim.named), 3))
-        elif answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
-            show(news.answer_news(view, answer), list(answer.shown))
-        elif view.unclaimed:
-            show(news.wrong_take_news(view, view.unclaimed), view.numbered(view.unclaimed.numbers))
-        elif entry := self.current_verdict(view, t):
-            self._draw_verdict(canvas, rect, view, entry)
-        elif teach and t - self._unknown_since > 1:
-            band(canvas, rect, news.unknown_deck_news(teach))
-        elif view.hints is not None and view.at(Place.CENTRE):
-            band(canvas, rect, news.waiting_news(view, self._demo), _HINT_LIST)
-            draw_hint_list(canvas, Rect(rect.right - _HINT_LIST, rect.y, _HINT_LIST, rect.h), view, lit)
-        else:
-            band(canvas, rect, news.waiting_news(view, self._demo))
+            return Bulletin(news.claim_news(view, claim, t), _portraits(view.numbered(claim.named)), 3)
+        if view.movable and view.claimant is not None:
+            return Bulletin(news.move_news(view, view.movable, view.claimant, self._controls))
+        if self._caller.calling(t):
+            return Bulletin(news.call_news())
+        return self._between_claims(view, t)
 
-    def _draw_with_cards(
-        self, canvas: Canvas, rect: Rect, told: News, pieces: list[Piece], slots: int = 0
-    ) -> None:
-        slots = slots or len(pieces)
-        band(canvas, rect, told, min(slots, 4) * PORTRAIT_STEP)
-        cards = [(enlarged(piece.sighting.close_up), piece) for piece in pieces]
-        draw_portraits(canvas, rect, cards, slots, self._controls.open_card)
+    def _between_claims(self, view: HandsUpView, t: float) -> Bulletin:
+        answer = view.answer
+        if answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
+            return Bulletin(news.answer_news(view, answer), _portraits(answer.shown))
+        if view.unclaimed:
+            cards = view.numbered(view.unclaimed.numbers)
+            return Bulletin(news.wrong_take_news(view, view.unclaimed), _portraits(cards))
+        if entry := self.current_verdict(view, t):
+            return Bulletin(news.verdict_news(view, entry, self._controls), explained(view, entry))
+        waiting = replace(news.waiting_news(view, self._controls), clock=self._caller.part_left(t))
+        hints = view.hints or ()
+        return Bulletin(waiting, hints=hints, lit=lit_hint(len(hints), t))
 
-    def _draw_verdict(self, canvas: Canvas, rect: Rect, view: HandsUpView, entry: Entry) -> None:
-        told, odd = news.verdict_news(view, entry, self._controls.act), odd_one(entry)
-        pieces = map(view.pieces.get, entry.claim.numbers)
-        cards = list(zip(view.portraits.get(entry.index, ()), pieces, strict=False))
-        band(canvas, rect, told, min(len(cards), 4) * PORTRAIT_STEP)
-        marked = None if odd is None else (odd, told.mark)
-        draw_portraits(canvas, rect, cards, len(cards), self._controls.open_card, marked)
+
+def explained(view: HandsUpView, entry: Entry) -> list[Portrait]:
+    """The cards of a verdict with its reason. The one at fault comes last."""
+    claim, odd = entry.claim, odd_one(entry)
+    cards = zip(view.portraits.get(entry.index, ()), claim.numbers, claim.cards, strict=False)
+    portraits = [
+        Portrait(picture, view.pieces.get(number), signs_of(entry, card), look(entry)[0] if at == odd else "")
+        for at, (picture, number, card) in enumerate(cards)
+    ]
+    return sorted(portraits, key=lambda portrait: (portrait.mark, [sign.value for sign in portrait.signs]))
+
+
+def _portraits(pieces: Sequence[Piece]) -> list[Portrait]:
+    return [Portrait.of(piece) for piece in pieces]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 
 from referee.games.hands_up import wording
@@ -22,9 +23,20 @@ from rules.hands_up.events import Claim
 from rules.hands_up.game import Entry
 
 
+@dataclass(frozen=True)
+class Controls:
+    """What the band's buttons can do."""
+
+    act: Callable[..., None]
+    press: Callable[[str], None]
+    end: Action
+    teach: Action | None
+    demo: bool
+
+
 def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
     left, game = claim.seconds_left(t), view.game
-    who = "" if claim.seat is None else f"{game.players[claim.seat]}: "
+    who = "" if claim.seat is None else f"{_short(game.players[claim.seat])}: "
     how = say("Point at them, click them or type their letters")
     if claim.seat in game.locked_out:
         advice = say("Locked out this round: Esc cancels")
@@ -38,7 +50,8 @@ def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
     return News(title, how, advice, str(math.ceil(left)), clock=left / CLOCK)
 
 
-def verdict_news(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> News:
+def verdict_news(view: HandsUpView, entry: Entry, controls: Controls) -> News:
+    act = controls.act
     claim, title, (mark, colour) = entry.claim, wording.title(entry), look(entry)
     who = "" if claim.seat is None else view.game.players[claim.seat]
     detail = wording.reason(entry)
@@ -48,9 +61,23 @@ def verdict_news(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> N
             (say("It is valid"), partial(act, "overrule", entry=entry.index, valid=True)),
             (say("False alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
         ]
-    who = who if len(who) <= 12 else f"{who[:11]}…"  # the points must stay in sight
-    headline = "  ".join(filter(None, [title, who, wording.points(entry)]))
+    headline = "  ".join(filter(None, [title, _short(who), wording.points(entry)]))
     return News(headline, detail, _after_verdict(view, entry), mark, colour, buttons=buttons)
+
+
+def move_news(view: HandsUpView, entry: Entry, seat: int, controls: Controls) -> News:
+    name, title = _short(view.players[seat]), wording.title(entry)
+    detail = say('Or did {name} mean the last verdict, "{title}"?', name=name, title=title)
+    buttons = [
+        (say("Move it (Enter)"), partial(controls.press, "return")),
+        (say("Never mind (Esc)"), partial(controls.press, "escape")),
+    ]
+    return News(say("{name} claims next", name=name), detail, "", str(seat + 1), buttons=buttons)
+
+
+def _short(name: str) -> str:
+    """What follows a name must stay in sight."""
+    return name if len(name) <= 12 else f"{name[:11].rstrip()}…"
 
 
 def wrong_take_news(view: HandsUpView, found: Claim) -> News:
@@ -88,7 +115,9 @@ def _what_next(view: HandsUpView, entry: Entry) -> str:
         return _who_claimed(view)
     if view.game.all_locked_out:
         return say("Everyone is locked out: flip.")
-    fined = entry.claim.result == "false-alarm" and not entry.void
+    fined = (
+        entry.claim.result == "false-alarm" and not entry.void and entry.claim.seat in view.game.locked_out
+    )
     return say("Locked out until the next flip.") if fined else ""
 
 
@@ -137,14 +166,25 @@ def answer_news(view: HandsUpView, answer: Answer) -> News:
     )
 
 
-def waiting_news(view: HandsUpView, demo: bool) -> News:
+def call_news() -> News:
+    return News("Hands up!", say("Flip the next cards"), mark="wave", colour=theme.GOLD)
+
+
+def waiting_news(view: HandsUpView, controls: Controls) -> News:
+    if view.last_round:
+        detail = say("Search on, and end the game when nothing is left")
+        return News(
+            say("That was the last flip"), detail, mark="crown", buttons=[(say("Who won?"), controls.end)]
+        )
     if not view.at(Place.CENTRE):
         detail = say("In the middle of the picture, face up and apart")
         return News(say("Flip the cards"), detail)
-    if demo:
-        detail = say("Press space, then click its cards. Beat the others!")
+    if controls.demo:
+        detail = say("Click its cards. Beat the others!")
     else:
         detail = say("Grab the diamond and press space")
+    if view.hints is not None:
+        return News(say("See a theft?"), detail, say("Valid claims: {number}", number=len(view.hints)))
     if view.game.power:
         rule = say("counts and colours each all the same or all different")
     else:

@@ -1,65 +1,95 @@
-"""What stands at the right of the band: enlarged cards, or the list of hints."""
+"""What stands at the right of the band: enlarged cards with the reason for their verdict, or the hints."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from pygame import FRect as Rect
 
 from models.arrays import Image
 from referee.games.hands_up.centre.pieces import Piece
-from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window import marks
+from referee.games.hands_up.window.reasons import Sign, draw_signs
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.symbols import badge
-from referee.words.catalogue import say
 from vision.flatten import CloseUp
 
-PORTRAIT_STEP = 146
-_HINTS_A_PAGE = 6
+HINTS_WIDTH = 540
+_STEP, _MOST_STEPS = 140, 4
+_SIGNS = 46  # their height
+_NEXT_HINTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    picture: Image
+    piece: Piece | None = None
+    signs: tuple[Sign, ...] = ()
+    mark: str = ""  # a symbol, if this is the card at fault
+
+    @staticmethod
+    def of(piece: Piece) -> "Portrait":
+        return Portrait(_enlarged(piece.sighting.close_up), piece)
+
+
+def portraits_width(slots: int) -> float:
+    return min(slots, _MOST_STEPS) * _STEP + 8 if slots else 0
 
 
 def draw_portraits(
-    canvas: Canvas,
-    band: Rect,
-    cards: Sequence[tuple[Image, Piece | None]],
-    slots: int,
-    pick: Callable[[Piece], object],
-    odd: tuple[int, str] | None = None,
+    canvas: Canvas, band: Rect, portraits: Sequence[Portrait], slots: int, pick: Callable[[Piece], object]
 ) -> None:
-    """`odd` is a place and the symbol to mark it with."""
-    step = min(PORTRAIT_STEP, PORTRAIT_STEP * 4 / max(slots, 1))
+    step = min(_STEP, _STEP * _MOST_STEPS / max(slots, 1))
     for index in range(slots):
-        rect = Rect(0, 0, step - 14, step - 14)
-        rect.midright = (band.right - 18 - (slots - 1 - index) * step, band.centery)
-        if index >= len(cards):
+        rect = Rect(0, 0, step - 12, step - 12)
+        rect.midright = (band.right - 16 - (slots - 1 - index) * step, band.centery)
+        if index >= len(portraits):
             canvas.panel(rect, theme.RAISED, 18, border=3)
             continue
-        picture, piece = cards[index]
-        radius = rect.w / 2 if piece and not piece.shape.square else 18
-        if piece:
-            canvas.clickable(rect, partial(pick, piece))
-        marked = odd is not None and odd[0] == index
-        canvas.panel(rect.inflate(16, 16) if marked else rect.inflate(6, 6), theme.NIGHT, radius + 8)
-        canvas.picture(picture, rect, radius, brighten=True)
-        if odd and marked:
-            canvas.disc((rect.right - 16, rect.y + 16), 28, theme.NIGHT)
-            badge(canvas, odd[1], (rect.right - 16, rect.y + 16), 24, theme.TEXT)
+        portrait = portraits[index]
+        if portrait.piece:
+            canvas.clickable(rect, partial(pick, portrait.piece))
+        if portrait.signs or portrait.mark:
+            _draw_explained(canvas, Rect(rect.x, band.y + 8, rect.w, band.h - 16), portrait)
+        else:
+            canvas.panel(rect.inflate(6, 6), theme.NIGHT, 21)
+            draw_portrait(canvas, rect, portrait)
 
 
-def draw_hint_list(canvas: Canvas, rect: Rect, view: HandsUpView, lit: range) -> None:
-    """Each valid claim by its cards' letters, a page at a time."""
-    hints, first = view.hints or (), lit.start // _HINTS_A_PAGE * _HINTS_A_PAGE
-    canvas.text(say("Valid claims: {number}", number=len(hints)), (rect.x, rect.y + 26), 22, theme.MUTED)
-    for place, pieces in enumerate(hints[first : first + _HINTS_A_PAGE]):
-        x, y, number = rect.x + 15 + place // 3 * 140, rect.y + 62 + place % 3 * 37, first + place
-        badge(canvas, str(number + 1), (x, y), 15, marks.hint_colour(number))
-        letters = " ".join(sorted(view.letters.get(piece.number, "?") for piece in pieces)).upper()
-        canvas.text(
-            letters, (x + 24, y), 26, theme.TEXT if number in lit else theme.MUTED, heavy=True, width=96
-        )
+def draw_portrait(canvas: Canvas, rect: Rect, portrait: Portrait) -> None:
+    round_card = portrait.piece and not portrait.piece.shape.square
+    canvas.picture(portrait.picture, rect, min(rect.size) * (0.5 if round_card else 0.14), brighten=True)
 
 
-@lru_cache(maxsize=8)
-def enlarged(close_up: CloseUp) -> Image:
+def draw_hints(canvas: Canvas, rect: Rect, hints: Sequence[Sequence[Piece]], lit: int) -> None:
+    """The claim that is lit on the table, large, and beside it those that come next."""
+    large = Rect(rect.x, rect.centery - 64, 3 * 116 + 16, 128)
+    canvas.panel(large, theme.HINT, 20)
+    _draw_row(canvas, large.inflate(-16, -12), hints[lit])
+    for place, pieces in enumerate([*hints[lit + 1 :], *hints[:lit]][:_NEXT_HINTS]):
+        _draw_row(canvas, Rect(large.right + 10, rect.y + 9 + place * 50, 150, 50), pieces)
+
+
+def _draw_row(canvas: Canvas, rect: Rect, pieces: Sequence[Piece]) -> None:
+    left = rect.centerx - len(pieces) * rect.h / 2
+    for index, piece in enumerate(pieces):
+        place = Rect(left + index * rect.h, rect.y, rect.h, rect.h)
+        draw_portrait(canvas, place.scale_by(0.92), Portrait.of(piece))
+
+
+def _draw_explained(canvas: Canvas, rect: Rect, portrait: Portrait) -> None:
+    canvas.panel(rect, theme.NIGHT, 16)
+    draw_portrait(canvas, Rect(rect.x + 6, rect.y + 6, rect.w - 12, rect.h - _SIGNS - 10), portrait)
+    signs = Rect(rect.x, rect.bottom - _SIGNS - 2, rect.w, _SIGNS)
+    if portrait.mark:
+        canvas.panel(rect, theme.TEXT, 16, border=4)
+        signs.w -= _SIGNS
+        colour = theme.BAD if portrait.mark == "cross" else theme.UNSURE
+        badge(canvas, portrait.mark, (signs.right + 17, signs.centery - 1), 19, colour)
+        signs.x += 8
+    draw_signs(canvas, signs, portrait.signs)
+
+
+@lru_cache(maxsize=32)
+def _enlarged(close_up: CloseUp) -> Image:
     return close_up.card(160)

@@ -5,40 +5,53 @@ import time
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from pygame import FRect as Rect
 
 from calibration.decks.library import BUILTIN, deck_path
 from referee.games.hands_up import keys
 from referee.games.hands_up.centre.pieces import Piece
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window import marks
-from referee.games.hands_up.window.announcer import Announcer, Controls
+from referee.games.hands_up.window.announcer import Announcer, Bulletin
+from referee.games.hands_up.window.caller import Caller
 from referee.games.hands_up.window.card_menu import card_menu
+from referee.games.hands_up.window.clock import ClaimClock
 from referee.games.hands_up.window.log import LOG, Log
+from referee.games.hands_up.window.news import Controls
 from referee.games.hands_up.window.records import draw_missed, draw_times
-from referee.games.hands_up.window.table import draw_table
+from referee.games.hands_up.window.table import draw_table, in_play
+from referee.games.hands_up.window.warning import ViewCheck
 from referee.play.events import Event
 from referee.play.keys import Key
 from referee.play.match import Match
 from referee.storage.inputs import Input
 from referee.window.screens.game import GameScreen, Items, Lobby, on_or_off
 from referee.window.teach.screen import TeachScreen
+from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas, Point
-from referee.window.toolkit.layout import Layout, Standing, button_row, draw_heading
+from referee.window.toolkit.layout import Board, Layout, Standing, button_row, draw_heading
+from referee.window.toolkit.lens import Lens
+from referee.window.toolkit.picture import STRIP, warning_strip
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
 from referee.words.catalogue import later, say
 
-_STILL_TYPING = 1.0  # seconds after a card's letter in which another letter is no command
 _TEACH = Key(("t",), "T", later("Teach a deck"))
+_ZOOM = Key(("z",), "Z", later("Whole picture, or zoom to the cards"))
 _CORRECT = Key((), later("Right-click"), brief=later("correct a card"), clickable=False)
 
 
 class HandsUpScreen(GameScreen[HandsUpView]):
+    viewport: Lens
+
     def __init__(self, lobby: Lobby, match: Match[HandsUpView]) -> None:
         super().__init__(lobby, match)
-        controls = Controls(self.act, self.open_card_menu, self.teach if self.feed.camera else None)
-        self._announcer = Announcer(controls, self.is_demo)
+        self.viewport, self._zoomed = Lens(), True
+        self._caller, self._clock, self._check = Caller(), ClaimClock(self.app), ViewCheck()
+        controls = Controls(
+            self.act, self.press, self.end, self.teach if self.feed.camera else None, self.is_demo
+        )
+        self._announcer = Announcer(controls, self._caller)
         self._typed_at = -math.inf
         self._settings = self.app.settings
         self._deck_before: object = None  # while a deck is being taught
@@ -50,6 +63,22 @@ class HandsUpScreen(GameScreen[HandsUpView]):
             for seat, player in enumerate(super().standings())
         ]
 
+    def bulletin(self) -> Bulletin:
+        return self._announcer.bulletin(self.view, self.feed.now())
+
+    def board(self) -> Board:
+        view, bulletin = self.view, self.bulletin()
+        asked = view.claim or view.unclaimed or self._announcer.current_verdict(view, self.feed.now())
+        return Board(
+            self._heading(),
+            self.standings(),
+            bulletin.news,
+            [portrait.picture for portrait in bulletin.portraits],
+            self._own_up if asked and len(view.players) > 1 else None,
+            None if view.claim else self.undo,
+            self._check.warning,
+        )
+
     def final_standings(self) -> list[Standing]:
         game, standings = self.view.game, self.standings()
         leaders = [seat for seat, score in enumerate(game.scores) if score == max(game.scores)]
@@ -60,17 +89,21 @@ class HandsUpScreen(GameScreen[HandsUpView]):
 
     def bindings(self) -> Bindings:
         teach = {_TEACH: self.teach} if self.feed.camera else {}
-        return {LOG: self._open_log, **teach, **super().bindings()}
+        return {LOG: self._open_log, _ZOOM: self._toggle_zoom, **teach, **super().bindings()}
 
     def help_keys(self) -> list[Key]:
         shown = super().help_keys()
         if self.view.claim:
             return [key for key in shown if key is not keys.HINTS]
-        return [*(key for key in shown if key is not keys.FALSE_ALARM), _CORRECT]
+        return [*shown, _CORRECT]
 
     def menu_items(self) -> Items:
         power = say("Power: {state}", state=on_or_off(self.view.game.power))
         items: Items = [(say("Log of claims"), self._open_log), (power, self._toggle_power)]
+        if not self.is_demo:
+            calls = self.app.settings.calls_flips
+            label = say('Call "Hands up!" for us: {state}', state=on_or_off(calls))
+            items.append((label, partial(self.app.remember, calls_flips=not calls)))
         return [*items, (say("Teach my deck…"), self.teach)] if self.feed.camera else items
 
     def end(self) -> None:
@@ -106,14 +139,27 @@ class HandsUpScreen(GameScreen[HandsUpView]):
 
     def update(self) -> None:
         super().update()
-        if sound := self._announcer.update(self.view, self.feed.now()):
-            self.app.sound(sound)
+        view, t = self.view, self.feed.now()
+        self._announcer.update(view, t)
+        self._clock.update(view.claim, t)
+        self._check.update(view, t)
+        if self._caller.update(
+            view, t, self.app.settings.calls_flips and not (self.is_demo or self.app.popup)
+        ):
+            self.app.sound("round")
+            self.app.speak("Hands up!")
 
     def key(self, name: str) -> None:
-        if name in keys.NAME.names and self.view.claim:
-            self._typed_at = time.monotonic()
-        elif name in keys.NAME.names and time.monotonic() - self._typed_at < _STILL_TYPING:
-            return  # such as the bonus card's letter, typed after the verdict had come
+        """Letters that are typed for cards, with no claim open or one too many, open nothing."""
+        t, view = self.feed.now(), self.view
+        if name in keys.NAME.names:
+            bound = any(name in key.names for key in (*view.keys, *self.bindings()))
+            if view.claim or not bound or t - self._typed_at < keys.STILL_TYPING:
+                self._typed_at = t
+            if not view.claim and not bound and name in view.letters.values():
+                self.app.notify(say("Press space first, and then type the letters of the cards."))
+            if not view.claim and self._typed_at == t:
+                return
         super().key(name)
 
     def click(self, at: Point) -> None:
@@ -142,11 +188,9 @@ class HandsUpScreen(GameScreen[HandsUpView]):
             self.carry_on(replace(self.match.as_it_stands(), deck=after.deck))
 
     def draw(self, canvas: Canvas) -> None:
-        view, layout, t = self.view, Layout.of(canvas.rect), self.feed.now()
-        game, lit = view.game, marks.spotlit(len(view.hints or ()), t)
-        self.draw_picture(canvas, layout, view.still if view.claim else self.match.frame)
-        if self.match.frame is not None:
-            draw_table(canvas, self.viewport, view, lit)
+        view, layout, bulletin = self.view, Layout.of(canvas.rect), self.bulletin()
+        game = view.game
+        self._draw_table(canvas, layout.picture, bulletin)
         below = self.draw_frame(canvas, layout, self._pick_player)
         if len(game.players) == 1:
             draw_times(canvas, Rect(layout.scores.x, below + 2, layout.scores.w, 100), view.times)
@@ -155,12 +199,29 @@ class HandsUpScreen(GameScreen[HandsUpView]):
             (say("Hints {state}", state=on_or_off(hints)), hints, partial(self.press, keys.HINTS.names[0])),
             (say("Power {state}", state=on_or_off(game.power)), game.power, self._toggle_power),
         ]
-        heading = say("Round {number}", number=game.round) if game.round else "Hands Up!"
-        draw_heading(canvas, layout.heading, heading, switches)
+        draw_heading(canvas, layout.heading, self._heading(), switches)
         log = say("Log ({number})", number=len(game.unassigned)) if game.unassigned else say("Log")
         buttons = [(log, self._open_log), (say("Undo"), self.undo), (say("Menu"), self.open_menu)]
         button_row(canvas, layout.buttons, buttons)
-        self._announcer.draw(canvas, layout.band, view, t, lit)
+        bulletin.draw(canvas, layout.band, self.open_card_menu)
+
+    def _draw_table(self, canvas: Canvas, rect: Rect, bulletin: Bulletin) -> None:
+        view, lens = self.view, self.viewport
+        if self._check.warning:
+            warning_strip(canvas, rect, self._check.warning)
+            rect = Rect(rect.topleft, (rect.w, rect.h - STRIP))
+        image = view.still if view.claim and view.still is not None else self.match.frame
+        if image is not None:
+            lens.aim(
+                self.feed.now(), rect, (image.shape[1], image.shape[0]), in_play(view) if self._zoomed else []
+            )
+        canvas.panel(rect, theme.PANEL, 0)
+        lens.draw(canvas, image, rect)
+        if image is not None:
+            draw_table(canvas, lens, view, bulletin.hint, self.over_picture(canvas))
+
+    def _heading(self) -> str:
+        return say("Round {number}", number=self.view.game.round) if self.view.game.round else "Hands Up!"
 
     def draw_records(self, canvas: Canvas, rect: Rect) -> None:
         if len(self.view.players) == 1:
@@ -172,14 +233,14 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         def act(name: str, **details: object) -> None:
             # Found anew, as the card may have moved or gone while the menu was open.
             now = self.view.pieces.get(piece.number, piece)
-            at = self.viewport.to_fractions(self.viewport.point(now.shape.centre))
+            at = tuple(np.round(now.shape.centre / self.view.table.size, 4).clip(0, 1).tolist())
             if self.view.card_at(at) is now:
                 self.act(name, at=list(at), **details)
             else:
                 self.app.notify(say("That card has left the table."))
 
         x, y = self.viewport.point(piece.shape.centre)
-        beside = (x + piece.shape.size * self.viewport.zoom * 0.6, y)
+        beside = (x + self.viewport.shape(piece.shape).size * 0.6, y)
         self.app.popup = card_menu(self.app, self.view, piece, beside, act)
 
     def teach(self) -> None:
@@ -188,12 +249,26 @@ class HandsUpScreen(GameScreen[HandsUpView]):
 
     def _pick_player(self, seat: int) -> None:
         entry = self._announcer.current_verdict(self.view, self.feed.now())
-        if self.view.claim or self.view.unclaimed:
-            self.press(str(seat + 1))
-        elif entry and entry.claim.seat is None:
-            self.act("assign", entry=entry.index, seat=seat)
+        if self.view.claim or self.view.unclaimed or (entry and entry.claim.seat is None):
+            self._own_up(seat)
+        elif entry and entry.claim.seat != seat:
+            question = say("Was the last claim {name}'s?", name=self.view.players[seat])
+            move = partial(self.act, "assign", entry=entry.index, seat=seat)
+            items: Items = [(question, None), (say("Yes (Enter)"), move)]
+            self.app.popup = Menu(
+                self.app, [*items, (say("Change a score…"), partial(self.edit_total, seat))], chosen=1
+            )
         else:
             self.edit_total(seat)
+
+    def _own_up(self, seat: int) -> None:
+        if self.view.claim or self.view.unclaimed:
+            self.press(str(seat + 1))
+        elif entry := self._announcer.current_verdict(self.view, self.feed.now()):
+            self.act("assign", entry=entry.index, seat=seat)
+
+    def _toggle_zoom(self) -> None:
+        self._zoomed = not self._zoomed
 
     def _open_log(self) -> None:
         self.app.popup = Log(self.app, self.match, self.act)

@@ -1,74 +1,82 @@
-"""Paints a game's cards on the picture of the table."""
+"""Paints a game on the picture of the table."""
+
+from collections.abc import Sequence
 
 from pygame import FRect as Rect
 
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.hands_up.centre.pieces import Piece, Place
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.looks import look, odd_one
 from referee.games.hands_up.window.marks import Marker
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.picture import Viewport, warning_strip
-from referee.words.troubles import remedy
+from referee.window.toolkit.lens import Lens
+from vision.flatten import CORNERS, Shape
 from vision.tracking.table import State
 
 
-def draw_table(canvas: Canvas, viewport: Viewport, view: HandsUpView, lit: range) -> None:
-    marker = Marker(canvas, viewport, [piece.shape for piece in view.at(Place.CENTRE, Place.TAKEN)])
-    canvas.clip(viewport.rect)
+def in_play(view: HandsUpView) -> list[Shape]:
+    """What the picture must show."""
+    return [piece.shape for piece in dict.fromkeys([*view.at(Place.CENTRE), *view.open_cards, *view.go_back])]
+
+
+def draw_table(
+    canvas: Canvas, lens: Lens, view: HandsUpView, hint: Sequence[Piece], keep_clear: Sequence[Rect]
+) -> None:
+    aside = [piece.shape for piece in view.at(Place.ASIDE) if piece.sighting.state is State.THERE]
+    marker = Marker(canvas, lens, in_play(view) + aside)
+    for rect in keep_clear:
+        marker.keep_clear(rect)
+    canvas.clip(lens.rect)
     if view.area:
-        canvas.panel(viewport.from_fractions(view.area), theme.faded(theme.TEXT, 120), 8, border=2)
-    for piece in view.at(Place.ASIDE):
-        if piece.sighting.state is State.THERE:
-            marker.dim(piece.shape)
-    _draw_cards(marker, view, lit)
+        left, top, right, bottom = view.area
+        corners = ((CORNERS + 1) / 2 * [right - left, bottom - top] + [left, top]) * view.table.size
+        canvas.line(lens.from_pixels(corners), theme.MUTED, 2, closed=True)
+    for shape in aside:
+        marker.dim(shape)
+    _draw_cards(marker, view, hint)
     for piece in view.go_back:
-        (x, y), radius = viewport.point(piece.shape.centre), piece.shape.size * viewport.zoom * 0.38
+        (x, y), radius = lens.point(piece.shape.centre), lens.shape(piece.shape).size * 0.38
         marker.dim(piece.shape)
         canvas.picture(piece.reading.crop, Rect(x - radius, y - radius, 2 * radius, 2 * radius), radius)
         marker.stamp(piece.shape, "return", theme.SKY)
     if view.claim:
-        _draw_fingers(canvas, viewport, view)
-        canvas.panel(viewport.rect, theme.GOLD, 0, border=5)
-    if view.table.trouble:
-        warning_strip(canvas, viewport.rect, remedy(view.table.trouble))
+        _draw_fingers(canvas, lens, view)
+        canvas.panel(lens.rect, theme.GOLD, 0, border=5)
+    marker.finish()
     canvas.clip(None)
 
 
-def _draw_cards(marker: Marker, view: HandsUpView, lit: range) -> None:
+def _draw_cards(marker: Marker, view: HandsUpView, hint: Sequence[Piece]) -> None:
     # The frozen picture still shows the cards that have been taken since.
     cards = [piece for piece in view.open_cards if view.claim or piece.place is Place.CENTRE]
-    hints = [[piece.shape for piece in pieces] for pieces in view.hints or ()]
-    marker.hint_lines(hints, lit)
     for piece in cards:
+        if hint and piece not in hint:
+            marker.dim(piece.shape, 70)
         marker.outline(piece.shape, theme.TEXT if piece.card else theme.UNSURE)
-    _draw_stamps(marker, view)
-    for piece in cards:
-        marker.label(piece.reading)
-        if letter := view.letters.get(piece.number):
-            marker.letter(piece.shape, letter.upper(), large=view.claim is not None)
-    marker.hint_numbers(hints, lit)
-
-
-def _draw_stamps(marker: Marker, view: HandsUpView) -> None:
+        marker.label(piece.reading, view.letters.get(piece.number, "").upper())
+    for piece in hint:
+        marker.light(piece.shape)
     for piece in view.numbered(view.claim.named if view.claim else ()):
-        marker.stamp(piece.shape, "plus", theme.GOLD)
-    for piece in view.answer.shown if view.answer else ():
-        marker.stamp(piece.shape, "!", theme.SKY)
+        marker.outline(piece.shape, theme.GOLD, 8)
+    _draw_verdict(marker, view)
+
+
+def _draw_verdict(marker: Marker, view: HandsUpView) -> None:
     entry = view.game.log.last
     if view.claim or entry is None or entry.round != view.game.round:
         return
     numbers, odd = entry.claim.numbers, odd_one(entry)
-    for piece in view.numbered(numbers if odd is None else numbers[odd : odd + 1]):
+    for piece in view.numbered((entry.won or numbers) if odd is None else numbers[odd : odd + 1]):
         if piece.place is Place.CENTRE:
             marker.stamp(piece.shape, *look(entry))
 
 
-def _draw_fingers(canvas: Canvas, viewport: Viewport, view: HandsUpView) -> None:
+def _draw_fingers(canvas: Canvas, lens: Lens, view: HandsUpView) -> None:
     shapes = {piece.sighting.track: piece.shape for piece in view.open_cards}
     for finger in view.table.fingers:
         if shape := shapes.get(finger.track):
-            at, radius = viewport.point(shape.centre), shape.size * viewport.zoom * 0.66
+            at, radius = lens.point(shape.centre), lens.shape(shape).size * 0.58
             canvas.ring(at, radius, theme.NIGHT, 10, finger.progress)
             canvas.ring(at, radius, theme.GOLD, 7, finger.progress)
-            canvas.disc(viewport.point(finger.tip), 6, theme.GOLD)
+            canvas.disc(lens.point(finger.tip), 6, theme.GOLD)

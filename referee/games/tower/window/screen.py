@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect as Rect
 
-from referee.games.tower.events import Collapsed, Question, StoreyStood
+from referee.games.tower.events import Collapsed, Question, StoreyStood, in_words
 from referee.games.tower.session import FELL, NO, STANDS, YES
 from referee.games.tower.view import TowerView
 from referee.games.tower.window.drawing import draw_tower
@@ -16,20 +16,22 @@ from referee.play.match import Match
 from referee.window.screens.game import GameScreen, Items, Lobby
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Layout, News, Standing, band, button_row, draw_heading, tag
+from referee.window.toolkit.layout import Board, Layout, News, Standing, band, button_row, draw_heading, tag
 from referee.window.toolkit.picture import warning_strip
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
 from referee.words.catalogue import later, say, say_counted
 from rules.tower.game import TOP_STOREY, Ending
 
-_CALL_STAYS = 2.5  # seconds
+_CALL_STAYS, _TURN_MAY_WAIT = 2.5, 7.0  # seconds
 _SLOW_MOTION = Key(("s",), "S", later("The last collapse in slow motion"), later("slow motion"))
 _STOP_FILM = Key(("escape",), "Esc")
 _RESULTS = Key(("return",), "Enter")
 
 
 class TowerScreen(GameScreen[TowerView]):
+    side_view = True
+
     def __init__(self, lobby: Lobby, match: Match[TowerView]) -> None:
         super().__init__(lobby, match)
         self._watched = self.feed.camera is not None or self.is_demo
@@ -44,6 +46,9 @@ class TowerScreen(GameScreen[TowerView]):
             replace(player, note=" + ".join(str(past.points[seat]) for past in rounds), lit=seat == game.turn)
             for seat, player in enumerate(super().standings())
         ]
+
+    def board(self) -> Board:
+        return Board(self._heading(), self.standings(), self._news(), undo=self.undo, warning=self._warning())
 
     def bindings(self) -> Bindings:
         own: dict[Key, Action] = {}
@@ -68,6 +73,7 @@ class TowerScreen(GameScreen[TowerView]):
         super().noticed(event)
         if isinstance(event, StoreyStood | Collapsed):
             self._call, self._replay = event, None
+            self.app.speak(self._whose_turn(), patience=_TURN_MAY_WAIT, urgent=False)
         if isinstance(event, Collapsed):
             self._show_collapse()
         if isinstance(event, Undone):
@@ -99,9 +105,7 @@ class TowerScreen(GameScreen[TowerView]):
         else:
             canvas.panel(layout.picture)
             draw_tower(canvas, layout.picture.inflate(-40, -32), game.rounds[-1], game.players, named=True)
-        rounds = len(game.players)
-        heading = say("Round {round_number} of {rounds}", round_number=game.round_number, rounds=rounds)
-        draw_heading(canvas, layout.heading, heading)
+        draw_heading(canvas, layout.heading, self._heading())
         self.draw_frame(canvas, layout, self.edit_total)
         buttons = [(say("Undo"), self.undo), (say("Redo"), self.redo), (say("Menu"), self.open_menu)]
         button_row(canvas, layout.buttons, buttons)
@@ -148,20 +152,32 @@ class TowerScreen(GameScreen[TowerView]):
             canvas.panel(
                 self.viewport.from_fractions(view.tower_box).inflate(10, 10), theme.GOOD, 6, border=3
             )
-        if (room := view.fit_warning) is not None:
-            text = say(
-                "Only {room} of {top_storey} storeys fit in the picture: move the camera back",
-                room=room,
-                top_storey=TOP_STOREY,
-            )
-            warning_strip(canvas, shown, text)
+        if warning := self._warning():
+            warning_strip(canvas, shown, warning)
 
-    def _news(self) -> News:
+    def _heading(self) -> str:
+        game = self.view.game
+        return say(
+            "Round {round_number} of {rounds}", round_number=game.round_number, rounds=len(game.players)
+        )
+
+    def _warning(self) -> str:
+        if self.view.fit_warning is None:
+            return ""
+        return say(
+            "Only {room} of {top_storey} storeys fit in the picture: move the camera back",
+            room=self.view.fit_warning,
+            top_storey=TOP_STOREY,
+        )
+
+    def _whose_turn(self) -> str:
         game = self.view.game
         if game.turn is None:
-            turn = say("That was the last round")
-        else:
-            turn = say("{name} builds", name=game.players[game.turn])
+            return say("That was the last round")
+        return say("{name} builds", name=game.players[game.turn])
+
+    def _news(self) -> News:
+        game, turn = self.view.game, self._whose_turn()
         if self.view.question:
             return self._question_news(self.view.question)
         if self._call:
@@ -171,9 +187,10 @@ class TowerScreen(GameScreen[TowerView]):
         return self._turn_news(turn)
 
     def _question_news(self, question: Question) -> News:
-        asked = say("Is the storey finished?") if question == "built" else say("Did it fall?")
         answers = [(say("Yes (Y)"), self._pressing(YES)), (say("No (N)"), self._pressing(NO))]
-        return News(asked, say("I cannot tell from here"), "", "?", theme.UNSURE, buttons=answers)
+        return News(
+            in_words(question), say("I cannot tell from here"), "", "?", theme.UNSURE, buttons=answers
+        )
 
     def _turn_news(self, turn: str) -> News:
         view, storey, advice = self.view, self.view.game.height + 1, ""
@@ -215,5 +232,4 @@ def _call_news(call: StoreyStood | Collapsed, turn: str) -> News:
     if isinstance(call, StoreyStood):
         stands = say("Storey {number} stands!", number=call.number)
         return News(f"{stands}  {call.player}  +{call.points}", turn, mark="tick", colour=theme.GOOD)
-    blame = say("No points for {who}", who=call.player) if call.player else say("Nobody is to blame")
-    return News(say("It fell!"), blame, turn, "cross", theme.BAD)
+    return News(say("It fell!"), call.blame, turn, "cross", theme.BAD)

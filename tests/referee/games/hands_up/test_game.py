@@ -84,7 +84,9 @@ def test_the_power_card_sets_the_mode_unless_the_players_did(power, expected):
 
 def test_asking_again_shows_one_card_and_then_the_theft():
     evening = Evening([*THEFT, OTHERS[0]])
-    evening.press("space", "space", "q", "q")
+    evening.press("space")
+    evening.wait(0.5)
+    evening.press("space", "q", "q")
     assert [(event["left"], len(event["shown"])) for event in evening.sent("answer")] == [
         ("yes", 0),
         ("yes", 1),

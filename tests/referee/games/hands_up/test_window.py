@@ -6,7 +6,7 @@ import pytest
 
 from calibration.decks.library import BUILTIN, load_deck
 from models.synthetic import room_faults
-from referee.sources.live import Status
+from referee.sources.status import Status
 from referee.window.screens.results import ResultsScreen
 from tests.referee.games.hands_up.evening import Evening
 from tests.referee.tabletop import THEFT, WRONG, place
@@ -142,7 +142,7 @@ def test_a_wrong_take_is_asked_back_until_it_is_overruled(driver, scene):
     assert "Put these back\nTwo cards show 2, one shows 1" in driver.text
     driver.press("1")
     assert "False alarm!" in driver.text and "Put the cards back" in driver.text
-    driver.press("o")
+    driver.press("o", "return")
     assert "Theft!  Zoë  +3" in driver.text and "Put the cards back" not in driver.text
 
 

@@ -75,7 +75,7 @@ def test_a_key_just_after_the_call_does_not_score_twice():
     session = after(FIRST)
     t = FIRST.start + 2
     assert session.handle(Input(t, key="space")) == []
-    assert calls(session.handle(Input(t, key="space"))) == [("storey", 2)]
+    assert calls(session.handle(Input(t + 0.45, key="space"))) == [("storey", 2)]
 
 
 def test_a_key_just_after_a_collapse_only_changes_the_blame():
@@ -106,7 +106,7 @@ def test_a_collapse_key_pressed_by_mistake_can_be_undone():
 def test_a_game_resumes_with_its_tower_standing():
     keyed = TowerAsJson("AB")
     keyed.handle(Input(0, key="space"))
-    keyed.handle(Input(0, key="space"))
+    keyed.handle(Input(1, key="space"))
     session = TowerAsJson("A", keyed.saved())
     assert calls(watch(session, SECOND.end - 1, FALL.end)) == [("storey", 3), ("collapse", 4)]
 
@@ -130,8 +130,8 @@ def test_a_count_that_was_short_once_keeps_the_tower_but_twice_starts_afresh():
 
 def test_a_resumed_tower_that_vanishes_raises_a_question():
     session = TowerAsJson("AB")
-    for _ in range(3):
-        session.handle(Input(0, key="space"))
+    for t in range(3):
+        session.handle(Input(t, key="space"))
     watch(session, THIRD.end - 1, THIRD.end)
     assert calls(stare(session, THIRD.end, 5, frame(0))) == [("question", 4)]
     assert calls(session.handle(Input(THIRD.end + 5, key="y"))) == [("collapse", 4)]

@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -6,9 +7,26 @@ from referee.storage.inputs import Input
 from rules.errors import InputError
 from tests.referee.games.tower.builders import TowerAsJson
 
+CLOCK = itertools.count()
+
 
 def press(session, *keys):
-    return [event for key in keys for event in session.handle(Input(1.0, key=key))]
+    return [event for key in keys for event in session.handle(Input(next(CLOCK), key=key))]
+
+
+@pytest.mark.parametrize(("apart", "height"), [(0.15, 1), (0.39, 1), (0.5, 2)])
+def test_two_people_who_hit_space_together_build_one_storey(apart, height):
+    session = TowerAsJson("AB")
+    for t in (1, 1 + apart):
+        session.handle(Input(t, key="space"))
+    assert session.view.game.height == height
+
+
+def test_two_people_who_hit_f_together_end_one_round():
+    session = TowerAsJson("ABC")
+    for t in (1, 1.2):
+        session.handle(Input(t, key="f"))
+    assert session.view.game.round_number == 2
 
 
 def test_a_whole_game_by_key():

@@ -47,7 +47,7 @@ def test_the_round_is_called_right_up_to_the_hard_turn(seed, last):
     first = last + 1 - game.turns[last].number
     session = TowerAsJson(game.players)
     for turn in game.turns[:first]:
-        session.handle(Input(0, key="space" if turn.event == "storey" else "f"))
+        session.handle(Input(turn.start, key="space" if turn.event == "storey" else "f"))
     start = game.turns[first - 1].end - 1 if first else 0
     times = [index / FPS for index in range(round(start * FPS), round(game.turns[last].end * FPS))]
     events = [event for t in times for event in session.see(t, game.frame(t))]
