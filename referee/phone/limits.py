@@ -1,6 +1,5 @@
 """What the server puts up with. docs/phone.md lists the same figures."""
 
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from time import monotonic

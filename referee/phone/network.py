@@ -5,8 +5,6 @@ import re
 import socket
 from typing import NamedTuple
 
-import ifaddr
-
 from referee.words.catalogue import say
 from rules.errors import InputError
 
@@ -37,6 +35,8 @@ def parse_listen(text: str) -> Listen:
 
 def local_addresses() -> list[str]:
     """This laptop's addresses on private networks, the likeliest first. Nothing is sent to find them."""
+    import ifaddr  # it starts a program as it loads, which a game without phones can do without
+
     ranks = {
         ip.ip: (bool(_VIRTUAL.search(adapter.nice_name)), rank)
         for adapter in ifaddr.get_adapters()

@@ -9,10 +9,13 @@ import ssl
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias
 
 from aiohttp import web
 
 from referee.phone.limits import Limits, Rate
+
+Peer: TypeAlias = tuple[Any, ...]  # the host and port of a connection's other end
 
 # Phones hang up at every warning and lock, which is no news for the terminal.
 _LOG = logging.getLogger(__name__)
@@ -34,7 +37,7 @@ class Server:
         self._listener, self._tls, self._answer, self._limits = listener, tls, answer, limits
         self._devices: dict[socket.socket, str] = {}  # by connection
         self._newcomers = Rate(limits.new_connections)
-        self._deadlines: dict[object, float] = {}  # by transport
+        self._deadlines: dict[Peer, float] = {}
         self._loop = asyncio.SelectorEventLoop()  # the same on every system
         self._loop.set_exception_handler(lambda _, context: _LOG.error("%s", context))
         self._accepting = self._loop.create_task(self._accept())
@@ -59,13 +62,13 @@ class Server:
         while True:
             await asyncio.sleep(0)  # a crowd at the door must not hold up those inside
             try:
-                connection, (device, *_) = await self._loop.sock_accept(self._listener)
+                connection, peer = await self._loop.sock_accept(self._listener)
             except OSError:
                 await asyncio.sleep(_GLANCE)
                 continue
             self.knocked_at = time.monotonic()
-            if self._admits(connection, device):
-                tasks.add(task := asyncio.create_task(self._attend(http, connection)))
+            if self._admits(connection, peer[0]):
+                tasks.add(task := asyncio.create_task(self._attend(http, connection, peer)))
                 task.add_done_callback(tasks.discard)
             else:
                 connection.close()
@@ -78,29 +81,26 @@ class Server:
         self._devices[connection] = device
         return self._newcomers.allows(device)
 
-    async def _attend(self, http: web.Server, connection: socket.socket) -> None:
-        patience = self._limits.stranger_seconds
-        deadline = self._loop.time() + patience
-        with contextlib.suppress(OSError):
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
-            transport, _ = await self._loop.connect_accepted_socket(
-                http, connection, ssl=self._tls, ssl_handshake_timeout=patience
-            )
-            await self._watch(transport, connection, deadline)
-
-    async def _watch(self, transport: asyncio.Transport, connection: socket.socket, deadline: float) -> None:
-        self._deadlines[transport] = deadline
+    async def _attend(self, http: web.Server, connection: socket.socket, peer: Peer) -> None:
+        patience, transport = self._limits.stranger_seconds, None
+        self._deadlines[peer] = self._loop.time() + patience
         try:
-            while connection.fileno() >= 0 and self._loop.time() < self._deadlines[transport]:
-                await asyncio.sleep(_GLANCE)
+            with contextlib.suppress(OSError):
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
+                transport, _ = await self._loop.connect_accepted_socket(
+                    http, connection, ssl=self._tls, ssl_handshake_timeout=patience
+                )
+                while connection.fileno() >= 0 and self._loop.time() < self._deadlines.get(peer, 0):
+                    await asyncio.sleep(_GLANCE)
         finally:
-            del self._deadlines[transport]
-            transport.abort()
+            self._deadlines.pop(peer, None)
+            if transport:
+                transport.abort()
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
         response = await self._answer(request)
         if response.status >= web.HTTPBadRequest.status_code:
             response.force_close()
-        elif request.transport in self._deadlines:
-            self._deadlines[request.transport] = self._loop.time() + self._limits.idle_seconds
+        elif (peer := request.get_extra_info("peername")) in self._deadlines:
+            self._deadlines[peer] = self._loop.time() + self._limits.idle_seconds
         return response

@@ -26,7 +26,7 @@ _OWN = {
         "waiting": later("Waiting for a game"),
         "start": later("Start one on the laptop"),
         "me": later("That was me"),
-        "undo": later("Undo"),
+        "undo": later("Undo the last step"),
         "full": later("Full screen"),
     },
 }

@@ -29,7 +29,7 @@ _USUAL_PATH = "/video"  # IP Webcam and DroidCam show host:port, which is a web 
 _TIMEOUT = 4.0  # seconds
 _SNAPSHOT_PAUSE = 1 / 15
 _CHUNK = 1 << 22  # more than can be waiting, so that old pictures are skipped
-_FAILURES = (OSError, HTTPException, ValueError)
+_FAILURES = (OSError, HTTPException, ValueError, OverflowError)  # the last two for a mistyped address
 _KEY_FRAME = ord("I")
 _UPHEAVAL = 20  # grey levels, on average
 

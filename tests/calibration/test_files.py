@@ -1,3 +1,4 @@
+import contextlib
 import errno
 import os
 
@@ -33,3 +34,21 @@ def test_a_file_set_aside_never_replaces_an_earlier_one(home):
         "a.damaged": b"1",
         "a.damaged-2": b"2",
     }
+
+
+@pytest.mark.parametrize("held_for", [2, 99])
+def test_a_file_that_a_virus_scanner_holds_is_tried_again_for_a_while(home, monkeypatch, held_for):
+    files.write_atomically(home / "a", b"old")
+    pauses, replace = [], os.replace
+
+    def held(*paths):
+        if len(pauses) < held_for:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(*paths)
+
+    monkeypatch.setattr(files.time, "sleep", pauses.append)
+    monkeypatch.setattr(os, "replace", held)
+    with contextlib.nullcontext() if held_for == 2 else pytest.raises(InputError, match="Access is denied"):
+        files.write_atomically(home / "a", b"new")
+    assert [path.read_bytes() for path in home.iterdir()] == [b"new" if held_for == 2 else b"old"]
+    assert sum(pauses) < 2

@@ -24,6 +24,14 @@ def test_a_damaged_model_is_refused_by_name(tmp_path, monkeypatch):
         networks._session.__wrapped__("reader")
 
 
+def test_telemetry_is_switched_off_by_the_call_that_windows_needs(monkeypatch):
+    calls = []
+    monkeypatch.setattr("onnxruntime.disable_telemetry_events", lambda: calls.append("off"))
+    monkeypatch.setattr("onnxruntime.InferenceSession", lambda *_, **__: calls.append("model"))
+    networks._session.__wrapped__("finder")
+    assert calls == ["off", "model"]
+
+
 def test_a_quarter_turn_hardly_changes_what_the_reader_sees():
     crop = draw(Card.parse("thief:red:2"), networks.CROP)
     upright, turned = networks.run_reader([crop, np.rot90(crop)]).face

@@ -8,7 +8,7 @@ const SHORTEST_PAUSE = 25; // ms between frames
 const MOST_ON_THE_WAY = 2; // further frames are dropped, so that none waits in a queue
 const BEST = 0.85, WORST = 0.55; // JPEG quality
 const SLOW = 200, TOO_SLOW = 600, PATIENCE = 2500; // ms for a frame to be answered
-const STUCK = 3000; // ms without a picture, after which the camera is started again
+const GLANCE = 500, STUCK = 4000; // ms without a picture, until the camera is checked, and started again
 const TAKEN = 409;
 
 const video = byId("video");
@@ -17,7 +17,8 @@ let stream = null;
 let stopped = false; // until the button is pressed
 let insisting = false;
 let sending = true; // false while the laptop is away, or wants no frames
-let onTheWay = 0, number = 0, answered = 0, sentAt = 0;
+let number = Date.now(); // rises, also across a reload
+let onTheWay = 0, answered = 0, sentAt = 0, workedAt = 0;
 let quality = BEST, roundTrip = 0;
 
 function tell(tone, message, button) {
@@ -57,7 +58,7 @@ async function openCamera() {
   const reminder = setInterval(() => ask("feedback"), 1000); // lets the window say what to do
   try {
     stream = video.srcObject = await navigator.mediaDevices.getUserMedia({ video: WANTED });
-    video.play().catch(() => {}); // if it never plays, it is found stuck
+    workedAt = performance.now();
   } catch (error) {
     if (error.name === "NotAllowedError") return stop(texts.denied, texts.retry);
     tell("warn", texts.absent); // a call may have it for now
@@ -67,14 +68,15 @@ async function openCamera() {
   }
 }
 
+const track = () => stream?.getVideoTracks()[0];
+
 /** Whether a new picture came. A locked phone gives none, and its last must not pass for the table. */
 function nextPicture() {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, STUCK, false);
+    const timer = setTimeout(resolve, GLANCE, false);
     const arrived = () => {
       clearTimeout(timer);
-      const [track] = stream?.getVideoTracks() ?? [];
-      resolve(track?.readyState === "live" && !track.muted);
+      resolve(track()?.readyState === "live" && !track().muted);
     };
     if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(arrived);
     else setTimeout(() => !video.paused && arrived(), 33);
@@ -86,7 +88,7 @@ function snapshot() {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
   const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, width, height);
+  canvas.getContext("2d", { alpha: false, willReadFrequently: true }).drawImage(video, 0, 0, width, height);
   // Not toBlob, which waits until the browser is idle.
   const text = atob(canvas.toDataURL("image/jpeg", quality).split(",")[1]);
   const bytes = new Uint8Array(text.length);
@@ -128,11 +130,26 @@ async function heed({ status, json }) {
 async function step() {
   if (stopped || document.hidden) return sleep(200);
   if (!stream) return openCamera();
-  if (!sending) return sleep(400).then(() => ask("feedback", null, PATIENCE)).then(heed);
-  if (!(await nextPicture())) return closeCamera();
-  const due = onTheWay < MOST_ON_THE_WAY && performance.now() - sentAt >= SHORTEST_PAUSE;
-  if (due && sending && video.videoWidth) send();
+  if (!sending) {
+    await sleep(400);
+    await heed(await ask("feedback", null, PATIENCE));
+    workedAt = performance.now();
+  } else if (await nextPicture()) {
+    workedAt = performance.now();
+    const due = onTheWay < MOST_ON_THE_WAY && workedAt - sentAt >= SHORTEST_PAUSE;
+    if (due && sending && video.videoWidth) send();
+  } else if (!document.hidden) {
+    revive();
+  }
 }
+
+function revive() {
+  if (track()?.readyState === "ended" || performance.now() - workedAt > STUCK) closeCamera();
+  else if (video.paused) video.play().catch(() => {});
+}
+
+// After a lock the camera gets time to come back by itself, as starting it again may ask for permission.
+document.addEventListener("visibilitychange", () => (workedAt = performance.now()));
 
 byId("again").addEventListener("click", () => {
   insisting = byId("again").textContent === texts.insist;

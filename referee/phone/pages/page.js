@@ -2,10 +2,18 @@
 
 export const byId = (id) => document.getElementById(id);
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-export const pageName = crypto.getRandomValues(new Uint32Array(2)).join("-");
 export const NO_CONTACT = 0;
 export const OLD_CODE = 404;
 export const texts = {};
+export const pageName = keptOverReloads(crypto.getRandomValues(new Uint32Array(2)).join("-"));
+
+function keptOverReloads(name) {
+  try {
+    return (sessionStorage.page ??= name);
+  } catch {
+    return name; // storage is switched off
+  }
+}
 
 /** The status and any JSON. It never throws, and never hangs on a dead Wi-Fi. */
 export async function ask(path, body, patience = 4000) {

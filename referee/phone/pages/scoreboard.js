@@ -45,7 +45,7 @@ function showPlayer(row, player) {
 
 function showCard(image, picture) {
   image.alt = "";
-  image.onload = fitNews;
+  image.onerror = () => image.removeAttribute("src"); // so that it is asked for again
   if (image.getAttribute("src") !== picture) image.src = picture;
 }
 

@@ -40,7 +40,7 @@ class PhoneDesk:
     """Whatever shows a code may raise InputError."""
 
     def __init__(self, app: Host, listen: Listen | None = None) -> None:
-        self.phones = Phones(listen)
+        self.link = Phones(listen)
         self._app, self._aiming, self._sheets = app, Aiming(), Sheets()
         self._status = Status.OPENING  # the camera's, at the last step
         self._due: list[Role] = []  # codes to show when no popup is in the way
@@ -61,27 +61,27 @@ class PhoneDesk:
         self._show(Role.CAMERA)
 
     def add_scoreboard(self) -> None:
-        self.phones.open(Role.SCOREBOARD)
+        self.link.open(Role.SCOREBOARD)
         self._due.append(Role.SCOREBOARD)
 
     def step(self) -> None:
-        if self.phones.serves(Role.CAMERA):
+        if self.link.serves(Role.CAMERA):
             self._follow_camera()
-        if self.phones.serves(Role.SCOREBOARD):
+        if self.link.serves(Role.SCOREBOARD):
             self._serve_scoreboard()
         if self._due and self._app.popup is None:
             self._show(self._due.pop(0))
 
     def close(self) -> None:
-        self.phones.close()
+        self.link.close()
         self._aiming.close()
 
     def _show(self, role: Role) -> None:
-        self.phones.open(role)
+        self.link.open(role)
         self._due = [other for other in self._due if other is not role]
         tabs: dict[Role, Action] = {Role.CAMERA: self.use_phone} if self._app.camera.live else {}
         tabs[Role.SCOREBOARD] = partial(self._show, Role.SCOREBOARD)
-        self._app.popup = CodePopup(self.phones, role, tabs, self._dismiss)
+        self._app.popup = CodePopup(self.link, role, tabs, self._dismiss)
 
     def _dismiss(self) -> None:
         self._app.popup = None
@@ -93,17 +93,18 @@ class PhoneDesk:
         app, camera = self._app, self._app.camera
         before, self._status = self._status, camera.status if camera.source == PHONE else Status.OPENING
         showing = isinstance(app.popup, CodePopup) and app.popup.role is Role.CAMERA
-        if self._status is Status.NO_PHONE and before is not Status.NO_PHONE and not showing:
+        if self._status is not Status.NO_PHONE:
+            self._due = [role for role in self._due if role is not Role.CAMERA]
+        elif before is not Status.NO_PHONE and not showing:
             self._due.insert(0, Role.CAMERA)
         if self._status is not Status.LIVE:
             return
         if self._given_up is not None:
             self._given_up = None
             app.remember(source=PHONE)
-        if before is not Status.LIVE:
-            self._due = [role for role in self._due if role is not Role.CAMERA]
-            app.popup = None if showing else app.popup
-        self.phones.camera.view = self._view()
+        if showing and before is not Status.LIVE:
+            app.popup = None
+        self.link.camera.view = self._view()
 
     def _view(self) -> dict[str, Any]:
         app = self._app
@@ -113,12 +114,12 @@ class PhoneDesk:
         return from_the_side(board.warning if board else "")
 
     def _serve_scoreboard(self) -> None:
-        for press in self.phones.scoreboard.presses():
+        for press in self.link.scoreboard.presses():
             # Looked up anew for each, as the one before may have answered the question.
             if (board := self._board()) and (action := actions(board).get(press)):
                 action()
         board = self._board()
-        self.phones.scoreboard.show(self._sheets.of(board, self._notice()) if board else Sheet())
+        self.link.scoreboard.show(self._sheets.of(board, self._notice()) if board else Sheet())
 
     def _board(self) -> Board | None:
         """Of the topmost screen that has one. Its buttons work only while that screen is in view."""

@@ -84,7 +84,7 @@ def _beside_tower(sketch: _Sketch) -> None:
 _FROM_ABOVE = {
     later("A phone on boxes or a shelf"): _phone_on_boxes,
     later("A webcam on a lamp"): _webcam_on_lamp,
-    later("A pocket mirror over the laptop's camera"): _mirror_on_laptop,
+    later("A pocket mirror on the laptop"): _mirror_on_laptop,
 }
 _FROM_THE_SIDE = {later("From the side, at half the tower's height"): _beside_tower}
 

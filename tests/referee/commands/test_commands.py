@@ -1,5 +1,6 @@
 """The commands, as a shell would run them."""
 
+import errno
 import json
 import os
 import subprocess
@@ -21,7 +22,7 @@ REFEREE = [sys.executable, "-m", "referee"]
 def folder(tmp_path, monkeypatch, no_devices):
     monkeypatch.chdir(tmp_path)
     for command in ("play", "doctor"):
-        monkeypatch.setattr(f"referee.commands.{command}.list_cameras", list)
+        monkeypatch.setattr(f"referee.commands.{command}.list_cameras", dict)
 
 
 def run(*arguments):
@@ -57,11 +58,27 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+def test_a_closed_pipe_ends_quietly_on_windows_too(monkeypatch, tmp_path, capsys):
+    def closed(_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with (tmp_path / "pipe").open("w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(pipe, "write", closed)
+        patch.setattr(sys, "stdout", pipe)
+        with pytest.raises(OSError, match="Invalid argument"):
+            patch.setattr(sys, "platform", "linux")
+            run("--version")
+        patch.setattr(sys, "platform", "win32")
+        assert run("--version") == 141
+    assert capsys.readouterr().err == ""
+
+
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
         ("--source gone.mp4", "gone.mp4"),
         ("--source 99", "camera 99"),
+        ("--source phone --listen 8443", "HOST:PORT"),
         ("--deck nobody", "nobody"),
         ("--players A,a", "two players"),
         ("--area 0,0,2,1", "0,0,2,1"),
@@ -132,6 +149,15 @@ def test_scan_goes_past_a_bad_file_and_overwrites_no_picture(tmp_path, capsys):
     assert (read_picture("a/x.png") == table()).all()
 
 
+def test_scan_fills_in_wildcards_that_the_shell_left(capsys):
+    for name in ("game [1]/b.png", "game [1]/a.png"):
+        write_picture(name, table()[:64, :64])
+    assert run("scan", "game [1]/*.png", "*.gif", "--json") == 2
+    printed = capsys.readouterr()
+    assert [json.loads(line)["image"][-5:] for line in printed.out.splitlines()] == ["a.png", "b.png"]
+    assert "*.gif" in printed.err
+
+
 def test_scan_says_what_to_do_about_another_deck(monkeypatch, capsys):
     write_picture("a.png", table())
     assert run("scan", "a.png") == 0
@@ -179,7 +205,16 @@ def test_with_no_screen_and_no_camera_the_demo_runs_in_the_terminal(monkeypatch,
 
 
 def test_doctor_measures_the_frame_rate_and_names_the_folder(tmp_path, capsys, home):
-    assert run("doctor", "--source", str(write_video(tmp_path / "camera.avi", seconds=6))) == 0
+    assert (
+        run(
+            "doctor",
+            "--source",
+            str(write_video(tmp_path / "camera.avi", seconds=6)),
+            "--listen",
+            "127.0.0.1:0",
+        )
+        == 0
+    )
     report = capsys.readouterr().out
     assert "1280 x 720" in report and "frames a second" in report and str(home) in report
     assert "PROBLEM" not in report

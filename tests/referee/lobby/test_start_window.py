@@ -7,18 +7,19 @@ import pytest
 
 from calibration.decks.library import BUILTIN, load_deck, save_deck
 from referee.lobby import start
+from referee.phone.phones import Phones
 from referee.play.plan import Plan
-from referee.sources.live import Status
+from referee.sources.status import Status
 from referee.storage.settings import load_settings
 from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
+from tests.referee.phone.client import LOOPBACK
 from tests.referee.tabletop import HANDS_UP, THEFT, TOWER
 
 
 @pytest.fixture
-def window(driver, monkeypatch):
-    monkeypatch.setattr(start, "list_cameras", list)
-    monkeypatch.setattr("referee.window.screens.setup.list_cameras", lambda _: [])
+def window(driver):
+    driver.app.phones.link = Phones(LOOPBACK)  # a toddler clicks on "Phone" too
     driver.app.push(start.StartScreen(driver.launcher, Plan(HANDS_UP, ("Player 1", "Player 2"))))
     return driver
 
@@ -61,8 +62,22 @@ def test_a_game_that_was_left_is_offered_again(window):
 def test_without_a_camera_the_demo_runs(window, capsys):
     window.camera.status = Status.UNAVAILABLE
     window.wait(0.5)
-    assert "No camera was found" in window.text and "Hints on" in window.text
+    assert "No camera was found" in window.text and window.screen.is_demo
     assert "no camera" in capsys.readouterr().err
+
+
+def test_players_can_be_asked_to_wave_before_the_game(window, monkeypatch):
+    given = []
+    monkeypatch.setattr("referee.play.match.Match.give", lambda _, each: given.append(each.action))
+    window.wait(0.25)
+    window.choose("Wave to take seats")
+    assert given == [{"name": "wave"}] and window.view.players == ("Player 1", "Player 2")
+
+
+def test_a_blocked_camera_names_the_setting_and_starts_no_demo(window):
+    window.camera.status = Status.BLOCKED_BY_WINDOWS
+    window.wait(0.5)
+    assert "Privacy & security > Camera" in window.text and isinstance(window.screen, start.StartScreen)
 
 
 @pytest.mark.parametrize("in_game", [False, True])
@@ -83,7 +98,8 @@ def test_an_area_that_is_set_during_a_game_applies_at_once(window):
     assert window.view.area == (0.1, 0.1, 0.9, 0.5)
 
 
-def test_a_whole_game_of_kaartenhuis_by_the_keys(window):
+def test_a_whole_game_of_kaartenhuis_by_the_keys(window, monkeypatch):
+    monkeypatch.setattr("referee.play.feeds.Feed.now", lambda _: window.camera.t)
     window.press("right")
     window.choose("By keys")
     window.press("return", "space", "space", "space", "backspace")

@@ -31,12 +31,14 @@ input()
 _AUDITED = f"""
 import contextlib, json, os, socket, sys
 seen = []
-vars(os).pop("uname", None)  # as on Windows, where `platform` asks for the host's name instead
 def audit(event, details):
     network = event.startswith("socket.") and event != "socket.gethostname"
     if network or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)):
         seen.append([event, str(details[0])])
 sys.addaudithook(audit)
+import numpy, platform
+vars(os).pop("uname", None)  # as on Windows, where `platform` asks a socket call for the host's name instead
+platform.uname()
 {_START}
 driver.press("e", "return", "escape")
 driver.play(game="tower")
@@ -61,7 +63,7 @@ def test_a_killed_game_resumes_and_is_never_offered_while_it_runs(driver):
     (offer,) = driver.launcher.offers(Plan(HANDS_UP, ("A",)))
     driver.app.push(driver.launcher.resume(offer))
     driver.press("l")
-    assert driver.scores == [4, 0] and "Theft!  Zoë  +4\nThe counts fit" in driver.text
+    assert driver.scores == [4, 0] and "Theft!  +4  Zoë\nThe counts fit" in driver.text
     assert driver.screen.match.store.picture(1) is not None
 
 

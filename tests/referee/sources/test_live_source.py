@@ -1,23 +1,18 @@
-"""Camera faults, through a scripted camera on a clock that the test sets, and through a loopback stream."""
+"""Camera faults, through a scripted camera on a clock that the test sets."""
 
-import contextlib
-import itertools
 import queue
-import subprocess
 import sys
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from referee.sources.capture import list_cameras
-from referee.sources.live import LiveSource, Patience, Status
+from referee.sources.live import LiveSource, Patience
+from referee.sources.status import OpeningError, Status
 from tests.referee.sources.test_video_files import write_video
-from vision.pictures import decode_picture, encode_jpeg
+from vision.pictures import decode_picture
 
 QUICK = Patience(first_retry=0.001, last_retry=0.004)
 
@@ -123,7 +118,7 @@ def test_a_slow_opening_blocks_nobody(camera, start):
     [
         (None, Status.UNAVAILABLE),
         (cv2.error(), Status.UNAVAILABLE),
-        (PermissionError(), Status.NEEDS_PERMISSION),
+        (OpeningError(Status.NEEDS_PERMISSION), Status.NEEDS_PERMISSION),
     ],
 )
 def test_a_camera_that_does_not_open_is_tried_again(camera, start, opening, status):
@@ -134,9 +129,9 @@ def test_a_camera_that_does_not_open_is_tried_again(camera, start, opening, stat
 
 
 def test_macos_is_asked_on_the_main_thread(camera, start):
-    camera.openings.put(PermissionError())
+    camera.openings.put(OpeningError(Status.BLOCKED_BY_MACOS))
     source = start(platform="darwin")
-    assert (camera.opened_on[0], source.status) == (threading.current_thread(), Status.NEEDS_PERMISSION)
+    assert (camera.opened_on[0], source.status) == (threading.current_thread(), Status.BLOCKED_BY_MACOS)
     assert reconnects(camera, source)
 
 
@@ -161,7 +156,27 @@ def test_a_late_frame_is_not_handed_out(camera, live):
     assert live.status is Status.LIVE
 
 
-def test_a_repeated_frame_stays_frozen_after_reopening(camera, live):
+def test_a_still_table_through_a_codec_is_live_for_as_long_as_key_frames_come(camera, live):
+    for shade in (1, 2, 3):
+        for _ in range(5):
+            camera.show(picture(shade), after=1)
+            assert live.status is Status.LIVE
+    camera.show(picture(3), after=9)
+    assert camera.releases == 1
+    assert live.status is Status.STALLED
+
+
+def test_a_windows_camera_that_opens_and_gives_nothing_names_the_privacy_setting(camera, start, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    camera.openings.put(camera)
+    source = start(platform="win32")
+    camera.show(None, after=2)
+    assert source.status is Status.BLOCKED_BY_WINDOWS
+
+
+def test_a_sensor_that_repeats_itself_is_frozen_also_after_reopening(camera, live):
+    for shade in range(12, 0, -1):
+        camera.show(picture(shade))
     camera.show(picture(1), after=1.2)
     assert live.status is Status.LIVE
     camera.show(picture(1), after=1.2)
@@ -215,61 +230,3 @@ def test_a_file_plays_by_the_clock_and_then_holds(camera, start, tmp_path):
     camera.time = 50
     held = eventually(lambda: (frame := source.poll()) and frame.t == 50 and frame)
     assert held.image[5, 50, 1] > 30 and source.status.usable
-
-
-def test_cameras_are_listed_and_released(camera):
-    assert list_cameras(lambda number: camera if number in (0, 2) else None) == [0, 2]
-    assert camera.releases == 2
-
-
-class Phone(BaseHTTPRequestHandler):
-    """An MJPEG stream that follows `server.mode`: run, stall, drop or refuse."""
-
-    def do_GET(self):
-        if self.server.mode == "refuse":
-            self.send_error(401)
-            return
-        self.send_response(200)
-        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        self.end_headers()
-        with contextlib.suppress(OSError):
-            for shade in itertools.count(0, 5):
-                if self.server.mode == "drop":
-                    return
-                if self.server.mode == "run":
-                    jpeg = encode_jpeg(picture(shade))
-                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-                    self.wfile.write(head.encode() + jpeg + b"\r\n")
-                time.sleep(0.005)
-
-    def log_message(self, *_):
-        """Keeps the test's output clean."""
-
-
-@pytest.fixture
-def phone():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
-        server.mode, server.url = "run", f"http://anna:hunter2@127.0.0.1:{server.server_port}/video"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.mode = "drop"
-        server.shutdown()
-
-
-def test_a_stream_that_stalls_and_drops_comes_back(phone):
-    patience = Patience(late=0.3, first_retry=0.01, last_retry=0.05)
-    with contextlib.closing(LiveSource(phone.url, patience=patience)) as source:
-        for mode, status in (("stall", Status.STALLED), ("drop", Status.LOST)):
-            assert eventually(source.poll).image.shape == (48, 64, 3)
-            phone.mode = mode
-            eventually(lambda status=status: source.status is status)
-            assert source.poll() is None
-            phone.mode = "run"
-        assert eventually(source.poll) and "hunter2" not in source.name
-
-
-def test_ffmpeg_prints_nothing_about_a_failing_stream(phone):
-    phone.mode = "refuse"
-    code = f"from referee.sources.capture import open_capture; print(open_capture({phone.url!r}))"
-    done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3], capture_output=True)
-    assert (done.stdout.strip(), done.stderr) == (b"None", b"")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.sources.names import masked, parse_source, without_password
+from referee.sources.names import PHONE, masked, parse_source, without_password
 from rules.errors import InputError
 
 
@@ -11,6 +11,27 @@ def test_a_source_is_a_number_a_url_or_a_file():
     assert list(map(parse_source, texts)) == [1, 2, "rtsp://phone/live", Path("1.mp4")]
     with pytest.raises(InputError, match="no camera -1"):
         parse_source("-1")
+
+
+@pytest.mark.parametrize(
+    ("typed", "source"),
+    [
+        (" Phone ", PHONE),
+        ("./phone", Path("phone")),
+        ("192.168.1.5:8080", "http://192.168.1.5:8080"),
+        ("anna:p/w@pixel.local:4747/video", "http://anna:p/w@pixel.local:4747/video"),
+        ("RTSP://Phone/Live", "rtsp://Phone/Live"),
+        ("game:1.mp4", Path("game:1.mp4")),
+        ("C:2024/game.mp4", Path("C:2024/game.mp4")),
+    ],
+)
+def test_an_address_is_read_as_people_type_it(typed, source):
+    assert parse_source(typed) == source
+
+
+@pytest.mark.parametrize("address", ["192.168.1.5:8080", "Http://pixel.local:4747/video"])
+def test_a_port_is_shown_while_it_is_typed(address):
+    assert all(masked(address[:length]) == address[:length] for length in range(len(address) + 1))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,219 @@
+"""Both pages in a real Chromium, which plays a file as its camera, against the real app."""
+
+import contextlib
+import time
+
+import pytest
+
+from benchmarks import browser
+from referee.lobby.launcher import Launcher
+from referee.phone.role import Role
+from referee.play.plan import Plan
+from referee.sources.names import PHONE
+from referee.storage.inputs import Input
+from referee.window.toolkit.app import App
+from tests.referee.phone.client import LOOPBACK, Client, jpeg
+from tests.referee.tabletop import CARDS, HANDS_UP, THEFT, TOWER, WRONG, place, table
+
+pytestmark = pytest.mark.skipif(bool(browser.MISSING), reason=browser.MISSING)
+HOSTILE = "<img src=x onerror=window.hit=1>"
+_TRACK = "document.querySelector('video').srcObject?.getVideoTracks()[0]"
+_COUNT_UPLOADS = """
+const send = fetch;
+let now = (window.most = 0);
+window.fetch = (...given) => {
+  window.most = Math.max(window.most, (now += given[0].startsWith("frame")));
+  return send(...given).finally(() => (now -= given[0].startsWith("frame")));
+};"""
+_OUT_OF_SIGHT = """
+return [...document.querySelectorAll("#news > *, #news button, .score, .name, #undo")].filter((part) => {
+  const [a, b] = [part, part.closest("#news, li") ?? document.body].map((e) => e.getBoundingClientRect());
+  return a.width && (a.left < b.left || a.right > b.right || a.top < b.top || a.bottom > b.bottom);
+}).map((part) => part.id || part.className)"""
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    with browser.chromium(
+        browser.write_film(tmp_path_factory.mktemp("film") / "a.y4m", [table()] * 2, 5)
+    ) as opened:
+        yield opened
+
+
+class Family:
+    """The laptop, and a window of the browser for each phone."""
+
+    def __init__(self, chromium):
+        self.browser, self.app = chromium, App(PHONE, "en", listen=LOOPBACK)
+        self.app.remember(voice=False)
+        self.pages = []
+
+    @property
+    def game(self):
+        return self.app.screens[-1]
+
+    def play(self, game, players, **choices):
+        self.app.push(Launcher(self.app).play(Plan(game, players, **choices)))
+
+    def scan(self, role):
+        self.browser.switch_to.new_window("window")
+        self.pages.append(self.browser.current_window_handle)
+        browser.resize(self.browser, 360, 640)
+        browser.visit(self.browser, self.app.phones.link.open(role))
+        return self.pages[-1]
+
+    def until(self, condition):
+        """The limit only keeps a failure from hanging."""
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, f"{self.texts('body')} {self.app.canvas.texts}"
+            self.app.step()
+            time.sleep(0.1)
+
+    def run(self, script, *arguments):
+        return self.browser.execute_script(script, *arguments)
+
+    def texts(self, selector):
+        return self.run(
+            "return [...document.querySelectorAll(arguments[0])].map((e) => e.innerText)", selector
+        )
+
+    def reads(self, text, page=None):
+        if page:
+            self.browser.switch_to.window(page)
+        self.until(lambda: text in self.texts("body")[0])
+
+    def tap(self, selector):
+        self.until(lambda: self.texts(f"{selector}:enabled"))
+        self.browser.find_element("css selector", selector).click()
+
+    def window_says(self, text):
+        self.until(lambda: text in "\n".join(self.app.canvas.texts))
+
+    def sees_all_cards(self):
+        self.app.step()
+        self.until(lambda: self.app.camera.fresh)
+        self.until(lambda: sorted(str(p.card) for p in self.game.view.open_cards if p.firm) == sorted(CARDS))
+
+    def name(self, cards):
+        for card in cards:
+            self.game.give(Input(click=place(card)))
+
+    def wifi(self, on, latency=0):
+        conditions = {"offline": not on, "latency": latency, "downloadThroughput": -1, "uploadThroughput": -1}
+        self.browser.execute_cdp_cmd("Network.enable", {})
+        self.browser.execute_cdp_cmd("Network.emulateNetworkConditions", conditions)
+
+    def close(self):
+        self.app.close()
+        for page in self.pages:
+            self.browser.switch_to.window(page)
+            self.browser.close()
+        self.browser.switch_to.window(self.browser.window_handles[0])
+
+
+@pytest.fixture
+def family(chromium, no_devices):
+    with contextlib.closing(Family(chromium)) as family:
+        yield family
+
+
+def test_a_claim_on_the_phones_picture_is_judged_in_the_window_and_on_the_scoreboard(family):
+    family.play(HANDS_UP, ("Zoë", HOSTILE), power=False)
+    family.window_says("Waiting for a phone")
+    family.scan(Role.CAMERA)
+    family.reads("This view is good.")
+    assert family.run("return document.getElementById('cards').getAttribute('d')").count("M") == len(CARDS)
+    assert family.app.popup is None and family.app.camera.frame.image.shape == (720, 1280, 3)
+    assert family.run(f"return {_TRACK}.getConstraints().facingMode") == "environment"
+    assert family.run("return import('./page.js').then((page) => page.staysAwake())")
+    family.sees_all_cards()
+
+    family.scan(Role.SCOREBOARD)
+    family.reads(HOSTILE)
+    family.game.press("space")
+    family.until(lambda: family.texts("#mark")[0].isdigit())
+    family.name(THEFT)
+    family.window_says("Theft!")
+    family.reads("Theft!")
+    family.until(lambda: family.run("return [...document.images].filter((i) => i.naturalWidth).length") == 3)
+    family.tap("#players li:nth-child(2) button")
+    family.until(lambda: family.texts(".score") == ["0", "4"])
+    assert family.game.view.scores == (0, 4) and family.run("return window.hit") is None
+
+    time.sleep(0.4)  # or it is a double tap
+    family.tap("#undo")
+    family.until(lambda: family.texts(".score") == ["0", "0"])
+    assert family.game.view.scores == (0, 0) and "Undone" in family.texts("#notice")[0]
+
+
+def test_the_game_outlasts_a_slow_wifi_a_drop_a_lock_and_a_turn(family):
+    family.play(HANDS_UP, ("Zoë", "Łukasz"), power=False)
+    family.scan(Role.CAMERA)
+    family.sees_all_cards()
+    family.game.act("set-total", seat=1, total=7)
+
+    family.run(_COUNT_UPLOADS)
+    family.wifi(True, latency=1200)
+    family.reads("The Wi-Fi is slow")
+    assert family.run("return most") == 2  # all other frames were dropped
+    family.wifi(False)
+    family.reads("No contact with the laptop")
+    family.window_says("Connection lost")
+    family.wifi(True)
+    family.sees_all_cards()
+
+    locked = family.run(f"const track = {_TRACK}; track.stop(); return track.id")
+    family.until(lambda: family.run(f"return {_TRACK}?.id") not in (locked, None))
+    family.sees_all_cards()
+    family.game.press("space")
+    family.game.press("1")
+    family.name(WRONG)
+    family.window_says("False alarm!")
+    assert family.game.view.scores == (0, 7)
+
+    family.run(f"{_TRACK}.applyConstraints({{width: {{exact: 540}}, height: {{exact: 720}}}})")
+    family.until(lambda: family.game.view.table.size == (540, 720))
+
+
+def test_a_second_phone_waits_until_it_is_told_to_take_over_and_an_old_code_says_so(family):
+    family.play(TOWER, ("Zoë", "Łukasz"))
+    first = family.scan(Role.CAMERA)
+    family.reads("Look from the side")
+    family.scan(Role.CAMERA)
+    family.reads("Another phone is the camera.")
+    assert family.run("return document.querySelector('video').srcObject") is None
+    family.tap("#again")
+    family.reads("Look from the side")
+    family.browser.refresh()
+    family.reads("Look from the side")
+    assert Client(family.app.phones.link.address(Role.CAMERA)).ask("frame", jpeg()) == 409
+    family.reads("Another phone is the camera.", first)
+
+    family.app.phones.link._keys[Role.CAMERA] = "of the next run"
+    family.reads("This code is from an earlier run", family.pages[-1])
+
+
+def test_the_scoreboard_fits_a_small_phone_and_a_television_in_dutch(family):
+    family.app.toggle_language()
+    family.play(TOWER, tuple(f"Oma Wilhelmina van der Berg {number}" for number in range(6)), camera=False)
+    family.scan(Role.SCOREBOARD)
+    family.tap("#choices button:first-child")
+    family.until(lambda: family.texts(".score")[0] == "1")
+    family.until(lambda: len(family.texts("#choices button")) == 2)
+    assert family.run("return [document.documentElement.lang, document.title.split(' ')[0]]") == [
+        "nl",
+        "Scorebord",
+    ]
+    for size in ((360, 560), (640, 320), (768, 1024), (1920, 1080)):
+        browser.resize(family.browser, *size)
+        family.until(
+            lambda size=size: family.run("return innerWidth") == size[0] and not family.run(_OUT_OF_SIGHT)
+        )
+    family.app.toggle_language()
+    family.reads("Undo")
+    family.wifi(False)
+    family.reads("No contact with the laptop")
+    family.wifi(True)
+    family.app.pop()
+    family.reads("Waiting for a game")
