@@ -45,7 +45,7 @@ class StartScreen(Screen):
         self._offers = launcher.offers(plan)
         self._settings = self.app.settings
         self._looking_for_camera = isinstance(self.app.camera.source, int)
-        self._choose()
+        self.side_view = not self._game.uses_deck
 
     def uncovered(self) -> None:
         before, after = self._settings, self.app.settings

@@ -13,7 +13,7 @@ from referee.sources.frame import Frame
 from referee.words.advice import side_view_text, view_text
 from vision.flatten import Shape
 
-_WHILE_AIMING, _ONCE_PLACED = 0.3, 2.0  # seconds between looks
+_WHILE_AIMING, _WITHOUT_CARDS, _ONCE_PLACED = 0.3, 1.0, 3.0  # seconds between looks
 _STEADY_LOOKS = 3  # as many as the advice is drawn from
 _IN_PLACE = 0.15  # of a card's size
 
@@ -31,10 +31,10 @@ class Aiming:
         if self._look and self._look.done():
             done, self._look = self._look, None
             done.result()
-        pause = _ONCE_PLACED if self._steady >= _STEADY_LOOKS else _WHILE_AIMING
+        cards, advice = self._seen
+        pause = _WHILE_AIMING if self._steady < _STEADY_LOOKS else _ONCE_PLACED if cards else _WITHOUT_CARDS
         if frame and not self._look and frame.t - self._looked_at >= pause:
             self._looked_at, self._look = frame.t, self._worker.submit(self._examine, frame, area)
-        cards, advice = self._seen
         tone = "wait" if advice is None else "warn" if advice else "good"
         return {"cards": cards, "area": area, "advice": view_text(advice), "tone": tone}
 

@@ -10,6 +10,7 @@ from referee.phone.phones import Phones
 from referee.phone.role import Role
 from referee.phone.scoreboard import Sheet
 from referee.play.keys import Key
+from referee.play.match import Match
 from referee.sources.camera import Camera
 from referee.sources.names import PHONE, Source
 from referee.sources.status import Status
@@ -30,6 +31,7 @@ class Host(Protocol):
     camera: Camera
     settings: Settings
     screens: list[Layer]
+    matches: list[Match[Any]]
     popup: Layer | None
     notices: dict[str, tuple[str, float]]
 
@@ -109,7 +111,9 @@ class PhoneDesk:
     def _view(self) -> dict[str, Any]:
         app = self._app
         if not any(screen.side_view for screen in app.screens):
-            return self._aiming.from_above(app.camera.fresh, app.settings.area)
+            # A game may have an area of its own, from --area.
+            area = next((match.choices.area for match in app.matches if match.watching), app.settings.area)
+            return self._aiming.from_above(app.camera.fresh, area)
         board = self._board()
         return from_the_side(board.warning if board else "")
 

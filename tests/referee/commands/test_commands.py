@@ -78,7 +78,8 @@ def test_a_closed_pipe_ends_quietly_on_windows_too(monkeypatch, tmp_path, capsys
     [
         ("--source gone.mp4", "gone.mp4"),
         ("--source 99", "camera 99"),
-        ("--source phone --listen 8443", "HOST:PORT"),
+        ("--source phone --listen 8443", "is not HOST:PORT"),
+        ("teach mine --source phone --listen 8443", "is not HOST:PORT"),
         ("--deck nobody", "nobody"),
         ("--players A,a", "two players"),
         ("--area 0,0,2,1", "0,0,2,1"),

@@ -7,19 +7,16 @@ import pytest
 
 from calibration.decks.library import BUILTIN, load_deck, save_deck
 from referee.lobby import start
-from referee.phone.phones import Phones
 from referee.play.plan import Plan
 from referee.sources.status import Status
 from referee.storage.settings import load_settings
 from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
-from tests.referee.phone.client import LOOPBACK
 from tests.referee.tabletop import HANDS_UP, THEFT, TOWER
 
 
 @pytest.fixture
 def window(driver):
-    driver.app.phones.link = Phones(LOOPBACK)  # a toddler clicks on "Phone" too
     driver.app.push(start.StartScreen(driver.launcher, Plan(HANDS_UP, ("Player 1", "Player 2"))))
     return driver
 

@@ -141,6 +141,21 @@ def test_teaching_shows_the_code_and_then_takes_the_phones_picture(laptop):
     assert window.app.popup is None and window.camera.frame.image.shape == table().shape
 
 
+def test_the_phone_is_shown_the_games_own_area_and_the_cards_inside_it(laptop):
+    window = laptop(PHONE)
+    window.play(area=(0, 0, 1, 0.5))
+    phone = Client(window.scan())
+
+    def outlined():
+        phone.ask("frame", encode_jpeg(table()))
+        window.wait()
+        time.sleep(0.05)
+        return phone.read("feedback").get("cards")
+
+    assert [max(y for _, y in card["outline"]) < 0.5 for card in eventually(outlined)] == [True] * 3
+    assert phone.read("feedback")["area"] == [0, 0, 1, 0.5]
+
+
 def test_two_who_press_at_once_score_once_and_a_covered_game_has_no_buttons(laptop):
     window = laptop(PHONE)
     window.play(game=TOWER)
