@@ -1,10 +1,15 @@
-"""Referees whole simulated games in which claims are made only by taking the cards and pressing a digit."""
+"""Referees whole simulated games in which the cards are taken and a digit is pressed for each claim.
+
+With --family the players also race, point and fiddle, and only each player's first claim has a digit.
+"""
 
 import json
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from math import inf
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from benchmarks import one_thread
@@ -13,7 +18,9 @@ from benchmarks.seeds import parsed, seeded_parser
 from calibration.decks.deck import Deck
 from models.arrays import Image
 from models.synthetic import room_faults
+from models.synthetic.cards.family import FamilyGame
 from models.synthetic.cards.game import RandomGame, TrueClaim
+from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.events import Event
@@ -24,17 +31,18 @@ Line: TypeAlias = dict[str, Any]  # an event as `referee replay --json` prints i
 
 RATE = 10  # frames a second
 _PLAYERS = "ABCDEF"
+_GRAB_SHOWS = 3.0  # seconds after the arm sets off
 
 
 def referee(game: RandomGame, deck: Deck, frames: Iterable[tuple[float, Image]]) -> list[Line]:
     session = HandsUpSession(Plan(NAME, tuple(_PLAYERS[: game.seats]), power=game.power), deck)
     events: list[Event] = []
-    pressed, t = 0, 0.0
+    before = t = -inf
     for t, frame in frames:
-        for claim in game.claims[pressed:]:
-            if claim.key_at <= t:
+        for claim in game.claims:
+            if before < claim.key_at <= t:
                 events += session.handle(Input(t, key=str(claim.seat + 1)))
-                pressed += 1
+        before = t
         events += session.see(t, frame)
     return [event.to_json() for event in events + session.finish(t)]
 
@@ -61,6 +69,18 @@ def grade(claims: list[TrueClaim], events: list[Line]) -> Counter[str]:
     return total
 
 
+def grade_grabs(claims: list[TrueClaim], events: list[Line]) -> Counter[str]:
+    grabs = [event for event in events if event["event"] == "grab"]
+    total = Counter({"claims with a digit": sum(claim.key_at < inf for claim in claims)})
+    for claim in claims:
+        if grab := next((grab for grab in grabs if 0 < grab["t"] - claim.t < _GRAB_SHOWS), None):
+            grabs.remove(grab)
+            total["grabs seen"] += 1
+            total["grabs given to another"] += grab["player"] not in (None, _PLAYERS[claim.seat])
+    total["grabs that were none"] = len(grabs)
+    return total
+
+
 def _outcome(claim: TrueClaim, decided: list[Line]) -> str:
     """A second verdict on one claim is wrong, and so is one for another player."""
     wanted = (claim.verdict.result, claim.verdict.reason, sorted(map(str, claim.verdict.cards)))
@@ -80,15 +100,25 @@ def main() -> None:
     parser.add_argument(
         "--faults", action="store_true", help="give each game one of the room's faults, in turn"
     )
+    parser.add_argument("--family", action="store_true")
+    parser.add_argument(
+        "--photographs", type=Path, metavar="FOLDER", help="with `hands` and `surfaces`, for --family"
+    )
+    parser.add_argument("--claims", type=int, default=99, help="no more flips after this many")
+    parser.add_argument("--width", type=int, default=1280, help="of the picture")
     arguments = parsed(parser)
+    folder = arguments.photographs
+    photographs = Photographs.load(folder / "hands", folder / "surfaces") if folder else NO_PHOTOGRAPHS
+    make = partial(FamilyGame, photographs=photographs) if arguments.family else RandomGame
     one_thread()
     total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
     for seed in range(arguments.seed, arguments.seed + arguments.games):
         rng, art, deck = unseen_deck(seed)
         faults = [list(room_faults.FAULTS)[seed // 2 % len(room_faults.FAULTS)]] if arguments.faults else []
-        game = RandomGame(rng, art, seats=2 + seed % 5, power=seed % 2 == 0, faults=faults)
-        events = referee(game, deck, game.frames(RATE, arguments.rounds))
+        game = make(rng, art, seats=2 + seed % 5, power=seed % 2 == 0, width=arguments.width, faults=faults)
+        events = referee(game, deck, game.frames(RATE, arguments.rounds, arguments.claims))
         result = grade(game.claims, events)
+        result.update(grade_grabs(game.claims, events))
         counted = sum(event["event"] == "round" for event in events)
         result["games with every round counted"] = int(game.rounds == counted)
         print(seed, *faults, dict(result), file=sys.stderr)

@@ -82,9 +82,14 @@ class Match(Generic[V]):
     def finish(self) -> None:
         self._tell(self._session.finish(self.feed.now()))
 
+    @property
+    def choices(self) -> Plan:
+        """The plan with whatever the players have changed since."""
+        return self._session.choices(self.plan)
+
     def as_it_stands(self) -> Plan:
         """A plan that carries on from here."""
-        return replace(self._session.choices(self.plan), saved=self._session.snapshot()())
+        return replace(self.choices, saved=self._session.snapshot()())
 
     def problems(self) -> list[str]:
         """What could not be written since the last call."""

@@ -60,9 +60,10 @@ class Plan:
                 "area": area,
                 "hints": bool(hints),
                 "saved": dict() | None as saved,
-            } as action:
+                **others,
+            }:
                 names, area = check_players(players), Settings(area=area).area
-                seats = Seats.of(len(names), action.get("seats", ())).known
+                seats = Seats.of(len(names), others.get("seats", ())).known
                 return Plan(game, names, BUILTIN, power, area, hints, saved, seats=seats)
             case {"name": "start"}:
                 raise InputError("its start action is damaged")

@@ -33,7 +33,7 @@ class Seats:
         seats = Seats(players)
         for pair in known if isinstance(known, list | tuple) else [known]:
             match pair:
-                case [int(seat), side] if 0 <= seat < players and is_side(side):
+                case [int(seat), int() | float() as side] if 0 <= seat < players and is_side(side):
                     seats = seats.taught(seat, side)
                 case _:
                     raise InputError(f"{pair!r:.60} is not a seat with its side")

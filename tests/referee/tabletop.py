@@ -8,8 +8,11 @@ import pygame
 
 from models.synthetic import paint, tables
 from models.synthetic.cards.builtin import BuiltinDeck
+from models.synthetic.cards.decks import RandomDeck
+from models.synthetic.cards.played_table import PlayedTable
 from models.synthetic.cards.stage import Laid, View, draw_card
 from referee.lobby.launcher import Launcher
+from referee.phone.network import Listen
 from referee.play.plan import Plan
 from referee.play.session import SAME_PRESS
 from referee.sources.camera import Camera
@@ -33,6 +36,26 @@ def table(cards=CARDS):
     image = _VIEW.backdrop(tables.wood(np.random.default_rng(1), paint.hsv(28, 0.55, 0.6)), 12)
     for card in cards:
         draw_card(image, _VIEW, Laid(BuiltinDeck.face(Card.parse(card)), _SPOTS[card], 0.4 * len(card)))
+    return image
+
+
+@cache
+def crowded_table(cards, slant=30, card_px=74):
+    """With a diamond, the power card and draw piles."""
+    rng = np.random.default_rng(3)
+    view, top = View(1280, 720, card_px, slant), tables.wood(rng, paint.hsv(28, 0.55, 0.6))
+    played = PlayedTable(rng, BuiltinDeck(), 5, True, view, top)
+    for flip in range(cards // 5):
+        played.advance(played.flip(3 * flip))
+    return played.frame(99)
+
+
+def foreign_table():
+    image, art = table(()).copy(), RandomDeck(np.random.default_rng(1))
+    for number, spot in enumerate(_SPOTS.values()):
+        draw_card(
+            image, _VIEW, Laid(art.face(Card("thief", art.colours[number % 3], 1 + number // 3)), spot, 0)
+        )
     return image
 
 
@@ -86,7 +109,7 @@ class Transcript(Speech):
 
 class Driver:
     def __init__(self, language="en", recordings=None):
-        self.app = App(language=language)
+        self.app = App(language=language, listen=Listen("127.0.0.1", 0))
         self.app.camera = self.camera = ScriptedCamera()
         self.app.speech = Transcript()
         self._pressed_at = {}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Mask, Window
+from models.arrays import Floats, Image, Mask, Points, Window
 from models.networks import threshold
 from vision.flatten import zoom
 from vision.hands.marks import Fingertip, mark_hands
@@ -17,6 +17,10 @@ from vision.steady.picture import Steadied, hold
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
 _SMALLEST_HAND = 0.5  # card areas
 _WELL_LIT, _MOST_GAIN = 215, 2.5  # as the cameras in the training scenes brighten a dim room
+_ANGLES = np.radians(np.arange(0, 360, 10))
+_AROUND_A_TIP = np.multiply.outer(
+    [0.4, 0.7, 1.0], np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 1)
+)  # card sizes
 _SEAM = 0.04  # in logarithms; a smaller step in brightness is lost in a codec's noise
 
 
@@ -28,6 +32,12 @@ class Arms:
         self.changed: Mask = np.zeros_like(picture.moving)  # unlike the backdrop
         self._backdrop, self._small = picture.frame.copy(), picture.small.copy()
         self._gains: Floats = np.ones(3)
+        self.compared_at = picture.t
+
+    @property
+    def backdrop(self) -> Image:
+        """Small, and in the present light."""
+        return cv2.transform(self._small, np.diag(self._gains))
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         back = np.linalg.inv(change)
@@ -38,7 +48,7 @@ class Arms:
     def compare(self, picture: Steadied, stirred: Mask) -> None:
         """An arm has left where something `stirred` and the backdrop shows again."""
         changes = compare(self._small, picture.small)
-        self.changed, self._gains = changes.mask, changes.tint
+        self.changed, self._gains, self.compared_at = changes.mask, changes.tint, picture.t
         self.mask &= grown(self.changed, 2) | (1 - grown(stirred, 4))
 
     def look(self, picture: Steadied, windows: Sequence[Window | None], scale: float) -> list[Fingertip]:
@@ -59,6 +69,7 @@ class Arms:
     def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
         """A tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
         kept: list[Fingertip] = []
+        tips = [tip for tip in tips if not self._mid_arm(tip.at * picture.scale, card_size * picture.scale)]
         for tip in tips:
             rivals = [other for other in tips if math.dist(other.at, tip.at) < _HAND_WIDTH * card_size]
             middle = np.mean([other.at for other in rivals], axis=0)
@@ -74,6 +85,13 @@ class Arms:
             if tip is rivals[int(np.argmax(reaches))]:
                 kept.append(tip)
         return kept
+
+    def _mid_arm(self, at: Points, card_size: float) -> bool:
+        """Whether the arm goes on to both sides, as it does at a cuff or a knuckle."""
+        around = (at + _AROUND_A_TIP * card_size).astype(np.float32)
+        arm = cv2.remap(self.mask & self.changed, around[..., 0], around[..., 1], cv2.INTER_NEAREST)
+        one_way, other_way = np.split((arm > 0).all(axis=0), 2)
+        return int((one_way & other_way).sum()) > 1
 
     def learn(self, picture: Steadied, where: Mask) -> None:
         """Take these parts into the backdrop. The rest follows the lamp, so that no seam shows."""

@@ -18,6 +18,7 @@ _STANDS_OUT = 0.3  # how much more of its place has odd colours with it than wit
 _HAND_STAYS = 0.7  # seconds for which a hand beside its empty place may be setting it down again
 _GRAB_TAKES = 1.5  # seconds before the place shows empty, in which an arm at it counts
 _BETWEEN_SEARCHES = 1.0  # seconds
+_SHORTEST_CLAIM = 3.0  # seconds from one grab to the next
 _KEPT_AWAY = 30.0  # seconds after which nobody is still holding it for a claim
 
 
@@ -25,7 +26,7 @@ class DiamondWatch:
     def __init__(self, reaches: Reaches) -> None:
         self.found: Diamond | None = None
         self._reaches = reaches
-        self._proven = False  # it has left and come back, or was clicked
+        self.proven = False  # it was clicked, or cards were named while it was away
         self._there_at = self._searched_at = -math.inf
         self._empty_since: float | None = None
         self._changes: list[Thing] = []  # at the last look
@@ -33,7 +34,7 @@ class DiamondWatch:
 
     @property
     def thing(self) -> Thing | None:
-        return self.found and Thing(self.found.at, self.found.radius)
+        return Thing(self.found.at, self.found.radius) if self.found else None
 
     def wants_look(self, picture: Steadied, stirred: Mask) -> bool:
         if self._changes or self._empty_since is not None or self._search_due(picture.t):
@@ -44,10 +45,11 @@ class DiamondWatch:
     def name(self, middle: Middle, at: Points) -> None:
         there = (thing for thing in middle.oddities() if math.dist(thing.at, at) < 1.3 * thing.radius)
         self._lies(next(there, Thing(at, _USUAL_RADIUS * middle.card_size)), middle.picture.t)
-        self._proven = True
+        self.proven = True
 
-    def give_up(self) -> None:
-        """It is not in a claimant's hand, so look for it anew."""
+    def doubt(self) -> None:
+        """The game went on in a way that does not fit, so this may be the wrong thing."""
+        self.proven = False
         if self.found and self.found.state is State.TAKEN:
             self.found = replace(self.found, state=State.MISSING, grab=None)
 
@@ -70,10 +72,10 @@ class DiamondWatch:
     def see(self, middle: Middle) -> None:
         t, thing = middle.picture.t, self.thing
         if self.found and self.found.grab and t - self.found.grab.t > _KEPT_AWAY:
-            self.give_up()
+            self.doubt()
         if thing and self._lying:
             self._check(middle, thing)
-        if not (self._lying and self._proven):
+        if not (self._lying and self.proven):
             self._follow_changes(middle)
         if self._search_due(t):
             self._searched_at = t
@@ -92,7 +94,7 @@ class DiamondWatch:
     def _check(self, middle: Middle, thing: Thing) -> None:
         """With nothing over it, a place that has changed shows either the table or the diamond, turned."""
         picture, t = middle.picture, middle.picture.t
-        if thing.footprint(picture, 0.9).share(middle.changed) < _DISTURBED:
+        if thing.footprint(picture, 0.9).share(middle.changed) < _DISTURBED or middle.only_relit(thing):
             self._enter(State.THERE)
             self._there_at, self._empty_since = t, None
             return
@@ -102,22 +104,26 @@ class DiamondWatch:
             return
         if moved := self._nudged(middle, thing):
             self._lies(moved, t)
-            self._to_learn = Thing((moved.at + thing.at) / 2, thing.radius + math.dist(moved.at, thing.at) / 2)
+            self._to_learn = Thing(
+                (moved.at + thing.at) / 2, thing.radius + math.dist(moved.at, thing.at) / 2
+            )
             return
         self._empty_since = t if self._empty_since is None else self._empty_since
-        beside = Thing(thing.at, middle.card_size).footprint(picture).share(middle.arms) > _COVERED
+        beside = Thing(thing.at, middle.card_size).footprint(picture).share(middle.arms) > _COVERED / 4
         if not beside or t - self._empty_since > _HAND_STAYS:
             self._leaves(thing, t, max(self._there_at, self._empty_since - _GRAB_TAKES))
 
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         near = [other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED]
         new = (other for other in near if other.footprint(middle.picture).count(middle.changed))
-        return next((other for other in new if _alike(other, thing)), None)
+        return next((other for other in new if _alike(other, thing)), None) or middle.slid(thing, _NUDGED)
 
     def _follow_changes(self, middle: Middle) -> None:
         """This finds a diamond that hides in the cloth's pattern too, at its first grab."""
         before, t = self._changes, middle.picture.t
-        self._changes = [thing for thing in middle.changes() if middle.apart(thing, middle.at) < _IN_THE_MIDDLE]
+        self._changes = [
+            thing for thing in middle.changes() if middle.apart(thing, middle.at) < _IN_THE_MIDDLE
+        ]
         known = self.thing
         for thing in self._changes:
             lasted = any(math.dist(thing.at, old.at) < thing.radius for old in before)
@@ -127,15 +133,26 @@ class DiamondWatch:
             held = self.found is not None and self.found.state is State.TAKEN
             if now - was > (-_STANDS_OUT if held else _STANDS_OUT):
                 self._comes(thing, t, held)
-            elif self._reaches.at(thing.at, t - _GRAB_TAKES):
-                self._proven = False
+            elif not self._claim_goes_on(middle, thing) and self._grabbed_for(thing, t):
+                self.proven = False
                 self._leaves(thing, t, t - _GRAB_TAKES)
+
+    def _grabbed_for(self, thing: Thing, t: float) -> bool:
+        """A flip brings more arms than a race does, and leaves small changes behind."""
+        looks = self._reaches.at(thing.at, t - _GRAB_TAKES)
+        return 0 < len(distinct(side for _, sides in looks for side in sides)) <= 2
+
+    def _claim_goes_on(self, middle: Middle, thing: Thing) -> bool:
+        """Then what leaves elsewhere is a card. In the diamond's own place, its return was missed."""
+        if self.found is None or self.found.grab is None:
+            return False
+        elsewhere = middle.apart(thing, self.found.at) > _NUDGED
+        return middle.picture.t - self.found.grab.t < _SHORTEST_CLAIM or (elsewhere and self.proven)
 
     def _comes(self, thing: Thing, t: float, held: bool) -> None:
         known = self.thing
         if not self._lying and (not held or (known and _alike(thing, known))):
             self._lies(thing, t)
-            self._proven = held
 
     def _enter(self, state: State) -> None:
         if self.found and self.found.state is not state:

@@ -59,6 +59,29 @@ class Finger:
         return min(1.0, (self.last - self.since) / DWELL) if self.pointing else 0.0
 
 
+@dataclass(frozen=True)
+class Reach:
+    """An arm pointed at a card, or took it."""
+
+    t: float
+    track: int
+    side: float  # that it came from, as in `rules.hands_up.seats`
+
+
+@dataclass(frozen=True, eq=False)
+class Grab:
+    t: float  # when the first hand was there
+    sides: tuple[float, ...]  # of the arms that reached the diamond; more than one in a race
+
+
+@dataclass(frozen=True, eq=False)
+class Diamond:
+    at: Points  # where it lies or lay
+    radius: float
+    state: State
+    grab: Grab | None = None  # while it is taken
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     size: tuple[int, int] = (1, 1)  # of the picture
@@ -67,3 +90,6 @@ class Table:
     trouble: Trouble | None = None
     stale: bool = True  # no usable frame has come for a while
     drift: Floats = field(default_factory=lambda: np.eye(3))  # how bumps have moved the first frame's points
+    diamond: Diamond | None = None
+    reaches: tuple[Reach, ...] = ()  # of the last while
+    waving: float | None = None  # the side of an arm that moves over the middle, if that was asked for

@@ -19,11 +19,12 @@ _SMALLEST, _LARGEST = 0.15, 0.5  # radii in card sizes; anything larger may be a
 _COMPACT = 0.42  # of the circle around it is filled
 _AROUND = 3.5  # card sizes from the middle, in which the table's own colours are counted
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
+_SAME_PATTERN, _SLID_PATTERN = 0.93, 0.7  # correlations; a thing that slides also turns, on other cloth
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
 # From the logarithms of blue, green and red to cells of brightness and of two hues.
 _LEVELS = 32
 _TO_CELLS = np.array([[3.3, 3.3, 3.3, -26], [16, -16, 0, 16], [0, -16, 16, 16]], np.float32)
-_THIN = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
+_THIN, _WIDE = (cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)) for side in (3, 7))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,11 @@ class Thing:
     radius: float
 
     def footprint(self, picture: Steadied, size: float = 1.0) -> Footprint:
-        matrix = np.array([[self.radius, 0, self.at[0]], [0, self.radius, self.at[1]], [0, 0, 1]])
-        return footprint(picture, Shape(matrix, square=False), size)
+        return footprint(picture, disc(self.at, self.radius), size)
+
+
+def disc(at: Points, radius: float) -> Shape:
+    return Shape(np.array([[radius, 0, at[0]], [0, radius, at[1]], [0, 0, 1]]), square=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +63,38 @@ class Middle:
         """Whatever moves, and every change that is larger than cards can explain."""
         count, labels = cv2.connectedComponents(self._joined)
         areas = np.bincount(labels[(self._joined > self.cards)], minlength=count)
-        large: Mask = (areas > self._card_area).astype(np.uint8)[labels]
+        large: Mask = (areas > self._card_area).astype(np.uint8)[np.asarray(labels, int)]
         return large | self.picture.moving
 
     def changes(self) -> list[Thing]:
         """Where something small has come or gone."""
-        return self._things(self._joined)
+        glints = self.changed & (1 - (self.cards | grown(self.arms, 2)))  # all that shows of a clear thing
+        joined = self._joined | np.asarray(
+            cv2.morphologyEx(grown(glints, 1), cv2.MORPH_CLOSE, _WIDE), np.uint8
+        )
+        solid = self._things(self._joined)
+        faint = (
+            thing for thing in self._things(joined) if all(self.apart(thing, other.at) > 1 for other in solid)
+        )
+        return [thing for thing in (*solid, *faint) if not self.only_relit(thing)]
+
+    def only_relit(self, thing: Thing) -> bool:
+        """Whether its place shows the same pattern as before, under another lamp or in a shadow."""
+        return bool(self._likeness(thing, 0).max() > _SAME_PATTERN)
+
+    def slid(self, thing: Thing, farthest: float) -> Thing | None:
+        """The thing that the backdrop shows here, if it now lies a little to one side."""
+        reach = round(farthest * self.card_size * self.picture.scale)
+        _, best, _, at = cv2.minMaxLoc(self._likeness(thing, reach))
+        moved = Thing(thing.at + (np.array(at) - reach) / self.picture.scale, thing.radius)
+        fresh = self.changed.copy()
+        thing.footprint(self.picture, 1.1).fill(fresh, 0)
+        place = moved.footprint(self.picture)
+        return (
+            moved
+            if best > _SLID_PATTERN and place.share(fresh) > 0.1 and place.share(self.arms) < 0.5
+            else None
+        )
 
     def oddities(self) -> list[Thing]:
         """Small things in colours that the table does not have."""
@@ -90,7 +120,9 @@ class Middle:
     @cached_property
     def _part(self) -> tuple[slice, slice]:
         reach = _AROUND * self.card_size
-        (left, top), (right, bottom) = (np.array([self.at - reach, self.at + reach]) * self.picture.scale).clip(0)
+        (left, top), (right, bottom) = (
+            np.array([self.at - reach, self.at + reach]) * self.picture.scale
+        ).clip(0)
         return np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
 
     @cached_property
@@ -110,6 +142,18 @@ class Middle:
         if odd[self._part].size:
             odd[self._part] = self._usual[_cells(small[self._part])] < _USUAL * self._card_area
         return odd
+
+    def _likeness(self, thing: Thing, reach: int) -> Floats:
+        """Of its place in the backdrop to each place within `reach` small pixels."""
+        side, (x, y) = (
+            2 * round(1.2 * thing.radius * self.picture.scale) + 1,
+            (thing.at + 0.5) * self.picture.scale - 0.5,
+        )
+        before = cv2.getRectSubPix(self.backdrop, (side, side), (x, y))
+        now = cv2.getRectSubPix(self.picture.small, (side + 2 * reach,) * 2, (x, y))
+        if cv2.meanStdDev(before)[1].max() < 1:  # OpenCV finds an even patch like anything
+            return np.zeros((1, 1))
+        return np.asarray(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED))
 
     def _things(self, mask: Mask) -> list[Thing]:
         solid, things = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _THIN), []

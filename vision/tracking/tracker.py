@@ -3,11 +3,12 @@
 import math
 from dataclasses import replace
 
-from models.arrays import Image
+from models.arrays import Image, Points
 from vision.cards.recogniser import Recogniser
 from vision.steady.picture import Steadied
 from vision.steady.steadier import Steadier
 from vision.tracking.cards import Cards
+from vision.tracking.grabs import Grabs
 from vision.tracking.table import Table
 from vision.tracking.watch import Watch
 
@@ -17,7 +18,7 @@ _STALE = 2.5  # seconds without a usable frame; longer than a lens hunts for foc
 class Tracker:
     def __init__(self, recogniser: Recogniser) -> None:
         self._cards = Cards(recogniser)
-        self._steadier = Steadier()
+        self._steadier, self._grabs = Steadier(), Grabs()
         self._watch: Watch | None = None
         self._table = Table()
         self._usable_at = -math.inf
@@ -27,6 +28,16 @@ class Tracker:
         self._cards.use(recogniser)
         self._table = replace(self._table, cards=self._cards.frozen())
         return self._table
+
+    def name_diamond(self, at: Points) -> None:
+        """It shows in the next table."""
+        self._grabs.clicked = at
+
+    def doubt_diamond(self) -> None:
+        self._grabs.diamond.doubt()
+
+    def expect_wave(self, expected: bool) -> None:
+        self._grabs.expect_wave = expected
 
     def wants(self, t: float) -> bool:
         return self._steadier.wants(t)
@@ -38,7 +49,13 @@ class Tracker:
             watch = self._watch_over(picture)
             watch.see(picture)
             table = Table(
-                frame.shape[1::-1], self._cards.frozen(), watch.fingers.resting, drift=self._cards.drift
+                frame.shape[1::-1],
+                self._cards.frozen(),
+                watch.fingers.resting,
+                drift=self._cards.drift,
+                diamond=self._grabs.diamond.found,
+                reaches=self._grabs.card_arms.seen,
+                waving=self._grabs.waving,
             )
             if picture.usable:
                 self._usable_at = t
@@ -49,7 +66,7 @@ class Tracker:
 
     def _watch_over(self, picture: Steadied) -> Watch:
         if self._watch is None or self._watch.frame_shape != picture.exposures[0].raw.shape:
-            self._watch = Watch(self._cards, picture)
+            self._watch = Watch(self._cards, self._grabs, picture)
         if picture.shift is not None:
             self._watch.shift(picture.shift, picture)
         return self._watch

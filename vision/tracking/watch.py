@@ -22,6 +22,7 @@ from vision.tracking.bump import find_bump
 from vision.tracking.cards import SWEPT, Cards
 from vision.tracking.evidence import Evidence
 from vision.tracking.fingers import Fingers
+from vision.tracking.grabs import Grabs
 from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
 
@@ -39,10 +40,10 @@ _SWEEPING = 0.01  # of the picture moves: an arm
 
 
 class Watch:
-    def __init__(self, cards: Cards, picture: Steadied) -> None:
+    def __init__(self, cards: Cards, grabs: Grabs, picture: Steadied) -> None:
         self.frame_shape = picture.frame.shape
         self.fingers = Fingers()
-        self._cards = cards
+        self._cards, self._grabs = cards, grabs
         self._arms, self._bare, self._attention = Arms(picture), BareTable(picture), Attention(picture)
         self._card_size = _CARD_IN_FINDER / finder.first_scale(picture.frame)  # in frame pixels
         self._awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
@@ -52,6 +53,7 @@ class Watch:
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._cards.shift(change, picture)
         self._arms.shift(change, picture)
+        self._grabs.shift(change)
         self._bare.shift(zoom(picture.scale) @ change @ zoom(1 / picture.scale))
         self.fingers, self._awaited, self._surveyed_at = Fingers(), [], -math.inf
 
@@ -62,6 +64,8 @@ class Watch:
             self._search(picture)
         else:
             self._look(picture, survey=calm and self._survey_due(picture.t))
+        if self._arms.compared_at == picture.t:
+            self._grabs.see(picture, self._arms, self._cards.frozen(), self.fingers.resting, self._card_size)
         if picture.usable and picture.t - self._learnt_at > _BETWEEN_LESSONS:
             self._learn(picture)
 
@@ -101,7 +105,7 @@ class Watch:
         if self._attention.waiting and picture.usable and picture.t - self._news_at > _BETWEEN_NEWS:
             self._news_at = picture.t
             news = self._attention.come_to_rest(picture, self._arms.mask)
-        if tracks or cv2.countNonZero(news):
+        if tracks or cv2.countNonZero(news) or self._grabs.wants_look(picture, stirred):
             self._arms.compare(picture, stirred)
             news &= self._arms.changed & (1 - self._cards.cover(picture, [State.THERE]))
         tracks = [track for track in tracks if survey or not self._as_it_was(track)]
@@ -225,7 +229,12 @@ class Watch:
         there, hidden = (self._cards.cover(picture, [state]) for state in (State.THERE, State.HIDDEN))
         unsettled = self._arms.changed & moved_since(picture.t - _SETTLED) & (1 - there)
         arms = grown(self._arms.mask, 3) & grown(moved_since(picture.t - _FURNITURE), 10)
-        free = 1 - (grown(unsettled | picture.moving | self._attention.unseen, 2) | arms | hidden)
+        free = 1 - (
+            grown(unsettled | picture.moving | self._attention.unseen, 2)
+            | arms
+            | hidden
+            | self._grabs.hidden(picture)
+        )
         self._arms.learn(picture, free)
         taken_up = there | grown(self._arms.mask, 3)
         for shape in self._awaited:

@@ -35,7 +35,6 @@ class FamilyGame(RandomGame):
         table = self.table
         table.sitters = all_round(rng, [sitter.drawn for sitter in table.sitters], table.spot, photographs)
         table.diamond_look = DiamondLook.random(rng)
-        self.races = 0
 
     def _round(self, t: float) -> Iterator[float]:
         rng, table = self._rng, self.table
@@ -71,7 +70,7 @@ class FamilyGame(RandomGame):
         there = start + table.travel(table.sitters[seat].home, np.zeros(2))
         first = all(claim.seat != seat for claim in self.claims)
         self.claims.append(
-            TrueClaim(there, seat, verdict, there + rng.uniform(0.8, 2.2) if first else math.inf)
+            TrueClaim(start, seat, verdict, there + rng.uniform(0.8, 2.2) if first else math.inf)
         )
         end = max(self._race(there - 0.02, seat), table.grab(start, seat))
         if rng.random() < 0.2:
@@ -94,7 +93,6 @@ class FamilyGame(RandomGame):
         rng, rivals = self._rng, [seat for seat in range(self.seats) if seat != winner]
         if not rivals or rng.random() > 0.4:
             return there
-        self.races += 1
         late, short = paint.pick(rng, [(0.1, rng.uniform(0.8, 1.6)), (0.12, 0), (-0.15, 0)], [3, 2, 1])
         return self.table.reach_for_diamond(
             there + late * rng.uniform(0.4, 1.5), paint.pick(rng, rivals), short

@@ -60,19 +60,21 @@ class RandomGame:
         self._now = 0.0  # up to when the frames have been drawn
         self._spoil = room_faults.room(rng.spawn(1)[0], faults)
 
-    def frames(self, rate: float, most_rounds: int = 99) -> Iterator[tuple[float, Image]]:
+    def frames(
+        self, rate: float, most_rounds: int = 99, enough_claims: int = 99
+    ) -> Iterator[tuple[float, Image]]:
         number = 0
-        for end in self._script(most_rounds):
+        for end in self._script(most_rounds, enough_claims):
             self._now = end
             while (t := number / rate) <= end + 1 / rate:
                 yield t, self._spoil(t, self.table.frame(t))
                 number += 1
 
-    def _script(self, most_rounds: int) -> Iterator[float]:
+    def _script(self, most_rounds: int, enough_claims: int) -> Iterator[float]:
         """Gives the time up to which frames must be drawn before the players decide what to do next."""
         rng, table, t = self._rng, self.table, 1.0
         lamp_round, bump_round = rng.integers(1, 10, 2)
-        while table.can_flip and self.rounds < most_rounds:
+        while table.can_flip and self.rounds < most_rounds and len(self.claims) < enough_claims:
             yield (t := table.flip(t))
             self.rounds += 1
             for upset, number in ((table.switch_lamp, lamp_round), (table.bump, bump_round)):

@@ -231,7 +231,7 @@ class PlayedTable:
         return self.view.to_table((np.array([x, y]) + 1) * self._half)
 
     def _win_pile(self, seat: int) -> Points:
-        return self.sitters[seat].draw_pile + np.array([0, self._gap])
+        return np.asarray(self.sitters[seat].draw_pile + np.array([0, self._gap]))
 
     def _place(self, card: Card, spot: Points) -> Placed:
         return Placed(card, Laid(self._art.face(card), spot, self._rng.uniform(0, 7)))

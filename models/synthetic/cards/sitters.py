@@ -8,7 +8,7 @@ import numpy as np
 
 from models.arrays import Image, Points
 from models.synthetic import arms, paint, real_arms
-from models.synthetic.cutouts import Photographs
+from models.synthetic.cutouts import HAND, Cutout, Photographs
 from models.synthetic.paint import Rng
 
 Spot: TypeAlias = Callable[[float, float], Points]  # the table position at a place in the picture, -1 to 1
@@ -40,6 +40,12 @@ class Sitter:
             real_arms.lay_over(part, layer)
 
 
+def _usable(hand: Cutout) -> bool:
+    """A finger that points sideways would miss the card that the player means."""
+    below_the_tip = hand.picture[int(hand.tip[1]) + HAND // 6, :, 3]
+    return hand.pose != "point" or int(np.count_nonzero(below_the_tip > 127)) < HAND / 5
+
+
 def at_the_ends(styles: list[arms.ArmStyle], spot: Spot, gap: float) -> list[Sitter]:
     """At the left and right, out of view."""
     rows = {1: [0.0], 2: [-0.45, 0.45], 3: [-0.6, 0.0, 0.6]}
@@ -68,7 +74,9 @@ def all_round(rng: Rng, styles: list[arms.ArmStyle], spot: Spot, photographs: Ph
         if photographs.hands and rng.random() < 0.75:
             person = real_arms.random_person(rng, photographs)
             sitters[-1].photographed = {
-                pose: real_arms.whole_arm(rng, person, paint.pick(rng, photographs.posed(pose)))
+                pose: real_arms.whole_arm(
+                    rng, person, paint.pick(rng, list(filter(_usable, photographs.posed(pose))))
+                )
                 for pose in arms.POSES
             }
     return sitters

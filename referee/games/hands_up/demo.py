@@ -1,4 +1,4 @@
-"""The demo's table and its simulated players. The referee gets only their pixels and key presses."""
+"""The demo's table and its simulated players. The referee gets only their pixels, and where they sit."""
 
 import math
 
@@ -9,13 +9,18 @@ from models.synthetic import paint, tables
 from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
 from models.synthetic.cards.game import choose_claim
-from models.synthetic.cards.played_table import PlayedTable
+from models.synthetic.cards.played_table import Placed, PlayedTable
 from models.synthetic.cards.stage import Laid, View, draw_card, scatter
+from referee.games.hands_up.first_minute import STEPS, Step
 from referee.games.hands_up.view import HandsUpView
 from referee.storage.inputs import Input
+from rules.hands_up.claims import judge
+from vision.hands.reaches import side_of
 
 _VIEW = View(1280, 720, 92, slant=12, distance=16)
 _THINKING = (14.0, 22.0)  # seconds that the others leave the user to find a claim
+_TEACHER = 1  # the seat that shows the lesson
+_TO_READ_A_VERDICT = 3.5  # seconds
 
 
 def _oak(rng: paint.Rng) -> Image:
@@ -35,23 +40,30 @@ def sample_table(seed: int) -> Image:
 
 
 class DemoGame:
-    """The user has the first seat. With `eager`, the others do not wait for the user."""
+    """The user has the first seat. `eager` leaves out the lesson, and the others do not wait for the user."""
 
     players = ("You", "Zoë", "Łukasz", "Sam")
-    power = True
 
     def __init__(self, seed: int, eager: bool = False) -> None:
+        self.power = eager
+        self.step: Step | None = None  # of the lesson, while it is to be shown
         self._rng = np.random.default_rng(seed)
         self._table = PlayedTable(
             self._rng, BuiltinDeck(), len(self.players), self.power, _VIEW, _oak(self._rng)
         )
-        self._eager = eager
-        self._over = False
+        self._eager, self._steps = eager, [] if eager else list(STEPS)
+        self._over, self._hints_due = False, not eager
         self._busy_until = 0.3
         self._claim_at: float | None = None
-        self._keys: list[Input] = []
         self._handled: int | None = None  # the last of the user's verdicts that was acted on
         self._users_turn = False
+        self._flipped_at = 0.0
+
+    @property
+    def seats(self) -> tuple[tuple[int, float], ...]:
+        size = np.array([_VIEW.width, _VIEW.height])
+        shoulders = (_VIEW.to_pixels(sitter.shoulder) - size / 2 for sitter in self._table.sitters)
+        return tuple(enumerate(map(side_of, shoulders)))
 
     def frame(self, t: float) -> Image:
         return self._table.frame(t)
@@ -59,20 +71,40 @@ class DemoGame:
     def over(self, t: float) -> bool:
         return self._over
 
+    def skip_lesson(self) -> None:
+        if self.step:
+            self._busy_until = self._flipped_at
+        self.step, self._steps = None, []
+
     def inputs(self, t: float, view: HandsUpView) -> list[Input]:
-        """Call once a frame. Gives the keys that the simulated players press."""
+        """Call once a frame. The user has no arm at this table, so their claims get their digit."""
         claim = view.claim
-        pressed = [Input(t, key=given.key) for given in self._keys if given.t <= t]
-        self._keys = self._keys[len(pressed) :]
-        if claim and claim.seat is None and not pressed and not self._keys:
+        if claim and claim.grab is None and claim.seat is None:
             self._users_turn = True
+            self.skip_lesson()
             return [Input(t, key="1")]
-        if t >= self._busy_until and not self._over and not (claim and self._users_turn):
-            self._play_on(t, view)
-        return pressed
+        if t < self._busy_until or self._over or (claim and self._users_turn):
+            return []
+        if self.step or self._steps:
+            self._teach(t)
+            return []
+        due, self._hints_due = self._hints_due and view.hints is None, False
+        self._play_on(t, view)
+        return [Input(t, key="tab")] if due else []
+
+    def _teach(self, t: float) -> None:
+        done = self.step
+        if done and done.claimed:
+            cards = [next(p for p in self._table.centre if p.card == card) for card in done.cards]
+            self.step, self._busy_until = None, self._claim(t, _TEACHER, cards, _TO_READ_A_VERDICT) + 1
+        else:
+            self.step = self._steps.pop(0) if self._steps else None
+            self._busy_until = t + (self.step.seconds if self.step else 0)
+            if self.step and self.step.flip:
+                self._flipped_at = self._table.flip(t + 1, self.step.flip) + 0.6
 
     def _play_on(self, t: float, view: HandsUpView) -> None:
-        table, game = self._table, view.game
+        table, game, self.power = self._table, view.game, view.game.power
         if self._users_turn:
             self._users_turn, self._claim_at = False, None
             self._busy_until = self._collect_for_user(t + 1.5, view)
@@ -85,12 +117,17 @@ class DemoGame:
         elif self._claim_at is None:
             self._claim_at = t + (0.3 if self._eager else self._rng.uniform(*_THINKING))
         elif t >= self._claim_at:
-            seat, self._claim_at = paint.pick(self._rng, free), None
-            self._keys = [Input(t + 0.5, key="space"), Input(t + 0.7, key=str(seat + 1))]
-            pointed = table.point(table.grab(t, seat), seat, chosen[:3])
-            self._busy_until = (
-                table.return_diamond(table.take(pointed + 1.2, seat, chosen, won=True), seat) + 0.6
-            )
+            self._claim_at, self._busy_until = None, self._claim(t, paint.pick(self._rng, free), chosen, 1.2)
+
+    def _claim(self, t: float, seat: int, chosen: list[Placed], pause: float) -> float:
+        table, cards = self._table, [placed.card for placed in chosen]
+        verdict = judge(cards, [placed.card for placed in table.centre], self.power)
+        end = table.point(table.grab(t, seat), seat, [p for p in chosen if p.card in verdict.cards]) + pause
+        if verdict.result == "valid":
+            end = table.take(end, seat, chosen, won=True)
+        else:
+            table.fine(end := end + pause, seat)
+        return table.return_diamond(end, seat) + 0.6
 
     def _collect_for_user(self, t: float, view: HandsUpView) -> float:
         """The user's arm takes the cards that the referee awarded."""

@@ -30,6 +30,15 @@ class TableChanged(Event):
 
 
 @dataclass(frozen=True)
+class Grabbed(Event):
+    name = "grab"
+    player: str | None
+
+    def words(self) -> str:
+        return wording.grabs(self.player)
+
+
+@dataclass(frozen=True)
 class Judged(Event):
     """It comes again when the verdict changes, or its player becomes known."""
 
@@ -38,6 +47,7 @@ class Judged(Event):
     player: str | None
     fresh: bool  # the result is news
     portraits: tuple[Image, ...] = ()
+    moment: Image | None = None  # of the grab
 
     def details(self) -> dict[str, Any]:
         entry, claim = self.entry, self.entry.claim
@@ -84,7 +94,8 @@ class Judged(Event):
         return [plus(player, entry.points) if entry.points > 0 else wording.discard(entry, player)]
 
     def keepsake(self) -> tuple[int, bytes] | None:
-        return (self.entry.index, encode_jpeg(np.hstack(self.portraits), 85)) if self.portraits else None
+        pictures = self.portraits if self.moment is None else (self.moment, *self.portraits)
+        return (self.entry.index, encode_jpeg(np.hstack(pictures), 85)) if self.portraits else None
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class HandsUp(Game):
         {None: later("By its card"), False: later("Off: counts"), True: later("On: colours too")},
     )
     solo_note = later("The solo trainer times you against the table.")
-    needs_camera = uses_deck = True
+    needs_camera = uses_deck = takes_seats = True
     demo_seed = 1
 
     def session(self, plan: Plan, deck: Deck | None) -> HandsUpSession:
@@ -44,7 +44,7 @@ class HandsUp(Game):
         from referee.games.hands_up.demo import DemoGame
 
         table = DemoGame(seed)
-        return Plan(NAME, (say("You"), *table.players[1:]), power=table.power, hints=True), table
+        return Plan(NAME, (say("You"), *table.players[1:]), power=table.power, seats=table.seats), table
 
     def demo_in_terminal(self, seed: int) -> bool:
         from referee.games.hands_up.terminal_demo import run_terminal_demo

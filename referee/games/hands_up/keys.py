@@ -26,6 +26,8 @@ FALSE_ALARM = Key(
 LATE_FALSE_ALARM = replace(FALSE_ALARM, brief="", question=later("Call a false alarm?"))
 DROP = Key(("backspace", "ctrl+z"), "Backspace", brief=later("drop a card"))
 MOVE = Key(("return",), "Enter", brief=later("move the verdict"))
+SKIP_WAVE = Key(("space",), SPACE_CAP, brief=later("skip this player"), contested=True)
+STOP_WAVING = Key(("escape",), "Esc", brief=later("skip everyone"))
 CANCEL = Key(("escape",), "Esc", later("Cancel the claim"), later("never mind"))
 ASK = Key(("q",), "Q", later("Anything left? Again shows a card"), later("anything left?"))
 HINTS = Key(("tab",), "Tab", later("Hints on or off"), later("hints"))

@@ -81,7 +81,7 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
         if before is None or before.claim == claim:
             return []
         self.history = self.history.replace(index, claim, joined)
-        if claim == replace(before.claim, seen=claim.seen):  # a digit bears the camera out
+        if claim == replace(before.claim, side=claim.side, seen=claim.seen):  # only the seats learn from it
             return []
         if _only_bonus_differs(before.claim, claim):
             return [BonusSettled(t, index, claim.bonus_taken)]

@@ -16,14 +16,15 @@ from referee.games.hands_up.centre.letters import Letters
 from referee.games.hands_up.centre.memory import Memory
 from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
 from referee.games.hands_up.claims.judging import Judging
-from referee.games.hands_up.claims.naming import LATE
+from referee.games.hands_up.claims.naming import CLOCK, LATE
 from referee.games.hands_up.coach import Coach, claims_among
 from referee.games.hands_up.ending import DrawPiles
 from referee.games.hands_up.events import Answered, Judged, PilesGone, TableChanged
 from referee.games.hands_up.lessons import Lessons
 from referee.games.hands_up.scorebook import NAME, Scorebook
 from referee.games.hands_up.view import HandsUpView
-from referee.play.events import Event
+from referee.games.hands_up.waving import Waving
+from referee.play.events import Event, RoundBegan
 from referee.play.keys import REDO, UNDO, Key
 from referee.play.plan import Plan
 from referee.play.session import Command, Session
@@ -32,7 +33,7 @@ from rules.hands_up.cards import Card
 from rules.hands_up.claims import power_shown
 from rules.hands_up.events import Correct, CountThieves, Flip, Include, SetPower, SetTotal, event_to_json
 from rules.hands_up.game import Entry
-from vision.tracking.table import State
+from vision.tracking.table import Diamond, State
 from vision.tracking.tracker import Tracker
 
 
@@ -54,6 +55,7 @@ class HandsUpSession(Session[HandsUpView]):
         self._readings: list[tuple[Card | None, bool]] = []
         self._still: Image | None = None
         self._piles, self._last_round = DrawPiles(), False
+        self._waving = Waving(len(game.players))
         self._t, self._typed_at = 0.0, -math.inf
 
     def view(self) -> HandsUpView:
@@ -77,7 +79,7 @@ class HandsUpSession(Session[HandsUpView]):
             open_cards=tuple(judging.table),
             letters=dict(self._letters.of),
             claim=claim,
-            claimant=claim.seat if claim else judging.seating.waiting(self._t),
+            claimant=claim.claimant if claim else judging.seating.waiting(self._t),
             movable=None if claim else judging.seating.movable(self._t),
             unclaimed=judging.unclaimed,
             go_back=tuple(judging.takes.go_back),
@@ -88,6 +90,10 @@ class HandsUpSession(Session[HandsUpView]):
             times=coach.times,
             still=self._still,
             last_round=self._last_round,
+            waving=self._waving.seat,
+            wave_progress=self._waving.progress,
+            last_grab=judging.film.latest,
+            grabs=judging.film.by_entry,
         )
 
     def snapshot(self) -> Callable[[], dict[str, Any]]:
@@ -111,7 +117,9 @@ class HandsUpSession(Session[HandsUpView]):
     def see(self, t: float, frame: Image) -> list[Event]:
         if self.finished:
             return []
+        self._tracker.expect_wave(self._waving.seat is not None)
         self._t, judging, table = t, self._judging, self._tracker.see(t, frame)
+        judging.film.add(t, frame, table.diamond)
         if table is self._centre.table and self._announced is not None and not judging.lost_picture:
             return []
         judging.lost_picture = False
@@ -121,6 +129,11 @@ class HandsUpSession(Session[HandsUpView]):
         events = self._judge_unsure_again(t) + judging.watch(t)
         if flip := self._flips.count(t, arrived):
             events += self._next_round(t, flip)
+            self._waving.stop()
+        if _misfits(t, table.diamond, events):
+            self._tracker.doubt_diamond()
+        if sit := self._waving.see(t, table.waving):
+            events += self._book.add(t, sit)
         events += self._watch_draw_piles(t)
         if self._still is None or arrived or not self._table_in_use(t):
             self._still = frame
@@ -142,6 +155,8 @@ class HandsUpSession(Session[HandsUpView]):
 
     def commands(self) -> Mapping[Key, Command]:
         claim, judging = self._judging.claim, self._judging
+        if claim is None and self._waving.seat is not None:
+            return {keys.SKIP_WAVE: _silent(self._waving.skip), keys.STOP_WAVING: _silent(self._waving.stop)}
         if claim is None:
             undecided = judging.unclaimed or judging.seating.waiting(self._t) is not None
             commands = self._at_any_time() | self._between_claims()
@@ -170,7 +185,7 @@ class HandsUpSession(Session[HandsUpView]):
         return {
             keys.NAME: self._type_letter,
             keys.STOP: lambda given: self._judging.stop(given.t),
-            keys.DROP: self._drop_last_card,
+            keys.DROP: _silent(self._judging.drop_last_card),
             keys.CANCEL: self._cancel,
         }
 
@@ -186,12 +201,22 @@ class HandsUpSession(Session[HandsUpView]):
 
     def click(self, t: float, at: tuple[float, float]) -> list[Event]:
         pieces = self._centre.at(Place.CENTRE) + self._judging.takes.waiting
-        piece = piece_at(np.array(at) * self._centre.table.size, pieces)
-        return self._judging.name(t, piece) if piece else []
+        point, diamond = np.array(at) * self._centre.table.size, self._centre.table.diamond
+        on_diamond = diamond and diamond.state.lying and math.dist(point, diamond.at) < diamond.radius
+        if not on_diamond and (piece := piece_at(point, pieces)):
+            return self._judging.name(t, piece)
+        if on_diamond and self._judging.claim is None:
+            return self._judging.grab(t) or []
+        return []
 
     def act(self, t: float, action: dict[str, Any]) -> list[Event]:
         if "entry" in action and (entry := self._book.game.entry(action["entry"])):
             return self._act_on_verdict(t, entry, action)
+        match action:
+            case {"name": "set-diamond", "at": at} if _fractions(at, 2):
+                self._tracker.name_diamond(np.array(at) * self._centre.table.size)
+            case {"name": "wave"}:
+                self._waving.start()
         if _fractions(action.get("at"), 2) and (piece := self.view().card_at(action["at"])):
             return self._act_on_card(t, piece, action)
         return self._act_on_game(t, action)
@@ -261,10 +286,6 @@ class HandsUpSession(Session[HandsUpView]):
     def _type_letter(self, given: Input) -> list[Event]:
         number = self._letters.number(given.key)
         return [] if number is None else self._judging.name(given.t, self._centre.pieces[number])
-
-    def _drop_last_card(self, given: Input) -> list[Event]:
-        self._judging.drop_last_card()
-        return []
 
     def _cancel(self, given: Input) -> list[Event]:
         self._judging.cancel(given.t)
@@ -344,7 +365,12 @@ class HandsUpSession(Session[HandsUpView]):
             if isinstance(event, Judged) and event.fresh and event.entry.won:
                 self._coach.won(self._judging.grabbed_at, event.entry.won)
         self._letters.deal([piece.number for piece in self._judging.table])
-        return self._announce_table(t) + events
+        return self._announce_table(t) + [self._with_moment(event) for event in events]
+
+    def _with_moment(self, event: Event) -> Event:
+        if isinstance(event, Judged) and (film := self._judging.film.by_entry.get(event.entry.index)):
+            return replace(event, moment=film.moment)
+        return event
 
     def _announce_table(self, t: float) -> list[Event]:
         pieces = self._centre.at(Place.CENTRE)
@@ -354,6 +380,22 @@ class HandsUpSession(Session[HandsUpView]):
         self._announced = cards
         self._coach.table_changed(t, self._lying(), self._book.game.power)
         return [TableChanged(t, tuple(piece.reading for piece in pieces), self._centre.table.size)]
+
+
+def _misfits(t: float, diamond: Diamond | None, events: list[Event]) -> bool:
+    """Nobody holds the diamond through a flip, and nobody claims without it."""
+    if diamond and diamond.grab:
+        return t - diamond.grab.t > CLOCK and any(isinstance(event, RoundBegan) for event in events)
+    there = diamond is not None and diamond.state is State.THERE
+    return there and any(isinstance(event, Judged) and event.fresh for event in events)
+
+
+def _silent(change: Callable[[], None]) -> Command:
+    def command(given: Input) -> list[Event]:
+        change()
+        return []
+
+    return command
 
 
 def _fractions(values: object, length: int) -> bool:

@@ -24,7 +24,7 @@ _LONGEST = 120  # seconds of play
 def run_terminal_demo(seed: int) -> None:
     print("There is no screen, so here are a few claims from a simulated table, judged from its pixels.\n")
     demo = DemoGame(seed, eager=True)
-    session = HandsUpSession(Plan(NAME, demo.players, power=demo.power), open_deck(BUILTIN))
+    session = HandsUpSession(Plan(NAME, demo.players, power=demo.power, seats=demo.seats), open_deck(BUILTIN))
     picture = None
     for t in (step / _FPS for step in itertools.count()):
         events = session.see(t, demo.frame(t))

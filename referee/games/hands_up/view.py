@@ -9,11 +9,12 @@ from models.arrays import Box, Image
 from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
 from referee.games.hands_up.claims.naming import OpenClaim
 from referee.games.hands_up.coach import Answer, Missed
+from referee.games.hands_up.film import FilmedGrab
 from referee.play.session import GameView
 from rules.hands_up.events import Claim
 from rules.hands_up.game import Entry, HandsUpGame
 from vision.cards.reading import Doubt
-from vision.tracking.table import Table
+from vision.tracking.table import State, Table
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class HandsUpView(GameView):
     times: tuple[float, ...]
     still: Image | None  # the last frame before hands came over the cards
     last_round: bool  # the draw piles are gone
+    waving: int | None  # the seat that is asked to wave
+    wave_progress: float
+    last_grab: FilmedGrab | None
+    grabs: Mapping[int, FilmedGrab]  # of the latest verdicts, by entry
 
     def at(self, *places: Place) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.place in places]
@@ -51,10 +56,18 @@ class HandsUpView(GameView):
         return piece_at(point, self.at(Place.CENTRE, Place.ASIDE)) or piece_at(point, taken)
 
     @property
+    def diamond_unseen(self) -> bool:
+        return self.table.diamond is None or self.table.diamond.state is State.MISSING
+
+    @property
     def busy(self) -> bool:
         """Whether a claim is being made or cleared up."""
         won_cards_lie = any(piece.won for piece in self.at(Place.CENTRE))
-        return bool(self.claim or self.unclaimed or self.go_back or won_cards_lie)
+        held = self.table.diamond and self.table.diamond.grab
+        return (
+            bool(self.claim or self.unclaimed or self.go_back or won_cards_lie or held)
+            or self.waving is not None
+        )
 
     @property
     def mostly_unknown(self) -> bool:

@@ -17,6 +17,10 @@ def title(entry: Entry) -> str:
     return say("Unsure") if entry.claim.result == "unsure" else say("False alarm!")
 
 
+def grabs(player: str | None) -> str:
+    return say("{player} grabs!", player=player) if player else say("Grabbed!")
+
+
 def points(entry: Entry) -> str:
     return f"{entry.points:+d}".replace("-", "\N{MINUS SIGN}") if entry.points else ""
 

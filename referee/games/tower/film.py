@@ -2,14 +2,12 @@
 
 import math
 from collections import deque
-from typing import TypeAlias
 
 import cv2
 
 from models.arrays import Image
+from referee.play.clips import Clip, FilmFrame
 from vision.pictures import encode_jpeg
-
-FilmFrame: TypeAlias = tuple[float, bytes]  # a time and a JPEG
 
 LONGEST_SIDE = 640
 MOST_FRAMES = 300  # about 10 MB
@@ -19,7 +17,7 @@ BEFORE, AFTER = 1.0, 3.0  # seconds around the last moment when the tower was se
 
 class Film:
     def __init__(self) -> None:
-        self.clip: tuple[FilmFrame, ...] = ()
+        self.clip: Clip = ()
         self._frames: deque[FilmFrame] = deque(maxlen=MOST_FRAMES)
         self._t = -math.inf
         self._glimpse: Image | None = None

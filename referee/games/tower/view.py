@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from models.arrays import Box
 from referee.games.tower.events import Question
-from referee.games.tower.film import FilmFrame
+from referee.play.clips import Clip
 from referee.play.session import GameView
 from rules.tower.game import TowerGame
 
@@ -26,5 +26,5 @@ class TowerView(GameView):
     fit_warning: int | None  # how many storeys fit in the picture, if that is fewer than a whole tower
     tower_box: Box | None  # around the finished storeys
     standing: float  # from 0 to 1: how much of its three seconds a new storey has stood
-    collapse_clip: tuple[FilmFrame, ...]  # the steps are uneven: show each until the next is due
+    collapse_clip: Clip
     tallest: Portrait | None  # that was seen and still counts; of equals, the first

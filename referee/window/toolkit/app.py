@@ -70,7 +70,7 @@ class App:
         speak(language or self.settings.language)
         self.phones: PhoneDesk = PhoneDesk(self, listen)
         self.camera = Camera(
-            source, recordable, remembered=self.settings.source, phone=self.phones.phones.open_camera
+            source, recordable, remembered=self.settings.source, phone=self.phones.link.open_camera
         )
         self.screens: list[Layer] = []
         self.matches: list[Match[Any]] = []  # these run, whichever screen is on top

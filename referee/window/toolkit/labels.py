@@ -68,9 +68,11 @@ def _draw_stem(canvas: Canvas, rect: Rect, outline: Points) -> None:
     way = (end - start) / max(float(np.linalg.norm(end - start)), 1)
     across, tip = np.array([way[1], -way[0]]), end + way * 4
     if np.linalg.norm(end - start) < 2 * rect.h:
-        canvas.polygon([start + across * radius * 0.8, tip, start - across * radius * 0.8], theme.TEXT)
+        canvas.polygon(
+            np.array([start + across * radius * 0.8, tip, start - across * radius * 0.8]), theme.TEXT
+        )
     else:
-        canvas.line([start, tip], theme.TEXT, 2)
+        canvas.line(np.array([start, tip]), theme.TEXT, 2)
 
 
 def _draw(canvas: Canvas, rect: Rect, form: Sequence[Part], colour: Colour) -> None:

@@ -16,6 +16,7 @@ Outline: TypeAlias = tuple[tuple[int, int], ...]
 
 _CELL = 2  # canvas units
 _BESIDE = 10  # canvas units between a label and what it is about, beyond which it needs a line
+_NEAR_A_POINT = 90  # canvas units; a label about a point only shows a direction
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def place_labels(
         for index, (wish, old) in enumerate(zip(wishes, placed, strict=True)):
             if old and old.size == size - 1 and size < len(wish.sizes):
                 floor.take(old, free=True)
-                rect = floor.nearest(wish, size, _BESIDE)
+                rect = floor.nearest(wish, size, _BESIDE if len(wish.about) > 1 else _NEAR_A_POINT)
                 placed[index] = floor.take(Placed(rect, size) if rect else old)
     return tuple(placed)
 
@@ -93,7 +94,7 @@ class _Floor:
         return rect
 
     def _cells(self, outline: Outline) -> np.typing.NDArray[np.int32]:
-        return np.floor((np.array(outline) - self._origin) / _CELL).astype(np.int32)
+        return np.asarray(np.floor((np.array(outline) - self._origin) / _CELL), np.int32)
 
 
 @lru_cache(maxsize=64)

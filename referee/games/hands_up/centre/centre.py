@@ -37,6 +37,7 @@ class _Record:
     lifted_from: TableCard | None = None  # it was taken from there, and now lies outside the centre
     arrived: bool = False  # it has been counted as new in the centre
     presumed: bool = False  # to be a card that was won; it may yet prove to be its twin
+    earlier_tracks: tuple[int, ...] = ()
 
     def apart(self, other: TableCard) -> float:
         return math.dist(self.sighting.shape.centre, other.shape.centre) / other.shape.size
@@ -59,6 +60,11 @@ class Centre:
 
     def of_track(self, track: int) -> Piece | None:
         return self.pieces.get(self._records[track].number) if track in self._records else None
+
+    def tracks_of(self, piece: Piece) -> set[int]:
+        """Where it lies, and where it lay in the centre."""
+        own = (r for r in self._records.values() if r.number == piece.number)
+        return {track for record in own for track in (record.sighting.track, *record.earlier_tracks)}
 
     def memory(self) -> Memory:
         lying = [record for record in self._records.values() if record.sighting.state.lying]
@@ -149,7 +155,15 @@ class Centre:
         origin = old.lifted_from or old.sighting
         lifted = origin if carried_off and origin.state is State.TAKEN else None
         piled = on_pile or (carried_off and won)
-        return _Record(old.number, sighting, piled, lifted, arrived=True, presumed=won and not on_pile)
+        return _Record(
+            old.number,
+            sighting,
+            piled,
+            lifted,
+            arrived=True,
+            presumed=won and not on_pile,
+            earlier_tracks=(*old.earlier_tracks[-1:], old.sighting.track),
+        )
 
     def _swap_twins(self, t: float, record: _Record, game: HandsUpGame) -> None:
         """A player may name one twin and collect the other."""
@@ -236,6 +250,8 @@ class Centre:
             return card.playing
         if included or sighting.seen.guess:
             return True
+        if self.table.diamond and sighting.shape.reach(self.table.diamond.at) < 1:
+            return False
         if not self._named_shapes:  # nothing vouches for it, so it must at least be whole and legible
             return sighting.seen.doubt is Doubt.FOREIGN
         among_cards = self._ground.outside(sighting.shape) < _APART

@@ -1,7 +1,7 @@
 """Decides when a claim has been made, and of which cards.
 
 Clicks and letters outrank a take, and a take outranks a finger. A false alarm needs a claim that someone
-made: space, a click or a digit.
+made: the diamond in a hand, space, a click or a digit.
 """
 
 import math
@@ -10,16 +10,19 @@ from dataclasses import replace
 
 from referee.games.hands_up.centre.centre import Centre
 from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.hands_up.claims.claimants import Claimants
 from referee.games.hands_up.claims.naming import CLOCK, LATE, OpenClaim, Pointing, first_complete
 from referee.games.hands_up.claims.seating import Seating
 from referee.games.hands_up.claims.takes import Take, Takes
 from referee.games.hands_up.claims.verdicts import Verdicts, left_open
-from referee.games.hands_up.events import WronglyTaken
+from referee.games.hands_up.events import Grabbed, WronglyTaken
+from referee.games.hands_up.film import GrabFilm
 from referee.games.hands_up.scorebook import Scorebook
 from referee.play.events import Event
 from rules.hands_up.claims import attempted, is_complete
 from rules.hands_up.events import Claim
 from rules.hands_up.game import Entry
+from vision.tracking.table import Grab
 
 _SAME_CLAIM = 7.0  # seconds between two presses of space that make a question, not a second claim
 _ABANDONED = 20.0  # seconds after which an open claim, or a wrong take that nobody owns up to, is dropped
@@ -35,7 +38,9 @@ class Judging:
         self.takes, self.verdicts, self.seating = Takes(centre), Verdicts(centre, book), Seating(book)
         self.grabbed_at = -math.inf  # of the last verdict
         self._centre, self._book, self._pointing = centre, book, Pointing()
-        self._unkeyed: int | None = None  # the entry of a take whose space may still come
+        self.film, self._claimants = GrabFilm(), Claimants(centre, book)
+        self._unkeyed: int | None = None  # the entry of a claim whose space may still come
+        self._grab: Grab | None = None  # the latest that was seen
 
     @property
     def blind(self) -> bool:
@@ -49,12 +54,20 @@ class Judging:
     def grab(self, t: float) -> list[Event] | None:
         """Space. None if it was the second press, which asks whether anything is left."""
         claim, last = self.claim, self._book.game.log.last
+        if claim and not claim.pressed:
+            self.claim = replace(claim, pressed=True)
+            return []
         if claim and t - claim.opened < _SAME_CLAIM:
             self.claim = claim if claim.named else None
             return [] if claim.named else None
         if self.unclaimed and t - self.unclaimed.t < LATE:
             return self._confirm(t, self.unclaimed)
-        if last and last.index == self._unkeyed and last.claim.seat is None and 0 <= t - last.claim.t < LATE:
+        if (
+            last
+            and last.index == self._unkeyed
+            and (last.claim.seat is None or last.claim.seen)
+            and 0 <= t - last.claim.t < LATE
+        ):
             self._unkeyed = None
         else:
             self._open(t)
@@ -113,23 +126,53 @@ class Judging:
 
     def watch(self, t: float) -> list[Event]:
         """Act on what the camera shows now."""
-        events, pointed = [], self._pointing.see(t, self._centre)
+        pointed = self._pointing.see(t, self._centre)
+        events = self._watch_diamond(t)
         if self.claim:
-            self.claim = self.claim.with_pointed(t, self._nameable(pointed))
+            claim = self.claim.with_pointed(t, self._nameable(pointed, self.claim.grab))
+            named = self._pieces(claim.named) + self.takes.waiting
+            self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
             events += self._judge_named(t, self.claim)
         for piece in self.takes.waiting:
             events += self.verdicts.take_as_bonus(t, piece) or []
         if (take := self.takes.see(t)) and (take.settled or self._proves_claim(take)):
             events += self._judge_take(t, take)
-        if self.claim and t - self.claim.changed > _ABANDONED:
+        if self.claim and self._given_up(t, self.claim):
             self.claim = None
         if self.unclaimed and t - self.unclaimed.t > _ABANDONED:
             self.unclaimed = None
-        return events
+        return events + self._claimants.watch(t)
 
-    def _open(self, t: float) -> OpenClaim:
-        pointed = tuple(self._nameable(self._pointing.run))
-        self.claim, self.unclaimed = OpenClaim(t, self.seating.claimant(t), t, pointed=pointed), None
+    def _watch_diamond(self, t: float) -> list[Event]:
+        diamond, claim = self._centre.table.diamond, self.claim
+        if claim and claim.grab and claim.put_back is None and diamond and diamond.state.lying:
+            self.claim = replace(claim, put_back=t)
+        if diamond is None or diamond.grab is None or diamond.grab is self._grab:
+            return []
+        grab = self._grab = diamond.grab
+        last = self._book.game.log.last
+        if self.blind or (
+            last and grab.t < last.claim.t <= t
+        ):  # the hand hid its place until after the verdict
+            return []
+        if claim is None or claim.grab or not (claim.keyed or claim.seconds_left(t)):
+            claim = self._open(t, grab)
+        self.claim = replace(claim, grab=grab, seen=self._claimants.identify(grab, [], grab.t).seat)
+        self.film.cut(grab)
+        seat = self.claim.claimant
+        return [Grabbed(t, None if seat is None else self._book.game.players[seat])]
+
+    def _given_up(self, t: float, claim: OpenClaim) -> bool:
+        """A diamond that was only lifted is no claim. A card whose finger was missed may yet be clicked."""
+        if claim.put_back is None or claim.pressed or self.takes.waiting:
+            return t - claim.changed > _ABANDONED
+        return not claim.named or t - claim.put_back > CLOCK
+
+    def _open(self, t: float, grab: Grab | None = None) -> OpenClaim:
+        run = [number for number, at in self._pointing.run.items() if grab is None or at > grab.t]
+        pointed = tuple(self._nameable(run, grab))
+        self.claim = OpenClaim(t, self.seating.claimant(t), t, pointed=pointed, pressed=grab is None)
+        self.unclaimed = None
         return self.claim
 
     def _judge_named(self, t: float, claim: OpenClaim) -> list[Event]:
@@ -137,7 +180,8 @@ class Judging:
         keyed = self._pieces(claim.keyed)
         if complete := first_complete(keyed, power):
             return self._rule(t, self._judge(complete))
-        stopped = idle > LATE and not claim.seconds_left(t) and not self.takes.waiting
+        timed_out = idle > LATE and not claim.seconds_left(t)
+        stopped = (timed_out or (claim.put_back is not None and not keyed)) and not self.takes.waiting
         if stopped and attempted([piece.card for piece in keyed]):  # a catch with the power off
             return self._rule(t, self._judge(keyed))
         if not claim.pointed or (keyed and idle < _NEXT_CARD):
@@ -152,11 +196,20 @@ class Judging:
         if complete and (found := self._judge(complete)).result == "valid":
             return found
         attempt = attempted([piece.card for piece in named])
-        # An arm has one tip, so one of two was a cuff or a knuckle, and either card may have been meant.
-        plain = not claim.keyed and self._pointing.ambiguous_at < claim.opened - LATE
-        if attempt and plain and (stopped or (complete and paused)):
+        if attempt and not claim.keyed and (stopped or (complete and paused)) and self._plainly_meant(named):
             return self._judge(named)
         return left_open(self._judge(named)) if complete and stopped else None
+
+    def _plainly_meant(self, named: list[Piece]) -> bool:
+        """An arm has one tip. Of two at once, one was a cuff, a knuckle or somebody else's."""
+        for piece in named:
+            for other in self._pieces(self._pointing.beside.get(piece.number, [])):
+                if (
+                    other in named
+                    or self._judge([other if p is piece else p for p in named]).result == "valid"
+                ):
+                    return False
+        return True
 
     def _claim_of(self, take: Take) -> OpenClaim | None:
         """The open claim, unless it came too long after the take to be about it."""
@@ -217,7 +270,7 @@ class Judging:
         """The cards of a verdict leave. That settles an unsure one, and starts nothing otherwise."""
         old = last.claim
         if old.result == "unsure" and found.result == "valid":
-            return self.verdicts.write(t, replace(found, seat=old.seat, assisted=old.assisted, t=old.t), last)
+            return self.verdicts.write(t, found.made_as(old), last)
         self.takes.deal_with(self._pieces(old.numbers), go_back=old.result != "unsure")
         return []
 
@@ -236,11 +289,19 @@ class Judging:
         events = self.verdicts.settle_bonus(t)
         if events and found.table and not found.overruled:  # the bonus card is on offer again
             found = self._judge(self._pieces(found.numbers))
-        seat = self.claim.seat if self.claim else self.seating.claimant(t)
-        self._unkeyed = None if self.claim else len(self._book.history)
-        left = [piece.left_at for piece in self._pieces(found.numbers) if piece.place is Place.TAKEN]
-        self.grabbed_at = self.claim.opened if self.claim else min(left, default=t)
-        events += self.verdicts.write(t, replace(found, seat=seat, assisted=self.assisted, t=t))
+        claim, pieces = self.claim, self._pieces(found.numbers)
+        seat, grab = (claim.seat, claim.grab) if claim else (self.seating.claimant(t), None)
+        self._unkeyed = None if claim and claim.pressed else len(self._book.history)
+        left = [piece.left_at for piece in pieces if piece.place is Place.TAKEN]
+        self.grabbed_at = claim.opened if claim else min(left, default=t)
+        since = claim.since if claim else self.grabbed_at - LATE
+        by = self._claimants.identify(grab, pieces, since)
+        found = replace(found, side=by.side, assisted=self.assisted, t=t).given_to(seat)
+        if seat is None and by.seat is not None:
+            found = replace(found, seat=by.seat, seen=True)
+        self.film.file(len(self._book.history), grabbed=grab is not None)
+        events += self.verdicts.write(t, found)
+        self._claimants.keep_watching(grab, since)
         self.assisted = False
         self.cancel(t)
         return events
@@ -252,9 +313,10 @@ class Judging:
     def _pieces(self, numbers: Sequence[int]) -> list[Piece]:
         return [self._centre.pieces[number] for number in numbers if number in self._centre.pieces]
 
-    def _nameable(self, numbers: list[int]) -> list[int]:
-        table = {piece.number for piece in self.table} if numbers else set()
-        return [number for number in numbers if number in table]
+    def _nameable(self, numbers: list[int], grab: Grab | None) -> list[int]:
+        """Only the player with the diamond names cards (H6)."""
+        table = {piece.number: piece for piece in self.table} if numbers else {}
+        return [n for n in numbers if n in table and not self._claimants.by_another(grab, table[n])]
 
 
 def _too_many(named: Sequence[Piece]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from referee.games.hands_up.centre.centre import Centre
 from referee.games.hands_up.centre.pieces import Piece
 from rules.hands_up.claims import is_complete
+from vision.tracking.table import Grab
 
 CLOCK = 5.0  # seconds to name the cards; it only advises (H6)
 LATE = 3.0  # seconds by which a key may come after what it is about
@@ -20,13 +21,30 @@ class OpenClaim:
     changed: float  # when a card was last named
     keyed: tuple[int, ...] = ()  # the numbers of the cards that were clicked or typed
     pointed: tuple[int, ...] = ()
+    pressed: bool = True  # a key or a click stands behind it, and not only the camera
+    grab: Grab | None = None
+    put_back: float | None = None  # when the diamond lay there again, so that the claimant had finished
+    seen: int | None = None  # the seat that the camera would choose
+
+    @property
+    def claimant(self) -> int | None:
+        return self.seen if self.seat is None else self.seat
+
+    @property
+    def since(self) -> float:
+        """What was done to cards before this is no part of it."""
+        return self.grab.t if self.grab else self.opened - LATE
 
     @property
     def named(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.keyed + self.pointed))
 
     def with_keyed(self, t: float, number: int) -> "OpenClaim":
-        return self if number in self.keyed else replace(self, keyed=(*self.keyed, number), changed=t)
+        return (
+            self
+            if number in self.keyed
+            else replace(self, keyed=(*self.keyed, number), changed=t, pressed=True)
+        )
 
     def with_pointed(self, t: float, numbers: Sequence[int]) -> "OpenClaim":
         new = tuple(number for number in numbers if number not in self.pointed)
@@ -57,8 +75,10 @@ class Pointing:
     """Remembers the run of pointing that is going on, as space may come in the middle of it."""
 
     def __init__(self) -> None:
-        self.run: list[int] = []  # the cards' numbers, in order
-        self.ambiguous_at = -math.inf  # when a tip named a card while a second one rested on another
+        self.run: dict[int, float] = {}  # the cards' numbers, in order, and when each was pointed at
+        self.beside: dict[
+            int, list[int]
+        ] = {}  # for each card that was named, those under other tips just then
         self._counted: set[tuple[int, float]] = set()  # each rest's track and start
         self._since = self._seen_at = -math.inf
 
@@ -68,15 +88,17 @@ class Pointing:
             finger for finger in centre.table.fingers if finger.pointing and finger.since > self._since
         ]
         if t - self._seen_at > _BETWEEN_CARDS:
-            self.run = []
+            self.run = {}
         self._seen_at = max([self._seen_at, *(finger.last for finger in fingers)])
         rests = [(finger.track, finger.since) for finger in fingers if finger.progress >= 1]
         pieces = (centre.of_track(track) for track, since in rests if (track, since) not in self._counted)
         new = [piece.number for piece in pieces if piece]
-        if new and len(centre.table.fingers) > 1:
-            self.ambiguous_at = t
-        self._counted, self.run = set(rests), list(dict.fromkeys(self.run + new))
+        touched = (
+            [piece.number for f in centre.table.fingers if (piece := centre.of_track(f.track))] if new else []
+        )
+        self.beside |= {number: [other for other in touched if other != number] for number in new}
+        self._counted, self.run = set(rests), self.run | dict.fromkeys(new, t)
         return new
 
     def forget(self, t: float) -> None:
-        self.run, self._since = [], t
+        self.run, self._since = {}, t

@@ -35,9 +35,15 @@ class Verdicts:
         if left := [piece.left_at for piece in named if piece.place is Place.TAKEN]:
             centre = [piece for piece in centre if piece.sighting.born <= max(left)]
         table = {piece.number: piece.card for piece in (*also_taken, *centre, *named)}
-        # A Lights Out that nobody was seen to take may still lie there.
-        lost = [p for p in self._centre.at(Place.LOST) if p.sighting.state is State.MISSING and not p.won]
-        table |= {piece.number: None for piece in lost if piece.card == LIGHTS_OUT and piece not in named}
+        # A Lights Out that left without being won may still lie there, or in a new place where it was missed.
+        left_unwon = (
+            p for p in self._centre.at(Place.LOST, Place.TAKEN) if not p.won and p.number not in table
+        )
+        table |= {
+            p.number: None
+            for p in left_unwon
+            if p.card == LIGHTS_OUT and p.sighting.state is not State.BURIED
+        }
         return self._judged([piece.number for piece in named], table, self._book.game.power)
 
     def write(self, t: float, claim: Claim, instead_of: Entry | None = None) -> list[Event]:

@@ -8,6 +8,7 @@ from pygame import FRect as Rect
 
 from referee.games.hands_up.centre.pieces import Piece
 from referee.games.hands_up.events import BonusSettled, Judged
+from referee.games.hands_up.first_minute import Step
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window import news
 from referee.games.hands_up.window.caller import Caller
@@ -20,10 +21,12 @@ from referee.games.hands_up.window.portraits import (
     draw_portraits,
     portraits_width,
 )
-from referee.games.hands_up.window.reasons import signs_of
+from referee.games.hands_up.window.reasons import Sign, signs_of
 from referee.play.events import Event, Redone, Undone
+from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.layout import News, band
+from referee.words.catalogue import say
 from rules.hands_up.game import Entry
 
 _NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
@@ -39,10 +42,13 @@ class Bulletin:
     slots: int = 0  # for portraits, if more are to come
     hints: Sequence[Sequence[Piece]] = ()
     lit: int = 0
+    lights: bool = False  # whether the cards of the portraits are lit on the table
 
     @property
     def hint(self) -> Sequence[Piece]:
         """The cards to light on the table."""
+        if self.lights:
+            return [portrait.piece for portrait in self.portraits if portrait.piece]
         return self.hints[self.lit] if self.hints else ()
 
     def draw(self, canvas: Canvas, rect: Rect, open_card: Callable[[Piece], None]) -> None:
@@ -83,10 +89,13 @@ class Announcer:
 
     def bulletin(self, view: HandsUpView, t: float) -> Bulletin:
         claim, teach = view.claim, self._controls.teach
-        if teach and t - self._unknown_since > (0 if claim else _UNKNOWN_FOR):
+        claimed = claim or self.current_verdict(view, t)
+        if teach and t - self._unknown_since >= (0 if claimed else _UNKNOWN_FOR):
             return Bulletin(news.unknown_deck_news(teach))
         if claim:
             return Bulletin(news.claim_news(view, claim, t), _portraits(view.numbered(claim.named)), 3)
+        if view.waving is not None:
+            return Bulletin(news.wave_news(view, view.waving, self._controls))
         if view.movable and view.claimant is not None:
             return Bulletin(news.move_news(view, view.movable, view.claimant, self._controls))
         if self._caller.calling(t):
@@ -96,7 +105,7 @@ class Announcer:
     def _between_claims(self, view: HandsUpView, t: float) -> Bulletin:
         answer = view.answer
         if answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
-            return Bulletin(news.answer_news(view, answer), _portraits(answer.shown))
+            return Bulletin(news.answer_news(view, answer), _portraits(answer.shown), lights=True)
         if view.unclaimed:
             cards = view.numbered(view.unclaimed.numbers)
             return Bulletin(news.wrong_take_news(view, view.unclaimed), _portraits(cards))
@@ -105,6 +114,18 @@ class Announcer:
         waiting = replace(news.waiting_news(view, self._controls), clock=self._caller.part_left(t))
         hints = view.hints or ()
         return Bulletin(waiting, hints=hints, lit=lit_hint(len(hints), t))
+
+
+def lesson_bulletin(view: HandsUpView, step: Step) -> Bulletin:
+    lying = {piece.card: piece for piece in view.open_cards}
+    portraits = [
+        replace(Portrait.of(lying[card]), signs=(Sign("count", str(card.count)),) if step.counted else ())
+        for card in step.cards
+        if card in lying
+    ]
+    return Bulletin(
+        News(say(step.headline), say(step.detail), mark="!", colour=theme.SKY), portraits, lights=True
+    )
 
 
 def explained(view: HandsUpView, entry: Entry) -> list[Portrait]:

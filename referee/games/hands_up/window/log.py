@@ -10,6 +10,7 @@ from models.arrays import Image
 from referee.games.hands_up import wording
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.looks import look
+from referee.games.hands_up.window.replay import Replay
 from referee.play.keys import Key
 from referee.play.match import Match
 from referee.window.toolkit import theme
@@ -24,6 +25,10 @@ from rules.hands_up.game import Entry
 
 LOG = Key(("l",), "L", later("Log of claims"))
 _ROWS, _STEP = 5, 112
+
+
+def assign(act: Callable[..., None], entry: int, seat: int) -> None:
+    act("assign", entry=entry, seat=seat)
 
 
 class Log(Popup):
@@ -64,13 +69,17 @@ class Log(Popup):
         claim, game = entry.claim, self._match.view.game
         title, (mark, colour) = wording.title(entry), look(entry)
         canvas.panel(rect, theme.NIGHT, 14)
-        if claim.cards and (picture := self._picture(entry.index, claim.t)) is not None:
-            canvas.picture(picture, Rect(rect.x + 10, rect.y + 8, 264, rect.h - 16), 8, brighten=True)
-        badge(canvas, mark, (rect.x + 314, rect.centery), 26, colour)
+        self._draw_picture(canvas, Rect(rect.x + 8, rect.y + 8, 380, rect.h - 16), entry)
+        badge(canvas, mark, (rect.x + 418, rect.centery), 22, colour)
         who = say("Who?") if claim.seat is None else game.players[claim.seat]
-        x, room = rect.x + 354, 470
+        x, room = rect.x + 450, 376
         canvas.text(
-            f"{title}  {who}  {wording.points(entry)}", (x, rect.y + 26), 28, colour, heavy=True, width=room
+            "  ".join(filter(None, [title, wording.points(entry), who])),
+            (x, rect.y + 26),
+            28,
+            colour,
+            heavy=True,
+            width=room,
         )
         canvas.text(wording.reason(entry), (x, rect.y + 58), 21, width=room)
         note = (
@@ -99,8 +108,21 @@ class Log(Popup):
             changes.append((label, partial(amend, "bonus", taken=not claim.bonus_taken)))
         button_row(canvas, controls.move(0, 47), changes)
 
+    def _draw_picture(self, canvas: Canvas, rect: Rect, entry: Entry) -> None:
+        """The moment of the grab, if it was seen, and the cards."""
+        if (picture := self._picture(entry.index, entry.claim.t)) is None:
+            return
+        shown = canvas.picture(picture, rect, 8, brighten=True)
+        if film := self._match.view.grabs.get(entry.index):
+            replay = Replay(self.app, self._match, film.clip, partial(assign, self._act, entry.index))
+            canvas.clickable(shown, partial(setattr, self.app, "popup", replay), say("Slow motion"))
+            badge(canvas, "play", (shown.x + 16, shown.bottom - 16), 13, theme.GOLD)
+
     def _load_picture(self, index: int, judged_at: float) -> Image | None:
         """`judged_at` keeps the cache right when an undone entry's index is used again."""
-        if portraits := self._match.view.portraits.get(index):
-            return np.hstack(portraits)
-        return self._match.store.picture(index) if self._match.store else None
+        view, store = self._match.view, self._match.store
+        moment = [view.grabs[index].moment] if index in view.grabs else []
+        if pictures := [*moment, *view.portraits.get(index, ())]:
+            return np.hstack(pictures)
+        entry = view.game.entry(index)
+        return store.picture(index) if store and entry and entry.claim.cards else None

@@ -73,6 +73,9 @@ class Marker:
     def add(self, label: Label) -> None:
         self._labels.append(label)
 
+    def keep_clear_of(self, shape: Shape) -> None:
+        self._keep_clear.append(self._rim(shape))
+
     def keep_clear(self, rect: Rect) -> None:
         self._keep_clear.append(np.array([rect.topleft, rect.topright, rect.bottomright, rect.bottomleft]))
 

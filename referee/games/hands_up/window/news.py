@@ -36,13 +36,14 @@ class Controls:
 
 def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
     left, game = claim.seconds_left(t), view.game
-    who = "" if claim.seat is None else f"{_short(game.players[claim.seat])}: "
+    seat = claim.claimant
+    who = "" if seat is None else f"{_short(game.players[seat])}: "
     how = say("Point at them, click them or type their letters")
-    if claim.seat in game.locked_out:
+    if seat in game.locked_out:
         advice = say("Locked out this round: Esc cancels")
     elif not left:
         advice = say("Time is up. Too late? F calls a false alarm")
-    elif claim.seat is None:
+    elif seat is None:
         advice = _who_claimed(view)
     else:
         advice = ""
@@ -166,6 +167,16 @@ def answer_news(view: HandsUpView, answer: Answer) -> News:
     )
 
 
+def wave_news(view: HandsUpView, seat: int, controls: Controls) -> News:
+    buttons = [(say("Skip (Space)"), partial(controls.press, "space"))]
+    detail, title = say("Over the middle of the table, with one arm"), wave_call(_short(view.players[seat]))
+    return News(title, detail, "", "wave", theme.SEATS[seat], min(view.wave_progress, 1), buttons)
+
+
+def wave_call(name: str) -> str:
+    return say("{name}, wave!", name=name)
+
+
 def call_news() -> News:
     return News("Hands up!", say("Flip the next cards"), mark="wave", colour=theme.GOLD)
 
@@ -181,13 +192,21 @@ def waiting_news(view: HandsUpView, controls: Controls) -> News:
         return News(say("Flip the cards"), detail)
     if controls.demo:
         detail = say("Click its cards. Beat the others!")
+    elif view.diamond_unseen:
+        detail = say("Press space: I cannot see the diamond")
     else:
-        detail = say("Grab the diamond and press space")
+        detail = say("Grab the diamond!")
+    return News(say("See a theft?"), detail, _what_to_look_for(view))
+
+
+def _what_to_look_for(view: HandsUpView) -> str:
     if view.hints is not None:
-        return News(say("See a theft?"), detail, say("Valid claims: {number}", number=len(view.hints)))
+        return say("Valid claims: {number}", number=len(view.hints))
+    if view.diamond_unseen:
+        return say("If it lies in the picture, click it")
     if view.game.power:
         rule = say("counts and colours each all the same or all different")
     else:
         rule = say("counts all the same or all different")
     theft = say("Thief + fingerprint + diamond")
-    return News(say("See a theft?"), detail, f"{theft}: {rule}")
+    return f"{theft}: {rule}"

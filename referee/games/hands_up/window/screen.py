@@ -11,17 +11,21 @@ from pygame import FRect as Rect
 from calibration.decks.library import BUILTIN, deck_path
 from referee.games.hands_up import keys
 from referee.games.hands_up.centre.pieces import Piece
+from referee.games.hands_up.demo import DemoGame
+from referee.games.hands_up.first_minute import Step
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.announcer import Announcer, Bulletin
+from referee.games.hands_up.window.announcer import Announcer, Bulletin, lesson_bulletin
 from referee.games.hands_up.window.caller import Caller
 from referee.games.hands_up.window.card_menu import card_menu
-from referee.games.hands_up.window.clock import ClaimClock
-from referee.games.hands_up.window.log import LOG, Log
+from referee.games.hands_up.window.log import LOG, Log, assign
 from referee.games.hands_up.window.news import Controls
+from referee.games.hands_up.window.prompter import Prompter
 from referee.games.hands_up.window.records import draw_missed, draw_times
+from referee.games.hands_up.window.replay import REPLAY, Replay
 from referee.games.hands_up.window.table import draw_table, in_play
 from referee.games.hands_up.window.warning import ViewCheck
 from referee.play.events import Event
+from referee.play.feeds import DemoFeed
 from referee.play.keys import Key
 from referee.play.match import Match
 from referee.storage.inputs import Input
@@ -38,6 +42,7 @@ from referee.words.catalogue import later, say
 
 _TEACH = Key(("t",), "T", later("Teach a deck"))
 _ZOOM = Key(("z",), "Z", later("Whole picture, or zoom to the cards"))
+_SKIP_LESSON = Key(("return",), "Enter", brief=later("skip the lesson"))
 _CORRECT = Key((), later("Right-click"), brief=later("correct a card"), clickable=False)
 
 
@@ -47,11 +52,14 @@ class HandsUpScreen(GameScreen[HandsUpView]):
     def __init__(self, lobby: Lobby, match: Match[HandsUpView]) -> None:
         super().__init__(lobby, match)
         self.viewport, self._zoomed = Lens(), True
-        self._caller, self._clock, self._check = Caller(), ClaimClock(self.app), ViewCheck()
+        self._caller, self._prompter, self._check = Caller(), Prompter(self.app), ViewCheck()
         controls = Controls(
             self.act, self.press, self.end, self.teach if self.feed.camera else None, self.is_demo
         )
         self._announcer = Announcer(controls, self._caller)
+        table = self.feed.table if isinstance(self.feed, DemoFeed) else None
+        self._demo = table if isinstance(table, DemoGame) else None
+        self._step: Step | None = None  # of the demo's lesson
         self._typed_at = -math.inf
         self._settings = self.app.settings
         self._deck_before: object = None  # while a deck is being taught
@@ -64,6 +72,8 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         ]
 
     def bulletin(self) -> Bulletin:
+        if self._step and not self.view.claim:
+            return lesson_bulletin(self.view, self._step)
         return self._announcer.bulletin(self.view, self.feed.now())
 
     def board(self) -> Board:
@@ -88,8 +98,14 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         return standings
 
     def bindings(self) -> Bindings:
-        teach = {_TEACH: self.teach} if self.feed.camera else {}
-        return {LOG: self._open_log, _ZOOM: self._toggle_zoom, **teach, **super().bindings()}
+        own: dict[Key, Action] = {LOG: self._open_log, _ZOOM: self._toggle_zoom}
+        if self._demo and self._step:
+            own[_SKIP_LESSON] = self._demo.skip_lesson
+        if self.view.last_grab:
+            own[REPLAY] = self._replay_last_grab
+        if self.feed.camera:
+            own[_TEACH] = self.teach
+        return own | dict(super().bindings())
 
     def help_keys(self) -> list[Key]:
         shown = super().help_keys()
@@ -103,6 +119,7 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         if not self.is_demo:
             calls = self.app.settings.calls_flips
             label = say('Call "Hands up!" for us: {state}', state=on_or_off(calls))
+            items.append((say("Wave to take seats"), partial(self.act, "wave")))
             items.append((label, partial(self.app.remember, calls_flips=not calls)))
         return [*items, (say("Teach my deck…"), self.teach)] if self.feed.camera else items
 
@@ -141,8 +158,11 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         super().update()
         view, t = self.view, self.feed.now()
         self._announcer.update(view, t)
-        self._clock.update(view.claim, t)
+        self._prompter.update(view, t)
         self._check.update(view, t)
+        if self._demo and self._demo.step is not self._step:
+            self._step = self._demo.step
+            self.app.speak(*((say(self._step.headline), say(self._step.detail)) if self._step else ()))
         if self._caller.update(
             view, t, self.app.settings.calls_flips and not (self.is_demo or self.app.popup)
         ):
@@ -163,14 +183,24 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         super().key(name)
 
     def click(self, at: Point) -> None:
-        if self.viewport.rect.collidepoint(at):
-            self.give(Input(click=self.viewport.to_fractions(at)))
+        if not self.viewport.rect.collidepoint(at):
+            return
+        view, fractions = self.view, self.viewport.to_fractions(at)
+        piece = view.card_at(fractions)
+        if view.diamond_unseen and not view.claim and not (piece and piece.reading.guess):
+            self.act("set-diamond", at=list(fractions))
+        else:
+            self.give(Input(click=fractions))
 
     def right_click(self, at: Point) -> None:
         spot = self.app.canvas.spot_at(at)
         if self.viewport.rect.collidepoint(at):
             if piece := self.view.card_at(self.viewport.to_fractions(at)):
                 self.open_card_menu(piece)
+            else:
+                name = partial(self.act, "set-diamond", at=list(self.viewport.to_fractions(at)))
+                items: Items = [(say("The diamond lies here"), name), (say(_ZOOM.meaning), self._toggle_zoom)]
+                self.app.popup = Menu(self.app, items, at)
         elif spot and not spot.label:
             spot.action()  # a portrait
 
@@ -212,9 +242,9 @@ class HandsUpScreen(GameScreen[HandsUpView]):
             rect = Rect(rect.topleft, (rect.w, rect.h - STRIP))
         image = view.still if view.claim and view.still is not None else self.match.frame
         if image is not None:
-            lens.aim(
-                self.feed.now(), rect, (image.shape[1], image.shape[0]), in_play(view) if self._zoomed else []
-            )
+            shapes = in_play(view) if self._zoomed and view.waving is None else []
+            diamond = [view.table.diamond.at] if view.table.diamond and not view.diamond_unseen else []
+            lens.aim(self.feed.now(), rect, (image.shape[1], image.shape[0]), shapes, diamond)
         canvas.panel(rect, theme.PANEL, 0)
         lens.draw(canvas, image, rect)
         if image is not None:
@@ -266,6 +296,15 @@ class HandsUpScreen(GameScreen[HandsUpView]):
             self.press(str(seat + 1))
         elif entry := self._announcer.current_verdict(self.view, self.feed.now()):
             self.act("assign", entry=entry.index, seat=seat)
+
+    def _replay_last_grab(self) -> None:
+        view = self.view
+        entry = next((index for index, film in view.grabs.items() if film is view.last_grab), None)
+        give_to = (
+            partial(assign, self.act, entry) if entry is not None else self._own_up if view.claim else None
+        )
+        if view.last_grab:
+            self.app.popup = Replay(self.app, self.match, view.last_grab.clip, give_to)
 
     def _toggle_zoom(self) -> None:
         self._zoomed = not self._zoomed

@@ -1,7 +1,9 @@
 """Paints a game on the picture of the table."""
 
+import math
 from collections.abc import Sequence
 
+import numpy as np
 from pygame import FRect as Rect
 
 from referee.games.hands_up.centre.pieces import Piece, Place
@@ -10,9 +12,13 @@ from referee.games.hands_up.window.looks import look, odd_one
 from referee.games.hands_up.window.marks import Marker
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.labels import Label, Part
 from referee.window.toolkit.lens import Lens
 from vision.flatten import CORNERS, Shape
 from vision.tracking.table import State
+from vision.tracking.things import disc
+
+_LETTERS_OF_A_NAME = 12
 
 
 def in_play(view: HandsUpView) -> list[Shape]:
@@ -34,6 +40,8 @@ def draw_table(
         canvas.line(lens.from_pixels(corners), theme.MUTED, 2, closed=True)
     for shape in aside:
         marker.dim(shape)
+    _draw_seats(marker, lens, view)
+    _draw_diamond(marker, view)
     _draw_cards(marker, view, hint)
     for piece in view.go_back:
         (x, y), radius = lens.point(piece.shape.centre), lens.shape(piece.shape).size * 0.38
@@ -45,6 +53,28 @@ def draw_table(
         canvas.panel(lens.rect, theme.GOLD, 0, border=5)
     marker.finish()
     canvas.clip(None)
+
+
+def _draw_seats(marker: Marker, lens: Lens, view: HandsUpView) -> None:
+    """At the edge of the picture, on the side where each player sits."""
+    middle, half = np.array(view.table.size) / 2, np.array(lens.rect.size) / 2 - 8
+    for seat, name in enumerate(view.players):
+        if (side := view.game.seats.side_of(seat)) is not None:
+            step = np.array([math.sin(math.radians(side)), -math.cos(math.radians(side))])
+            way = lens.from_pixels(middle + step) - lens.from_pixels(middle)
+            at = lens.rect.center + way / np.abs(way / half).max()
+            number = Part(str(seat + 1))
+            forms = ((number,), (number, Part(name.split()[0][:_LETTERS_OF_A_NAME])))
+            height = 46 if seat == view.claimant else 34
+            marker.add(Label(at[None], forms, theme.SEATS[seat], height))
+
+
+def _draw_diamond(marker: Marker, view: HandsUpView) -> None:
+    diamond = view.table.diamond
+    if diamond and diamond.state is not State.MISSING:
+        shape = disc(diamond.at, 1.15 * diamond.radius)
+        marker.keep_clear_of(shape)
+        marker.outline(shape, theme.GOLD if diamond.state.lying else theme.MUTED)
 
 
 def _draw_cards(marker: Marker, view: HandsUpView, hint: Sequence[Piece]) -> None:

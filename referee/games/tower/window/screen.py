@@ -9,7 +9,8 @@ from referee.games.tower.events import Collapsed, Question, StoreyStood, in_word
 from referee.games.tower.session import FELL, NO, STANDS, YES
 from referee.games.tower.view import TowerView
 from referee.games.tower.window.drawing import draw_tower
-from referee.games.tower.window.footage import SlowMotion, close_up
+from referee.games.tower.window.footage import close_up
+from referee.play.clips import SlowMotion
 from referee.play.events import Event, Undone
 from referee.play.keys import Key
 from referee.play.match import Match
@@ -24,6 +25,7 @@ from referee.words.catalogue import later, say, say_counted
 from rules.tower.game import TOP_STOREY, Ending
 
 _CALL_STAYS, _TURN_MAY_WAIT = 2.5, 7.0  # seconds
+_SLOWED = 0.4
 _SLOW_MOTION = Key(("s",), "S", later("The last collapse in slow motion"), later("slow motion"))
 _STOP_FILM = Key(("escape",), "Esc")
 _RESULTS = Key(("return",), "Enter")
@@ -215,7 +217,7 @@ class TowerScreen(GameScreen[TowerView]):
 
     def _show_collapse(self) -> None:
         if clip := self.view.collapse_clip:
-            self._replay = SlowMotion(clip, self.feed.now())
+            self._replay = SlowMotion(clip, self.feed.now(), _SLOWED)
 
     def _overrule(self) -> None:
         calls = {

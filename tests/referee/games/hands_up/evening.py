@@ -34,12 +34,20 @@ def names(pieces):
 
 class Evening:
     def __init__(
-        self, cards=(*THEFT, *OTHERS), power=True, players="ABC", power_card=False, deck=None, **options
+        self,
+        cards=(*THEFT, *OTHERS),
+        power=True,
+        players="ABC",
+        power_card=False,
+        deck=None,
+        diamond=None,
+        **options,
     ):
         rng = np.random.default_rng(5)
         top = tables.wood(rng, paint.hsv(25, 0.5, 0.55))
         view = View(800, 450, 62, slant=10, distance=16)
         self.table = PlayedTable(rng, BuiltinDeck(), 3, power_card, view, top, tempo=1.3)
+        self.table.diamond_look = diamond or self.table.diamond_look
         self.session = HandsUpSession(
             Plan("hands-up", tuple(players), power=power, **options), deck or builtin()
         )
@@ -66,6 +74,12 @@ class Evening:
         self.until(self.table.take(self.t, seat, cards, won) + 0.6)
         return cards
 
+    def grab(self, seat=0):
+        self.until(self.table.grab(self.t, seat) + 0.2)
+
+    def put_diamond_back(self, seat=0):
+        self.until(self.table.return_diamond(self.t, seat) + 0.4)
+
     def point(self, names, seat=0):
         self.until(self.table.point(self.t, seat, self.placed(names)))
 
@@ -85,6 +99,11 @@ class Evening:
         self.press("space", seat)
         self.click(names)
 
+    def click_at(self, spot):
+        """A place on the table, in card sizes from its middle."""
+        at = self.table.view.to_pixels(np.array(spot)) / (self.table.view.width, self.table.view.height)
+        self.events += self.session.handle(Input(self.t, click=tuple(at)))
+
     def resume(self):
         saved = json.loads(json.dumps(self.session.snapshot()()))
         self.session = HandsUpSession(Plan("hands-up", tuple(saved["players"]), saved=saved), builtin())
@@ -93,6 +112,10 @@ class Evening:
     @property
     def view(self):
         return self.session.view()
+
+    @property
+    def grabs(self):
+        return [event["player"] for event in self.sent("grab")]
 
     def sent(self, name):
         return [event.to_json() for event in self.events if event.name == name]

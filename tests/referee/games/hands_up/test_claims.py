@@ -129,6 +129,14 @@ def test_cards_that_vanish_or_are_swapped_give_no_verdict(cards, swapped):
     assert evening.verdicts == evening.sent("put-back") == []
 
 
+def test_a_lights_out_that_was_moved_and_not_found_again_fines_nobody():
+    evening = Evening([*THEFT, *OTHERS, "lights-out"])
+    evening.take(["lights-out"], won=False)
+    evening.wait(7)
+    evening.claim("1", WRONG_COLOURS)
+    assert evening.verdicts == [("unsure", "unreadable", "A")]
+
+
 def test_the_lights_out_goes_with_a_theft_and_colour_counts_again():
     evening = Evening([*THEFT, *OTHERS, "lights-out"])
     evening.take(["lights-out", *WRONG_COLOURS])

@@ -167,7 +167,7 @@ def test_undoing_a_correction_brings_back_the_earlier_verdict_with_its_reason(ga
     game.claim(WRONG)
     game.screen.act("correct", at=list(place(WRONG[2])), card="diamond:red:3")
     game.press("backspace", "l")
-    assert "False alarm!  Zoë  \nTwo cards show 2, one shows 1" in game.text
+    assert "False alarm!  Zoë\nTwo cards show 2, one shows 1" in game.text
 
 
 def test_a_lost_camera_is_shown_without_its_password_and_fines_nobody(game):

@@ -1,0 +1,45 @@
+"""What is heard without an event: who has the diamond, the seconds of a claim, and who is to wave."""
+
+import math
+
+from referee.games.hands_up import wording
+from referee.games.hands_up.claims.naming import OpenClaim
+from referee.games.hands_up.view import HandsUpView
+from referee.games.hands_up.window.news import wave_call
+from referee.window.toolkit.app import App
+from referee.words.catalogue import say
+
+_ON_THE_BEAT = 0.45  # seconds; a number that comes later would mislead
+
+
+class Prompter:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._claim: OpenClaim | None = None
+        self._seconds = 0
+        self._claimant: int | None = None  # who was last called out
+        self._waving: int | None = None
+
+    def update(self, view: HandsUpView, t: float) -> None:
+        if view.waving not in (None, self._waving):
+            self._app.speak(wave_call(view.players[view.waving or 0]))
+        if view.claim:
+            self._follow(view, view.claim, math.ceil(view.claim.seconds_left(t)))
+        self._claim, self._waving = view.claim, view.waving
+
+    def _follow(self, view: HandsUpView, claim: OpenClaim, seconds: int) -> None:
+        app, before = self._app, self._claim
+        if before is None or claim.opened != before.opened:
+            self._claimant, self._seconds = None, 0
+            app.sound("grab")
+            app.speech.hush()
+        elif len(claim.named) != len(before.named):
+            app.sound("tick")
+        if claim.claimant not in (None, self._claimant) and len(view.players) > 1:
+            self._claimant = claim.claimant
+            app.speak(wording.grabs(view.players[claim.claimant or 0]))
+        if seconds != self._seconds:
+            self._seconds = seconds
+            app.speak(str(seconds) if seconds else say("Time!"), patience=_ON_THE_BEAT, urgent=False)
+            if not seconds:
+                app.sound("time")

@@ -1,0 +1,83 @@
+"""The diamond, and the side that each arm comes from."""
+
+import numpy as np
+
+from models.arrays import Floats, Mask, Points
+from vision.hands.arms import Arms
+from vision.hands.reaches import Reaches
+from vision.steady.picture import Steadied
+from vision.tracking.diamond import DiamondWatch
+from vision.tracking.reaching import CardArms, waving_arm
+from vision.tracking.table import Finger, State, TableCard
+from vision.tracking.things import Middle
+
+_LEAVES_A_MARK = 4.0  # seconds until the backdrop has forgotten a card that left
+_LAST_CARDS = 40
+
+
+class Grabs:
+    """Unlike a `Watch`, it lasts when the picture changes size."""
+
+    def __init__(self) -> None:
+        self._reaches = Reaches()
+        self.diamond, self.card_arms = DiamondWatch(self._reaches), CardArms(self._reaches)
+        self._laid: dict[int, Points] = {}  # by track
+        self.expect_wave = False
+        self.waving: float | None = None
+        self.clicked: Points | None = None  # on the diamond, since the last look
+
+    def wants_look(self, picture: Steadied, stirred: Mask) -> bool:
+        return self.expect_wave or self.clicked is not None or self.diamond.wants_look(picture, stirred)
+
+    def shift(self, change: Floats) -> None:
+        self.diamond.shift(change)
+        self._reaches.forget()
+
+    def hidden(self, picture: Steadied) -> Mask:
+        """The backdrop must keep the diamond for as long as it is hidden."""
+        mask, found = np.zeros_like(picture.moving), self.diamond.found
+        if found and found.state is State.HIDDEN and self.diamond.thing:
+            self.diamond.thing.footprint(picture, 1.3).fill(mask, 1)
+        return mask
+
+    def see(
+        self,
+        picture: Steadied,
+        arms: Arms,
+        cards: tuple[TableCard, ...],
+        fingers: tuple[Finger, ...],
+        card_size: float,
+    ) -> None:
+        """`arms` must have been compared with this picture."""
+        t, found = picture.t, self.diamond.found
+        self._reaches.note(picture, arms.changed | picture.moving, card_size)
+        self.card_arms.follow(t, cards, fingers)
+        self.waving = (
+            waving_arm(picture, arms.changed, self._reaches, card_size) if self.expect_wave else None
+        )
+        if found and found.grab and self.card_arms.seen and self.card_arms.seen[-1].t > found.grab.t:
+            self.diamond.proven = True
+        at = self._middle(cards)
+        if at is None or not picture.usable:
+            return
+        # The finder may take the diamond for a small card, but cannot name it.
+        real = (c for c in cards if c.seen.guess or c.shape.size > 0.9 * card_size)
+        shapes = [c.shape for c in real if c.state.lying or t - c.since < _LEAVES_A_MARK]
+        middle = Middle(picture, arms.backdrop, arms.changed, shapes, card_size, at)
+        if self.clicked is None:
+            self.diamond.see(middle)
+        else:
+            self.diamond.name(middle, at)
+        self.clicked = None
+        if (lesson := self.diamond.lesson(picture)) is not None:
+            arms.learn(picture, lesson & (1 - middle.arms))
+
+    def _middle(self, cards: tuple[TableCard, ...]) -> Points | None:
+        """Where the diamond is known to lie, or else where most cards were laid."""
+        self._laid |= {c.track: c.shape.centre for c in cards if c.seen.card and c.seen.card.playing}
+        self._laid = dict(list(self._laid.items())[-_LAST_CARDS:])
+        if self.clicked is not None:
+            return self.clicked
+        if self.diamond.found and self.diamond.proven:
+            return self.diamond.found.at
+        return np.median(list(self._laid.values()), axis=0) if len(self._laid) > 1 else None
