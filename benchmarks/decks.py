@@ -9,6 +9,7 @@ from calibration.decks.deck import Deck, learn
 from calibration.decks.make_builtin import examples_in
 from models.synthetic.cards import photos
 from models.synthetic.cards.decks import RandomDeck
+from models.synthetic.cards.illustrated import IllustratedDeck
 from models.synthetic.paint import Rng
 
 _STREAM = 7  # training draws its decks from streams 1 to 3
@@ -32,12 +33,21 @@ def playable(art: RandomDeck) -> bool:
     return True
 
 
-def unseen_deck(seed: int) -> tuple[Rng, RandomDeck, Deck]:
-    """The random numbers to go on with, the deck's art, and the deck as taught from four shots."""
-    rng = np.random.default_rng([_STREAM, seed])
+def illustrated(seed: int) -> bool:
+    return seed % 4 == 0
+
+
+def _symbol_deck(rng: Rng) -> RandomDeck:
     art = RandomDeck(rng)
     while not playable(art):
         art = RandomDeck(rng)
+    return art
+
+
+def unseen_deck(seed: int) -> tuple[Rng, photos.DeckArt, Deck]:
+    """The random numbers to go on with, the deck's art, and the deck as taught from four shots."""
+    rng = np.random.default_rng([_STREAM, seed])
+    art = IllustratedDeck(rng) if illustrated(seed) else _symbol_deck(rng)
     examples = []
     for rows in photos.teaching_layouts(art.colours):
         for _ in range(_RETAKES):  # as guided teaching asks when a card is not found

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from models import networks
@@ -16,6 +17,8 @@ FIRST_LOOK = 512 * 288  # pixels given to the finder while the size of the cards
 LARGEST_ZOOM = 2.9  # times the first look; bounds time and memory
 BEST_SIZE = 42  # pixels across a card, where the finder is at its best
 _GOOD_SIZES = (28, 60)
+_ROOMY = (32, 60)  # the same, leaving room for smaller cards at the far side
+_CLEAR = 0.87  # mean strength of a look that needs no other
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,17 @@ class Marks:
             (shape.moved(self.to_frame), strength)
             for shape, strength in outlines(self.core, self.square, known)
         ]
+
+    @cached_property
+    def rough_size(self) -> float:
+        """Of the card that the typical marked pixel belongs to, without the cost of fitting outlines."""
+        areas = np.sort(
+            cv2.connectedComponentsWithStats((self.core > 0).astype(np.uint8), connectivity=4)[2][1:, 4]
+        )
+        typical = areas[np.searchsorted(areas.cumsum(), areas.sum() / 2)] if len(areas) else 0
+        return float(
+            np.sqrt(typical / (1 if self.square else np.pi / 4)) / networks.CORE * self.to_frame[0, 0]
+        )
 
     @cached_property
     def _all(self) -> list[tuple[Shape, float]]:
@@ -65,13 +79,20 @@ def first_scale(frame: Image) -> float:
 
 def find(frame: Image, square: bool | None = None) -> tuple[Marks, float]:
     """Mark a frame whose cards may be any size. Also gives the scale that suited them."""
-    first = first_scale(frame)
-    marks, scale = mark(frame, first, square), first
-    if len(marks.shapes) > 2 and np.mean(marks.strengths) > 0.87 and _suits(marks, scale):
-        return marks, scale
-    # Large cards fall apart into their symbols, and tiny ones are not seen at all.
-    factors = (0.18, 0.3, 0.55) if len(marks.shapes) > 2 else (0.18, 0.3, 0.55, 2)
-    looks = [(marks, scale), *((mark(frame, first * factor, square), first * factor) for factor in factors)]
+    first, looks = first_scale(frame), []
+    # The cheapest look first. Seen from too near, a card falls apart into its symbols.
+    for factor, sizes in ((0.3, _ROOMY), (0.55, _ROOMY), (1, _GOOD_SIZES)):
+        marks, scale = mark(frame, first * factor, square), first * factor
+        looks.append((marks, scale))
+        if (
+            sizes[0] <= marks.rough_size * scale <= sizes[1]
+            and len(marks.shapes) > 2
+            and np.mean(marks.strengths) > _CLEAR
+        ):
+            return marks, scale
+    # Tiny cards are not seen at all.
+    factors = (0.18,) if len(marks.shapes) > 2 else (0.18, 2)
+    looks += [(mark(frame, first * factor, square), first * factor) for factor in factors]
     marks, scale = max(looks, key=lambda look: _worth(look[0], frame))
     if marks.shapes and not _suits(marks, scale):
         better = min(BEST_SIZE / typical_size(marks), first * LARGEST_ZOOM)

@@ -42,7 +42,7 @@ def outlines(core: Floats, square: bool, except_at: list[Points]) -> list[tuple[
 def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
     """One shape for a blob, or several where the cores of overlapping cards ran together."""
     blob = (logits > 0).astype(np.uint8)
-    whole = _fit(blob, square)
+    whole = fit_outline(blob, square)
     if whole is None:
         return []
     if whole[1] >= _GOOD_FIT:
@@ -58,7 +58,7 @@ def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
         if 1 < owners.max() <= 8:
             masks = [blob & (owners == owner) for owner in range(1, owners.max() + 1)]
             large = [mask for mask in masks if mask.sum() > 0.35 * blob.sum() / len(masks)]
-            parts = [part for mask in large if (part := _fit(mask, square))]
+            parts = [part for mask in large if (part := fit_outline(mask, square))]
             if len(parts) > 1 and np.mean([fit for _, fit in parts]) > max(
                 _GOOD_FIT, *(fit for _, fit in best)
             ):
@@ -66,7 +66,7 @@ def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
     return best
 
 
-def _fit(blob: Mask, square: bool) -> tuple[Shape, float] | None:
+def fit_outline(blob: Mask, square: bool) -> tuple[Shape, float] | None:
     """The quadrilateral or ellipse that a blob is most like, and their overlap (0-1)."""
     contours, _ = cv2.findContours(blob, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     if not contours:

@@ -9,9 +9,8 @@ import numpy as np
 
 from calibration.decks.examples import Example, table_tops, views
 from models.arrays import Floats, Image
-from models.networks import CROP, run_reader
+from models.networks import run_reader
 from rules.errors import InputError
-from vision.cards.paper import one_paper
 from vision.cards.recogniser import Recogniser
 
 MAX_EXAMPLES = 1000
@@ -31,8 +30,8 @@ class Deck:
     @cached_property
     def recogniser(self) -> Recogniser:
         square = 2 * sum(example.square for example in self.examples) > len(self.examples)
-        coloured = [(e.card.colour, e.close_up().card(CROP)) for e in self.examples[:90] if e.card.colour]
-        return Recogniser([e.card for e in self.examples], self.views, square, one_paper(coloured))
+        cards, close_ups = [e.card for e in self.examples], [e.close_up for e in self.examples]
+        return Recogniser(cards, self.views, close_ups, square)
 
     @property
     def colours(self) -> tuple[str, ...]:

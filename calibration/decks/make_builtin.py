@@ -6,18 +6,19 @@ from calibration.decks.deck import Deck, learn
 from calibration.decks.deck_file import write_deck
 from calibration.decks.examples import Example
 from calibration.decks.library import BUILTIN_FILE
+from calibration.teaching.finding import look
 from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck
 from rules.hands_up.cards import Card
-from vision.cards.reading import find_cards
-from vision.flatten import CloseUp
 
 
 def examples_in(photo: photos.Photo) -> list[Example]:
     """The cards of a rendered photo, as far as the finder finds them."""
-    shapes = [shape for shape, _ in find_cards(photo.image)]
-    found = [(card, next((s for s in shapes if s.reach(centre) < 0.5), None)) for card, centre in photo.cards]
-    return [Example.of(card, CloseUp.of(photo.image, shape)) for card, shape in found if shape]
+    cards = look(photo.image)
+    found = [
+        (card, next((c for c in cards if c.shape.reach(centre) < 0.5), None)) for card, centre in photo.cards
+    ]
+    return [Example.of(card, seen.close_up) for card, seen in found if seen]
 
 
 def teach_builtin() -> Deck:

@@ -10,8 +10,9 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from calibration.teaching.finding import Found
 from calibration.teaching.grid import Cell
-from calibration.teaching.shots import SPECIALS, Fault, Found, Problem, Shot, by_colour
+from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, by_colour
 from models.arrays import Floats, Mask
 from models.networks import Features
 

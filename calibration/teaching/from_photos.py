@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.teaching.face_checks import Faces
+from calibration.teaching.finding import look
 from calibration.teaching.shots import STEPS, Fault, Shot
-from calibration.teaching.sorting import look, sort_shot
+from calibration.teaching.sorting import sort_shot
 from rules.errors import InputError
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture

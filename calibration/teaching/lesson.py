@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 from calibration.decks.deck import Deck, learn
 from calibration.decks.examples import Example
+from calibration.teaching.finding import Found
 from calibration.teaching.grid import Cell
-from calibration.teaching.shots import STEPS, Found, Shot
+from calibration.teaching.shots import STEPS, Shot
 
 Place: TypeAlias = tuple[str, Cell]  # a step, and a cell of its layout
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from calibration.decks.examples import Example
 from calibration.teaching.colour_names import propose_names
+from calibration.teaching.finding import Found
 from calibration.teaching.grid import COLUMNS, Cell
 from models.arrays import Floats
 from models.networks import Features
 from rules.hands_up.cards import THEFT_KINDS, Card
-from vision.flatten import CloseUp, Shape
 
 SPECIALS = "specials"
 STEPS = (*THEFT_KINDS, SPECIALS)
@@ -42,15 +42,6 @@ class Fault(StrEnum):
 class Problem:
     fault: Fault
     cells: tuple[Cell, ...] = ()  # the cards to blame, if it is not the whole shot
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    """A card in a teaching picture."""
-
-    shape: Shape
-    features: Features
-    close_up: CloseUp
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,10 @@ import numpy as np
 
 from calibration import advice
 from calibration.teaching.face_checks import Faces
+from calibration.teaching.finding import Found
 from calibration.teaching.grid import COLUMNS, Cell, Placement, placements
-from calibration.teaching.shots import SPECIALS, Fault, Found, Problem, Shot, cells_of, colour_at, rows_of
+from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, cells_of, colour_at, rows_of
 from models.arrays import Image
-from vision.cards.reading import find_cards
-from vision.flatten import CloseUp
 
 MIN_WIDTH = 40  # pixels across a card's shortest extent
 _MOST_CARDS = 30
@@ -20,10 +19,6 @@ _SPECK = 0.45  # of the size of the large cards
 _TURNED = 0.4  # how much better the faces must suit a turned layout than the upright one
 _RIVAL = 0.25  # other cards that suit the layout this nearly as well leave us unsure which are meant
 _COVERED, _ABOVE_USUAL = 2.0, 6.0  # the reader's logit; busy art raises it for every card
-
-
-def look(frame: Image) -> list[Found]:
-    return [Found(shape, features, CloseUp.of(frame, shape)) for shape, features in find_cards(frame)]
 
 
 def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[Shot]) -> Shot:

@@ -6,6 +6,7 @@ from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, face_at
 from referee.words.cards import card_name, colour_name, kind_name
 from referee.words.catalogue import later, listed, say
+from vision.cards.doubts import Doubt
 
 _FAULTS = {
     Fault.TOO_DARK: later("It is too dark. Switch on a lamp."),
@@ -25,6 +26,21 @@ _FAULTS = {
     Fault.WRONG_COUNT: later("Wrong count at {cards}. Each row goes 1-2-3."),
     Fault.TWINS: later("The same card lies at {cards}. Lay Lights Out, a card back and the power card."),
 }
+_REMEDIES = {
+    Doubt.TOO_SMALL: later("Bring the camera closer."),
+    Doubt.GLARE: later("Move the lamp: there is glare."),
+    Doubt.COVERED: later("Lay the cards apart."),
+    Doubt.TOO_DARK: later("Switch on a lamp."),
+    Doubt.BLURRED: later("Let the camera focus."),
+    Doubt.CLOSE_CALL: later("Bring the camera closer."),
+    Doubt.COLOUR: later("Try a whiter, brighter lamp."),
+    Doubt.NO_COLOUR: later("The picture has no colour. Switch off the camera's night mode."),
+    Doubt.FOREIGN: later("If a card stays unsure, go back and show it again."),
+}
+
+
+def remedy(doubt: Doubt) -> str:
+    return say(_REMEDIES[doubt])
 
 
 def step_name(step: str) -> str:

@@ -1,33 +1,23 @@
 """Reads the cards that the finder marked, and decides which readings are sure."""
 
+import math
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
-from models.arrays import Floats, Image
+from models.arrays import Floats, Image, Points
 from models.networks import CROP, Features, run_reader, threshold
 from rules.hands_up.cards import Card
-from vision.cards.paper import balanced
+from vision.cards.check import check
+from vision.cards.compare import Sighting
+from vision.cards.doubts import Doubt as Doubt
 from vision.cards.recogniser import Candidate, Recogniser
 from vision.cards.search import Appraisal, find_closely, search
-from vision.flatten import Shape, flatten
+from vision.flatten import CloseUp, Shape, flatten
 
 LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
-MIN_WIDTH = 18  # pixels across the card's shortest extent
-_SMALL_CARD = 54  # pixels across; smaller cards must be read more firmly
-_SMALL, _DARK = 40, 55  # below these, a doubt is put down to size (pixels) or light (0-255)
-
-
-class Doubt(StrEnum):
-    """Why a card is unsure: each is something that a player can put right."""
-
-    TOO_SMALL = "too-small"
-    GLARE = "glare"
-    COVERED = "covered"
-    TOO_DARK = "too-dark"
-    FOREIGN = "not-of-this-deck"
+_PLAINLY = 6.0  # logit
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +29,8 @@ class SeenCard:
     crop: Image
     features: Floats  # the reader's row
     likeness: float
+    rival: Card | None = None  # the other candidate of a close call
+    spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
 
     @property
     def sure(self) -> bool:
@@ -48,6 +40,21 @@ class SeenCard:
     def card(self) -> Card | None:
         """The card, if it may decide a verdict."""
         return self.guess if self.sure else None
+
+    @property
+    def colour_in_doubt(self) -> bool:
+        """Its kind and count are checked, and only its colour is unsure."""
+        return self.doubt in (Doubt.COLOUR, Doubt.NO_COLOUR)
+
+    @property
+    def checked(self) -> bool:
+        """Its drawing matches a taught picture."""
+        return self.sure or self.colour_in_doubt
+
+    @property
+    def no_card(self) -> float:
+        """A logit. A taught picture is a card, however little it looks like one."""
+        return min(_no_card(self.features), -_PLAINLY) if self.checked else _no_card(self.features)
 
     @property
     def thumbed(self) -> bool:
@@ -73,7 +80,7 @@ def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
 
     def appraise(shapes: list[Shape]) -> list[Appraisal[SeenCard]]:
         read = read_shapes(frame, shapes, recogniser)
-        return [Appraisal(seen, seen.card, _no_card(seen.features), seen.likeness) for seen in read]
+        return [Appraisal(seen, seen.card, seen.no_card, seen.likeness) for seen in read]
 
     found = search(frame, recogniser.square, appraise)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
@@ -101,28 +108,24 @@ def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
 def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> list[SeenCard]:
     crops = [flatten(frame, shape, CROP) for shape in shapes]
     features = run_reader(crops)
-    matches = recogniser.match(features)
-    for i, match in enumerate(matches):
-        if match.margin < threshold("close_call_margin") and match.likeness > threshold(
-            "sure_likeness"
-        ) - threshold("second_opinion_slack"):
-            features.rows[i] = _second_opinion(crops[i], features.rows[i], recogniser)
-            matches[i] = recogniser.match(Features(features.rows[i : i + 1]))[0]
-    return [name_card(*reading) for reading in zip(shapes, crops, features.rows, matches, strict=True)]
+    proposals = zip(shapes, crops, features.rows, recogniser.match(features), strict=True)
+    return [
+        _checked(Sighting(frame, shape, crop), row, name, recogniser) for shape, crop, row, name in proposals
+    ]
+
+
+def rename(seen: SeenCard, close_up: CloseUp, recogniser: Recogniser) -> SeenCard:
+    """As another deck reads the same sight of it."""
+    proposed = recogniser.match(Features(seen.features[None]))[0]
+    sighting = Sighting(close_up.picture, close_up.shape, seen.crop, seen.shape)
+    return _checked(sighting, seen.features, proposed, recogniser)
 
 
 def read_closely(frame: Image, shape: Shape, recogniser: Recogniser, attempt: int) -> SeenCard | None:
     """Find a card's outline anew and read it. None if it is no card."""
     shapes = [found for found, _ in find_closely(frame, shape, attempt)]
-    cards = [seen for seen in read_shapes(frame, shapes, recogniser) if is_card(seen.features)]
+    cards = [seen for seen in read_shapes(frame, shapes, recogniser) if seen.no_card < 0]
     return max(cards, key=lambda seen: seen.likeness, default=None)
-
-
-def _second_opinion(crop: Image, first: Floats, recogniser: Recogniser) -> Floats:
-    """The mean of the first reading and of a mirrored one and a shifted one, with the lamp's tint removed."""
-    neutral = balanced(crop) if recogniser.one_paper else crop
-    others = run_reader([neutral[::-1], np.roll(neutral, 1, axis=(0, 1))]).rows
-    return np.asarray(np.vstack([first, others]).mean(axis=0))
 
 
 def is_card(features: Floats, clearly: bool = False) -> bool:
@@ -133,30 +136,17 @@ def _no_card(features: Floats) -> float:
     return float(Features(features[None]).faults[0, 0])
 
 
-def name_card(shape: Shape, crop: Image, features: Floats, match: Candidate) -> SeenCard:
-    no_card, covered, glare = match.faults
-    least = threshold("sure_likeness") - (
-        threshold("clear_winner_slack") if match.margin > 2 * threshold("close_call_margin") else 0
+def _checked(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Recogniser) -> SeenCard:
+    found = check(seen, features, proposed, recogniser)
+    confidence = 1 / (1 + math.exp(-found.margin)) if found.doubt is None else max(proposed.likeness, 0) / 2
+    return SeenCard(
+        seen.original,
+        found.guess,
+        confidence,
+        found.doubt,
+        seen.crop,
+        features,
+        proposed.likeness,
+        found.rival,
+        found.spot,
     )
-    alike = match.likeness >= least and match.colour_likeness >= threshold("sure_colour_likeness")
-    width = shape.sides[1]
-    # Small symbols blur into each other, and then a reading can be both firm and wrong.
-    smallness = float(np.clip((_SMALL_CARD - shape.size) / 12, 0, 1))
-    firm = (
-        match.margin >= threshold("sure_margin") + threshold("small_card_margin") * smallness
-        and match.likeness >= least + threshold("small_card_likeness") * smallness
-    )
-    doubt = None
-    if max(no_card, covered, glare) > 0 or not alike or not firm or width < MIN_WIDTH:
-        if glare > max(covered, threshold("glare_suspected")):
-            doubt = Doubt.GLARE
-        elif covered > threshold("cover_suspected"):
-            doubt = Doubt.COVERED
-        elif width < _SMALL * (2 if alike else 1):
-            doubt = Doubt.TOO_SMALL
-        elif np.percentile(crop.max(axis=2), 90) < _DARK or alike:
-            doubt = Doubt.TOO_DARK
-        else:
-            doubt = Doubt.FOREIGN
-    confidence = float(1 / (1 + np.exp(-match.margin))) / (2 if doubt else 1)
-    return SeenCard(shape, match.card if alike else None, confidence, doubt, crop, features, match.likeness)

@@ -1,9 +1,9 @@
-"""Names cards from the reader's features, with linear discriminants fitted on a deck's taught views.
+"""Proposes a name for a card, with linear discriminants fitted on the features of a deck's taught views.
 
-Kind, count and colour are each read on their own, so a combination that was never shown still reads.
+Kind, count and colour are each read on their own, so a combination that was never shown can be proposed.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -12,6 +12,9 @@ import numpy as np
 from models.arrays import Floats
 from models.networks import Features, threshold
 from rules.hands_up.cards import COLOURED_KINDS, COUNTS, PLAYING_KINDS, THEFT_KINDS, Card
+from vision.cards.colouring import Colouring
+from vision.cards.faces import Faces
+from vision.flatten import CloseUp
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -26,10 +29,15 @@ class Candidate:
     """The best name for a crop, and the grounds for trusting it."""
 
     card: Card
-    margin: float  # nats by which the weakest of its attributes beats the next best value
+    drawing_margin: float  # nats by which the weaker of kind and count beats the next best value
     likeness: float  # cosine to the nearest taught drawing of that name
-    colour_likeness: float
     faults: Floats  # logits for "no card", "covered" and "glare"
+    colouring: Colouring | None
+
+    @property
+    def alike(self) -> bool:
+        """Whether the name is worth offering as a guess."""
+        return self.likeness >= threshold("guess_likeness")
 
 
 class _Discriminant(Generic[Name]):
@@ -89,9 +97,15 @@ def _colour_discriminant(taught: list[tuple[Card, Features]]) -> _Discriminant[s
 
 
 class Recogniser:
-    def __init__(self, cards: Sequence[Card], views: Sequence[Floats], square: bool, one_paper: bool) -> None:
+    def __init__(
+        self,
+        cards: Sequence[Card],
+        views: Sequence[Floats],
+        close_ups: Sequence[Callable[[], CloseUp]],
+        square: bool,
+    ) -> None:
         """`views` holds, for each taught card, the features of many views of it."""
-        self.square, self.one_paper = square, one_paper
+        self.square = square
         self.knows_every_kind = {card.kind for card in cards}.issuperset(PLAYING_KINDS)
         taught = list(zip(cards, map(_legible, views), strict=True))
         self._kinds = _Discriminant([card.kind for card in cards], [_for_kind(seen) for _, seen in taught])
@@ -108,41 +122,43 @@ class Recogniser:
         self._faults = np.stack([np.median(Features(rows).faults.astype(float), axis=0) for rows in views])
         self._typical = Features(np.stack([seen.rows.mean(axis=0) for _, seen in taught]))
         self._names = np.array([[card.kind, str(card.count), str(card.colour)] for card in cards])
+        self._kind, self._face, self._colour = (
+            _unit(part) for part in (self._typical.kind, self._typical.face, self._typical.colour)
+        )
+        self.faces = Faces(cards, close_ups, self._typical.rows, square)
 
-    def _colour(self, kind: str, hues: Floats) -> tuple[str | None, float]:
-        if self._colours is None or kind not in COLOURED_KINDS:
-            return None, _NO_RIVAL
-        scores = self._colours.scores(hues) + (self._colours_of.get(kind) or self._colours).scores(hues)
-        return self._colours.winner(scores[0] / 2)
+    def colours(self, kinds: Sequence[str], seen: Features) -> list[Colouring | None]:
+        """The reader's opinion of each row's colour, if it is of that kind and the kind has one."""
+        if self._colours is None:
+            return [None] * len(seen)
+        hues, near = _for_colour(seen), _unit(seen.colour) @ self._colour.T
+        general = self._colours.scores(hues)
+        own = {
+            kind: model.scores(hues) for kind, model in self._colours_of.items() if model and kind in kinds
+        }
+        found: list[Colouring | None] = []
+        for row, kind in enumerate(kinds):
+            colour, margin = self._colours.winner((general[row] + own.get(kind, general)[row]) / 2)
+            known = near[row, self._names[:, 2] == colour].max() >= threshold("sure_colour_likeness")
+            found.append(Colouring(colour, margin, None, bool(known)) if kind in COLOURED_KINDS else None)
+        return found
 
     def match(self, seen: Features) -> list[Candidate]:
         nothing = [(None, _NO_RIVAL)] * len(seen)
         kinds = self._kinds.best(_for_kind(seen))
         counts = self._counts.best(_for_count(seen)) if self._counts else nothing
-        hues = _for_colour(seen)
-        near_kind, near_face, near_colour = (
-            _unit(getattr(seen, part)) @ _unit(getattr(self._typical, part)).T
-            for part in ("kind", "face", "colour")
-        )
-        matches = []
+        near_kind, near_face = _unit(seen.kind) @ self._kind.T, _unit(seen.face) @ self._face.T
+        colourings, matches = self.colours([kind for kind, _ in kinds], seen), []
         for row, (kind, margin) in enumerate(kinds):
             count, count_margin = counts[row] if kind in THEFT_KINDS else nothing[row]
-            colour, colour_margin = self._colour(kind, hues[row : row + 1])
-            same_kind, same_count, same_colour = (self._names == [kind, str(count), str(colour)]).T
+            colouring = colourings[row]
+            card = Card(kind, colouring.colour if colouring else None, count)
+            same_kind, same_count = (self._names[:, :2] == [kind, str(count)]).T
             likeness = near_kind[row, same_kind].max()
             if (same_kind & same_count).any():
                 likeness = (likeness + near_face[row, same_kind & same_count].max()) / 2
-            if (
-                count
-                and seen.count[row].argmax() >= 3 > self._typical.count[same_count].mean(axis=0).argmax()
-            ):
-                likeness = 0  # four or five symbols, where the deck shows fewer
-            colour_likeness = near_colour[row, same_colour].max() if colour else 1.0
             # Some art looks a little like a thumb or a reflection even when nothing is wrong.
             usual = np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4)
             faults = seen.faults[row] - (usual if likeness > threshold("familiar_likeness") else 0)
-            least = min(margin, count_margin, colour_margin)
-            matches.append(
-                Candidate(Card(kind, colour, count), least, float(likeness), float(colour_likeness), faults)
-            )
+            matches.append(Candidate(card, min(margin, count_margin), float(likeness), faults, colouring))
         return matches

@@ -15,8 +15,7 @@ from vision.flatten import MARGIN, Shape, flatten, from_crop
 T = TypeVar("T")
 
 _MOST_SHAPES = 300  # in one look
-_WEAKEST, _CLEAR = 0.45, 0.9  # strengths
-_FAMILIAR = 0.9  # likeness
+_WEAKEST, _SETTLED, _CLEAR = 0.45, 0.85, 0.9  # strengths
 _SECOND_LOOKS = (0.72, 1.35)
 _MOST_REFITS = 12  # bounds the time
 _CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
@@ -68,11 +67,14 @@ def search(
     def examine(
         marks: finder.Marks, settled: list[_Candidate[T]], quick: bool = False
     ) -> list[_Candidate[T]]:
-        ranked = sorted(zip(marks.strengths, marks.shapes, strict=True), key=lambda pair: -pair[0])[
-            :_MOST_SHAPES
-        ]
+        found = (
+            marks.cards([c.shape.centre for c in settled])
+            if settled
+            else zip(marks.shapes, marks.strengths, strict=True)
+        )
+        ranked = sorted(found, key=lambda pair: -pair[1])[:_MOST_SHAPES]
         new = [
-            (v, s) for v, s in ranked if v > _WEAKEST and not any(_same_place(s, c.shape) for c in settled)
+            (v, s) for s, v in ranked if v > _WEAKEST and not any(_same_place(s, c.shape) for c in settled)
         ]
         shapes = [
             shape if quick and strength > _CLEAR else snap(frame, shape, strength) for strength, shape in new
@@ -82,16 +84,14 @@ def search(
     marks, scale = finder.find(frame, square)
     square = marks.shapes[0].square if marks.shapes else square
     pool = examine(marks, [], quick=not exact)
-    settled = [
-        c for c in pool if c.named and c.strength > 0.85 and (exact or c.appraisal.likeness > _FAMILIAR)
-    ]
+    settled = [c for c in pool if c.named and c.strength > _SETTLED]
     if len(settled) < len(pool):
         pool += [] if exact else examine(marks, settled)
         for factor in _SECOND_LOOKS:
             zoom = min(scale * factor, finder.first_scale(frame) * finder.LARGEST_ZOOM)
             pool += examine(finder.mark(frame, zoom, square), settled)
-        # A vague outline can cut a symbol off or stretch it, and still read well.
-        vague = [candidate for candidate in _choose(pool) if candidate.strength <= _CLEAR]
+        # The doubt may lie in the outline.
+        vague = [c for c in _choose(pool) if not c.named]
         anew = [found for c in vague[:_MOST_REFITS] for found in find_closely(frame, c.shape, 0)]
         appraisals = appraise([shape for shape, _ in anew])
         pool += [_Candidate(*found, appraisal) for found, appraisal in zip(anew, appraisals, strict=True)]

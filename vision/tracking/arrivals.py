@@ -60,9 +60,8 @@ class Arrivals:
         sure = [track.shape for track in self._tracks if track.seen.sure]
         if self.foreign_to_game(seen):
             return False
-        return is_card(seen.features, clearly=seen.guess is None) and usual_size(
-            seen.shape, sure, seen.guess is not None
-        )
+        card = seen.checked or is_card(seen.features, clearly=seen.guess is None)
+        return card and usual_size(seen.shape, sure, seen.guess is not None)
 
     def foreign_to_game(self, seen: SeenCard) -> bool:
         """Among known cards an alien thing is no card. Otherwise it may be a face that was never taught."""

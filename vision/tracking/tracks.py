@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import Features, threshold
-from vision.cards.reading import Doubt, SeenCard, name_card
+from vision.cards.reading import Doubt, SeenCard, rename
 from vision.cards.recogniser import Recogniser
 from vision.flatten import MARGIN, CloseUp, Shape, flatten
 from vision.footprint import Footprint
@@ -133,8 +133,7 @@ class Track:
 
     def rename(self, recogniser: Recogniser) -> None:
         old = self.seen
-        match = recogniser.match(Features(old.features[None]))[0]
-        self.seen = name_card(old.shape, old.crop, old.features, match)
+        self.seen = rename(old, self._close_up, recogniser)
         if self.seen.card != old.card:
             self._agreed, self.readings = int(self.seen.sure), 0
 

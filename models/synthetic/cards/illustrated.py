@@ -6,13 +6,33 @@ import numpy as np
 from models.arrays import Image
 from models.synthetic import paint
 from models.synthetic.cards import glyphs
-from models.synthetic.cards.decks import Face, RandomDeck
+from models.synthetic.cards.decks import COLOUR_NAMES, Face, RandomDeck, all_faces
 from models.synthetic.paint import Colour, Rng
+from rules.hands_up.cards import Card
 
 
-def illustrated_faces(rng: Rng, deck: RandomDeck, number: int) -> list[Face]:
+class IllustratedDeck:
+    """Every face has a picture of its own, and shows its colour only in two dots."""
+
+    colours = COLOUR_NAMES
+
+    def __init__(self, rng: Rng) -> None:
+        cut, cards = RandomDeck(rng), [*all_faces(self.colours), Card("power-off")]
+        style = paint.pick(rng, ["figure", "framed", "full"])
+        self._faces = dict(zip(cards, illustrated_faces(rng, cut, len(cards), style), strict=True))
+        for card, face in self._faces.items():
+            size = face.picture.shape[1::-1]
+            for side in (1, -1) if card.colour else ():
+                dot = (paint.ring(20) * [0.13, 0.13 / cut.aspect] + [0, side * 0.68] + 1) * size / 2
+                paint.fill(face.picture, dot, cut.palette[self.colours.index(str(card.colour))])
+
+    def face(self, card: Card) -> Face:
+        return self._faces[card]
+
+
+def illustrated_faces(rng: Rng, deck: RandomDeck, number: int, style: str | None = None) -> list[Face]:
     """Faces in one style, cut like those of `deck`."""
-    style = paint.pick(rng, ["pips", "figure", "framed", "full"], [3, 2, 3, 2])
+    style = style or paint.pick(rng, ["pips", "figure", "framed", "full"], [3, 2, 3, 2])
     height, width = round(128 * deck.aspect), 128
     rim = paint.pick(rng, [deck.white, deck.dark, paint.any_colour(rng), None], [3, 2, 1, 2])
     rim_width = rng.uniform(0.04, 0.13)

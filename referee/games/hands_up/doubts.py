@@ -8,6 +8,10 @@ _CAUSES = {
     Doubt.GLARE: later("glare"),
     Doubt.COVERED: later("covered"),
     Doubt.TOO_DARK: later("too dark"),
+    Doubt.BLURRED: later("blurred"),
+    Doubt.CLOSE_CALL: later("one of two"),
+    Doubt.COLOUR: later("which colour"),
+    Doubt.NO_COLOUR: later("no colour"),
     Doubt.FOREIGN: later("unknown"),
 }
 _CURES = {
@@ -15,6 +19,10 @@ _CURES = {
     Doubt.GLARE: later("move it out of the light"),
     Doubt.COVERED: later("uncover it"),
     Doubt.TOO_DARK: later("switch on a lamp"),
+    Doubt.BLURRED: later("let the camera focus"),
+    Doubt.CLOSE_CALL: later("right-click to choose"),
+    Doubt.COLOUR: later("right-click to choose"),
+    Doubt.NO_COLOUR: later("switch off the camera's night mode"),
     Doubt.FOREIGN: later("right-click to name it"),
 }
 

@@ -8,8 +8,9 @@ from pygame import FRect as Rect
 
 from calibration.decks import library
 from calibration.teaching.colour_names import check_names
+from calibration.teaching.finding import Found
 from calibration.teaching.lesson import Learning, Lesson, Place
-from calibration.teaching.shots import SPECIALS, Found, examples_from, face_at, propose_colours
+from calibration.teaching.shots import SPECIALS, examples_from, face_at, propose_colours
 from models.arrays import Image
 from referee.play.keys import Key
 from referee.window.screens.stage import heading

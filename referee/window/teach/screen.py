@@ -2,9 +2,10 @@
 
 from pygame import FRect as Rect
 
+from calibration.teaching.finding import Found, look
 from calibration.teaching.lesson import Lesson
-from calibration.teaching.shots import SPECIALS, STEPS, Fault, Found, Shot, propose_colours
-from calibration.teaching.sorting import look, sort_shot
+from calibration.teaching.shots import SPECIALS, STEPS, Fault, Shot, propose_colours
+from calibration.teaching.sorting import sort_shot
 from calibration.teaching.stillness import SETTLED, Stillness, still_shows
 from models.arrays import Image
 from referee.play.keys import SPACE_CAP, Key

@@ -16,15 +16,8 @@ from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import button, columns
 from referee.words.cards import card_name
 from referee.words.catalogue import later, say
-from vision.cards.reading import Doubt, SeenCard, read_table
-
-_REMEDIES = {
-    Doubt.TOO_SMALL: later("Bring the camera closer."),
-    Doubt.GLARE: later("Move the lamp: there is glare."),
-    Doubt.COVERED: later("Lay the cards apart."),
-    Doubt.TOO_DARK: later("Switch on a lamp."),
-    Doubt.FOREIGN: later("If a card stays unsure, go back and redo its picture."),
-}
+from referee.words.teaching import remedy
+from vision.cards.reading import SeenCard, read_table
 
 
 class TrialScreen(Screen):
@@ -79,7 +72,7 @@ class TrialScreen(Screen):
         if not total:
             message(canvas, strip, say("Lay some cards."), "plus", theme.SKY)
         elif doubts:
-            message(canvas, strip, f"{tally} {say(_REMEDIES[doubts.most_common()[0][0]])}", "?", theme.UNSURE)
+            message(canvas, strip, f"{tally} {remedy(doubts.most_common()[0][0])}", "?", theme.UNSURE)
         else:
             check = say("Check the names on the right.")
             message(canvas, strip, f"{tally} {check}", "tick", theme.GOOD)

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from calibration.teaching.face_checks import Faces
+from calibration.teaching.finding import look
 from calibration.teaching.shots import STEPS, Fault, Problem, examples_from, propose_colours
-from calibration.teaching.sorting import look, sort_shot
+from calibration.teaching.sorting import sort_shot
 from calibration.teaching.stillness import still_shows
 from models.networks import Features
 from models.synthetic.cards import photos

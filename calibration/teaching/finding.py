@@ -1,0 +1,93 @@
+"""The cards in a teaching picture, each cut out along its own edge.
+
+The finder's outline is good enough to read by, but bold art pulls it askew, and a taught picture that
+lacks a corner would fail every later sight of that card.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image, Mask
+from models.networks import CROP, Features, run_reader
+from vision.cards.compare import Drawing, Sighting
+from vision.cards.reading import find_cards, is_card
+from vision.flatten import MARGIN, CloseUp, Shape, flatten, from_crop
+from vision.outlines import fit_outline
+
+_SIDE = 160  # pixels across the picture in which a card's edge is traced
+_NEAR, _FAR = (
+    1.7,
+    3.2,
+)  # half card widths that it spans each way; far if the finder may have marked one symbol
+_STEPS = (0.5, 0.3, 0.18, 0.1, 0.055)  # of the logarithm across an edge; the boldest is tried first
+_CLEAN_CUT = 0.955  # overlap between what the table leaves free and a perfect card
+_KEPT = 0.6  # of the finder's outline must lie within the new one
+_ENOUGH_WITNESSES = 3  # cards that agree on their size
+_GROWTH = 1.25  # in size, at most, where they do
+_SPECK = np.ones((7, 7), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A card in a teaching picture."""
+
+    shape: Shape
+    features: Features
+    close_up: CloseUp
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return Drawing(Sighting.of(self.close_up))
+
+
+def look(frame: Image) -> list[Found]:
+    marked = find_cards(frame)
+    found = []
+    for shape, features in marked:
+        others = [other for other, _ in marked if other is not shape]
+        if whole := _whole(frame, shape, others):
+            anew = run_reader([flatten(frame, whole, CROP)])
+            shape, features = (
+                (whole, anew)
+                if is_card(anew.rows[0]) or whole.size < _GROWTH * shape.size
+                else (shape, features)
+            )
+        found.append(Found(shape, features, CloseUp.of(frame, shape)))
+    return found
+
+
+def _whole(frame: Image, shape: Shape, others: list[Shape]) -> Shape | None:
+    """None where the table does not set the card off, or another card touches it."""
+    lone = len(others) + 1 < _ENOUGH_WITNESSES
+    for span in (_NEAR, _FAR) if lone else (_NEAR,):
+        around = shape.adjusted(np.diag([span / MARGIN, span / MARGIN, 1]))
+        steps = _steps(flatten(frame, around, _SIDE))
+        for blob in filter(np.any, (_left_dry(steps > step) for step in _STEPS)):
+            fits = [
+                fit_outline(blob, square) for square in ((True, False) if span == _FAR else (shape.square,))
+            ]
+            traced, overlap = max(filter(None, fits), key=lambda fit: fit[1], default=(shape, 0.0))
+            traced = traced.moved(around.matrix @ from_crop(_SIDE))
+            holds_it = all(traced.reach(point) < 1 for point in shape.outline(_KEPT))
+            if overlap > _CLEAN_CUT and holds_it and (lone or traced.size < _GROWTH * shape.size):
+                return traced
+    return None
+
+
+def _steps(picture: Image) -> Floats:
+    logs = cv2.GaussianBlur(cv2.log(picture + np.float32(25)), (3, 3), 0)
+    return np.asarray(cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2))
+
+
+def _left_dry(walls: Mask) -> Mask:
+    """What stays dry at the middle, when the picture is flooded from its rim up to these walls."""
+    flooded = cv2.copyMakeBorder(walls.astype(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    cv2.floodFill(flooded, None, (0, 0), (2,))
+    dry = cv2.morphologyEx((flooded[1:-1, 1:-1] != 2).astype(np.uint8), cv2.MORPH_OPEN, _SPECK)
+    # A wall stands on both sides of its edge.
+    _, labels = cv2.connectedComponents(cv2.erode(dry, np.ones((3, 3), np.uint8)))
+    middle = labels[_SIDE // 2, _SIDE // 2]
+    return np.asarray((labels == middle) & (middle > 0), np.uint8)

@@ -1,0 +1,120 @@
+"""The reader proposes a name, and a comparison with the taught picture decides."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from models.arrays import Floats, Points
+from models.networks import Features, threshold
+from rules.hands_up.cards import Card
+from vision.cards.colouring import Colouring, colour_of
+from vision.cards.compare import Comparison, Sighting
+from vision.cards.doubts import Doubt, cause, spot
+from vision.cards.faces import LOOSEST, Face, alike
+from vision.cards.recogniser import Candidate, Recogniser
+
+_SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at one size and at several
+_GLANCES = 2  # of those that are then compared
+_CLEAR_LEAD, _LEAD = 0.4, 0.12  # over a rival: alone, and with the reader firmly behind it
+_MIN_WIDTH = 18  # pixels across the card's shortest extent
+_FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
+_GRAINY = 0.09  # of a bold edge
+_SMALL_CARD = 54  # pixels across; in a smaller card details melt, so the reader must win by more
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    guess: Card | None
+    margin: float  # nats, or their like
+    doubt: Doubt | None = None
+    rival: Card | None = None  # of a close call
+    spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
+
+
+def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Recogniser) -> Finding:
+    guess = proposed.card if proposed.alike else None
+    if seen.original.sides[1] < _MIN_WIDTH:
+        return Finding(guess, 0, Doubt.TOO_SMALL)
+    face, laid, fits = _best_fit(seen, recogniser.faces.nearest(features, proposed.card), proposed)
+    firm = alike(face.card, proposed.card) and proposed.drawing_margin >= _margin_needed(seen)
+    if (fits or laid.difference < LOOSEST) and (rival := _close_rival(face, laid, firm)):
+        return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
+    if not fits:
+        doubt = cause(seen, laid, face, proposed)
+        return Finding(
+            guess, 0, doubt, spot=spot(seen, laid) if doubt in (Doubt.COVERED, Doubt.GLARE) else None
+        )
+    # A good fit is worth as much as a margin that someone can be fined on.
+    margin = threshold("sure_margin") * (2 - min(laid.difference / LOOSEST, 1))
+    found = Finding(face.card, max(margin, proposed.drawing_margin if firm else 0))
+    if face.card.kind == proposed.card.kind:
+        reader = proposed.colouring
+    else:
+        reader = recogniser.colours([face.card.kind], Features(features[None]))[0]
+    return _coloured(found, seen, laid, face, colour_of(laid.crop, face, reader)) if reader else found
+
+
+def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> tuple[Face, Comparison, bool]:
+    """The first picture that fits and beats its rivals, else one that only fits, else the least unlike."""
+    tried, fitting = [], []
+    for face, laid in _comparisons(seen, nearest, proposed):
+        tried.append((face, laid))
+        if _fits(seen, laid, face, proposed):
+            if all(rival.lead(laid) > _LEAD for rival in face.rivals):
+                return face, laid, True
+            fitting.append((face, laid))
+    return *min(fitting or tried, key=lambda pair: pair[1].difference), bool(fitting)
+
+
+def _comparisons(
+    seen: Sighting, nearest: list[Face], proposed: Candidate
+) -> Iterator[tuple[Face, Comparison]]:
+    """The cheapest and likeliest first."""
+    first, *others = nearest[:_SHORTLIST]
+    yield first, first.drawing.glance(seen)
+    # The reader knows symbols; which painting a card shows, it can only guess.
+    resembling = sorted(others, key=lambda face: -face.drawing.resemblance(seen))[:_GLANCES]
+    glances = [(face, face.drawing.glance(seen)) for face in dict.fromkeys(others[:1] + resembling)]
+    glances.sort(key=lambda pair: pair[1].difference)
+    yield from glances
+    if proposed.likeness > threshold("alien_likeness"):
+        yield from ((first, laid) for laid in first.drawing.search(seen))
+    if others and proposed.likeness > threshold("spoilt_alien_likeness") and proposed.faults[0] < 0:
+        second = max(others[:_LOOSE_LIST], key=lambda face: face.drawing.resemblance(seen, loose=True))
+        yield from ((second, laid) for laid in second.drawing.search(seen))
+
+
+def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> bool:
+    """Allowance for a shadow or a poor picture is made only if the reader knows the card in spite of it."""
+    likeness = proposed.likeness if alike(face.card, proposed.card) else 0
+    limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
+    if laid.difference < limit:
+        return True
+    poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
+    if poor and likeness > threshold("guess_likeness") and face.drawing.softly(laid).difference < limit:
+        return True
+    return likeness > threshold("shaded_likeness") and proposed.faults[1] < 0 and laid.in_any_shade < limit
+
+
+def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
+    """Another face that the card is about as much like."""
+    needed = _LEAD if firm else _CLEAR_LEAD
+    return next((rival.face for rival in face.rivals if rival.lead(laid) < needed), None)
+
+
+def _margin_needed(seen: Sighting) -> float:
+    smallness = min(max((_SMALL_CARD - seen.original.size) / 12, 0), 1)
+    return threshold("sure_margin") + threshold("small_card_margin") * smallness
+
+
+def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colouring: Colouring) -> Finding:
+    card = replace(face.card, colour=colouring.colour)
+    rival = replace(card, colour=colouring.rival) if colouring.rival else None
+    if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
+        return Finding(card, 0, Doubt.NO_COLOUR, rival)
+    # An untaught face is likelier than a lost card that fits badly, or a one-colour drawing in another.
+    badly_lost = card not in face.deck.cards and laid.difference >= face.limit
+    if badly_lost or not (colouring.known or colouring.rival):
+        return Finding(card, 0, Doubt.FOREIGN)
+    if not colouring.known or colouring.margin < _margin_needed(seen):
+        return Finding(card, 0, Doubt.COLOUR, rival)
+    return Finding(card, min(found.margin, colouring.margin))

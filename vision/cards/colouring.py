@@ -1,0 +1,77 @@
+"""Decides the colour of a checked drawing, from two witnesses: the reader and the ink."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from models.arrays import Image
+from models.networks import threshold
+from vision.cards.faces import Face
+from vision.cards.ink import Ink, Inks, paper_hues
+
+_CLEAR, _CLEAR_IN_SHEEN = 2.5, 4.0  # times that the next ink must misfit more than the best
+_SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under that the ink tells nothing
+_NATS = 25  # of the reader's margin outweigh an ink that fits e times better
+_SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
+_FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
+_SAME_INK = 0.02  # a misfit that needs no comparison
+
+
+@dataclass(frozen=True)
+class Colouring:
+    colour: str
+    margin: float  # nats, or their like, by which it beats the rival
+    rival: str | None
+    known: bool  # it looks like one of the deck's colours
+    greyish: bool = False  # its ink shows no colour
+
+
+def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
+    """`crop` lies as the face's picture does."""
+    misfits, grey = _inks(face, reader.colour).misfits(Ink.of(crop, face.deck.square))
+    best, *others = sorted(misfits, key=misfits.__getitem__)
+    telling = grey > _SHOWS_COLOUR * misfits[best]
+    if not others:  # the drawing comes in one colour
+        agreed = reader.known and reader.colour == best
+        return Colouring(best, math.inf, None, telling or agreed or misfits[best] < _SAME_INK, not telling)
+    lead = misfits[others[0]] / misfits[best] if telling else 1.0
+    clear = _CLEAR
+    tints = paper_hues(crop, face.deck.square) - face.paper
+    if np.sqrt(tints.var(axis=0).sum()) > _SHEEN:
+        clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
+    ink = Colouring(best, _nats(lead, clear), others[0], telling or reader.known)
+    if reader.colour == best:
+        ink = replace(ink, margin=max(ink.margin, reader.margin if reader.known else 0))
+    elif reader.colour in misfits:
+        against = misfits[reader.colour] / misfits[best] if telling else 1.0
+        ink = _dispute(reader, ink, against, grey / misfits[best])
+    return replace(ink, greyish=not telling)
+
+
+def _dispute(reader: Colouring, ink: Colouring, against: float, vividness: float) -> Colouring:
+    """The reader's colour misfits `against` times more than the best ink, and grey `vividness` times.
+
+    Whichever wins, its margin is what is left after the other's evidence. A washed-out ink proves little.
+    """
+    firmness = reader.margin if reader.known else 0.0
+    left = firmness - _NATS * math.log(against)
+    if left > 0:
+        return Colouring(reader.colour, left, ink.colour, True)
+    overruling = _nats(min(against, vividness) / (1 + firmness / threshold("sure_margin")), _CLEAR)
+    return replace(ink, margin=min(ink.margin, overruling), rival=reader.colour)
+
+
+def _nats(lead: float, clear: float) -> float:
+    return threshold("sure_margin") * math.log(lead) / math.log(clear)
+
+
+def _inks(face: Face, proposed: str) -> Inks:
+    """For a lost card, other drawings lend their ink. A colour that belongs to one other kind is not lent."""
+    if replace(face.card, colour=proposed) in face.deck.cards:
+        return face.inks
+    donors = [other for other in face.deck.all if other.card.colour == proposed]
+    own_kind = [other for other in donors if other.card.kind == face.card.kind]
+    if not own_kind and len({other.card.kind for other in donors}) < 2:
+        return face.inks
+    return Inks(face.inks.named + [(proposed, donor.ink.all_over()) for donor in (own_kind or donors)[:3]])

@@ -1,0 +1,90 @@
+"""A flattened card as its edges. They stay the same in other light, in another ink and in another fill."""
+
+from functools import cache, cached_property
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image
+from vision.flatten import MARGIN
+
+_INSIDE = 0.88  # of the card is compared; the rest may be table, as no outline is exact
+FADE = 0.06  # over which that part ends
+_BOLD = 0.93  # the quantile of a card's edges that counts as full strength
+_FAINTER = 2.0  # times: an edge this much weaker is still the same edge
+_GRAIN = 0.12  # of full strength; weaker edges are noise or shading
+_OFF_BY = np.ones((3, 3), np.uint8)  # an edge may lie a pixel off
+_SUM = np.ones((1, 3), np.float32)
+
+
+@cache
+def coordinates(size: int) -> tuple[Floats, Floats]:
+    """The card's own x and y at each pixel of a crop."""
+    steps = ((np.arange(size, dtype=np.float32) + 0.5) / size * 2 - 1) * MARGIN
+    x, y = np.meshgrid(steps, steps)
+    return x, y
+
+
+@cache
+def reach(size: int, square: bool) -> Floats:
+    """How far out each pixel of a crop lies: 1 on the card's edge, whose corners may be rounded."""
+    x, y = coordinates(size)
+    return np.asarray((x**8 + y**8) ** (1 / 8) if square else np.hypot(x, y))
+
+
+@cache
+def inside(size: int, square: bool) -> Floats:
+    """1 on the part of a crop that is compared, fading to 0."""
+    return np.asarray(np.clip((_INSIDE - reach(size, square)) / FADE + 0.5, 0, 1), np.float32)
+
+
+def slopes(picture: Floats) -> tuple[Floats, Floats]:
+    smooth = cv2.GaussianBlur(picture, (5, 5), 0.8)
+    return cv2.Sobel(smooth, -1, 1, 0, ksize=1), cv2.Sobel(smooth, -1, 0, 1, ksize=1)
+
+
+class Edges:
+    def __init__(self, crop: Image, square: bool) -> None:
+        self.square = square
+        self.across, self.down = slopes(crop.astype(np.float32))
+        self._xx, self._yy = (cv2.transform(slope * slope, _SUM) for slope in (self.across, self.down))
+        self.steepness = cv2.sqrt(self._xx + self._yy)
+
+    @cached_property
+    def bold(self) -> float:
+        """The steepness of the card's bold edges. One small symbol has too few to reach the quantile."""
+        own = self.steepness.take(_compared(len(self.steepness), self.square))
+        rank = int(len(own) * _BOLD)
+        return float(max(np.partition(own, rank)[rank], 0.35 * own.max())) + 1
+
+    @property
+    def crispness(self) -> float:
+        """How narrow its edges are."""
+        where = _compared(len(self.steepness), self.square)
+        bends = np.abs(cv2.Laplacian(self.steepness, -1)).take(where)
+        own = self.steepness.take(where)
+        return float(bends @ own / (own @ own + 1))
+
+    def strengths(self, bold: float) -> Floats:
+        return np.asarray(np.minimum(self.steepness / bold, 1))
+
+    def directed(self, bold: float) -> Floats:
+        """The strengths, shared out over four directions. Dark on light is the same as light on dark."""
+        strength = self.strengths(bold)
+        scale = strength / (self._xx + self._yy + 1e-3)
+        upright = 0.7 * (self._xx - self._yy) * scale
+        oblique, even = 1.4 * cv2.transform(self.across * self.down, _SUM) * scale, 0.4 * strength
+        return np.asarray(
+            np.maximum(cv2.merge([even + upright, even + oblique, even - upright, even - oblique]), 0)
+        )
+
+
+def unanswered(edges: Floats, by: Floats, grain: float) -> Floats:
+    """For each pixel, how much of these directed edges has no counterpart in the others."""
+    a, b, c, d = cv2.split(cv2.scaleAdd(cv2.dilate(by, _OFF_BY), -_FAINTER, edges))
+    return np.asarray(np.maximum(cv2.max(cv2.max(a, b), cv2.max(c, d)) - max(_GRAIN, grain), 0))
+
+
+@cache
+def _compared(size: int, square: bool) -> Floats:
+    return np.flatnonzero(inside(size, square) > 0.5)

@@ -1,0 +1,119 @@
+"""A deck's taught pictures, and what each has in common with the others. All is worked out on first use."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats
+from models.networks import Features
+from rules.hands_up.cards import Card
+from vision.cards.compare import Comparison, Drawing, Sighting
+from vision.cards.ink import Ink, Inks, paper_hues
+from vision.flatten import CloseUp
+
+LOOSEST = 0.07  # difference; other light, a slant or another printing stay under it
+_STRICTEST = 0.006  # what a good camera leaves between two sights of one card
+_SHARE = 0.6  # of the difference to the nearest other face
+_SAME_DRAWING = 0.15  # in another colour, and perhaps another fill
+_MUCH_ALIKE = 0.25  # a face that differs more can never fit in its place
+_FAVOUR = 0.1  # in likeness, for the pictures of the name that the reader proposes
+_RIVALS, _KIN = 3, 12  # pictures that are compared to find each
+
+
+class Face:
+    def __init__(self, deck: "Faces", card: Card, close_up: Callable[[], CloseUp], features: Floats) -> None:
+        self.card, self.close_up = card, close_up
+        self.deck, self._features = deck, features
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return Drawing(Sighting.of(CloseUp(self.close_up().picture, self.deck.square)))
+
+    @cached_property
+    def ink(self) -> Ink:
+        return Ink.of(self.drawing.taught.crop, self.deck.square)
+
+    @cached_property
+    def rivals(self) -> list["Rival"]:
+        """The faces of another kind or count that are much like it, the most alike first."""
+        others = [face for face in self.deck.nearest(self._features) if not alike(face.card, self.card)]
+        drawings = {(face.card.kind, face.card.count): face for face in reversed(others[:_KIN])}
+        nearest = sorted(drawings.values(), key=others.index)[:_RIVALS]
+        found = [Rival(self, face) for face in nearest]
+        return sorted((r for r in found if r.difference < _MUCH_ALIKE), key=lambda rival: rival.difference)
+
+    @property
+    def limit(self) -> float:
+        """Where taught faces differ only in a detail, so may an untaught one."""
+        nearest = self.rivals[0].difference if self.rivals else 1
+        return min(max(_SHARE * nearest, _STRICTEST), LOOSEST)
+
+    @cached_property
+    def paper(self) -> Floats:
+        return paper_hues(self.drawing.taught.crop, self.deck.square)
+
+    @cached_property
+    def inks(self) -> Inks:
+        """This drawing in each colour that it was taught in, laid as in this picture."""
+        kin = [face for face in self.deck.nearest(self._features) if alike(face.card, self.card)]
+        found = [(str(self.card.colour), self.ink)]
+        for face in [face for face in kin if face is not self][:_KIN]:
+            laid = self.drawing.closest(face.drawing.taught, LOOSEST)
+            if min(laid.difference, laid.in_any_shade) < _SAME_DRAWING:
+                found.append((str(face.card.colour), Ink.of(laid.crop, self.deck.square)))
+        return Inks(found)
+
+
+class Rival:
+    """Another face, laid over one that it could be taken for."""
+
+    def __init__(self, mistaken_for: Face, face: Face) -> None:
+        laid = mistaken_for.drawing.glance(face.drawing.taught)
+        self.face, self.difference = face, laid.difference
+        own, other = mistaken_for.drawing.pattern.directed, laid.directed
+        self._where = np.repeat(
+            cv2.GaussianBlur(((own - other) ** 2).sum(axis=2) * laid.within, (0, 0), 1.5), 4
+        )
+        own, other = self._unit(own), self._unit(other)
+        self._towards_own = (own - other) / (1 - own @ other + 1e-6)
+
+    def lead(self, seen: Comparison) -> float:
+        """Where the two differ: 1 if the card in view is just like the face, and -1 if like this rival."""
+        return float(self._unit(seen.directed) @ self._towards_own)
+
+    def _unit(self, edges: Floats) -> Floats:
+        weighted = edges.ravel() * self._where
+        return np.asarray(weighted / (np.sqrt(weighted @ weighted) + 1e-9))
+
+
+class Faces:
+    def __init__(
+        self, cards: Sequence[Card], close_ups: Sequence[Callable[[], CloseUp]], typical: Floats, square: bool
+    ) -> None:
+        """`typical` holds the reader's usual features for each picture."""
+        self.square, self.cards = square, frozenset(cards)
+        self.all = [Face(self, *taught) for taught in zip(cards, close_ups, typical, strict=True)]
+        self._looks = _look(typical)
+        self._favour = {
+            card: np.array([_FAVOUR * (alike(card, other) + (card == other) / 5) for other in cards])
+            for card in self.cards
+        }
+
+    def nearest(self, features: Floats, favoured: Card | None = None) -> list[Face]:
+        """All pictures, those first that the reader finds most alike."""
+        likeness = self._looks @ _look(features[None])[0]
+        likeness += self._favour.get(favoured, 0) if favoured else 0
+        return [self.all[i] for i in np.argsort(-likeness).tolist()]
+
+
+def alike(a: Card, b: Card) -> bool:
+    """But for their colour."""
+    return a.kind == b.kind and a.count == b.count
+
+
+def _look(rows: Floats) -> Floats:
+    seen = Features(rows)
+    look = np.hstack([seen.kind, seen.face, 0.45 * seen.colour])
+    return np.asarray(look / (np.linalg.norm(look, axis=1, keepdims=True) + 1e-6))

@@ -1,0 +1,100 @@
+"""The colour of a card's print, from how the colour steps at its edges.
+
+A lamp, a sleeve or a sheen changes both sides of an edge alike, so they drop out. So does the fill: an
+outlined symbol has the same ink as a solid one.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image
+from vision.cards.edges import inside, reach, slopes
+
+CELLS = 16  # across a crop
+_HAZE = 0.12  # of the card's brightest level, added before taking logarithms, which blow up noise in black
+_SPREAD = 0.8  # cells
+_SATURATION = (0.35, 1.8)  # cameras thin out the colour of fine lines, and some boost all colour
+_GREY_AND_HUES = np.array([[1, 1, 1], [1, 0, -1], [-1, 2, -1]]) / np.sqrt([[3], [2], [6]])
+_PAPER = 0.8  # of the card shows its paper, however loose the outline
+_DETAIL = 0.7  # of the say goes to the places where the taught colours differ
+_NOISE = 1e-3  # in a misfit
+_NO_COLOUR = 0.6  # levels
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """For each cell of a crop, how hue steps as the grey does (two numbers), and how much edge is there."""
+
+    hues: Floats
+    weights: Floats
+
+    @staticmethod
+    def of(crop: Image, square: bool) -> "Ink":
+        logs = cv2.log(crop.astype(np.float32) + (_HAZE * float(crop[8:-8:2, 8:-8:2].max()) + 2))
+        across, down = slopes(cv2.transform(logs, _GREY_AND_HUES))
+        within = inside(len(crop), square)
+        grey_across, grey_down = (cv2.merge([slope[..., 0] * within] * 3) for slope in (across, down))
+        cells = cv2.resize(
+            grey_across * across + grey_down * down, (CELLS, CELLS), interpolation=cv2.INTER_AREA
+        )
+        cells = cv2.GaussianBlur(cells, (5, 5), _SPREAD).reshape(-1, 3)
+        energy = cells[:, 0]
+        hues = cells[:, 1:] / (energy[:, None] + 0.02 * energy.max() + 1e-9)
+        # Levelled, so that one bold edge does not outvote a detail.
+        return Ink(
+            np.asarray(hues / np.sqrt(1 + (hues**2).sum(axis=1, keepdims=True) / 2)),
+            np.minimum(energy / (0.3 * energy.max() + 1e-9), 1),
+        )
+
+    def all_over(self) -> "Ink":
+        """Its mean hue in every cell, to stand in for another drawing."""
+        mean = self.weights @ self.hues / (self.weights.sum() + 1e-9)
+        return Ink(np.tile(mean, (len(self.hues), 1)), self.weights)
+
+
+class Inks:
+    """The inks that one drawing comes in. The first is that of the picture that they are laid over."""
+
+    def __init__(self, named: list[tuple[str, Ink]]) -> None:
+        self.named = named
+        self._hues = np.stack([ink.hues for _, ink in named])
+        self._squares = (self._hues**2).sum(axis=2)
+        self._differing = self._hues.var(axis=0).sum(axis=1) + 1e-4
+
+    def misfits(self, seen: Ink) -> tuple[dict[str, float], float]:
+        """The mean squared distance to each colour's hues, at the saturation that fits best, and to grey."""
+        edges = np.minimum(seen.weights, self.named[0][1].weights) + 1e-6
+        differing = edges * self._differing
+        weights = edges * ((1 - _DETAIL) / edges.sum()) + differing * (_DETAIL / differing.sum())
+        weighted = (seen.hues * weights[:, None]).ravel()
+        grey = float(weighted @ seen.hues.ravel()) + _NOISE
+        both, own = self._hues.reshape(len(self.named), -1) @ weighted, self._squares @ weights
+        saturation = np.minimum(np.maximum(both / (own + 1e-9), _SATURATION[0]), _SATURATION[1])
+        misfits: dict[str, float] = {}
+        for (colour, _), misfit in zip(
+            self.named, (grey + saturation * (saturation * own - 2 * both)).tolist(), strict=True
+        ):
+            misfits[colour] = min(misfits.get(colour, misfit), misfit)
+        return misfits, grey
+
+
+def paper_hues(crop: Image, square: bool) -> Floats:
+    """Two numbers for each cell in the card's middle."""
+    middle = reach(CELLS, square) < _PAPER
+    cells = cv2.resize(crop, (CELLS, CELLS), interpolation=cv2.INTER_AREA) * middle[..., None]
+    paper = cv2.dilate(cells, np.ones((3, 3), np.uint8))[middle]
+    return np.asarray(np.log(paper + np.float32(_HAZE * 2 * float(cells.max()) + 10)) @ _GREY_AND_HUES[1:].T)
+
+
+def colourless(picture: Image) -> bool:
+    """As in a camera's night mode, which may tint the whole picture."""
+    step = max(len(picture) // 64, 1)
+    pixels = (
+        cv2.resize(picture[::step, ::step], (16, 16), interpolation=cv2.INTER_AREA)
+        .reshape(-1, 3)
+        .astype(np.float32)
+    )
+    pixels -= pixels.mean(axis=0)
+    return bool(np.linalg.eigvalsh(pixels.T @ pixels)[1] < _NO_COLOUR**2 * len(pixels))
