@@ -21,6 +21,7 @@ import numpy as np
 from benchmarks import browser, one_thread
 from calibration.decks.deck import Deck
 from models.arrays import Image
+from referee.cli import keep_freed_memory
 from referee.games.hands_up.demo import DemoGame
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
@@ -108,6 +109,7 @@ def main() -> None:
         print(f"benchmarks.phone {browser.MISSING}", file=sys.stderr)
         return
     one_thread()
+    keep_freed_memory()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(REFEREE_HOME=folder, SDL_AUDIODRIVER="dummy")
         figures = measure(Path(folder), seconds)

@@ -54,7 +54,7 @@ def _is_closed_pipe(error: OSError) -> bool:
     return on_windows or isinstance(error, BrokenPipeError)
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc hands each freed frame back to the system, and then pays to have it mapped again."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
@@ -84,7 +84,7 @@ def _run(arguments: list[str]) -> int:
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    _keep_freed_memory()
+    keep_freed_memory()
     command = importlib.import_module(f"referee.commands.{arguments[0]}")
     command.add_arguments(parsers[arguments[0]])
     args = parsers[arguments[0]].parse_args(arguments[1:])

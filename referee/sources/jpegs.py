@@ -3,19 +3,19 @@
 Camera apps get the boundaries and lengths of a multipart answer wrong in many ways, so those are not read.
 """
 
-START = b"\xff\xd8\xff"
+_START = b"\xff\xd8\xff"
 _END, _SCAN = b"\xff\xd9", 0xDA
 
 
 def take_newest(received: bytearray) -> bytes | None:
     """Removes all whole pictures from the front, and gives the last of them."""
     newest = None
-    while (start := received.find(START)) >= 0:
+    while (start := received.find(_START)) >= 0:
         del received[:start]
         scan = _past_headers(received)
         if scan is None or (end := received.find(_END, scan)) < 0:
             break
-        if (next_start := received.find(START, scan, end)) >= 0:  # this one was cut off
+        if (next_start := received.find(_START, scan, end)) >= 0:  # this one was cut off
             del received[:next_start]
         else:
             newest = bytes(received[: end + 2])

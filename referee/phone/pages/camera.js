@@ -97,6 +97,8 @@ function snapshot() {
 }
 
 async function send() {
+  if (!sending || !video.videoWidth || onTheWay >= MOST_ON_THE_WAY) return;
+  if (performance.now() - sentAt < SHORTEST_PAUSE) return;
   sentAt = performance.now();
   const own = ++number;
   const path = `frame?page=${pageName}&number=${own}${insisting ? "&insist" : ""}`;
@@ -136,8 +138,7 @@ async function step() {
     workedAt = performance.now();
   } else if (await nextPicture()) {
     workedAt = performance.now();
-    const due = onTheWay < MOST_ON_THE_WAY && workedAt - sentAt >= SHORTEST_PAUSE;
-    if (due && sending && video.videoWidth) send();
+    setTimeout(send); // after asking for the next picture, which may come while this one is compressed
   } else if (!document.hidden) {
     revive();
   }

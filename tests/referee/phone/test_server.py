@@ -17,7 +17,7 @@ from referee.phone.scoreboard import Press, Sheet
 from referee.sources.status import Status
 from tests.referee.phone.client import LOOPBACK, Client, jpeg
 from tests.referee.sources.test_live_source import eventually
-from vision.pictures import decode_picture
+from vision.pictures import decode_picture, encode_jpeg
 
 ROOMY = Limits(new_connections=1000, requests=1000, frames=1000, presses=1000)
 UNDO = Press("undo", "now")
@@ -113,9 +113,10 @@ def test_the_newest_frame_wins_and_one_that_was_overtaken_is_dropped(serve):
 def test_a_frame_keeps_its_bytes_for_a_recording_and_may_turn(serve):
     phones, camera, _ = serve()
     for size in ((1280, 720), (720, 1280)):
-        camera.ask("frame", jpeg(size=size))
+        sent = encode_jpeg(np.random.default_rng(0).integers(0, 256, (*size, 3), np.uint8), 85)
+        camera.ask("frame", sent)
         frame = phones.camera.poll().recordable()
-        assert frame.jpeg == jpeg(size=size) and np.array_equal(frame.image, decode_picture(frame.jpeg, ""))
+        assert frame.jpeg == sent and np.array_equal(frame.image, decode_picture(frame.jpeg, ""))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_a_frame_keeps_its_bytes_for_a_recording_and_may_turn(serve):
         (jpeg()[:-300], "cut off"),
         (jpeg(size=(1921, 200)), "120 to 1920 pixels"),
         (jpeg(size=(200, 119)), "120 to 1920 pixels"),
-        (jpeg(size=(2000, 2000)), "megapixels"),
+        (jpeg(size=(2000, 2000)), "120 to 1920 pixels"),
     ],
     ids=lambda value: value if isinstance(value, str) else len(value),
 )
