@@ -152,6 +152,8 @@ class Driver:
         for name in names:
             if self.camera.t - self._pressed_at.get(name, -1) < SAME_PRESS and name in ("space", "f"):
                 self.wait(0.5)
+                for match in self.app.matches:
+                    match.feed._started -= 0 if match.feed.camera else 0.5  # that feed keeps real time
             self._pressed_at[name] = self.camera.t
             self.post(pygame.KEYDOWN, key=pygame.key.key_code(name))
 

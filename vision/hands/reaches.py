@@ -3,64 +3,96 @@
 import math
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from models.arrays import Mask, Points
+from models.arrays import Floats, Image, Mask, Points
 from rules.hands_up.seats import SAME_SIDE, apart
 from vision.steady.picture import Steadied
 
 _REMEMBERED = 3.0  # seconds
-_RAYS = 120
 # In card sizes from the place that is reached for: a hand lies up to the second, and a forearm to the third.
 _FINGERS, _HAND, _FOREARM, _SHOULDER = 0.35, 1.3, 5.5, 10.0
+_ANGLES = np.radians(np.arange(0, 360, 3))
+_WAYS, _STEPS = np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
+_OUTSIDE = 2  # the picture, beside a map's 0 and 1
 _HOLE = 0.45  # card sizes; the inside of a plain sleeve can pass for a change of light
 _ONE_ARM = 1.5 * SAME_SIDE  # degrees between two sightings of it, as it moves
 _ALONG_THE_ARM = 0.68  # of a ray is marked; a wrist bends, and a sleeve may have the table's colour in places
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    side: float  # as in `rules.hands_up.seats`
+    colours: Floats  # logarithms of blue, green and red, from the hand up the sleeve for as far as it shows
+
+    def unlike(self, other: "Arm") -> float:
+        """A player's two arms come from different sides, but have one skin and one sleeve."""
+        steps = min(len(self.colours), len(other.colours))
+        return float(np.median(np.abs(self.colours[:steps] - other.colours[:steps]).max(axis=1)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Look:
+    t: float
+    small: Image
+    marked: Mask
+    card: float  # its size in small pixels
+
+    @cached_property
+    def filled(self) -> Mask:
+        kernel = np.ones((2 * round(_HOLE * self.card / 2) + 1,) * 2, np.uint8)
+        return np.asarray(cv2.morphologyEx(self.marked, cv2.MORPH_CLOSE, kernel), np.uint8)
+
+    def arms_at(self, point: Points) -> list[Arm]:
+        """An arm is a direction in which the map is marked all the way out."""
+        rays = (point + _WAYS[:, None] * _STEPS[:, None] * self.card).astype(np.float32)
+        along = cv2.remap(self.filled, rays[..., 0], rays[..., 1], cv2.INTER_NEAREST, borderValue=(_OUTSIDE,))
+        marked, in_view = along == 1, np.maximum((along != _OUTSIDE).sum(axis=1), 1)
+        hand = marked[:, _STEPS < _HAND].mean(axis=1) > 0.5
+        excess = np.where(hand, marked.sum(axis=1) / in_view - _ALONG_THE_ARM, 0).clip(0)
+        if excess.all():
+            return []
+        order, arms = np.roll(np.arange(len(_WAYS)), -int(np.argmin(excess))), []
+        for fan in (fan[1:] for fan in np.split(order, np.flatnonzero(excess[order] == 0)) if len(fan) > 2):
+            way = excess[fan] ** 2 @ _WAYS[fan]
+            shoulder = point + way / np.hypot(*way) * _SHOULDER * self.card
+            ray = int(np.argmax(_WAYS @ way))
+            xs, ys = (
+                np.rint(rays[ray, : in_view[ray]])
+                .astype(int)
+                .clip(0, np.array(self.marked.shape[::-1]) - 1)
+                .T
+            )
+            middle = np.array(self.marked.shape[::-1]) / 2
+            arms.append(Arm(side_of(shoulder - middle), np.log(self.small[ys, xs] + 20.0)))
+        return arms
 
 
 class Reaches:
     """Keeps the last few maps of the arms, because it shows only afterwards that one took something."""
 
     def __init__(self) -> None:
-        self._maps: deque[tuple[float, Mask]] = deque()
-        self._scale = self._card = 1.0  # the card's size is in small pixels
+        self._looks: deque[_Look] = deque()
+        self._scale = 1.0
 
     def note(self, picture: Steadied, arms: Mask, card_size: float) -> None:
-        self._scale, self._card = picture.scale, card_size * picture.scale
-        self._maps.append((picture.t, arms))
-        while picture.t - self._maps[0][0] > _REMEMBERED:
-            self._maps.popleft()
+        self._scale = picture.scale
+        self._looks.append(_Look(picture.t, picture.small, arms, card_size * picture.scale))
+        while not 0 <= picture.t - self._looks[0].t <= _REMEMBERED:
+            self._looks.popleft()
 
     def forget(self) -> None:
-        self._maps.clear()
+        self._looks.clear()
 
-    def at(self, point: Points, since: float) -> list[tuple[float, list[float]]]:
-        """For each look at which arms reached this far: its time, and their sides."""
-        found = ((t, self._sides(arms, point * self._scale)) for t, arms in self._maps if t >= since)
-        return [(t, sides) for t, sides in found if sides]
-
-    def _sides(self, arms: Mask, point: Points) -> list[float]:
-        """An arm is a direction in which the map is marked all the way out."""
-        side = 2 * round(_HOLE * self._card / 2) + 1
-        arms = np.asarray(cv2.morphologyEx(arms, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)), np.uint8)
-        angles = np.arange(_RAYS) * 2 * np.pi / _RAYS
-        ways, steps = np.stack([np.sin(angles), -np.cos(angles)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
-        rays = (point + ways[:, None] * steps[:, None] * self._card).astype(np.float32)
-        outside = 2
-        along = cv2.remap(arms, rays[..., 0], rays[..., 1], cv2.INTER_NEAREST, borderValue=(outside,))
-        marked, in_view = along == 1, (along != outside).sum(axis=1)
-        hand = marked[:, steps < _HAND].mean(axis=1) > 0.5
-        excess = np.where(hand, marked.sum(axis=1) / np.maximum(in_view, 1) - _ALONG_THE_ARM, 0).clip(0)
-        if excess.all():
-            return []
-        order = np.roll(np.arange(_RAYS), -int(np.argmin(excess)))
-        fans = (fan[1:] for fan in np.split(order, np.flatnonzero(excess[order] == 0)))
-        middle = np.array(arms.shape[::-1]) / 2
-        directions = (excess[fan] ** 2 @ ways[fan] for fan in fans if len(fan) > 1)
-        shoulders = (point + way / np.hypot(*way) * _SHOULDER * self._card - middle for way in directions)
-        return list(map(side_of, shoulders))
+    def at(self, point: Points, since: float) -> tuple[float, list[Arm]]:
+        """When the first arm reached this far, and each of the arms that did."""
+        looks = (look for look in self._looks if look.t >= since)
+        found = [(look.t, arm) for look in looks for arm in look.arms_at(point * self._scale)]
+        return found[0][0] if found else since, [arm for arm, _ in distinct(arm for _, arm in found)]
 
 
 def side_of(shoulder: Points) -> float:
@@ -68,11 +100,13 @@ def side_of(shoulder: Points) -> float:
     return round(math.degrees(math.atan2(shoulder[0], -shoulder[1])) % 360, 1)
 
 
-def distinct(sides: Iterable[float]) -> list[tuple[float, int]]:
-    """One side for each arm among these sightings, with their number. The commonest comes first."""
-    left, arms = list(sides), []
+def distinct(sightings: Iterable[Arm]) -> list[tuple[Arm, int]]:
+    """The most typical sighting of each arm, and how many there were. The commonest arm comes first."""
+    left, arms = list(sightings), []
     while left:
-        own = max(([other for other in left if apart(side, other) < _ONE_ARM] for side in left), key=len)
-        arms.append((min(own, key=lambda side: sum(apart(side, other) for other in own)), len(own)))
-        left = [side for side in left if side not in own]
+        own = max(
+            ([other for other in left if apart(arm.side, other.side) < _ONE_ARM] for arm in left), key=len
+        )
+        arms.append((min(own, key=lambda arm: sum(apart(arm.side, other.side) for other in own)), len(own)))
+        left = [arm for arm in left if arm not in own]
     return arms

@@ -10,6 +10,7 @@ from models.arrays import Floats, Image, Mask
 _LOG = np.log(np.arange(256, dtype=np.float32) + 6)
 _CELL = 4  # pixels; light is estimated on a grid this coarse, and smoothed over five cells
 _DEEPEST = 0.7  # in logarithms: a shadow halves the light at most, so anything darker is a thing
+_NO_BAND = 0.025  # in logarithms
 _GAIN_UNIT = 64
 _FAINTEST = 7  # grey levels; a video codec alone changes a still picture by nearly this much
 _SIGMAS = 4.5  # so that noise marks about one pixel in 100,000
@@ -47,6 +48,15 @@ def _median(values: Floats, axis: int) -> Floats:
     return np.asarray(np.take(np.sort(values, axis), values.shape[axis] // 2, axis))
 
 
+def _bands(brightness: Floats) -> Floats:
+    """A band runs right across. An arm that lies along a row may fill most of it, but not its far half."""
+    half = max(brightness.shape[1] // 2, 1)
+    left, right = _median(brightness[:, :half], 1), _median(brightness[:, -half:], 1)
+    fainter = np.where(np.abs(left) < np.abs(right), left, right)
+    whole = _median(brightness, 1)
+    return np.where((np.abs(fainter) < _NO_BAND) & (np.abs(whole) > 2 * _NO_BAND), fainter, whole)
+
+
 def _light_between(before: Image, now: Image) -> tuple[Floats, Floats, Image]:
     """Exposure and white balance, bands along the rows, and the gains with moving shadows too."""
     height, width = now.shape[:2]
@@ -55,7 +65,7 @@ def _light_between(before: Image, now: Image) -> tuple[Floats, Floats, Image]:
     ratios = new - old
     tint = _median(ratios[::5, ::3].reshape(-1, 3), 0)
     brightness = cv2.transform(ratios, np.full((1, 3), 1 / 3)).reshape(height, columns) - tint.mean()
-    bands = _median(brightness[:, ::2], 1)[:, None]
+    bands = _bands(brightness[:, ::2])[:, None]
     cells = cv2.resize(brightness - bands, (columns, rows), interpolation=cv2.INTER_AREA)
     shadows = np.clip(cv2.medianBlur(cells, 5), -_DEEPEST, _DEEPEST)
     local = cv2.exp(cv2.resize(shadows, (columns, height)) + bands)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from models.arrays import Floats, Mask, Points
-from vision.hands.reaches import Reaches, distinct
+from vision.hands.reaches import Reaches
 from vision.steady.picture import Steadied
 from vision.tracking.table import Diamond, Grab, State
 from vision.tracking.things import Middle, Thing
@@ -139,8 +139,8 @@ class DiamondWatch:
 
     def _grabbed_for(self, thing: Thing, t: float) -> bool:
         """A flip brings more arms than a race does, and leaves small changes behind."""
-        looks = self._reaches.at(thing.at, t - _GRAB_TAKES)
-        return 0 < len(distinct(side for _, sides in looks for side in sides)) <= 2
+        _, arms = self._reaches.at(thing.at, t - _GRAB_TAKES)
+        return 0 < len(arms) <= 2
 
     def _claim_goes_on(self, middle: Middle, thing: Thing) -> bool:
         """Then what leaves elsewhere is a card. In the diamond's own place, its return was missed."""
@@ -163,9 +163,8 @@ class DiamondWatch:
         self._there_at, self._empty_since, self._changes, self._to_learn = t, None, [], thing
 
     def _leaves(self, thing: Thing, t: float, since: float) -> None:
-        looks = self._reaches.at(thing.at, since)
-        arms = tuple(side for side, _ in distinct(side for _, sides in looks for side in sides))
-        grab = Grab(looks[0][0], arms) if looks else None
+        first, arms = self._reaches.at(thing.at, since)
+        grab = Grab(first, tuple(arms)) if arms else None
         self.found = Diamond(thing.at, thing.radius, State.TAKEN if grab else State.MISSING, grab)
         self._empty_since, self._changes, self._to_learn, self._searched_at = None, [], thing, t
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from models.arrays import Floats, Mask, Points
 from vision.hands.arms import Arms
-from vision.hands.reaches import Reaches
+from vision.hands.reaches import Arm, Reaches
 from vision.steady.picture import Steadied
 from vision.tracking.diamond import DiamondWatch
 from vision.tracking.reaching import CardArms, waving_arm
@@ -23,7 +23,7 @@ class Grabs:
         self.diamond, self.card_arms = DiamondWatch(self._reaches), CardArms(self._reaches)
         self._laid: dict[int, Points] = {}  # by track
         self.expect_wave = False
-        self.waving: float | None = None
+        self.waving: Arm | None = None
         self.clicked: Points | None = None  # on the diamond, since the last look
 
     def wants_look(self, picture: Steadied, stirred: Mask) -> bool:

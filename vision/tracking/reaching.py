@@ -4,13 +4,15 @@ import cv2
 import numpy as np
 
 from models.arrays import Mask, Points
-from vision.hands.reaches import Reaches, distinct
+from vision.hands.reaches import Arm, Reaches
 from vision.steady.picture import Steadied
 from vision.tracking.table import Finger, Reach, State, TableCard
 
 _REMEMBERED = 30.0  # seconds
 _LIFTING = 1.0  # seconds before a card's place shows empty, in which the arm that took it was there
 _JUST_BEFORE = 0.15  # seconds; one look
+_NEAR_THE_MIDDLE = 1 / 3  # of the picture's height
+_HAND = 0.7  # card sizes from the arm's foremost point
 
 
 class CardArms:
@@ -32,20 +34,20 @@ class CardArms:
 
     def _note(self, t: float, track: int, at: Points, since: float) -> None:
         """Only if no other arm was there."""
-        arms = distinct(side for _, sides in self._reaches.at(at, since) for side in sides)
+        _, arms = self._reaches.at(at, since)
         if len(arms) == 1:
-            self.seen += (Reach(t, track, arms[0][0]),)
+            self.seen += (Reach(t, track, arms[0]),)
 
 
-def waving_arm(picture: Steadied, arms: Mask, reaches: Reaches, card_size: float) -> float | None:
-    """The side of the one arm that moves near the middle of the picture."""
+def waving_arm(picture: Steadied, arms: Mask, reaches: Reaches, card_size: float) -> Arm | None:
+    """The one arm that moves near the middle of the picture."""
     inside = cv2.erode(arms, np.ones((3, 3), np.uint8))
     ys, xs = np.nonzero(inside)
     if not len(xs) or not cv2.countNonZero(picture.moving):
         return None
     away = np.hypot(xs - arms.shape[1] / 2, ys - arms.shape[0] / 2)
-    hand = away < away.min() + 0.7 * card_size * picture.scale
-    if away.min() > min(arms.shape) / 3:
+    if away.min() > _NEAR_THE_MIDDLE * min(arms.shape):
         return None
-    looks = reaches.at(np.array([xs[hand].mean(), ys[hand].mean()]) / picture.scale, picture.t)
-    return looks[0][1][0] if looks and len(looks[0][1]) == 1 else None
+    hand = away < away.min() + _HAND * card_size * picture.scale
+    _, found = reaches.at(np.array([xs[hand].mean(), ys[hand].mean()]) / picture.scale, picture.t)
+    return found[0] if len(found) == 1 else None

@@ -8,6 +8,7 @@ import numpy as np
 from models.arrays import Floats, Points
 from vision.cards.reading import SeenCard
 from vision.flatten import CloseUp, Shape
+from vision.hands.reaches import Arm
 from vision.steady.trouble import Trouble
 
 DWELL = 0.33  # seconds that a finger rests on a card to point at it
@@ -65,13 +66,13 @@ class Reach:
 
     t: float
     track: int
-    side: float  # that it came from, as in `rules.hands_up.seats`
+    arm: Arm
 
 
 @dataclass(frozen=True, eq=False)
 class Grab:
     t: float  # when the first hand was there
-    sides: tuple[float, ...]  # of the arms that reached the diamond; more than one in a race
+    arms: tuple[Arm, ...]  # that reached the diamond; more than one in a race
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,4 +93,4 @@ class Table:
     drift: Floats = field(default_factory=lambda: np.eye(3))  # how bumps have moved the first frame's points
     diamond: Diamond | None = None
     reaches: tuple[Reach, ...] = ()  # of the last while
-    waving: float | None = None  # the side of an arm that moves over the middle, if that was asked for
+    waving: Arm | None = None  # one that moves over the middle, if that was asked for

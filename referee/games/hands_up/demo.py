@@ -58,6 +58,7 @@ class DemoGame:
         self._handled: int | None = None  # the last of the user's verdicts that was acted on
         self._users_turn = False
         self._flipped_at = 0.0
+        self._showing = False  # the claim of this step is under way
 
     @property
     def seats(self) -> tuple[tuple[int, float], ...]:
@@ -72,7 +73,7 @@ class DemoGame:
         return self._over
 
     def skip_lesson(self) -> None:
-        if self.step:
+        if self.step and not self._showing:
             self._busy_until = self._flipped_at
         self.step, self._steps = None, []
 
@@ -83,6 +84,8 @@ class DemoGame:
             self._users_turn = True
             self.skip_lesson()
             return [Input(t, key="1")]
+        if claim and self._showing:
+            self.step, self._showing = None, False
         if t < self._busy_until or self._over or (claim and self._users_turn):
             return []
         if self.step or self._steps:
@@ -94,11 +97,11 @@ class DemoGame:
 
     def _teach(self, t: float) -> None:
         done = self.step
-        if done and done.claimed:
+        if done and done.claimed and not self._showing:
             cards = [next(p for p in self._table.centre if p.card == card) for card in done.cards]
-            self.step, self._busy_until = None, self._claim(t, _TEACHER, cards, _TO_READ_A_VERDICT) + 1
+            self._showing, self._busy_until = True, self._claim(t, _TEACHER, cards, _TO_READ_A_VERDICT) + 1
         else:
-            self.step = self._steps.pop(0) if self._steps else None
+            self.step, self._showing = self._steps.pop(0) if self._steps else None, False
             self._busy_until = t + (self.step.seconds if self.step else 0)
             if self.step and self.step.flip:
                 self._flipped_at = self._table.flip(t + 1, self.step.flip) + 0.6

@@ -1,12 +1,14 @@
 """The keys of Hands Up!. The session binds them."""
 
+import math
 import string
+from collections.abc import Collection
 from dataclasses import replace
 
 from referee.play.keys import SPACE_CAP, Key
 from referee.words.catalogue import later
 
-STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the next is none either
+_STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the next is none either
 
 GRAB = Key(
     ("space",), SPACE_CAP, later("Claim: freeze the table, start the clock"), later("claim"), contested=True
@@ -44,3 +46,19 @@ def seats(players: int) -> Key:
     return Key(
         digits, f"1\N{EN DASH}{players}", later("Who claimed, before or after the verdict"), brief, False
     )
+
+
+class Typing:
+    """Someone who types the letters of cards, with no claim open or one too many, gives no command."""
+
+    def __init__(self) -> None:
+        self._typed_at = -math.inf
+
+    def strays(self, t: float, name: str | None, bound: Collection[Key]) -> bool:
+        if name not in NAME.names:
+            return False
+        command = NAME not in bound and any(name in key.names for key in bound)
+        if command and t - self._typed_at >= _STILL_TYPING:
+            return False
+        self._typed_at = t
+        return NAME not in bound

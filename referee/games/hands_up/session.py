@@ -56,7 +56,7 @@ class HandsUpSession(Session[HandsUpView]):
         self._still: Image | None = None
         self._piles, self._last_round = DrawPiles(), False
         self._waving = Waving(len(game.players))
-        self._t, self._typed_at = 0.0, -math.inf
+        self._typing, self._t = keys.Typing(), 0.0
 
     def view(self) -> HandsUpView:
         game, history, judging, coach = self._book.game, self._book.history, self._judging, self._coach
@@ -129,9 +129,7 @@ class HandsUpSession(Session[HandsUpView]):
         events = self._judge_unsure_again(t) + judging.watch(t)
         if flip := self._flips.count(t, arrived):
             events += self._next_round(t, flip)
-            self._waving.stop()
-        if _misfits(t, table.diamond, events):
-            self._tracker.doubt_diamond()
+            self._waving.flipped(t)
         if sit := self._waving.see(t, table.waving):
             events += self._book.add(t, sit)
         events += self._watch_draw_piles(t)
@@ -145,7 +143,7 @@ class HandsUpSession(Session[HandsUpView]):
 
     def handle(self, given: Input) -> list[Event]:
         self._t = given.t
-        if self._stray_letter(given):
+        if self._typing.strays(given.t, given.key, self.commands()):
             return []
         return self._after(given.t, super().handle(given))
 
@@ -160,9 +158,8 @@ class HandsUpSession(Session[HandsUpView]):
         if claim is None:
             undecided = judging.unclaimed or judging.seating.waiting(self._t) is not None
             commands = self._at_any_time() | self._between_claims()
-            commands[keys.FALSE_ALARM if judging.unclaimed else keys.LATE_FALSE_ALARM] = commands.pop(
-                keys.FALSE_ALARM
-            )
+            if not judging.unclaimed:
+                commands[keys.LATE_FALSE_ALARM] = commands.pop(keys.FALSE_ALARM)
             if judging.seating.movable(self._t):
                 commands[keys.MOVE] = lambda given: judging.seating.move(given.t)
             return commands | ({keys.CANCEL: self._cancel} if undecided else {})
@@ -216,7 +213,7 @@ class HandsUpSession(Session[HandsUpView]):
             case {"name": "set-diamond", "at": at} if _fractions(at, 2):
                 self._tracker.name_diamond(np.array(at) * self._centre.table.size)
             case {"name": "wave"}:
-                self._waving.start()
+                self._waving.start(t)
         if _fractions(action.get("at"), 2) and (piece := self.view().card_at(action["at"])):
             return self._act_on_card(t, piece, action)
         return self._act_on_game(t, action)
@@ -272,16 +269,6 @@ class HandsUpSession(Session[HandsUpView]):
     def _grab(self, given: Input) -> list[Event]:
         events = self._judging.grab(given.t)
         return self._ask(given.t) if events is None else events
-
-    def _stray_letter(self, given: Input) -> bool:
-        """Someone who types the letters of cards, with no claim open or one too many, gives no command."""
-        if given.key not in keys.NAME.names:
-            return False
-        commands = (key.names for key in self.commands() if key is not keys.NAME)
-        if any(given.key in names for names in commands) and given.t - self._typed_at >= keys.STILL_TYPING:
-            return False
-        self._typed_at = given.t
-        return self._judging.claim is None
 
     def _type_letter(self, given: Input) -> list[Event]:
         number = self._letters.number(given.key)
@@ -361,6 +348,8 @@ class HandsUpSession(Session[HandsUpView]):
         if self.finished:
             return events
         self._catch_up()
+        if _misfits(t, self._centre.table.diamond, events):
+            self._tracker.doubt_diamond()
         for event in events:
             if isinstance(event, Judged) and event.fresh and event.entry.won:
                 self._coach.won(self._judging.grabbed_at, event.entry.won)

@@ -56,6 +56,11 @@ class HandsUpView(GameView):
         return piece_at(point, self.at(Place.CENTRE, Place.ASIDE)) or piece_at(point, taken)
 
     @property
+    def frozen(self) -> bool:
+        """Whoever clicks or types the cards must see them without the hands. Others want to see the hands."""
+        return self.claim is not None and self.claim.pressed and self.still is not None
+
+    @property
     def diamond_unseen(self) -> bool:
         return self.table.diamond is None or self.table.diamond.state is State.MISSING
 

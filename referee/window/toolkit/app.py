@@ -125,9 +125,10 @@ class App:
     def bindings(self) -> dict[Key, Action]:
         """The keys that work on every screen."""
         sound = later("sound: off") if self.settings.muted else later("sound: on")
+        languages = f"{next_language_name()} / {say('English')}"  # as a whole it is not translated again
         return {
             PHONES_KEY: self.phones.show_code,
-            Key(("f9",), "F9", next_language_name(), next_language_name()): self.toggle_language,
+            Key(("f9",), "F9", languages, languages): self.toggle_language,
             Key(("f10",), "F10", later("Sound on or off"), sound): self.toggle_sound,
             Key(("f11",), "F11", later("Full screen"), later("full screen")): self.toggle_full_screen,
             Key(("ctrl+q",), "Ctrl+Q", later("Quit")): self.quit,

@@ -33,7 +33,7 @@ def columns(rect: Rect, count: int, gap: float = 12) -> list[Rect]:
 
 
 def help_line(canvas: Canvas, items: Iterable[tuple[str, str, Action | None]]) -> None:
-    """Keys and what they do, along the bottom edge. A click on one does the same."""
+    """Keys and what they do, along the bottom edge, as many as fit. A click on one does the same."""
     shown, whole = list(items), canvas.rect
     size = 20.0
 
@@ -42,11 +42,13 @@ def help_line(canvas: Canvas, items: Iterable[tuple[str, str, Action | None]]) -
             meaning, size
         ) + 28
 
-    while size > 12 and sum(sum(widths(key, meaning)) for key, meaning, _ in shown) > whole.w - 16:
+    while size > 15 and sum(sum(widths(key, meaning)) for key, meaning, _ in shown) > whole.w - 16:
         size -= 1
     x, y = 16.0, whole.bottom - HELP_HEIGHT / 2
     for key, meaning, action in shown:
         cap, rest = widths(key, meaning)
+        if x + cap + rest - 24 > whole.right:
+            break
         over = action and canvas.clickable(Rect(x, y - 20, cap + rest - 12, 40), action, meaning)
         if key:
             canvas.panel(Rect(x, y - 15, cap, 30), theme.GOLD if over else theme.RAISED, 7)

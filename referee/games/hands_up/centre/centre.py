@@ -233,7 +233,13 @@ class Centre:
         included, sighting = game.included.get(record.number), record.sighting
         if record.lifted_from and not won and not included:
             return Piece(
-                record.number, record.lifted_from, Place.TAKEN, won, correction, record.lifted_from.since
+                record.number,
+                record.lifted_from,
+                Place.TAKEN,
+                won,
+                correction,
+                record.lifted_from.since,
+                game.power,
             )
         central = not record.piled and self._in_area(sighting) if included is None else included
         if not central or not self._may_play(sighting, correction or sighting.seen.card, bool(included)):
@@ -242,7 +248,7 @@ class Centre:
             place = Place.CENTRE
         else:
             place = Place.TAKEN if sighting.state is State.TAKEN else Place.LOST
-        return Piece(record.number, sighting, place, won, correction, sighting.since)
+        return Piece(record.number, sighting, place, won, correction, sighting.since, game.power)
 
     def _may_play(self, sighting: TableCard, card: Card | None, included: bool) -> bool:
         """What is like no taught face may be an untaught one, a spoilt one, or no card at all."""

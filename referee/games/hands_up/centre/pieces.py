@@ -30,15 +30,17 @@ class Piece:
     won: bool
     correction: Card | None
     left_at: float  # if it was taken or lost
+    power: bool  # of the game; while it is off, a card counts although its colour is in doubt
 
     @property
     def card(self) -> Card | None:
         """The card, if it may decide a verdict."""
-        return self.correction or self.sighting.seen.card
+        seen = self.sighting.seen
+        return self.correction or (seen.guess if self._colour_aside else seen.card)
 
     @property
     def firm(self) -> bool:
-        return self.correction is not None or self.sighting.firm
+        return self.correction is not None or self.sighting.firm or self._colour_aside
 
     @property
     def reading(self) -> SeenCard:
@@ -48,6 +50,10 @@ class Piece:
     @property
     def shape(self) -> Shape:
         return self.sighting.shape
+
+    @property
+    def _colour_aside(self) -> bool:
+        return not self.power and self.sighting.seen.colour_in_doubt
 
     def portrait(self) -> Image:
         """As it looked when it was clear of hands."""

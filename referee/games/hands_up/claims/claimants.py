@@ -9,14 +9,16 @@ from referee.games.hands_up.centre.pieces import Piece, Place
 from referee.games.hands_up.scorebook import Scorebook
 from referee.play.events import Event
 from rules.hands_up.game import Entry
-from rules.hands_up.seats import SAME_SIDE, apart, near_enough
+from rules.hands_up.seats import apart, near_enough
 from vision.flatten import Shape
-from vision.hands.reaches import distinct
+from vision.hands.reaches import Arm, distinct
 from vision.tracking.table import Grab
 
 _ONE_PILE = 0.9  # card sizes between two cards of one win pile
 _TO_THE_PILE = 20.0  # seconds after a verdict
 _KEPT_PILES = 40
+_SAME_SLEEVE = 0.22  # in logarithms
+_WIDEST_SHOULDERS = 50.0  # degrees between two arms in the same sleeves that are of one player
 
 
 @dataclass(frozen=True)
@@ -42,26 +44,23 @@ class Claimants:
         self._piles: dict[int, Shape] = {}  # where the cards of each entry went
 
     def identify(self, grab: Grab | None, named: Sequence[Piece], since: float) -> Claimant:
-        """In a race, the arm that goes on to name the cards is the one that carried the diamond off."""
-        seats, sightings = self._book.game.seats, self._sides(named, since)
+        seats, sightings = self._book.game.seats, self._arms(named, since)
         namer, times = next(iter(distinct(sightings)), (None, 0))
-        if 2 * times <= len(sightings) and sightings:
+        if sightings and 2 * times <= len(sightings):
             return Claimant()
-        if grab is None:
-            return Claimant(seats.at(namer), namer) if times > 1 else Claimant()
-        if namer is None:
-            return Claimant(seats.at(grab.sides[0]), grab.sides[0]) if len(grab.sides) == 1 else Claimant()
-        side, *rivals = sorted(grab.sides, key=lambda side: apart(side, namer))
-        between = any(apart(rival, namer) < apart(side, namer) + SAME_SIDE for rival in rivals)
-        a_rival_names = rivals and seats.at(namer) not in (None, seats.at(side))
-        if between or a_rival_names or not near_enough(side, namer):
+        if grab:
+            arm = _carrier(grab, namer)
+            return Claimant(seats.at(arm.side), arm.side) if arm else Claimant()
+        if namer is None or times < 2:
             return Claimant()
-        return Claimant(seats.at(side), side)
+        # Without a grab, this may be a neighbour's other arm.
+        within_reach = {seat for seat, side in seats.known if near_enough(side, namer.side)}
+        return Claimant(seats.at(namer.side) if len(within_reach) == 1 else None, namer.side)
 
     def by_another(self, grab: Grab | None, piece: Piece) -> bool:
         """Whether the arm that last pointed at this card cannot be the one with the diamond."""
-        sides = self._sides([piece], grab.t)[-1:] if grab else []
-        return bool(grab and sides and not any(near_enough(side, sides[0]) for side in grab.sides))
+        arms = self._arms([piece], grab.t) if grab else []
+        return bool(grab and arms and not any(_of_one_player(arm, arms[-1]) for arm in grab.arms))
 
     def keep_watching(self, grab: Grab | None, since: float) -> None:
         """The verdict that was just written."""
@@ -84,15 +83,16 @@ class Claimants:
             found = self.identify(case.grab, pieces, case.since)
         if claim.seat != case.seat or (claim.seat is not None and not claim.seen):  # the players have spoken
             return self._book.amend(t, entry.index, replace(claim, side=found.side), joined=True)
-        candidates = {claim.seat, found.seat, self._book.game.seats.at(found.side), owner} - {None}
-        seat = candidates.pop() if len(candidates) == 1 else None
-        self._case = None if candidates else replace(case, seat=seat)  # a contradiction is for the players
+        candidates = {claim.seat, found.seat, owner} - {None}
+        contradiction = len(candidates) > 1
+        seat = None if contradiction else next(iter(candidates), None)
+        self._case = None if contradiction else replace(case, seat=seat)
         told = replace(claim, seat=seat, side=found.side, seen=seat is not None)
         return self._book.amend(t, entry.index, told, joined=True)
 
-    def _sides(self, pieces: Sequence[Piece], since: float) -> list[float]:
+    def _arms(self, pieces: Sequence[Piece], since: float) -> list[Arm]:
         tracks = {track for piece in pieces for track in self._centre.tracks_of(piece)}
-        return [r.side for r in self._centre.table.reaches if r.track in tracks and r.t >= since]
+        return [r.arm for r in self._centre.table.reaches if r.track in tracks and r.t >= since]
 
     def _owner_of_pile(self, entry: Entry, pieces: Sequence[Piece]) -> int | None:
         piled = next((p.shape for p in pieces if p.number in entry.won and p.place is Place.ASIDE), None)
@@ -107,3 +107,17 @@ class Claimants:
         earlier = (self._book.game.entry(index) for index in same if index != entry.index)
         owners = {other.claim.seat for other in earlier if other} - {None}
         return owners.pop() if len(owners) == 1 else None
+
+
+def _of_one_player(arm: Arm, other: Arm) -> bool:
+    wide_apart = apart(arm.side, other.side) < _WIDEST_SHOULDERS and arm.unlike(other) < _SAME_SLEEVE
+    return near_enough(arm.side, other.side) or wide_apart
+
+
+def _carrier(grab: Grab, namer: Arm | None) -> Arm | None:
+    """In a race, the player who goes on to name the cards is the one who carried the diamond off."""
+    arms = [arm for arm in grab.arms if namer is None or _of_one_player(arm, namer)]
+    if namer is None or len(arms) < 2:
+        return arms[0] if len(arms) == 1 else None
+    likest, second, *_ = sorted(arms, key=namer.unlike)
+    return likest if namer.unlike(second) > 1.5 * namer.unlike(likest) + _SAME_SLEEVE / 2 else None

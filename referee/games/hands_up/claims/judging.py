@@ -62,12 +62,8 @@ class Judging:
             return [] if claim.named else None
         if self.unclaimed and t - self.unclaimed.t < LATE:
             return self._confirm(t, self.unclaimed)
-        if (
-            last
-            and last.index == self._unkeyed
-            and (last.claim.seat is None or last.claim.seen)
-            and 0 <= t - last.claim.t < LATE
-        ):
+        unkeyed = last and last.index == self._unkeyed and (last.claim.seat is None or last.claim.seen)
+        if last and unkeyed and 0 <= t - last.claim.t < LATE:
             self._unkeyed = None
         else:
             self._open(t)
@@ -151,13 +147,15 @@ class Judging:
             return []
         grab = self._grab = diamond.grab
         last = self._book.game.log.last
-        if self.blind or (
-            last and grab.t < last.claim.t <= t
-        ):  # the hand hid its place until after the verdict
+        judged_already = last and grab.t < last.claim.t <= t  # the hand hid its place until after the verdict
+        if self.blind or judged_already:
             return []
+        seen = self._claimants.identify(grab, [], grab.t).seat
+        if seen is not None and self.seating.movable(t):  # that digit may well have been for the last verdict
+            self.seating.forget()
         if claim is None or claim.grab or not (claim.keyed or claim.seconds_left(t)):
             claim = self._open(t, grab)
-        self.claim = replace(claim, grab=grab, seen=self._claimants.identify(grab, [], grab.t).seat)
+        self.claim = replace(claim, grab=grab, seen=seen)
         self.film.cut(grab)
         seat = self.claim.claimant
         return [Grabbed(t, None if seat is None else self._book.game.players[seat])]
@@ -204,10 +202,8 @@ class Judging:
         """An arm has one tip. Of two at once, one was a cuff, a knuckle or somebody else's."""
         for piece in named:
             for other in self._pieces(self._pointing.beside.get(piece.number, [])):
-                if (
-                    other in named
-                    or self._judge([other if p is piece else p for p in named]).result == "valid"
-                ):
+                swapped = [other if own is piece else own for own in named]
+                if other in named or self._judge(swapped).result == "valid":
                     return False
         return True
 

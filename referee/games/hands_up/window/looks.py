@@ -1,9 +1,12 @@
-"""The symbol and colour of a verdict."""
+"""How a verdict and its player are shown."""
+
+import textwrap
 
 from referee.window.toolkit import theme
 from referee.window.toolkit.theme import Colour
 from rules.hands_up.game import Entry
 
+_LETTERS_OF_A_NAME = 13
 _LOOKS = {"valid": ("tick", theme.GOOD), "unsure": ("?", theme.UNSURE), "false-alarm": ("cross", theme.BAD)}
 
 
@@ -14,3 +17,8 @@ def look(entry: Entry) -> tuple[str, Colour]:
 def odd_one(entry: Entry) -> int | None:
     """Which of the named cards to mark, unless the verdict was set aside."""
     return None if entry.void or entry.claim.overruled else entry.verdict.odd
+
+
+def short_name(name: str) -> str:
+    """As many of its words as leave room for what follows."""
+    return textwrap.wrap(name, _LETTERS_OF_A_NAME)[0].rstrip("-") or name[0]

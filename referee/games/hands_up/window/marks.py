@@ -15,6 +15,7 @@ from referee.window.toolkit.lens import Lens
 from referee.window.toolkit.swatches import swatch
 from referee.window.toolkit.theme import Colour
 from referee.words.cards import colour_name, kind_name
+from rules.hands_up.cards import Card
 from vision.cards.reading import SeenCard
 from vision.flatten import Shape
 
@@ -57,12 +58,16 @@ class Marker:
     def label(self, seen: SeenCard, letter: str, in_words: bool = False) -> None:
         """Its letter; where there is room, its count and kind on its colour too, or why it is unsure."""
         card, cap = seen.card, (Part(letter, cap=True),) if letter else ()
+        if seen.spot is not None:
+            self._canvas.polygon(
+                self._lens.from_pixels(seen.shape.place(seen.spot)), theme.faded(theme.UNSURE, 130)
+            )
         if card is None:
-            short = (*cap, Part("?"))
+            known = _count_and_kind(seen.guess) if seen.guess and seen.colour_in_doubt else ()
+            short = (*cap, *known, Part("?"))
             long = (*short, Part(cause(seen.doubt))) if seen.doubt else short
         else:
-            count = (Part(str(card.count)),) if card.count else ()
-            short = (*cap, *count, Part(card.kind, symbol=True)) if card.playing else cap
+            short = (*cap, *_count_and_kind(card))
             words = colour_name(card.colour)[:12] if card.colour else kind_name(card.kind)
             unpictured = card.colour and swatch(card.colour) == theme.NIGHT
             long = (*short, Part(words)) if in_words or unpictured else short
@@ -85,3 +90,8 @@ class Marker:
 
     def _rim(self, shape: Shape) -> Points:
         return self._lens.from_pixels(shape.outline(_RIM))
+
+
+def _count_and_kind(card: Card) -> tuple[Part, ...]:
+    count = (Part(str(card.count)),) if card.count else ()
+    return (*count, Part(card.kind, symbol=True)) if card.playing else ()

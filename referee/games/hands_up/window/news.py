@@ -11,7 +11,7 @@ from referee.games.hands_up.claims.naming import CLOCK, OpenClaim
 from referee.games.hands_up.coach import Answer
 from referee.games.hands_up.doubts import cause_and_cure
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.looks import look
+from referee.games.hands_up.window.looks import look, short_name
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.layout import News
@@ -37,7 +37,7 @@ class Controls:
 def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
     left, game = claim.seconds_left(t), view.game
     seat = claim.claimant
-    who = "" if seat is None else f"{_short(game.players[seat])}: "
+    who = "" if seat is None else f"{short_name(game.players[seat])}: "
     how = say("Point at them, click them or type their letters")
     if seat in game.locked_out:
         advice = say("Locked out this round: Esc cancels")
@@ -62,23 +62,18 @@ def verdict_news(view: HandsUpView, entry: Entry, controls: Controls) -> News:
             (say("It is valid"), partial(act, "overrule", entry=entry.index, valid=True)),
             (say("False alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
         ]
-    headline = "  ".join(filter(None, [title, _short(who), wording.points(entry)]))
+    headline = "  ".join(filter(None, [title, short_name(who), wording.points(entry)]))
     return News(headline, detail, _after_verdict(view, entry), mark, colour, buttons=buttons)
 
 
 def move_news(view: HandsUpView, entry: Entry, seat: int, controls: Controls) -> News:
-    name, title = _short(view.players[seat]), wording.title(entry)
+    name, title = short_name(view.players[seat]), wording.title(entry)
     detail = say('Or did {name} mean the last verdict, "{title}"?', name=name, title=title)
     buttons = [
         (say("Move it (Enter)"), partial(controls.press, "return")),
         (say("Never mind (Esc)"), partial(controls.press, "escape")),
     ]
     return News(say("{name} claims next", name=name), detail, "", str(seat + 1), buttons=buttons)
-
-
-def _short(name: str) -> str:
-    """What follows a name must stay in sight."""
-    return name if len(name) <= 12 else f"{name[:11].rstrip()}…"
 
 
 def wrong_take_news(view: HandsUpView, found: Claim) -> News:
@@ -116,9 +111,7 @@ def _what_next(view: HandsUpView, entry: Entry) -> str:
         return _who_claimed(view)
     if view.game.all_locked_out:
         return say("Everyone is locked out: flip.")
-    fined = (
-        entry.claim.result == "false-alarm" and not entry.void and entry.claim.seat in view.game.locked_out
-    )
+    fined = entry.claim.result == "false-alarm" and not entry.void and entry.round == view.game.round
     return say("Locked out until the next flip.") if fined else ""
 
 
@@ -134,8 +127,8 @@ def _about_bonus(entry: Entry) -> str:
 def _cure(view: HandsUpView, pieces: Iterable[Piece]) -> str:
     if view.table.trouble:
         return remedy(view.table.trouble)
-    doubt = next(filter(None, (piece.reading.doubt for piece in pieces)), None)
-    return cause_and_cure(doubt) if doubt else ""
+    unsure = next((piece.reading for piece in pieces if piece.card is None), None)
+    return cause_and_cure(unsure.doubt) if unsure and unsure.doubt else ""
 
 
 def _who_claimed(view: HandsUpView) -> str:
@@ -169,7 +162,10 @@ def answer_news(view: HandsUpView, answer: Answer) -> News:
 
 def wave_news(view: HandsUpView, seat: int, controls: Controls) -> News:
     buttons = [(say("Skip (Space)"), partial(controls.press, "space"))]
-    detail, title = say("Over the middle of the table, with one arm"), wave_call(_short(view.players[seat]))
+    detail, title = (
+        say("Over the middle of the table, with one arm"),
+        wave_call(short_name(view.players[seat])),
+    )
     return News(title, detail, "", "wave", theme.SEATS[seat], min(view.wave_progress, 1), buttons)
 
 

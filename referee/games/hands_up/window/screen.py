@@ -1,6 +1,5 @@
 """A game of Hands Up! in the window."""
 
-import math
 import time
 from dataclasses import replace
 from functools import partial
@@ -60,7 +59,7 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         table = self.feed.table if isinstance(self.feed, DemoFeed) else None
         self._demo = table if isinstance(table, DemoGame) else None
         self._step: Step | None = None  # of the demo's lesson
-        self._typed_at = -math.inf
+        self._typing = keys.Typing()
         self._settings = self.app.settings
         self._deck_before: object = None  # while a deck is being taught
 
@@ -163,31 +162,25 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         if self._demo and self._demo.step is not self._step:
             self._step = self._demo.step
             self.app.speak(*((say(self._step.headline), say(self._step.detail)) if self._step else ()))
-        if self._caller.update(
-            view, t, self.app.settings.calls_flips and not (self.is_demo or self.app.popup)
-        ):
+        calls = self.app.settings.calls_flips and not (self.is_demo or self.app.popup)
+        if self._caller.update(view, t, calls):
             self.app.sound("round")
             self.app.speak("Hands up!")
 
     def key(self, name: str) -> None:
-        """Letters that are typed for cards, with no claim open or one too many, open nothing."""
-        t, view = self.feed.now(), self.view
-        if name in keys.NAME.names:
-            bound = any(name in key.names for key in (*view.keys, *self.bindings()))
-            if view.claim or not bound or t - self._typed_at < keys.STILL_TYPING:
-                self._typed_at = t
-            if not view.claim and not bound and name in view.letters.values():
-                self.app.notify(say("Press space first, and then type the letters of the cards."))
-            if not view.claim and self._typed_at == t:
-                return
-        super().key(name)
+        view = self.view
+        if not self._typing.strays(self.feed.now(), name, [*view.keys, *self.bindings()]):
+            super().key(name)
+        elif name in view.letters.values():
+            self.app.notify(say("Press space first, and then type the letters of the cards."))
 
     def click(self, at: Point) -> None:
         if not self.viewport.rect.collidepoint(at):
             return
         view, fractions = self.view, self.viewport.to_fractions(at)
         piece = view.card_at(fractions)
-        if view.diamond_unseen and not view.claim and not (piece and piece.reading.guess):
+        no_card = piece is None or not (piece.reading.guess or view.mostly_unknown)
+        if view.diamond_unseen and no_card and not view.claim:
             self.act("set-diamond", at=list(fractions))
         else:
             self.give(Input(click=fractions))
@@ -240,7 +233,7 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         if self._check.warning:
             warning_strip(canvas, rect, self._check.warning)
             rect = Rect(rect.topleft, (rect.w, rect.h - STRIP))
-        image = view.still if view.claim and view.still is not None else self.match.frame
+        image = view.still if view.frozen else self.match.frame
         if image is not None:
             shapes = in_play(view) if self._zoomed and view.waving is None else []
             diamond = [view.table.diamond.at] if view.table.diamond and not view.diamond_unseen else []
@@ -300,9 +293,8 @@ class HandsUpScreen(GameScreen[HandsUpView]):
     def _replay_last_grab(self) -> None:
         view = self.view
         entry = next((index for index, film in view.grabs.items() if film is view.last_grab), None)
-        give_to = (
-            partial(assign, self.act, entry) if entry is not None else self._own_up if view.claim else None
-        )
+        in_open_claim = self._own_up if view.claim else None
+        give_to = in_open_claim if entry is None else partial(assign, self.act, entry)
         if view.last_grab:
             self.app.popup = Replay(self.app, self.match, view.last_grab.clip, give_to)
 

@@ -8,7 +8,7 @@ from pygame import FRect as Rect
 
 from referee.games.hands_up.centre.pieces import Piece, Place
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.looks import look, odd_one
+from referee.games.hands_up.window.looks import look, odd_one, short_name
 from referee.games.hands_up.window.marks import Marker
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
@@ -17,8 +17,6 @@ from referee.window.toolkit.lens import Lens
 from vision.flatten import CORNERS, Shape
 from vision.tracking.table import State
 from vision.tracking.things import disc
-
-_LETTERS_OF_A_NAME = 12
 
 
 def in_play(view: HandsUpView) -> list[Shape]:
@@ -64,7 +62,7 @@ def _draw_seats(marker: Marker, lens: Lens, view: HandsUpView) -> None:
             way = lens.from_pixels(middle + step) - lens.from_pixels(middle)
             at = lens.rect.center + way / np.abs(way / half).max()
             number = Part(str(seat + 1))
-            forms = ((number,), (number, Part(name.split()[0][:_LETTERS_OF_A_NAME])))
+            forms = ((number,), (number, Part(short_name(name))))
             height = 46 if seat == view.claimant else 34
             marker.add(Label(at[None], forms, theme.SEATS[seat], height))
 
@@ -79,7 +77,7 @@ def _draw_diamond(marker: Marker, view: HandsUpView) -> None:
 
 def _draw_cards(marker: Marker, view: HandsUpView, hint: Sequence[Piece]) -> None:
     # The frozen picture still shows the cards that have been taken since.
-    cards = [piece for piece in view.open_cards if view.claim or piece.place is Place.CENTRE]
+    cards = [piece for piece in view.open_cards if view.frozen or piece.place is Place.CENTRE]
     for piece in cards:
         if hint and piece not in hint:
             marker.dim(piece.shape, 70)

@@ -53,7 +53,8 @@ class Evening:
         )
         self.t, self.events, self.filter = 0.0, [], lambda t, frame: frame
         self.until(0.3)
-        self.flip(*cards)
+        if cards:
+            self.flip(*cards)
 
     def until(self, end):
         while self.t < end:

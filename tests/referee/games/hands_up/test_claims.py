@@ -1,5 +1,6 @@
 """Naming cards in all three ways, through the real models."""
 
+import cv2
 import pytest
 
 from referee.games.hands_up.centre.pieces import Place
@@ -176,3 +177,16 @@ def test_nothing_is_judged_from_a_stale_picture():
     evening.wait(1)
     evening.claim("2", THEFT)
     assert evening.verdicts[-1] == ("valid", "ok", "B")
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(False, "valid"), (True, "unsure")])
+def test_a_picture_without_colour_serves_while_the_power_is_off(power, verdict):
+    evening = Evening(cards=(), power=power)
+    evening.filter = lambda t, frame: cv2.cvtColor(
+        cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR
+    )
+    evening.flip(*THEFT, *OTHERS)
+    evening.press("q")
+    evening.claim("1", THEFT)
+    assert evening.sent("answer")[0]["left"] == ("unsure" if power else "yes")
+    assert [result for result, *_ in evening.verdicts] == [verdict]

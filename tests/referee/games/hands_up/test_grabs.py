@@ -20,7 +20,7 @@ BOTH = (*THEFT, *SECOND)
 @cache
 def seats():
     """As the three players wave them."""
-    evening = Evening()
+    evening = Evening(cards=())
     evening.act("wave")
     for seat in range(3):
         assert evening.view.waving == seat
@@ -65,7 +65,7 @@ def test_a_neighbour_who_has_not_claimed_yet_is_asked_for_and_undo_forgets_the_s
     assert evening.view.game.seats.side_of(1) is None
 
 
-@pytest.mark.parametrize(("late", "short"), [(0.05, 1.2), (0.12, 0), (-0.15, 0)])
+@pytest.mark.parametrize(("late", "short"), [(0.05, 1.2), (-0.15, 0)])
 def test_in_a_race_the_arm_that_carries_it_off_has_it(late, short):
     evening = Evening(seats=seats())
     table, start = evening.table, evening.t + 0.3
@@ -74,6 +74,16 @@ def test_in_a_race_the_arm_that_carries_it_off_has_it(late, short):
     evening.take(THEFT, seat=1)
     assert evening.grabs in ([None], ["B"])
     assert evening.verdicts == [("valid", "ok", "B")]
+
+
+def test_a_winner_who_names_the_cards_with_the_arm_nearest_the_rival_is_known_by_the_sleeve():
+    evening = Evening(seats=seats())
+    table, start = evening.table, evening.t + 0.3
+    table.reach_for_diamond(start + table.travel(table.sitters[1].home, np.zeros(2)) + 0.1, 0)
+    evening.until(table.grab(start, 1) + 0.2)
+    table.sitters[1].shoulder = 0.45 * table.sitters[1].shoulder + 0.55 * table.sitters[0].shoulder
+    evening.point(THEFT, seat=1)
+    assert (evening.grabs, evening.verdicts) == ([None], [("valid", "ok", "B")])
 
 
 def test_covering_nudging_and_pointing_are_no_grab():

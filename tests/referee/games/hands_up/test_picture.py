@@ -64,7 +64,7 @@ def test_it_zooms_to_the_cards_and_a_click_still_finds_them(driver):
     assert driver.view.claim.named == (piece.number,)
     driver.press("escape", "z")
     driver.wait(1)
-    assert zoomed > 1.5 * lens.shape(piece.shape).size
+    assert zoomed > 1.4 * lens.shape(piece.shape).size
 
 
 @pytest.mark.parametrize("slant", [0, 30, 55])

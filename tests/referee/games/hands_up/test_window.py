@@ -108,6 +108,7 @@ def test_a_kept_correction_judges_again_and_teaches_the_deck(game, taken_back):
     if taken_back:
         game.click_card(WRONG[2], pygame.BUTTON_RIGHT)
         game.choose("Take the correction back")
+        game.wait(1)  # a fine takes a second reading
         assert "False alarm!" in game.text
     game.app.quit()
     corrections = [str(example.card) for example in load_deck(BUILTIN).examples if example.correction]
