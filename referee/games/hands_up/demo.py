@@ -80,10 +80,10 @@ class DemoGame:
     def inputs(self, t: float, view: HandsUpView) -> list[Input]:
         """Call once a frame. The user has no arm at this table, so their claims get their digit."""
         claim = view.claim
-        if claim and claim.grab is None and claim.seat is None:
+        if claim and claim.grab is None:
             self._users_turn = True
             self.skip_lesson()
-            return [Input(t, key="1")]
+            return [Input(t, key="1")] if claim.seat is None else []
         if claim and self._showing:
             self.step, self._showing = None, False
         if t < self._busy_until or self._over or (claim and self._users_turn):

@@ -13,6 +13,8 @@ from rules.hands_up.game import Entry
 from vision.cards.reading import SeenCard
 from vision.pictures import encode_jpeg
 
+_STILL_SPEAKING = 4.0  # seconds after a verdict
+
 
 @dataclass(frozen=True)
 class TableChanged(Event):
@@ -89,9 +91,13 @@ class Judged(Event):
         entry, player = self.entry, self.player
         if self.fresh or entry.void:
             return wording.spoken_verdict(entry, player)
-        if player is None or not entry.points:
+        if player is None:
             return []
-        return [plus(player, entry.points) if entry.points > 0 else wording.discard(entry, player)]
+        if self.t - entry.claim.t < _STILL_SPEAKING:  # this cuts the verdict off, so say the rest of it too
+            return wording.spoken_verdict(entry, player)[1:]
+        if entry.points < 0:
+            return [wording.discard(entry, player)]
+        return [plus(player, entry.points)] if entry.points else []
 
     def keepsake(self) -> tuple[int, bytes] | None:
         pictures = self.portraits if self.moment is None else (self.moment, *self.portraits)

@@ -74,6 +74,7 @@ class HandsUpSession(Session[HandsUpView]):
             game=game,
             table=self._centre.table,
             colours=tuple(self.deck.colours),
+            picture_of=self.deck.picture_of,
             area=self._centre.area,
             pieces=self._centre.pieces,
             open_cards=tuple(judging.table),

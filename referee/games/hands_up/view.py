@@ -1,6 +1,6 @@
 """A game of Hands Up! at one moment, for showing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from referee.games.hands_up.claims.naming import OpenClaim
 from referee.games.hands_up.coach import Answer, Missed
 from referee.games.hands_up.film import FilmedGrab
 from referee.play.session import GameView
+from rules.hands_up.cards import Card
 from rules.hands_up.events import Claim
 from rules.hands_up.game import Entry, HandsUpGame
 from vision.cards.reading import Doubt
@@ -22,6 +23,7 @@ class HandsUpView(GameView):
     game: HandsUpGame
     table: Table  # as the camera sees it
     colours: tuple[str, ...]  # of the deck
+    picture_of: Callable[[Card], Image | None]  # as it was taught
     area: Box | None
     pieces: Mapping[int, Piece]  # by number
     open_cards: tuple[Piece, ...]  # those that can be named
@@ -67,12 +69,8 @@ class HandsUpView(GameView):
     @property
     def busy(self) -> bool:
         """Whether a claim is being made or cleared up."""
-        won_cards_lie = any(piece.won for piece in self.at(Place.CENTRE))
         held = self.table.diamond and self.table.diamond.grab
-        return (
-            bool(self.claim or self.unclaimed or self.go_back or won_cards_lie or held)
-            or self.waving is not None
-        )
+        return bool(self.claim or self.unclaimed or self.go_back or held) or self.waving is not None
 
     @property
     def mostly_unknown(self) -> bool:

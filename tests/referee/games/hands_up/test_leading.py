@@ -25,6 +25,14 @@ def test_the_voice_follows_a_claim_from_the_grab_to_the_winner(driver):
     assert driver.spoken[-1] == "De winnaar is Łukasz!"
 
 
+def test_a_digit_straight_after_the_verdict_does_not_cost_its_reason(driver):
+    driver.play()
+    driver.claim(WRONG, seat="")
+    assert driver.spoken[-1] == "Who was that?"
+    driver.press("1")
+    assert driver.spoken[-2:] == ["Who was that?", "Two cards show 2, one shows 1"]
+
+
 @pytest.mark.parametrize("setting", [{"muted": True}, {"voice": False}])
 def test_the_voice_can_be_silenced(driver, setting):
     driver.app.remember(**setting)
