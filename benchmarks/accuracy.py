@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import grading, one_thread, photo_sets
-from benchmarks.decks import unseen_deck
+from benchmarks.decks import illustrated, unseen_deck
 from benchmarks.seeds import parsed, seeded_parser
 from calibration.decks.deck import Deck
 from calibration.decks.library import BUILTIN, load_deck
@@ -35,6 +35,7 @@ def read_all(tables: Iterator[photos.Photo], deck: Deck) -> Counter[str]:
 def main() -> None:
     parser = seeded_parser(__doc__)
     parser.add_argument("samples", type=Path, nargs="*", help="the folder of labelled photos, if you have it")
+    parser.add_argument("--decks", type=int, default=200, help="how many unseen decks (default: 200)")
     arguments = parsed(parser)
     one_thread()
     print(grading.HEADER)
@@ -43,10 +44,13 @@ def main() -> None:
             print(grading.row(name, photo_sets.measure(samples, teach, test, spoil)), flush=True)
     tables = everyday_tables(np.random.default_rng(arguments.seed), BuiltinDeck(), 170)
     print(grading.row("Built-in deck (rendered)", read_all(tables, load_deck(BUILTIN))), flush=True)
-    total: Counter[str] = Counter()
-    for rng, art, deck in map(unseen_deck, range(arguments.seed, arguments.seed + 30)):
-        total += read_all(everyday_tables(rng, art, 6), deck)
-    print(grading.row("30 unseen decks (rendered)", total))
+    totals: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    for seed in range(arguments.seed, arguments.seed + arguments.decks):
+        rng, art, deck = unseen_deck(seed)
+        totals[illustrated(seed)] += read_all(everyday_tables(rng, art, 4), deck)
+    for name, total in zip(("symbols", "a picture on each face"), totals.values(), strict=True):
+        if total:
+            print(grading.row(f"Unseen decks with {name} (rendered)", total))
 
 
 if __name__ == "__main__":

@@ -73,14 +73,25 @@ def glaring(shot: Shot) -> Shot:
     return np.clip(image + 300 * np.outer(down, across)[..., None], 0, 255).astype(np.uint8), truths
 
 
+_DECKS = {
+    "animals": "Animal cards",
+    "courts": "Court cards",
+    "fruit": "Fruit cards",
+    "pips": "Pip cards",
+    "spanish": "Spanish cards",
+    "tiles": "Mahjong tiles",
+    "uno": "UNO",
+}
 # Name, the folder taught from, the folder read, and what is done to its photos.
 SETS: list[tuple[str, str, str, Callable[[Shot], Shot]]] = [
     ("SET, plain", "photos/set/teach", "photos/set/plain", unchanged),
     ("SET, hard", "photos/set/teach", "photos/set/hard", unchanged),
     ("SET, other edition", "photos/set-eu/teach", "photos/set-eu/test", unchanged),
+    ("SET, foil, sleeves, a mat and night mode", "photos/set/teach", "photos/set/spoilt", unchanged),
     ("Other games (found, not named)", "photos/set/teach", "photos/foreign", unchanged),
     ("SET, plain, mirrored", "photos/set/teach", "photos/set/plain", mirrored),
     ("SET, plain, dim and warm", "photos/set/teach", "photos/set/plain", dim_and_warm),
     ("SET, plain, with glare", "photos/set/teach", "photos/set/plain", glaring),
+    *((name, f"decks/{folder}/teach", f"decks/{folder}/test", unchanged) for folder, name in _DECKS.items()),
     ("Round deck (rendered)", "rendered/poster/teach", "rendered/poster/test", unchanged),
 ]

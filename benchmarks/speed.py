@@ -4,6 +4,7 @@ python -m benchmarks.speed [SAMPLES]    SAMPLES is the folder with the labelled 
 """
 
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -16,21 +17,27 @@ import numpy as np
 
 from benchmarks import one_thread, photo_sets
 from benchmarks.baseline import resnet18
-from calibration.decks.deck import learn
 from calibration.decks.library import BUILTIN, load_deck
+from calibration.teaching.labels import COLUMNS
 from models import networks
 from models.arrays import Image
 from models.synthetic import paint
+from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
 from models.synthetic.cards.stage import Laid, View, draw_card
 from referee.games.hands_up.demo import sample_table
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
+from rules.hands_up.cards import Card
 from vision import finder
+from vision.cards.check import check
+from vision.cards.compare import Sighting
 from vision.cards.reading import LONGEST_SIDE, read_table
 from vision.flatten import flatten
 from vision.pictures import read_picture, shrink, write_picture
+
+_A_DOZEN = range(9, 16)  # cards
 
 
 def cost(work: Callable[[], object], repeats: int = 15) -> float:
@@ -58,12 +65,23 @@ def stages(baseline: float) -> None:
     marks, scale = finder.find(frame, True)
     shapes = marks.shapes
     crops = [flatten(frame, shape, networks.CROP) for shape in shapes]
+    features = networks.run_reader(crops)
+    proposed = list(
+        zip(
+            zip(shapes, crops, strict=True),
+            zip(features.rows, recogniser.match(features), strict=True),
+            strict=True,
+        )
+    )
     work: dict[str, Callable[[], object]] = {
         "Reduce, and run the finder": partial(finder.mark, frame, scale, True),
         "Fit outlines": marks.cards,
         "Flatten": lambda: [flatten(frame, shape, networks.CROP) for shape in shapes],
         "Run the reader": partial(networks.run_reader, crops),
-        "Name": partial(recogniser.match, networks.run_reader(crops)),
+        "Propose": partial(recogniser.match, networks.run_reader(crops)),
+        "Check": lambda: [
+            check(Sighting(frame, *seen), *proposal, recogniser) for seen, proposal in proposed
+        ],
         f"**The whole table of {len(shapes)} cards**": partial(read_table, frame, recogniser),
     }
     print("| Stage | Times the baseline |\n|---|---|")
@@ -92,14 +110,37 @@ def growth(folder: Path) -> None:
         f"| Reading a 4K table | 720p | {cost(partial(read_table, large, deck.recogniser)) / reading:.1f} |"
     )
     print(f"| A frame of a still table | reading the table | {watch(table) / reading:.3f} |")
-    print(f"\nTeaching 33 faces: {cost(partial(learn, deck.examples[:33]), 1):.1f} s of CPU")
+
+
+def teaching(folder: Path) -> None:
+    """By the clock, from starting the command to the saved deck."""
+    rng, box = np.random.default_rng(0), [*full_pack(COLOURS), Card("back"), Card("power-on")]
+    box, rows, pictures, named = [box[i] for i in rng.permutation(len(box))], [",".join(COLUMNS)], [], set()
+    while box:
+        photo = photos.strewn(rng, View(1280, 720, 90, 15), BuiltinDeck(), box[:21], 0.2)
+        pictures.append(folder / f"{len(pictures)}.jpg")
+        write_picture(pictures[-1], photo.image)
+        box = box[len(photo.cards) :]
+        for card, (x, y) in photo.cards:
+            if not {card.kind, card.colour} <= named:
+                named |= {card.kind, card.colour}
+                rows.append(f"{pictures[-1].name},{x / 1280},{y / 720},{str(card).replace(':', ',')}")
+    (folder / "few.csv").write_text("\n".join(rows))
+    command = ["teach", folder / "box.deck", "--spread", *pictures, "--labels", folder / "few.csv"]
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "referee", *map(str, command)], check=True, capture_output=True)
+    print(f"\nTeaching 62 spread cards: {time.perf_counter() - start:.1f} s")
 
 
 def real_photos(samples: Path, baseline: float) -> None:
     """At 720p, as a camera would give them. They need more looks than a rendered table does."""
     recogniser = photo_sets.taught_from(samples / "photos/set/teach").recogniser
     for name in ("plain", "hard"):
-        images = [image for image, _ in photo_sets.shots(samples / "photos/set" / name)]
+        images = [
+            image
+            for image, cards in photo_sets.shots(samples / "photos/set" / name)
+            if len(cards) in _A_DOZEN
+        ]
         frames = [shrink(image, min(1, 1280 / max(image.shape))) for image in images]
         costs = [cost(partial(read_table, frame, recogniser), 3) / baseline for frame in frames]
         print(
@@ -117,6 +158,7 @@ def main() -> None:
             real_photos(Path(samples), baseline)
         stages(baseline)
         growth(Path(folder))
+        teaching(Path(folder))
 
 
 if __name__ == "__main__":

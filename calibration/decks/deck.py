@@ -2,20 +2,24 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from calibration.decks.examples import Example, table_tops, views
+from calibration.decks.examples import Example, views
 from models.arrays import Floats, Image
 from models.networks import run_reader
 from rules.errors import InputError
+from rules.hands_up.cards import Card
 from vision.cards.recogniser import Recogniser
+from vision.flatten import CLOSE_UP
 
 MAX_EXAMPLES = 1000
 MAX_COLOURS = 12
 _VIEW_BUDGET = 1300  # keeps teaching to a few seconds, however many examples there are
+_THREADS = 2
 
 Progress = Callable[[int, int], object]  # examples done, examples in all
 
@@ -36,6 +40,10 @@ class Deck:
     @property
     def colours(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(example.card.colour for example in self.examples if example.card.colour))
+
+    def picture_of(self, card: Card) -> Image | None:
+        example = next((example for example in self.examples if example.card == card), None)
+        return example.close_up().card(CLOSE_UP) if example else None
 
     def plus(self, example: Example) -> "Deck":
         """This deck with one more example. Quick enough to do during play."""
@@ -60,20 +68,18 @@ def learn(examples: Sequence[Example], progress: Progress | None = None) -> Deck
     """The same examples always give the same deck."""
     check_examples(examples)
     number = int(np.clip(_VIEW_BUDGET // len(examples), 3, 36))
-    seen = []
-    for example in examples:
-        seen.append(_look_at(example, number))
-        if progress:
-            progress(len(seen), len(examples))
+    seen, pool = [], ThreadPoolExecutor(_THREADS)
+    try:
+        for rows in pool.map(partial(_look_at, number=number), examples):
+            seen.append(rows)
+            if progress:
+                progress(len(seen), len(examples))
+    finally:
+        pool.shutdown(cancel_futures=True)
     return Deck(tuple(examples), tuple(seen))
-
-
-@cache
-def _tops() -> list[Image]:
-    return table_tops(np.random.default_rng(0))
 
 
 def _look_at(example: Example, number: int) -> Floats:
     rng = np.random.default_rng(zlib.crc32(example.jpeg))
     # Half precision is what the deck file keeps, so a deck reads the same before and after saving.
-    return run_reader(views(example, number, rng, _tops())).rows.astype(np.float16)
+    return run_reader(views(example, number, rng)).rows.astype(np.float16)

@@ -42,6 +42,11 @@ class Found:
     def drawing(self) -> Drawing:
         return Drawing(Sighting.of(self.close_up))
 
+    def likeness(self, other: "Found") -> float:
+        """In drawing and colour, to the reader."""
+        own, others = self.features, other.features
+        return float(own.face[0] @ others.face[0] + own.colour[0] @ others.colour[0])
+
 
 def look(frame: Image) -> list[Found]:
     marked = find_cards(frame)

@@ -1,17 +1,21 @@
 """Teaching examples from labelled pictures."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from calibration.advice import off_edge
 from calibration.decks.examples import Example
-from calibration.teaching.finding import look
+from calibration.teaching.finding import Found, look
 from calibration.teaching.labels import Label, read_labels
+from models.arrays import Image
 from rules.errors import InputError
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
+
+_RIM = 1.1  # a point just beside a card still means that card
 
 
 def examples_from_labels(path: Path, warn: Callable[[str], object]) -> list[Example]:
@@ -23,18 +27,27 @@ def examples_from_labels(path: Path, warn: Callable[[str], object]) -> list[Exam
     examples = []
     for picture, labels in by_picture.items():
         frame = read_picture(picture, LONGEST_SIDE)
-        cards = look(frame)
-        named: dict[int, Label] = {}
-        for label in labels:
-            reaches = [card.shape.reach(np.array([label.x, label.y]) * frame.shape[1::-1]) for card in cards]
-            if min(reaches, default=9) > 1.1:
-                place = f"{label.x:g},{label.y:g} in {picture.name}"
-                warn(f"{path}, line {label.line}: no card was found at {place}")
-                continue
-            first = named.setdefault(int(np.argmin(reaches)), label)
-            if first.card != label.card:
-                raise InputError(f"{path}: lines {first.line} and {label.line} give one card two names")
-        examples += [Example.of(row.card, cards[i].close_up) for i, row in named.items() if row.card]
+        named = labelled(frame, look(frame), labels, path, warn)
+        examples += [Example.of(label.card, card.close_up) for card, label in named.items() if label.card]
     if not any(example.card.playing for example in examples):
         raise InputError(f"{path}: no row points at a playing card that could be found")
     return examples
+
+
+def labelled(
+    frame: Image, cards: Sequence[Found], labels: Sequence[Label], path: Path, warn: Callable[[str], object]
+) -> dict[Found, Label]:
+    """The cards that the labels of one picture point at."""
+    named: dict[Found, Label] = {}
+    for label in labels:
+        where = f"{label.x:g},{label.y:g} in {label.path.name}"
+        reaches = [card.shape.reach(np.array([label.x, label.y]) * frame.shape[1::-1]) for card in cards]
+        if min(reaches, default=9) > _RIM:
+            warn(f"{path}, line {label.line}: no card was found at {where}")
+            continue
+        card = cards[int(np.argmin(reaches))]
+        if (first := named.setdefault(card, label)).card != label.card:
+            raise InputError(f"{path}: lines {first.line} and {label.line} give one card two names")
+        if label.card and off_edge(frame, card.shape):
+            warn(f"{path}, line {label.line}: the picture's edge cuts the card at {where}; show it whole")
+    return named

@@ -7,8 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from calibration.decks.examples import Example
-from calibration.teaching.colour_names import propose_names
+from calibration.teaching.chart import Chart, Pile, Place
 from calibration.teaching.finding import Found
 from calibration.teaching.grid import COLUMNS, Cell
 from models.arrays import Floats
@@ -73,13 +72,17 @@ def colour_at(step: str, cell: Cell) -> int | None:
     return row if step != SPECIALS else None if row else column
 
 
-def face_at(step: str, cell: Cell, colours: Sequence[str], power_on: bool = True) -> Card:
+def place_at(step: str, cell: Cell, power_on: bool = True) -> Place:
     row, column = cell
     if step != SPECIALS:
-        return Card(step, colours[row], column + 1)
+        return Place(step, row, column + 1)
     if row == 0:
-        return Card("camera", colours[column])
-    return Card(("lights-out", "back", "power-on" if power_on else "power-off")[column])
+        return Place("camera", column)
+    return Place(("lights-out", "back", "power-on" if power_on else "power-off")[column])
+
+
+def face_at(step: str, cell: Cell, colours: Sequence[str]) -> Card:
+    return place_at(step, cell).card(colours)
 
 
 def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
@@ -92,13 +95,15 @@ def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
     return [Features(np.median(group, axis=0)[None]) if group else None for group in groups]
 
 
+def chart_of(shots: Sequence[Shot], power_on: bool = True) -> Chart:
+    return Chart(
+        [
+            Pile([card], place_at(shot.step, cell, power_on))
+            for shot in shots
+            for cell, card in shot.cards.items()
+        ]
+    )
+
+
 def propose_colours(shots: Sequence[Shot]) -> tuple[str, ...]:
-    return propose_names([typical.tone[0] if typical else np.zeros(3) for typical in by_colour(shots)])
-
-
-def examples_from(shots: Sequence[Shot], colours: Sequence[str], power_on: bool = True) -> list[Example]:
-    return [
-        Example.of(face_at(shot.step, cell, colours, power_on), card.close_up)
-        for shot in shots
-        for cell, card in shot.cards.items()
-    ]
+    return chart_of(shots).proposed_names()

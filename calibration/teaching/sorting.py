@@ -54,6 +54,12 @@ def sort_shot(frame: Image, found: Sequence[Found], step: str, others: Sequence[
     return Shot(step, cards, tuple(found[i] for i in best.strays), best.turns, tuple(problems))
 
 
+def covered(cards: Sequence[Found]) -> list[Found]:
+    logits = [card.features.faults[0, 1] for card in cards]
+    limit = max(_COVERED, np.median(logits or [0]) + _ABOVE_USUAL)
+    return [card for card, logit in zip(cards, logits, strict=True) if logit > limit]
+
+
 def _mirrored(specials: Placement, others: Sequence[Shot]) -> bool:
     """A mirrored 3 x 3 passes for an upside-down one. Cameras that lie on top after three of those tell."""
     upright = specials.turns == 0 and len({row for row, _ in specials.cells}) == 2
@@ -84,12 +90,11 @@ def _grid_problems(step: str, best: Placement, rivals: Sequence[Placement]) -> l
 
 
 def _card_problems(frame: Image, step: str, cards: dict[Cell, Found]) -> list[Problem]:
-    covered = {cell: card.features.faults[0, 1] for cell, card in cards.items()}
-    limit = max(_COVERED, np.median(list(covered.values())) + _ABOVE_USUAL)
+    under = covered(list(cards.values()))
     blamed = {
         Fault.OFF_EDGE: [cell for cell, card in cards.items() if advice.off_edge(frame, card.shape)],
         Fault.GLARE: sorted([*_glaring(step, cards), *_washed_out(frame, step, cards)]),
-        Fault.COVERED: [cell for cell, logit in covered.items() if logit > limit],
+        Fault.COVERED: [cell for cell, card in cards.items() if card in under],
     }
     return [Problem(fault, tuple(cells)) for fault, cells in blamed.items() if cells]
 

@@ -1,12 +1,12 @@
-"""When a live picture is worth looking at, and whether it still shows the previous shot."""
+"""When a live picture is worth looking at, and whether it still shows the same cards."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
-from calibration.teaching.shots import Shot
+from calibration.teaching.finding import Found
 from models.arrays import Image
 from vision.flatten import CloseUp, Shape
 from vision.footprint import Footprint
@@ -53,10 +53,10 @@ def _stirring(picture: Steadied, cards: Sequence[Shape]) -> bool:
     return Footprint(around * picture.scale, picture.moving.shape).share(picture.moving) > _MOVING
 
 
-def still_shows(frame: Image, shot: Shot) -> bool:
-    """Whether most cards of a shot lie as they did. Pixels decide, as the reader may not know these cards."""
+def still_shows(frame: Image, cards: Iterable[Found]) -> bool:
+    """Whether most of these cards lie as they did. Pixels decide, as the reader may not know these cards."""
     same = [
         cv2.matchTemplate(CloseUp.of(frame, card.shape).card(40), card.close_up.card(40)[6:-6, 6:-6], _SCORE)
-        for card in shot.cards.values()
+        for card in cards
     ]
     return bool(same) and bool(np.median([match.max() for match in same]) > _SAME)

@@ -1,14 +1,16 @@
 """List the cards and valid claims in photos."""
 
 import argparse
+import contextlib
 import itertools
 import json
 from pathlib import Path
 
-from calibration.decks.library import BUILTIN
+from calibration.decks.library import BUILTIN, load_deck
 from models.arrays import Image
 from referee.commands import options
 from referee.play.terminal import open_deck
+from referee.storage.settings import load_settings
 from referee.words.cards import card_letter
 from referee.words.complaints import complain
 from rules.errors import InputError
@@ -20,7 +22,7 @@ _MOST_LISTED = 40  # claims, when they are for people to read
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("images", nargs="+", action=options.Expanded, metavar="IMAGE")
     options.add_deck(parser, BUILTIN)
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write each picture here with its cards marked"
@@ -40,16 +42,29 @@ def run(args: argparse.Namespace) -> int:
             claims = valid_claims([seen.card for seen in cards], power)
             print((_json if args.json else _text)(name, image, cards, claims, power), flush=True)
             if sum(seen.doubt is Doubt.FOREIGN for seen in cards) > max(len(cards) / 2, 1):
-                complain(
-                    f"{name}: most cards are not of the deck {args.deck or BUILTIN}; "
-                    "choose another with --deck, or teach yours with `referee teach NAME`"
-                )
+                complain(f"{name}: {_other_deck(image, args.deck or BUILTIN, len(cards))}")
             if args.out:
                 _write_overlay(_free_name(args.out, Path(name).stem, taken), image, cards, power)
         except InputError as error:
             complain(error)
             status = 2
     return status
+
+
+def _other_deck(image: Image, used: str, cards: int) -> str:
+    """Names the deck that was last played with, if that one reads the picture."""
+    last, remedy = (
+        load_settings()[0].deck,
+        "choose another with --deck, or teach yours with `referee teach NAME`",
+    )
+    with contextlib.suppress(InputError):
+        if (
+            last
+            and last != used
+            and 2 * sum(seen.sure for seen in read_table(image, load_deck(last).recogniser)) > cards
+        ):
+            remedy = f'they are of the deck that you last played with: add --deck "{last}"'
+    return f"most cards are not of the deck {used}; {remedy}"
 
 
 def _json(name: str, image: Image, cards: list[SeenCard], claims: list[ValidClaim], power: bool) -> str:

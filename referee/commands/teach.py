@@ -1,39 +1,48 @@
-"""Teach a deck: guided in the window, or from photos or a label file."""
+"""Teach a deck: in the window, or from photos."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from calibration.decks.deck import learn
 from calibration.decks.examples import Example
 from calibration.decks.library import check_target, is_path, save_deck
 from calibration.teaching.colour_names import check_names
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
-from calibration.teaching.shots import STEPS, Shot, examples_from, propose_colours
+from calibration.teaching.from_spread import examples_from_spread
+from calibration.teaching.lesson import learn_and_examine
+from calibration.teaching.shots import STEPS, Shot, chart_of, propose_colours
 from referee.commands import options
-from referee.sources.names import parse_source
 from referee.words.complaints import complain
-from referee.words.teaching import describe, missing_faces, step_name
+from referee.words.teaching import describe, failures, missing_faces, step_name
 from rules.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("deck", metavar="DECK", help="a name for the deck, or a path ending in .deck")
     given = parser.add_mutually_exclusive_group()
-    given.add_argument(
-        "--source", metavar="N|FILE|URL", help="the camera for guided teaching (default: the remembered one)"
-    )
+    options.add_source(given)
     given.add_argument(
         "--photos",
         nargs="+",
+        action=options.Expanded,
         type=Path,
         metavar="IMAGE",
         help="thieves, fingerprints and diamonds (a row for each colour, counts 1 to 3 from the left), then "
         "any specials (the cameras; below them Lights Out, a card back and the power card)",
     )
     given.add_argument("--labels", type=Path, metavar="FILE.csv", help="rows of path,x,y,kind,colour,count")
+    parser.add_argument(
+        "--spread",
+        nargs="+",
+        action=options.Expanded,
+        type=Path,
+        metavar="IMAGE",
+        help="the cards face up in any order; --labels then names one of each kind, and each colour once",
+    )
+    options.add_listen(parser)
     options.add_language(parser)
     photos = parser.add_argument_group("with --photos")
     photos.add_argument(
@@ -55,14 +64,24 @@ def run(args: argparse.Namespace) -> int:
     check_target(args.deck)
     if not args.photos and (args.colours is not None or args.power or args.insist):
         raise InputError("--colours, --power and --insist go with --photos")
-    if args.labels:
+    if args.spread and not args.labels:
+        raise InputError(
+            "--spread needs --labels, naming one card of each kind and each colour at least once"
+        )
+    if args.spread:
+        examples = examples_from_spread(args.spread, args.labels, complain)
+    elif args.labels:
         examples = examples_from_labels(args.labels, complain)
     elif args.photos:
         examples = _from_photos(args)
     else:
         return _in_window(args)
-    with tqdm(total=len(examples), desc="Learning", unit="card", mininterval=0.4, leave=False) as bar:
-        deck = learn(examples, lambda done, _: bar.update(done - bar.n))
+    with tqdm(total=100, desc="Learning", bar_format="{l_bar}{bar}", mininterval=0.4, leave=False) as bar:
+        deck, examination = learn_and_examine(
+            examples, lambda done, total: bar.update(100 * done // total - bar.n)
+        )
+    if not examination.passed:
+        complain("\n".join(failures(examination)))
     save_deck(args.deck, deck)
     faces = len({example.card for example in examples})
     print(f"Taught {faces} faces from {len(examples)} cards. Colours: {', '.join(deck.colours) or 'none'}.")
@@ -93,7 +112,7 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
         raise InputError(f"nothing was saved. Redo {', '.join(redo)}{advice}")
     if len(shots) < len(STEPS):
         complain("no photo of the special cards: cameras and Lights Out will be unsure")
-    return examples_from(shots, colours, args.power != "off")
+    return chart_of(shots, args.power != "off").examples(colours)
 
 
 def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
@@ -105,12 +124,13 @@ def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
 
 def _in_window(args: argparse.Namespace) -> int:
     # Imported here, so that teaching from files does not wait for the window's code.
+    from referee.lobby.entrance import play_taught_deck
     from referee.window.teach.screen import TeachScreen
     from referee.window.toolkit.app import App, NoDisplayError
 
     try:
-        app = App(None if args.source is None else parse_source(args.source), args.language)
+        app = App(args.source, args.language, listen=args.listen)
     except NoDisplayError as error:
         raise InputError(f"{error}; teach from pictures instead, with --photos") from None
-    app.run(TeachScreen(app, args.deck))
+    app.run(TeachScreen(app, args.deck, partial(play_taught_deck, app)))
     return 0

@@ -1,7 +1,8 @@
-"""What the user is told about a teaching shot, in the window and on the command line."""
+"""What the user is told about their teaching, in the window and on the command line."""
 
 from collections.abc import Sequence
 
+from calibration.teaching.examination import Examination
 from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, face_at
 from referee.words.cards import card_name, colour_name, kind_name
@@ -37,6 +38,27 @@ _REMEDIES = {
     Doubt.NO_COLOUR: later("The picture has no colour. Switch off the camera's night mode."),
     Doubt.FOREIGN: later("If a card stays unsure, go back and show it again."),
 }
+CONFUSED_REMEDY = later(
+    "These look alike. If one is in the wrong place, move it. "
+    "If not, bring the camera closer and show them again."
+)
+UNREAD_REMEDY = later("These could not be read back. Show them again, whole and sharp, in even light.")
+
+
+def tally(examination: Examination) -> str:
+    return say(
+        "Only {good} of {total} faces read back well", good=examination.readable, total=examination.faces
+    )
+
+
+def failures(examination: Examination) -> list[str]:
+    """For the command line."""
+    lines = [tally(examination)]
+    if examination.confused:
+        lines += [say(CONFUSED_REMEDY), *(f"  {a.card} and {b.card}" for a, b in examination.confused)]
+    if examination.unread:
+        lines += [say(UNREAD_REMEDY), *(f"  {example.card}" for example in examination.unread)]
+    return lines
 
 
 def remedy(doubt: Doubt) -> str:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from models.synthetic import optics, paint
-from models.synthetic.cards.builtin import BuiltinDeck
+from models.synthetic.cards.builtin import BuiltinDeck, full_pack
 from models.synthetic.cards.photos import teaching_layouts
 from models.synthetic.cards.stage import Laid, View, draw_card
+from rules.hands_up.cards import Card
 
 COLOURS = ("blue", "red", "yellow")
 VIEW = View(800, 560, 105, slant=15)
@@ -37,6 +38,22 @@ def picture(rows, view=VIEW, strays=(), seed=0):
             image, view, Laid(BuiltinDeck.face(card), spot + rng.normal(0, 0.04, 2), rng.normal(0, 0.1))
         )
     return optics.add_noise(image, rng, 1.5)
+
+
+def spread(cards, art=BuiltinDeck, seed=0, columns=8):
+    """A shuffled batch at all angles, and where each card lies, in fractions."""
+    rng, view = np.random.default_rng(seed), View(1120, 620, 84, slant=10)
+    image, places = paint.flat(view.height, view.width, (70, 100, 130)), []
+    for number, card in enumerate(cards):
+        spot = (np.array(divmod(number, columns)[::-1]) - [(columns - 1) / 2, 1.5]) * 1.55
+        draw_card(image, view, Laid(art.face(card), spot, rng.uniform(0, 7)))
+        places.append(view.to_pixels(spot) / (view.width, view.height))
+    return optics.add_noise(image, rng, 1.5), places
+
+
+def shuffled_box(colours=COLOURS):
+    box = [*full_pack(colours), Card("back"), Card("power-on")]
+    return [box[i] for i in np.random.default_rng(1).permutation(len(box))]
 
 
 def with_glare(image, peak=1.1):

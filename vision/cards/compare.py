@@ -112,7 +112,7 @@ class Comparison:
         """The difference without steps that come in from outside: a shadow's edge, or a stretch of table."""
         traced = cv2.dilate((self.added > _TRACE).astype(np.uint8), np.ones((2, 2), np.uint8))
         number, labels = cv2.connectedComponents(traced)
-        ids, slopes = labels.ravel(), (self.edges.across, self.edges.down)
+        ids, slopes = labels.ravel().astype(np.intp), (self.edges.across, self.edges.down)
         across, down = (slope.sum(axis=2) * self.added for slope in slopes)
         x, y, total = (
             np.bincount(ids, part.ravel(), number) for part in (across, down, np.hypot(across, down))
@@ -124,7 +124,7 @@ class Comparison:
         straight = (np.hypot(x, y) > _STRAIGHT * total) & (np.bincount(ids) > _LONG)
         step = straight | (grey & from_outside & (np.hypot(x, y) > _ONE_WAY * total))
         step[0] = False
-        shaded = step[labels]
+        shaded = step.take(ids).reshape(labels.shape)
         # Where a shadow's edge crosses a line, it turns that line's slope.
         crossed = cv2.dilate((shaded & (self.added > _CROSSING)).astype(np.uint8), np.ones((5, 5), np.uint8))
         return float(_gathered(cv2.max(self.missing * (1 - crossed), self.added * ~shaded)).max())

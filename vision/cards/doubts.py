@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Points
 from models.networks import CROP, threshold
 from vision.cards.compare import Comparison, Sighting
-from vision.cards.faces import Face
+from vision.cards.faces import LOOSEST, Face
 from vision.cards.recogniser import Candidate
 from vision.flatten import from_crop
 
@@ -40,7 +40,7 @@ def cause(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     if glare > max(covered, threshold("glare_suspected")) or (washed_out and laid.only_lacks(face.limit)):
         return Doubt.GLARE
     # The reader takes busy art for a thumb. A real one comes from outside, and leaves the rest alone.
-    intrudes = (laid.within[spoilt] < 0.9).any() and laid.intact > _MOSTLY
+    intrudes = laid.difference > LOOSEST and (laid.within[spoilt] < 0.9).any() and laid.intact > _MOSTLY
     if covered > (threshold("cover_suspected") if intrudes else threshold("cover_plain")):
         return Doubt.COVERED
     if seen.original.sides[1] < _SMALL:

@@ -77,7 +77,9 @@ class Rival:
             cv2.GaussianBlur(((own - other) ** 2).sum(axis=2) * laid.within, (0, 0), 1.5), 4
         )
         own, other = self._unit(own), self._unit(other)
-        self._towards_own = (own - other) / (1 - own @ other + 1e-6)
+        # Two pictures of one drawing differ only by chance, and that tells nothing.
+        telling = min(max(self.difference / _STRICTEST - 0.5, 0), 1)
+        self._towards_own = telling * (own - other) / (1 - own @ other + 1e-6)
 
     def lead(self, seen: Comparison) -> float:
         """Where the two differ: 1 if the card in view is just like the face, and -1 if like this rival."""

@@ -72,6 +72,7 @@ class SeenCard:
             "confidence": round(self.confidence, 3),
             "sure": self.sure,
             "doubt": self.doubt and self.doubt.value,
+            "rival": str(self.rival) if self.rival and self.doubt else None,
         }
 
 

@@ -1,207 +1,139 @@
-"""Guided teaching: the four shots. The review and the trial follow on screens of their own."""
+"""Teaching from a shuffled box: the cards are spread out in batches, and the referee gathers them."""
+
+from dataclasses import replace
+from functools import partial
 
 from pygame import FRect as Rect
 
-from calibration.teaching.finding import Found, look
+from calibration import advice
+from calibration.teaching.background import Background
+from calibration.teaching.gathering import Gathering
 from calibration.teaching.lesson import Lesson
-from calibration.teaching.shots import SPECIALS, STEPS, Fault, Shot, propose_colours
-from calibration.teaching.sorting import sort_shot
-from calibration.teaching.stillness import SETTLED, Stillness, still_shows
-from models.arrays import Image
+from calibration.teaching.spread import MOST_CARDS
+from calibration.teaching.stillness import Stillness
+from calibration.teaching.twins import Group, join_twins
 from referee.play.keys import SPACE_CAP, Key
 from referee.window.screens.stage import heading, message, outline, stage
-from referee.window.teach.layout import draw_layout, inks, layout_hint
-from referee.window.teach.review import ReviewScreen
+from referee.window.teach.course import Course
+from referee.window.teach.layouts import LayoutScreen
+from referee.window.teach.parts import draw_progress, portrait
+from referee.window.teach.questions import QuestionScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.picture import Viewport
 from referee.window.toolkit.screen import Bindings, Screen
-from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button
-from referee.words.catalogue import later, say
-from referee.words.teaching import describe, missing_faces, step_name
+from referee.words.catalogue import later, say, say_counted
 
-_HOLD = 1.2  # seconds that a good layout must lie still
+_HOLD = 1.0  # seconds that the cards must lie still
+_FEWEST = 3  # a thief, a fingerprint and a diamond
+_COLUMNS, _ROWS = 8, 8  # of small pictures
 
 
 class TeachScreen(Screen):
-    """`name` is a `DECK` argument. A deck that gets saved becomes `app.settings.deck`."""
+    """`name` is a `DECK` argument. A saved deck becomes `app.settings.deck`, and `play` starts a game."""
 
-    def __init__(self, app: App, name: str | None = None) -> None:
+    def __init__(self, app: App, name: str | None = None, play: Action | None = None) -> None:
         super().__init__(app)
-        self.lesson = Lesson(name)
-        self._viewport, self._stillness = Viewport(), Stillness()
-        self._found: list[Found] = []
-        self._shot: Shot | None = None  # of the table as it last lay still
-        self._current = False  # nothing has moved since `_shot`
-        self._taken: Shot | None = None  # the last one accepted
-        self._unchanged = False  # the table still shows that one
-        self._inks = inks([])
+        self._course = Course(Lesson(name), self, play)
+        self._viewport, self._stillness, self._gathering = Viewport(), Stillness(), Gathering()
+        self._looked = False  # since the table last moved
+        self._joining: Background[list[Group]] | None = None
         self._own_camera = app.camera.live is None
         app.camera.start()
 
-    @property
-    def _step(self) -> str:
-        return next((step for step in STEPS if step not in self.lesson.shots), SPECIALS)
-
-    @property
-    def _usable(self) -> Shot | None:
-        """The shot that the user may insist on."""
-        live = self._current and self.app.camera.status.usable
-        return self._shot if live and self._shot and self._shot.cards else None
-
-    @property
-    def _good(self) -> bool:
-        shot = self._usable
-        return shot is not None and not (shot.problems or shot.missing or self._unchanged)
-
     def update(self) -> None:
-        frame = self.app.camera.fresh
-        if frame is None:
-            return
-        due = self._stillness.see(frame.t, frame.image, [card.shape for card in self._found])
-        self._current &= self._stillness.settled
-        if self._stillness.settled and (due or self._shot is None):
-            self._examine(frame.image)
-            self._current = True
-        elif due:
-            self._found = look(frame.image)
-        if self._good and self._stillness.still_for >= _HOLD:
-            self._take()
+        if self._joining:
+            if self._joining.done:
+                joining, self._joining = self._joining, None
+                self.app.push(QuestionScreen(self.app, self._course, joining.result()))
+        elif frame := self.app.camera.fresh:
+            self._stillness.see(frame.t, frame.image)
+            self._looked &= self._stillness.settled
+            if self._stillness.still_for >= _HOLD and not self._looked:
+                self._look()
 
     def bindings(self) -> Bindings:
-        skip = {Key(("s",), "S", brief=later("skip")): self._skip} if self._step == SPECIALS else {}
-        return {
-            Key(("space", "return"), SPACE_CAP, brief=later("use this picture")): self._take,
-            Key(("backspace",), "Backspace", brief=later("previous step")): self._back,
-            **skip,
+        if self._joining:
+            return {Key(("escape",), "Esc", brief=later("back")): self._stop_joining}
+        done = {Key(("return",), "Enter", brief=later("that is all")): self._sort} if self._enough else {}
+        return done | {
+            Key(("space",), SPACE_CAP, brief=later("use this picture")): self._look,
+            Key(("l",), "L", brief=later("four layouts")): self._use_layouts,
             Key(("escape",), "Esc", brief=later("stop")): self.app.pop,
         }
 
-    def uncovered(self) -> None:
-        self._start_afresh()
-
     def close(self) -> None:
+        self._stop_joining()
         if self._own_camera:
             self.app.camera.stop()
 
-    def _examine(self, image: Image) -> Shot:
-        self._found = look(image)
-        self._shot = sort_shot(image, self._found, self._step, self.lesson.in_order())
-        self._unchanged = self._taken is not None and still_shows(image, self._taken)
-        return self._shot
+    @property
+    def _enough(self) -> bool:
+        return len(self._gathering.cards) >= _FEWEST
 
-    def _take(self) -> None:
-        shot, camera = self._usable, self.app.camera
-        if shot is None and camera.frame and camera.status.usable:
-            # A camera in someone's hand never settles. Whatever is wrong is shown before it is accepted.
-            shown, shot = self._shot, self._examine(camera.frame.image)
-            wrong = (shot.problems, shot.missing)
-            if not shot.cards or (any(wrong) and (shown is None or wrong != (shown.problems, shown.missing))):
-                return
-        # Space pressed just after the shot took itself must not teach the same cards again.
-        if shot and not (self._unchanged and self._taken and self._taken.step != shot.step):
-            self._taken, self._unchanged = shot, True
-            self._accept(shot)
+    def _look(self) -> None:
+        camera = self.app.camera
+        if camera.frame and camera.status.usable:
+            self._looked = True
+            if self._gathering.see(camera.frame.image):
+                self.app.sound("valid")
 
-    def _accept(self, shot: Shot) -> None:
-        self.app.sound("valid")
-        self.lesson.shots[shot.step] = shot
-        self._start_afresh()
-        if len(self.lesson.shots) == len(STEPS):
-            self.app.push(ReviewScreen(self.app, self.lesson, self))
+    def _sort(self) -> None:
+        self._joining = Background(partial(join_twins, tuple(self._gathering.cards)))
 
-    def _skip(self) -> None:
-        self._accept(Shot(SPECIALS, {}))
+    def _stop_joining(self) -> None:
+        if self._joining:
+            self._joining.cancel()
+        self._joining = None
 
-    def _back(self) -> None:
-        if earlier := STEPS[: STEPS.index(self._step)]:
-            del self.lesson.shots[earlier[-1]]
-            self._start_afresh()
-
-    def _start_afresh(self) -> None:
-        self._shot, self._current = None, False
-        self._inks = inks(self.lesson.in_order()[:1])
+    def _use_layouts(self) -> None:
+        self.app.push(LayoutScreen(self.app, replace(self._course, lesson=Lesson(self._course.lesson.name))))
 
     def draw(self, canvas: Canvas) -> None:
-        step = self._step
-        heading(canvas, say("Lay out the {cards}", cards=step_name(step)))
+        heading(canvas, say("Spread your cards face up, in any order"))
         strip, panel = stage(canvas, self._viewport, self.app.camera)
-        if self.app.camera.status.usable:
-            self._draw_cards(canvas)
+        for card in self._gathering.in_view if self._looked else ():
+            spoilt = card in self._gathering.spoilt
+            outline(
+                canvas, self._viewport, card.shape, *((theme.UNSURE, "!") if spoilt else (theme.GOOD, ""))
+            )
         message(canvas, strip, *self._status())
-        if self._good:
-            part = (self._stillness.still_for - SETTLED) / (_HOLD - SETTLED)
-            canvas.ring((strip.x + 46, strip.centery), 35, theme.GOOD, 5, part)
-        self._draw_steps(canvas, panel)
-        shot = None if self._unchanged else self._shot
-        wrong = [cell for problem in shot.problems[:1] for cell in problem.cells] if shot else []
-        gaps = shot.missing if shot and not shot.problems else []
-        grid = Rect(panel.x, panel.y + 56, panel.w, panel.w)
-        draw_layout(canvas, grid, step, self._inks, wrong + gaps)
-        top = grid.bottom - (72 if step == SPECIALS else -14)
-        canvas.paragraph(layout_hint(step, not self.lesson.shots), Rect(panel.x, top, panel.w, 110), 22)
-        self._draw_buttons(canvas, panel)
-
-    def _draw_steps(self, canvas: Canvas, panel: Rect) -> None:
-        pitch, y = (panel.w - 36) / (len(STEPS) - 1), panel.y + 18
-        canvas.line([(panel.x + 18, y), (panel.right - 18, y)], theme.RAISED, 4)
-        for number, step in enumerate(STEPS):
-            done = step in self.lesson.shots
-            colour = theme.GOOD if done else theme.GOLD if step == self._step else theme.RAISED
-            badge(canvas, "tick" if done else str(number + 1), (panel.x + 18 + number * pitch, y), 18, colour)
-
-    def _draw_cards(self, canvas: Canvas) -> None:
-        shot = self._usable
-        if shot is None or self._unchanged or any(not problem.cells for problem in shot.problems):
-            for card in self._found:
-                outline(canvas, self._viewport, card.shape, theme.SKY)
-            return
-        wrong = [cell for problem in shot.problems[:1] for cell in problem.cells]
-        for cell, card in shot.cards.items():
-            look_of = (theme.UNSURE, "!") if cell in wrong else (theme.GOOD, "")
-            outline(canvas, self._viewport, card.shape, *look_of)
-        for card in shot.strays:
-            outline(canvas, self._viewport, card.shape, theme.MUTED, "cross")
+        cards, side = self._gathering.cards, panel.w / _COLUMNS
+        seen = say_counted("{number} card seen", "{number} cards seen", len(cards))
+        canvas.text(seen, (panel.x, panel.y + 14), 30, heavy=True, width=panel.w)
+        for number, card in enumerate(cards[-_COLUMNS * _ROWS :]):
+            row, column = divmod(number, _COLUMNS)
+            canvas.picture(
+                portrait(card),
+                Rect(panel.x + column * side, panel.y + 44 + row * side, side - 2, side - 2),
+                5,
+            )
+        hint = say("Also show one card's back, and both sides of the power card.")
+        canvas.paragraph(hint, Rect(panel.x, panel.y + 52 + _ROWS * side, panel.w, 84), 22, theme.MUTED)
+        done = Rect(panel.x, panel.bottom - 60, panel.w, 60)
+        button(canvas, done, say("That is all: sort them"), self._sort if self._enough else None, theme.GOLD)
+        button(
+            canvas,
+            Rect(done.x, done.y - 56, done.w, 46),
+            say("I will sort them myself"),
+            self._use_layouts,
+            size=20,
+        )
+        self.draw_help_line(canvas)
+        if self._joining:
+            draw_progress(canvas, say("Sorting your cards…"), self._joining.progress)
 
     def _status(self) -> tuple[str, str, Colour]:
-        shot, number = self._shot, str(STEPS.index(self._step) + 1)
-        if self._unchanged and self._taken and self._taken.step != self._step:
-            text = say(
-                "Got the {old}. Swap them for the {new}.",
-                old=step_name(self._taken.step),
-                new=step_name(self._step),
-            )
-            return text, "tick", theme.GOOD
-        if self._unchanged:
-            text = say("These lie as before. Change them, or press space to take them again.")
-            return text, number, theme.SKY
-        if self._good:
-            return say("That is it. Hold still…"), "tick", theme.GOOD
-        if shot:
-            colours = self.lesson.colours or propose_colours(self.lesson.in_order()[:1] or [shot])
-            laying = not shot.cards and shot.problems[0].fault is Fault.TOO_FEW
-            if shot.problems and not laying:
-                return describe(shot.problems[0], shot.step, colours), "!", theme.UNSURE
-            if shot.missing and not laying:
-                text = say(
-                    "Missing: {cards}. If it does lie there, try a plain cloth underneath.",
-                    cards=missing_faces(shot, colours),
-                )
-                return text, "?", theme.UNSURE
-        text = say("Copy the layout and take your hands away. The picture takes itself.")
-        return text, number, theme.SKY
-
-    def _draw_buttons(self, canvas: Canvas, panel: Rect) -> None:
-        shot, rect = self._usable, Rect(panel.x, panel.bottom - 56, panel.w, 56)
-        if shot and not self._unchanged and shot.problems:
-            button(canvas, rect, say("It is right: use it"), self._take)
-        elif shot and not self._unchanged and shot.missing:
-            lost = say("It is lost: go on") if len(shot.missing) == 1 else say("I lack those: go on")
-            button(canvas, rect, lost, self._take, theme.GOLD)
-        if self._step == SPECIALS:
-            skip = say("No special cards")
-            button(canvas, rect.move(0, -68), skip, self._skip)
-        self.draw_help_line(canvas)
+        gathering = self._gathering
+        if gathering.full:
+            return say("That is the limit of {number} cards.", number=MOST_CARDS), "!", theme.UNSURE
+        if not (self._looked and gathering.in_view):
+            return say("Lay as many as fit, apart, and take your hands away."), "plus", theme.SKY
+        if gathering.spoilt:
+            return say("Move the marked cards into full view."), "!", theme.UNSURE
+        if advice.typical_width([card.shape for card in gathering.in_view]) < advice.GOOD_WIDTH:
+            return say("The cards are too small. Bring the camera closer."), "!", theme.UNSURE
+        return say("Got them. Swap them for the next batch, or say that this is all."), "tick", theme.GOOD

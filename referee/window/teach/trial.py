@@ -1,6 +1,8 @@
 """The trial of a freshly taught deck on a shuffled table."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 
 from pygame import FRect as Rect
 
@@ -10,7 +12,7 @@ from referee.play.keys import Key
 from referee.window.screens.stage import heading, message, outline, stage
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.picture import Viewport
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import button, columns
@@ -21,9 +23,10 @@ from vision.cards.reading import SeenCard, read_table
 
 
 class TrialScreen(Screen):
-    def __init__(self, app: App, deck: Deck, name: str, finish: Action) -> None:
+    def __init__(self, app: App, deck: Deck, name: str, leave: Callable[[bool], None]) -> None:
+        """`leave` is told whether a game should start."""
         super().__init__(app)
-        self._deck, self._name, self._finish = deck, name, finish
+        self._deck, self._name, self._leave = deck, name, leave
         self._viewport, self._stillness = Viewport(), Stillness()
         self._cards: list[SeenCard] = []
 
@@ -36,7 +39,8 @@ class TrialScreen(Screen):
 
     def bindings(self) -> Bindings:
         return {
-            Key(("return", "escape"), "Enter", brief=later("done")): self._finish,
+            Key(("return",), "Enter", brief=later("play")): partial(self._leave, True),
+            Key(("escape",), "Esc", brief=later("stop")): partial(self._leave, False),
             Key(("backspace",), "Backspace", brief=later("back")): self.app.pop,
         }
 
@@ -49,7 +53,7 @@ class TrialScreen(Screen):
         self._draw_tally(canvas, strip)
         back, done = columns(Rect(panel.x, panel.bottom - 56, panel.w, 56), 2)
         button(canvas, back, say("Back"), self.app.pop)
-        button(canvas, done, say("Done"), self._finish, theme.GOLD)
+        button(canvas, done, say("Done: play"), partial(self._leave, True), theme.GOLD)
         self.draw_help_line(canvas)
 
     def _draw_cards(self, canvas: Canvas, room: Rect) -> None:

@@ -1,4 +1,4 @@
-"""Guided teaching and camera set-up, driven through the window with a video as the camera."""
+"""Teaching, driven through the window with a video as the camera."""
 
 import threading
 
@@ -8,18 +8,20 @@ import pygame
 import pytest
 
 from calibration.decks.library import list_decks, load_deck
-from models.synthetic.cards.stage import View
+from calibration.teaching.chart import Place
+from referee.lobby.entrance import play_taught_deck
 from referee.sources.camera import Camera
 from referee.sources.frame import Frame
 from referee.sources.live import Status
 from referee.sources.video import video_frames
 from referee.storage.settings import load_settings
-from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit.app import App
 from referee.words import catalogue as words
 from rules.hands_up.cards import Card
-from tests.calibration.tables import layout, picture, swapped
+from tests.calibration.tables import layout, picture, shuffled_box, spread, swapped
+from tests.referee.games.hands_up.evening import builtin
+from vision.cards.reading import read_shapes
 
 RATE = 4  # frames a second
 
@@ -70,9 +72,23 @@ class User:
         at = next(spot.rect.center for spot in self.app.canvas.spots if spot.label.startswith(label))
         self.drags(at, at)
 
+    def picks(self, face):
+        """Answers a picture question."""
+        offered = self.app.screens[-1]._offered
+        names = [
+            str(seen.card)
+            for card in offered
+            for seen in read_shapes(card.close_up.picture, [card.close_up.shape], builtin().recogniser)
+        ]
+        self.clicks(f"card {1 + next(i for i, name in enumerate(names) if name.startswith(face))}")
+
+    def moves(self, start, end):
+        rects = self.app.screens[-1].grid.rects
+        self.drags(rects[start].center, rects[end].center)
+
     def waits_for_learning(self):
         for thread in threading.enumerate():
-            if thread.name.startswith("learn a deck"):
+            if thread.name.startswith("teaching"):
                 thread.join()
         self.app.step()
 
@@ -100,7 +116,70 @@ def open_window(tmp_path, monkeypatch, no_devices):
         app.close()
 
 
-def test_a_deck_is_taught_through_the_window(open_window):
+def test_a_shuffled_box_is_taught_through_the_window_and_leads_into_a_game(open_window):
+    box = [card for card in shuffled_box() if str(card) != "diamond:red:3"]
+    batches = [box[:30], box[30:], [Card("power-off")]]
+    app, user = open_window([(spread(batch, seed=seed)[0], 3) for seed, batch in enumerate(batches)])
+    app.push(TeachScreen(app, "box", lambda: play_taught_deck(app)))
+    user.waits_for("30 cards seen")
+    user.presses(pygame.K_SPACE)
+    assert user.reads("30 cards seen")
+    user.waits_for("60 cards seen")
+    user.clicks("That is all")
+    user.waits_for_learning()
+    for question, face in [("a thief", "thief"), ("a fingerprint", "fingerprint"), ("a diamond", "diamond")]:
+        user.waits_for(f"Which is {question}?")
+        user.picks(face)
+    assert len(app.screens[-1]._offered) == 4
+    for face in ("camera", "lights-out", "back", "power-on"):
+        user.picks(face)
+    user.waits_for("Is every card in its place?")
+    assert all(colour in app.canvas.texts for colour in ("blue", "red", "yellow"))
+    assert app.canvas.texts.count("none") == 2
+
+    user.clicks("Show more cards")
+    user.waits_for("61 cards seen")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Which is the power card, OFF?")
+    user.picks("power-off")
+    user.waits_for("Is every card in its place?")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Sure of 1 of 1.")
+    user.clicks("Done")
+    assert [match.plan.deck for match in app.matches] == ["box"] and len(app.screens) == 1
+
+    examples = load_deck("box").examples
+    assert {example.card for example in examples} == {*box, Card("power-off")}
+    for example in examples:
+        close_up = example.close_up()
+        assert read_shapes(close_up.picture, [close_up.shape], builtin().recogniser)[0].card == example.card
+
+
+def test_faces_that_could_be_confused_are_shown_before_anything_is_saved(open_window):
+    twice = layout(1)
+    twice[0][0] = layout(0)[0][0]
+    app, user = open_window(
+        [(picture(rows, seed=seed), 2) for seed, rows in enumerate([layout(2), layout(0), twice])]
+    )
+    app.push(TeachScreen(app, "box"))
+    user.presses(pygame.K_l)
+    user.waits_for("Got the thieves")
+    user.clicks("No, diamonds")
+    user.waits_for("Got the thieves")
+    user.waits_for("Another kind of card belongs")
+    user.clicks("It is right")
+    user.clicks("No special cards")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("These look alike.")
+    assert user.reads("1 thief, blue") and user.reads("1 fingerprint, blue") and list_decks() == ["builtin"]
+    user.clicks("Save it all the same")
+    assert list_decks() == ["builtin", "box"]
+
+
+def test_a_deck_is_taught_from_four_layouts(open_window):
     lost = layout(2)
     lost[1][2] = None
     shuffled = [[layout(0)[2][1], layout(2)[0][2]], [layout(1)[1][0], Card("lights-out")]]
@@ -116,6 +195,7 @@ def test_a_deck_is_taught_through_the_window(open_window):
         ]
     )
     app.push(TeachScreen(app))
+    user.presses(pygame.K_l)
     user.waits_for("Copy the layout")
     user.waits_for("Got the thieves. Swap them for the fingerprints.")
     for _ in range(3):  # the thieves are still there, and no key makes fingerprints of them
@@ -131,7 +211,7 @@ def test_a_deck_is_taught_through_the_window(open_window):
     user.presses(pygame.K_RETURN)
     assert user.reads("three different colour names")
     user.does(pygame.TEXTINPUT, text="dish")
-    user.clicks("No, it shows OFF")
+    user.moves(Place("power-on"), Place("power-off"))
     user.clicks("Name")
     user.does(pygame.TEXTINPUT, text="../Zoë")
     user.presses(pygame.K_RETURN)
@@ -154,8 +234,8 @@ def test_the_user_can_insist_skip_swap_redo_and_cancel(open_window):
     app, user = open_window(
         [(muddled, 2), (picture(layout(1), seed=1), 2), (picture(layout(2), seed=2), 2)], "nl"
     )
-    screen = TeachScreen(app, "doos")
-    app.push(screen)
+    app.push(TeachScreen(app, "doos"))
+    user.presses(pygame.K_l)
     user.waits_for("Verkeerde kleur op rij 1 links en rij 2 links.")
     user.clicks("Het klopt")
     user.waits_for("Leg de speciale kaarten neer")
@@ -165,10 +245,11 @@ def test_the_user_can_insist_skip_swap_redo_and_cancel(open_window):
     user.clicks("Geen speciale kaarten")
     assert user.reads("blauw")
 
-    misplaced = screen.lesson.card_at(("thief", (1, 0)))
-    user.clicks("thief (0, 0)")
-    user.clicks("thief (1, 0)")
-    assert screen.lesson.card_at(("thief", (0, 0))) is misplaced
+    chart, first, second = app.screens[-1].grid.chart, Place("thief", 0, 1), Place("thief", 1, 1)
+    misplaced = chart.at(second)
+    user.moves(first, first)
+    user.moves(second, second)
+    assert chart.at(first) is misplaced
     user.presses(pygame.K_RETURN)
     user.presses(pygame.K_ESCAPE)
     user.waits_for_learning()
@@ -179,37 +260,10 @@ def test_the_user_can_insist_skip_swap_redo_and_cancel(open_window):
 
 def test_nothing_is_taken_from_a_stale_picture(open_window):
     app, user = open_window([(picture(layout(0)), 1)])
-    screen = TeachScreen(app)
-    app.push(screen)
+    app.push(TeachScreen(app))
+    user.presses(pygame.K_l)
     user.waits_for("Hold still")
     app.camera.live.status = Status.STALLED
     for _ in range(2 * RATE):
         user.presses(pygame.K_SPACE)
-    assert screen.lesson.shots == {}
-
-
-def test_the_camera_and_the_play_area_are_chosen_and_remembered(open_window, monkeypatch):
-    monkeypatch.setattr("referee.window.screens.setup.list_cameras", lambda _: [2])
-    far = picture(layout(0), View(800, 560, 36))
-    app, user = open_window([(far, 2), (picture(layout(0)), 3)])
-    app.push(SetupScreen(app))
-    user.waits_for("Too far.")
-    user.waits_for("This view is good.")
-
-    user.drags((300, 300), (302, 301))
-    assert app.settings.area is None
-    user.drags((200, 300), (-50, -50))
-    left, top, right, bottom = load_settings()[0].area
-    assert (left, top) == (0, 0) and 0.1 < right < 0.25 and 0.3 < bottom < 0.6
-    user.waits_for("Lay a few cards")
-    user.clicks("Use the whole picture")
-    assert load_settings()[0].area is None
-
-    user.clicks("Camera 2")
-    assert (app.camera.source, load_settings()[0].source) == (2, "2")
-    user.clicks("Use a phone")
-    user.does(pygame.TEXTINPUT, text="http://me:secret@phone.invalid/video")
-    user.presses(pygame.K_RETURN)
-    assert load_settings()[0].source == "http://phone.invalid/video" and not user.reads("secret")
-    user.clicks("Done")
-    assert app.screens == []
+    assert app.screens[-1].shots == {}

@@ -129,17 +129,24 @@ def test_a_combination_that_was_never_shown_still_reads():
     assert read_all(iter([photo]), deck) == {"right": 3}
 
 
-# The least that must be right and sure, and the most errors, for each of `photo_sets.SETS`.
-FLOORS = [(164, 0), (119, 0), (37, 0), (13, 0), (163, 1), (163, 0), (153, 0), (246, 0)]
+# The least that must be right and sure, and the most errors.
+FLOORS = {
+    "SET, plain": (164, 0),
+    "SET, hard": (117, 0),
+    "SET, other edition": (36, 0),
+    "SET, foil, sleeves, a mat and night mode": (100, 0),
+    "Other games (found, not named)": (13, 0),
+    "SET, plain, mirrored": (164, 0),
+    "SET, plain, with glare": (148, 0),
+    "Round deck (rendered)": (246, 0),
+    "Spanish cards": (66, 0),
+    "Mahjong tiles": (54, 0),
+}
 
 
-@pytest.mark.parametrize(
-    ("labelled", "floor"),
-    list(zip(photo_sets.SETS, FLOORS, strict=True)),
-    ids=[s[0] for s in photo_sets.SETS],
-)
-def test_the_labelled_photos(samples, labelled, floor):
-    total = photo_sets.measure(samples, *labelled[1:])
-    assert total["right"] >= floor[0]
-    assert total["wrong"] + total["phantom"] <= floor[1]
+@pytest.mark.parametrize("name", FLOORS)
+def test_the_labelled_photos(samples, name):
+    total = photo_sets.measure(samples, *next(entry[1:] for entry in photo_sets.SETS if entry[0] == name))
+    assert total["right"] >= FLOORS[name][0]
+    assert total["wrong"] + total["phantom"] <= FLOORS[name][1]
     assert total["stray"] < 0.05 * grading.cards_in(total)

@@ -1,11 +1,12 @@
 """The right-click on a card: correct it, teach the correction, take it back, or leave the card out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from pygame import FRect as Rect
 
+from models.arrays import Image
 from referee.games.hands_up.centre.pieces import Piece, Place
 from referee.games.hands_up.doubts import cause_and_cure
 from referee.games.hands_up.view import HandsUpView
@@ -20,7 +21,7 @@ from referee.words.catalogue import say
 from rules.hands_up.cards import COLOURED_KINDS, COUNTS, KINDS, THEFT_KINDS, Card
 
 
-def card_menu(app: App, view: HandsUpView, piece: Piece, at: Point, act: Callable[..., None]) -> Menu:
+def card_menu(app: App, view: HandsUpView, piece: Piece, at: Point, act: Callable[..., None]) -> Popup:
     """`act` sends an action about this card."""
     reading, card = piece.reading, piece.card
     title = card_name(card) if card else cause_and_cure(reading.doubt) if reading.doubt else ""
@@ -40,7 +41,50 @@ def card_menu(app: App, view: HandsUpView, piece: Piece, at: Point, act: Callabl
         ignored = piece.place is Place.ASIDE
         label = say("Count it: it is in play") if ignored else say("Ignore it: it is not in play")
         items.append((label, partial(act, "include", central=ignored)))
+    if card is None and reading.guess and reading.rival:
+        candidates = {name: view.picture_of(name) for name in (reading.guess, reading.rival)}
+        return CloseCall(app, piece, candidates, partial(correct, keep=False), Menu(app, items, at))
     return Menu(app, items, at)
+
+
+class CloseCall(Popup):
+    """The card, between the taught pictures of the two that it may be. A lost card has no picture."""
+
+    def __init__(
+        self,
+        app: App,
+        piece: Piece,
+        candidates: Mapping[Card, Image | None],
+        correct: Callable[[Card], None],
+        more: Menu,
+    ) -> None:
+        super().__init__(app)
+        self._picture, self._candidates, self._correct, self._more = (
+            piece.portrait(),
+            candidates,
+            correct,
+            more,
+        )
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = self.sheet(canvas, (960, 520)).inflate(-56, -48)
+        canvas.text(say("Which card is this?"), inside.midtop, 40, theme.GOLD, "midtop", True)
+        left, middle, right = columns(Rect(inside.x, inside.y + 70, inside.w, 320), 3, 24)
+        canvas.picture(self._picture, middle.inflate(-70, -70).move(0, -20), 20, brighten=True)
+        for place, (card, picture) in zip((left, right), self._candidates.items(), strict=True):
+            over = canvas.clickable(
+                place, partial(self.choose, partial(self._correct, card)), card_name(card)
+            )
+            canvas.panel(place, theme.lighter(theme.RAISED) if over else theme.RAISED)
+            if picture is not None:
+                canvas.picture(
+                    picture, Rect(place.x + 16, place.y + 14, place.w - 32, 250), 16, brighten=True
+                )
+            canvas.text(
+                card_name(card), (place.centerx, place.bottom - 28), 24, anchor="center", width=place.w - 16
+            )
+        neither = Rect(middle.x, inside.bottom - 60, middle.w, 60)
+        button(canvas, neither, say("Neither"), partial(setattr, self.app, "popup", self._more))
 
 
 class CardPicker(Popup):

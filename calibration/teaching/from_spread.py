@@ -1,0 +1,81 @@
+"""Teaching examples from photos of a shuffled box, of which a few cards are labelled."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from calibration.advice import off_edge
+from calibration.decks.deck import MAX_COLOURS
+from calibration.decks.examples import Example
+from calibration.teaching.chart import Chart, Pile, Place
+from calibration.teaching.finding import Found, look
+from calibration.teaching.from_labels import labelled
+from calibration.teaching.labels import Label, read_labels
+from calibration.teaching.spread import MOST_CARDS, sort_spread
+from calibration.teaching.twins import join_twins
+from rules.errors import InputError
+from rules.hands_up.cards import PLAYING_KINDS, THEFT_KINDS
+from vision.cards.reading import LONGEST_SIDE
+from vision.pictures import read_picture
+
+MOST_PICTURES = 40
+
+
+def examples_from_spread(
+    pictures: Sequence[Path], path: Path, warn: Callable[[str], object]
+) -> list[Example]:
+    """Raises InputError, naming the cards that need a label, unless all could be sorted with confidence."""
+    labels = read_labels(path)
+    colours = _check(pictures, labels, path)
+    rows: dict[Found, str] = {}  # the start of the row that would label each card
+    named: dict[Found, Place] = {}
+    for picture in {picture.resolve(): picture for picture in pictures}.values():
+        frame = read_picture(picture, LONGEST_SIDE)
+        cards = look(frame)
+        given = labelled(
+            frame, cards, [row for row in labels if row.path.resolve() == picture.resolve()], path, warn
+        )
+        for card in cards:
+            if card in given and (face := given[card].card):
+                named[card] = Place(
+                    face.kind, colours.index(face.colour) if face.colour else None, face.count
+                )
+            elif card in given or off_edge(frame, card.shape):
+                continue
+            x, y = card.shape.centre / frame.shape[1::-1]
+            rows[card] = f"{picture},{x:.3f},{y:.3f}"
+        if len(rows) > MOST_CARDS:
+            raise InputError(f"the pictures show more than the limit of {MOST_CARDS} cards")
+    if not named:
+        raise InputError(f"{path}: no row points at a card that could be found")
+    chart = sort_spread(join_twins(list(rows)), named, max(len(colours), 1))
+    _insist_on_confidence(chart, lambda pile: rows[pile.cards[0]], warn)
+    return chart.examples(colours)
+
+
+def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> list[str]:
+    """Gives the colours' names."""
+    if len(pictures) > MOST_PICTURES:
+        raise InputError(f"give at most {MOST_PICTURES} pictures, not {len(pictures)}")
+    spread = {picture.resolve() for picture in pictures}
+    if stray := next((label for label in labels if label.path.resolve() not in spread), None):
+        raise InputError(f"{path}, line {stray.line}: {stray.path} is not among the pictures of --spread")
+    cards = [label.card for label in labels if label.card]
+    if lacking := [kind for kind in THEFT_KINDS if all(card.kind != kind for card in cards)]:
+        raise InputError(f"{path}: label one card of each kind; there is no {' and no '.join(lacking)}")
+    colours = list(dict.fromkeys(card.colour for card in cards if card.colour))
+    if len(colours) > MAX_COLOURS:
+        raise InputError(f"{path}: a deck has at most {MAX_COLOURS} colours")
+    return colours
+
+
+def _insist_on_confidence(chart: Chart, row_of: Callable[[Pile], str], warn: Callable[[str], object]) -> None:
+    """What is left over beside a full chart is no playing card, or a spoilt sight of one."""
+    gaps = any(place.kind in PLAYING_KINDS and not chart.at(place) for place in chart.places)
+    unsure = [pile for pile in chart.piles if (not pile.sure if pile.place else gaps)]
+    if unsure:
+        raise InputError(
+            "nothing was saved. These cards need a label (path,x,y), or the kind `ignore`:\n  "
+            + "\n  ".join(map(row_of, unsure))
+        )
+    for pile in chart.tray:
+        warn(f"left out, as it is like no labelled card: {row_of(pile)}")

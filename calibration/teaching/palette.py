@@ -1,0 +1,90 @@
+"""Sorts the coloured cards of a spread by colour."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from calibration.teaching.finding import Found
+from calibration.teaching.twins import Group
+from models.arrays import Floats
+from vision.cards.ink import Ink
+
+_STARTS, _ROUNDS = 8, 8  # of k-means
+_CLEAR = 1.6  # times that the next colour must lie further off than a card's own
+_SEES_COLOUR = 0.8  # of the cards
+
+
+def sort_by_colour(
+    groups: Sequence[Group], known: Mapping[Found, int], colours: int
+) -> dict[Found, tuple[int, bool]]:
+    """For each card, the number of its colour and whether that is sure."""
+    cards = [card for group in groups for card in group.cards]
+    if colours == 1 or len(cards) < colours:
+        return {card: (known.get(card, 0), colours == 1 or card in known) for card in cards}
+    fixed = {cards.index(card): colour for card, colour in known.items() if card in cards}
+    by_reader = _spread_to_one(np.array([card.features.colour[0] for card in cards]))
+    by_ink = _spread_to_one(np.vstack([_ink_against_twins(group) for group in groups]))
+    # The reader sees a colour that fills a symbol or a card, and the ink one that shows in a detail.
+    views = (by_reader, by_ink, np.hstack([by_reader, by_ink]))
+    distances = max(
+        (_clustered(view, fixed, colours) for view in views), key=lambda d: np.percentile(_leads(d), 20)
+    )
+    chosen = distances.argmin(axis=1)
+    sure = _leads(distances) > _CLEAR
+    agreed = (
+        _distances(by_reader, _means(by_reader, chosen, np.zeros((colours, by_reader.shape[1])))).argmin(
+            axis=1
+        )
+        == chosen
+    )
+    # Where the reader sees this deck's colours it must agree. Elsewhere the ink needs twins in every colour.
+    twinned = np.array([len(group.cards) >= colours for group in groups for _ in group.cards])
+    sure &= agreed if agreed.mean() > _SEES_COLOUR else twinned
+    return {card: (fixed.get(i, int(chosen[i])), i in fixed or bool(sure[i])) for i, card in enumerate(cards)}
+
+
+def _ink_against_twins(group: Group) -> Floats:
+    """For each card, how its hue departs from the group's, at the places where the group's hues differ."""
+    first = group.cards[0]
+    laid = [first.drawing.glance(card.drawing.taught).crop for card in group.cards]
+    inks = [Ink.of(crop, first.shape.square) for crop in laid]
+    departures = np.array([ink.hues for ink in inks])
+    departures -= (
+        departures.max(axis=0) + departures.min(axis=0)
+    ) / 2  # the same, however many twins there are
+    weights = inks[0].weights * (departures**2).sum(axis=(0, 2)) ** 2
+    return np.asarray(np.einsum("c,nch->nh", weights / (weights.sum() + 1e-12), departures))
+
+
+def _spread_to_one(rows: Floats) -> Floats:
+    return np.asarray(rows / (np.sqrt(rows.var(axis=0).sum()) + 1e-9))
+
+
+def _clustered(rows: Floats, fixed: Mapping[int, int], colours: int) -> Floats:
+    """Each row's distance to each colour's mean. A known card stays with its colour."""
+    rng, results = np.random.default_rng(0), []
+    for _ in range(_STARTS):
+        starts = dict(enumerate(rng.choice(len(rows), colours, replace=False).tolist()))
+        means = rows[list((starts | {colour: row for row, colour in fixed.items()}).values())]
+        for _ in range(_ROUNDS):
+            distances = _distances(rows, means)
+            chosen = distances.argmin(axis=1)
+            chosen[list(fixed)] = list(fixed.values())
+            means = _means(rows, chosen, means)
+        results.append(distances)
+    return min(results, key=lambda distances: (distances.min(axis=1) ** 2).sum())
+
+
+def _means(rows: Floats, chosen: Floats, if_empty: Floats) -> Floats:
+    return np.array(
+        [rows[chosen == c].mean(axis=0) if c in chosen else old for c, old in enumerate(if_empty)]
+    )
+
+
+def _distances(rows: Floats, means: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(rows[:, None] - means, axis=2))
+
+
+def _leads(distances: Floats) -> Floats:
+    own, following = np.sort(distances, axis=1)[:, :2].T
+    return np.asarray(following / (own + 0.05))

@@ -1,0 +1,21 @@
+"""What the screens of one teaching share."""
+
+from dataclasses import dataclass
+
+from calibration.teaching.lesson import Lesson
+from referee.window.toolkit.canvas import Action
+from referee.window.toolkit.screen import Screen
+
+
+@dataclass(frozen=True)
+class Course:
+    lesson: Lesson
+    first: Screen  # the lowest of them
+    play: Action | None  # starts a game, unless one lies under them
+
+    def leave(self, to_play: bool) -> None:
+        app = self.first.app
+        while self.first in app.screens:
+            app.pop()
+        if to_play and self.play:
+            self.play()

@@ -1,0 +1,27 @@
+"""Pieces that several teaching screens draw."""
+
+from functools import lru_cache
+
+from pygame import FRect as Rect
+
+from calibration.teaching.finding import Found
+from calibration.teaching.spread import MOST_CARDS
+from models.arrays import Image
+from referee.window.toolkit import theme
+from referee.window.toolkit.canvas import Canvas, brightened
+
+
+@lru_cache(maxsize=MOST_CARDS)
+def portrait(card: Found) -> Image:
+    return brightened(card.close_up.card(128))
+
+
+def draw_progress(canvas: Canvas, text: str, part: float) -> None:
+    canvas.spots = []
+    canvas.panel(canvas.rect, theme.faded(theme.NIGHT, 200), 0)
+    sheet = Rect(0, 0, 640, 170).move_to(center=canvas.rect.center)
+    canvas.panel(sheet)
+    canvas.text(text, (sheet.centerx, sheet.y + 54), 32, anchor="center", heavy=True)
+    bar = Rect(sheet.x + 40, sheet.y + 104, sheet.w - 80, 24)
+    canvas.panel(bar, theme.NIGHT, 12)
+    canvas.panel(Rect(bar.topleft, (max(24, bar.w * part), bar.h)), theme.GOLD, 12)
