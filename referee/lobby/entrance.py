@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from calibration.decks.library import BUILTIN, deck_path
 from calibration.files import sweep_litter
+from models.arrays import Box
+from referee.games.registry import games
 from referee.lobby.launcher import Launcher
 from referee.lobby.start import StartScreen
 from referee.play.plan import Plan
 from referee.play.terminal import open_deck
-from referee.sources.names import without_password
+from referee.sources.names import Source, without_password
 from referee.storage.recording import Recordings
 from referee.window.toolkit.app import App
 from referee.window.toolkit.screen import Screen
@@ -33,13 +35,26 @@ def open_window(game: str, args: argparse.Namespace, camera: bool = True) -> int
     return 0
 
 
+def play_taught_deck(app: App) -> None:
+    """After `teach` in the window: a game with the remembered players."""
+    game = next(game for game in games().values() if game.uses_deck)
+    area = _remembered_area(app, app.camera.source)
+    app.push(Launcher(app).play(Plan(game.name, _remembered_players(app), _remembered_deck(app), area=area)))
+
+
 def _plan(app: App, game: str, args: argparse.Namespace) -> Plan:
-    settings = app.settings
-    players = args.players or settings.players or default_players(2, say("Player"))
-    # The remembered area is about the remembered camera's picture.
-    usual = args.source is None or without_password(str(args.source)) == (settings.source or "0")
-    area = args.area or (settings.area if usual else None)
+    players, area = args.players or _remembered_players(app), args.area or _remembered_area(app, args.source)
     return Plan(game, players, args.deck or _remembered_deck(app), args.power, area, args.hints)
+
+
+def _remembered_players(app: App) -> tuple[str, ...]:
+    return app.settings.players or default_players(2, say("Player"))
+
+
+def _remembered_area(app: App, source: Source | None) -> Box | None:
+    """It is about the remembered camera's picture."""
+    usual = source is None or without_password(str(source)) == (app.settings.source or "0")
+    return app.settings.area if usual else None
 
 
 def _remembered_deck(app: App) -> str:

@@ -259,7 +259,7 @@ class StartScreen(Screen):
         self.app.push(self._launcher.demo(self._plan.game))
 
     def _teach(self) -> None:
-        self.app.push(TeachScreen(self.app))
+        self.app.push(TeachScreen(self.app, play=self._start))
 
     def _set_up(self) -> None:
         self.app.push(SetupScreen(self.app))

@@ -7,6 +7,7 @@ import pytest
 
 from calibration.decks.library import BUILTIN, load_deck, save_deck
 from referee.lobby import start
+from referee.lobby.entrance import play_taught_deck
 from referee.play.plan import Plan
 from referee.sources.status import Status
 from referee.storage.settings import load_settings
@@ -69,6 +70,14 @@ def test_players_can_be_asked_to_wave_before_the_game(window, monkeypatch):
     window.wait(0.25)
     window.choose("Wave to take seats")
     assert given == [{"name": "wave"}] and window.view.players == ("Player 1", "Player 2")
+
+
+@pytest.mark.parametrize(("source", "area"), [(0, (0, 0, 1, 0.5)), (1, None)])
+def test_a_game_after_teaching_has_the_remembered_players_and_that_cameras_area(driver, source, area):
+    driver.app.remember(players=("Ann", "Bo", "Cas"), area=(0, 0, 1, 0.5))
+    driver.camera.source = source
+    play_taught_deck(driver.app)
+    assert (driver.view.players, driver.view.area) == (("Ann", "Bo", "Cas"), area)
 
 
 def test_a_blocked_camera_names_the_setting_and_starts_no_demo(window):
