@@ -57,7 +57,8 @@ class _Look:
         if excess.all():
             return []
         order, arms = np.roll(np.arange(len(_WAYS)), -int(np.argmin(excess))), []
-        for fan in (fan[1:] for fan in np.split(order, np.flatnonzero(excess[order] == 0)) if len(fan) > 2):
+        edges = np.flatnonzero(np.diff(excess[order] > 0, append=False)).reshape(-1, 2) + 1
+        for fan in (order[first:past] for first, past in edges if past - first > 1):
             way = excess[fan] ** 2 @ _WAYS[fan]
             shoulder = point + way / np.hypot(*way) * _SHOULDER * self.card
             ray = int(np.argmax(_WAYS @ way))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -55,15 +55,15 @@ class Middle:
     def cards(self) -> Mask:
         mask = np.zeros_like(self.changed)
         for shape in self.card_shapes:
-            footprint(self.picture, shape, 1.12).fill(mask, 1)
+            cv2.fillConvexPoly(mask, _outline(shape, self.picture.scale), (1,))
         return mask
 
     @cached_property
     def arms(self) -> Mask:
         """Whatever moves, and every change that is larger than cards can explain."""
-        count, labels = cv2.connectedComponents(self._joined)
-        areas = np.bincount(labels[(self._joined > self.cards)], minlength=count)
-        large: Mask = (areas > self._card_area).astype(np.uint8)[np.asarray(labels, int)]
+        count, labels = cv2.connectedComponents(self._joined, ltype=cv2.CV_16U)
+        areas = np.bincount(labels[self._joined > self.cards], minlength=count)
+        large: Mask = (areas > self._card_area).astype(np.uint8).take(np.asarray(labels, np.uint16))
         return large | self.picture.moving
 
     def changes(self) -> list[Thing]:
@@ -168,6 +168,12 @@ class Middle:
     def _free(self, thing: Thing) -> bool:
         on_card = thing.footprint(self.picture).share(self.cards) > 0.4
         return not on_card and not thing.footprint(self.picture, 1.4).count(self.arms)
+
+
+@lru_cache(maxsize=128)
+def _outline(card: Shape, scale: float) -> np.typing.NDArray[np.int32]:
+    """In small pixels, with its edge and shadow."""
+    return np.asarray(np.rint((card.outline(1.12) + 0.5) * scale - 0.5), np.int32)
 
 
 def _cells(pixels: Image) -> np.typing.NDArray[np.int64]:

@@ -132,7 +132,9 @@ class Centre:
 
     def _identified(self, t: float, sighting: TableCard, game: HandsUpGame) -> _Record:
         on_pile, outside = self._ground.on_pile(sighting.shape), self._ground.outside(sighting.shape)
-        for old in self._left_with_face(sighting):
+        # Of two twins that have left, the one in a hand just now is likelier than one that was won earlier.
+        left = self._left_with_face(sighting)
+        for old in sorted(left, key=lambda twin: t - twin.sighting.since >= _IN_THE_HAND):
             won, away_for = game.is_won(old.number), t - old.sighting.since
             put_down = any(r.piled and r.sighting.born > old.sighting.since for r in self._records.values())
             beside = outside > (_APART if put_down else _BESIDE)

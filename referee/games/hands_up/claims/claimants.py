@@ -18,7 +18,7 @@ _ONE_PILE = 0.9  # card sizes between two cards of one win pile
 _TO_THE_PILE = 20.0  # seconds after a verdict
 _KEPT_PILES = 40
 _SAME_SLEEVE = 0.22  # in logarithms
-_WIDEST_SHOULDERS = 50.0  # degrees between two arms in the same sleeves that are of one player
+_WIDEST_SHOULDERS = 60.0  # degrees between two arms in the same sleeves that are of one player
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,14 @@ class Claimants:
 
     def identify(self, grab: Grab | None, named: Sequence[Piece], since: float) -> Claimant:
         seats, sightings = self._book.game.seats, self._arms(named, since)
-        namer, times = next(iter(distinct(sightings)), (None, 0))
-        if sightings and 2 * times <= len(sightings):
-            return Claimant()
         if grab:
-            arm = _carrier(grab, namer)
-            return Claimant(seats.at(arm.side), arm.side) if arm else Claimant()
-        if namer is None or times < 2:
+            votes = [_carrier(grab, namer) for namer in sightings] or [_carrier(grab, None)]
+            arm = max(filter(None, votes), key=votes.count, default=None)
+            times, against = votes.count(arm), len(votes) - votes.count(arm) - votes.count(None)
+            clear = 2 * times >= len(votes) and times > 2 * against
+            return Claimant(seats.at(arm.side), arm.side) if arm and clear else Claimant()
+        namer, times = next(iter(distinct(sightings)), (None, 0))
+        if namer is None or times < 2 or 2 * times <= len(sightings):
             return Claimant()
         # Without a grab, this may be a neighbour's other arm.
         within_reach = {seat for seat, side in seats.known if near_enough(side, namer.side)}

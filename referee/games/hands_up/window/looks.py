@@ -21,4 +21,4 @@ def odd_one(entry: Entry) -> int | None:
 
 def short_name(name: str) -> str:
     """As many of its words as leave room for what follows."""
-    return textwrap.wrap(name, _LETTERS_OF_A_NAME)[0].rstrip("-") or name[0]
+    return "".join(textwrap.wrap(name, _LETTERS_OF_A_NAME)[:1]).rstrip("-") or name[:1]

@@ -114,3 +114,13 @@ def test_no_card_is_ever_won_twice_and_the_scores_equal_the_log(seed):
         )
         most_won = max(most_won, len(won))
     assert most_won >= 3
+
+
+def test_a_card_that_is_moved_is_not_taken_for_its_twin_that_was_won():
+    evening = Evening([*THEFT, THEFT[0], OTHERS[0]])
+    won, twin = (placed for placed in evening.table.centre if str(placed.card) == THEFT[0])
+    evening.claim("1", THEFT)
+    evening.take(THEFT)
+    evening.table._free_spot = lambda new: won.laid.centre * 2.2
+    evening.until(evening.table.nudge(evening.t, 0, twin) + 1)
+    assert names(evening.view.open_cards) == sorted([THEFT[0], OTHERS[0]])
