@@ -115,7 +115,8 @@ def growth(folder: Path) -> None:
 def teaching(folder: Path) -> None:
     """By the clock, from starting the command to the saved deck."""
     rng, box = np.random.default_rng(0), [*full_pack(COLOURS), Card("back"), Card("power-on")]
-    box, rows, pictures, named = [box[i] for i in rng.permutation(len(box))], [",".join(COLUMNS)], [], set()
+    box = [box[i] for i in rng.permutation(len(box))]
+    rows, pictures, named = [",".join(COLUMNS)], list[Path](), set[str | None]()
     while box:
         photo = photos.strewn(rng, View(1280, 720, 90, 15), BuiltinDeck(), box[:21], 0.2)
         pictures.append(folder / f"{len(pictures)}.jpg")

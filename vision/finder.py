@@ -80,8 +80,8 @@ def first_scale(frame: Image) -> float:
 def find(frame: Image, square: bool | None = None) -> tuple[Marks, float]:
     """Mark a frame whose cards may be any size. Also gives the scale that suited them."""
     first, looks = first_scale(frame), []
-    # The cheapest look first. Seen from too near, a card falls apart into its symbols.
-    for factor, sizes in ((0.3, _ROOMY), (0.55, _ROOMY), (1, _GOOD_SIZES)):
+    # The cheaper of the two usual looks first. Seen from too near, a card falls apart into its symbols.
+    for factor, sizes in ((0.55, _ROOMY), (1, _GOOD_SIZES), (0.3, _ROOMY)):
         marks, scale = mark(frame, first * factor, square), first * factor
         looks.append((marks, scale))
         if (

@@ -13,8 +13,9 @@ from vision.cards.faces import LOOSEST, Face, alike
 from vision.cards.recogniser import Candidate, Recogniser
 
 _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at one size and at several
-_GLANCES = 2  # of those that are then compared
+_GLANCES = 3  # pictures that are compared on the word of the reader, and as many by their look
 _CLEAR_LEAD, _LEAD = 0.4, 0.12  # over a rival: alone, and with the reader firmly behind it
+_ON_ITS_OWN = 0.82  # agreement, for a card that the reader does not know
 _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
@@ -69,14 +70,15 @@ def _comparisons(
     seen: Sighting, nearest: list[Face], proposed: Candidate
 ) -> Iterator[tuple[Face, Comparison]]:
     """The cheapest and likeliest first."""
-    first, *others = nearest[:_SHORTLIST]
-    yield first, first.drawing.glance(seen)
+    first, others = nearest[0], nearest[1:_SHORTLIST]
+    yield from ((face, face.drawing.glance(seen)) for face in nearest[:_GLANCES])
+    firm = proposed.drawing_margin > threshold("sure_margin") and proposed.alike
+    if firm:
+        yield from ((first, laid) for laid in first.drawing.search(seen))
     # The reader knows symbols; which painting a card shows, it can only guess.
-    resembling = sorted(others, key=lambda face: -face.drawing.resemblance(seen))[:_GLANCES]
-    glances = [(face, face.drawing.glance(seen)) for face in dict.fromkeys(others[:1] + resembling)]
-    glances.sort(key=lambda pair: pair[1].difference)
-    yield from glances
-    if proposed.likeness > threshold("alien_likeness"):
+    resembling = sorted(nearest[_GLANCES:_SHORTLIST], key=lambda face: -face.drawing.resemblance(seen))
+    yield from ((face, face.drawing.glance(seen)) for face in resembling[:_GLANCES])
+    if not firm and proposed.likeness > threshold("alien_likeness"):
         yield from ((first, laid) for laid in first.drawing.search(seen))
     if others and proposed.likeness > threshold("spoilt_alien_likeness") and proposed.faults[0] < 0:
         second = max(others[:_LOOSE_LIST], key=lambda face: face.drawing.resemblance(seen, loose=True))
@@ -87,10 +89,12 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     """Allowance for a shadow or a poor picture is made only if the reader knows the card in spite of it."""
     likeness = proposed.likeness if alike(face.card, proposed.card) else 0
     limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
+    if likeness < threshold("guess_likeness"):  # any dot is within a pixel of some small symbol
+        return laid.difference < limit and laid.agreement > _ON_ITS_OWN
     if laid.difference < limit:
         return True
     poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
-    if poor and likeness > threshold("guess_likeness") and face.drawing.softly(laid).difference < limit:
+    if poor and face.drawing.softly(laid).difference < limit:
         return True
     return likeness > threshold("shaded_likeness") and proposed.faults[1] < 0 and laid.in_any_shade < limit
 

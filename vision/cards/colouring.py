@@ -42,7 +42,7 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
         clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
     ink = Colouring(best, _nats(lead, clear), others[0], telling or reader.known)
     if reader.colour == best:
-        ink = replace(ink, margin=max(ink.margin, reader.margin if reader.known else 0))
+        ink = replace(ink, margin=ink.margin + (reader.margin if reader.known else 0))
     elif reader.colour in misfits:
         against = misfits[reader.colour] / misfits[best] if telling else 1.0
         ink = _dispute(reader, ink, against, grey / misfits[best])

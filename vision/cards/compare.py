@@ -1,7 +1,7 @@
 """Lays a card in view over a taught picture, and measures the worst place where their drawings differ."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import CROP
-from vision.cards.edges import FADE, Edges, inside, reach, unanswered
+from vision.cards.edges import FADE, Edges, answering, inside, reach, unanswered
 from vision.cards.ink import colourless
 from vision.cards.pose import Aligner, Relief
 from vision.flatten import CloseUp, Shape, flatten, from_crop
@@ -23,6 +23,8 @@ _TRACE = 0.03  # the weakest difference that is traced to the card's edge
 _ONE_WAY = 0.45  # of a step's slopes add up; those of a closed figure, such as a symbol, cancel
 _STRAIGHT, _LONG = 0.85, 50  # the same, and its pixels, for a step that is coloured or whose ends are lost
 _TINT, _BLACK = 0.45, np.float32(20)  # a shadow dims the three channels alike, but for this share
+_AT_THE_EDGE = 0.6  # of `within`
+_MIDDLE = 0.7  # of a card is free of its rim
 _CROSSING = 0.2  # the weakest step that hides a line
 _PEAKS = 2.0  # times its median, that grain reaches
 _OUTLINE = 0.93  # of the card in view; nothing beyond counts as added
@@ -71,7 +73,10 @@ class Pattern:
     def __init__(self, edges: Edges) -> None:
         strengths, compared = edges.strengths(edges.bold), inside(CROP, edges.square)
         self.directed = edges.directed(edges.bold)
-        self.total = float((unanswered(self.directed, 0 * self.directed, 0) * compared).sum()) + 1e-6
+        middle = self.directed.ravel() * _middle()
+        self.middle = middle / (np.linalg.norm(middle) + 1e-6)
+        self.answers = answering(self.directed)
+        self.total = float((unanswered(self.directed, 0 * self.directed) * compared).sum()) + 1e-6
         weights = (strengths**2 * compared).ravel()
         self._boldness = weights * _OFF_PEAK * edges.bold / (weights @ edges.steepness.ravel() + 1e-6)
         calm = np.where(compared > 0.99, cv2.blur(strengths, (5, 5)), 2).ravel()
@@ -96,8 +101,8 @@ class Comparison:
         self.edges = Edges(crop, shape.square)
         bold = pattern.bold_in(self.edges)
         self.directed, self.grain = self.edges.directed(bold), pattern.grain_in(self.edges) / bold
-        self.missing = unanswered(pattern.directed, self.directed, 0) * inside(CROP, shape.square)
-        self.added = unanswered(self.directed, pattern.directed, _PEAKS * self.grain) * within
+        self.missing = unanswered(pattern.directed, answering(self.directed)) * inside(CROP, shape.square)
+        self.added = unanswered(self.directed, pattern.answers, _PEAKS * self.grain) * within
 
     @cached_property
     def differences(self) -> Floats:
@@ -110,24 +115,41 @@ class Comparison:
     @cached_property
     def in_any_shade(self) -> float:
         """The difference without steps that come in from outside: a shadow's edge, or a stretch of table."""
-        traced = cv2.dilate((self.added > _TRACE).astype(np.uint8), np.ones((2, 2), np.uint8))
-        number, labels = cv2.connectedComponents(traced)
-        ids, slopes = labels.ravel().astype(np.intp), (self.edges.across, self.edges.down)
-        across, down = (slope.sum(axis=2) * self.added for slope in slopes)
-        x, y, total = (
-            np.bincount(ids, part.ravel(), number) for part in (across, down, np.hypot(across, down))
-        )
-        tinted = sum(np.ptp(slope / (self.crop + _BLACK), axis=2) for slope in slopes) * self.added
-        dimmed = sum(np.abs(slope / (self.crop + _BLACK)).max(axis=2) for slope in slopes) * self.added
-        grey = np.bincount(ids, np.ravel(tinted), number) < _TINT * np.bincount(ids, np.ravel(dimmed), number)
-        from_outside = np.bincount(labels[self.within < 0.6], minlength=number) > 0
-        straight = (np.hypot(x, y) > _STRAIGHT * total) & (np.bincount(ids) > _LONG)
-        step = straight | (grey & from_outside & (np.hypot(x, y) > _ONE_WAY * total))
-        step[0] = False
-        shaded = step.take(ids).reshape(labels.shape)
+        shaded = self._steps()
         # Where a shadow's edge crosses a line, it turns that line's slope.
         crossed = cv2.dilate((shaded & (self.added > _CROSSING)).astype(np.uint8), np.ones((5, 5), np.uint8))
         return float(_gathered(cv2.max(self.missing * (1 - crossed), self.added * ~shaded)).max())
+
+    def _steps(self) -> Floats:
+        """True on the added edges that belong to a step in the light."""
+        traced = cv2.dilate((self.added > _TRACE).astype(np.uint8), np.ones((2, 2), np.uint8))
+        number, labels = cv2.connectedComponents(traced)
+        at = np.flatnonzero(traced)
+        ids, weights = labels.take(at), self.added.take(at)
+
+        def summed(values: Floats) -> Floats:
+            return np.bincount(ids, values * weights, number)
+
+        across, down, levels = (
+            part.reshape(-1, 3)[at].T for part in (self.edges.across, self.edges.down, self.crop)
+        )
+        x, y = across.sum(axis=0), down.sum(axis=0)
+        one_way = np.hypot(summed(x), summed(y)) / (summed(np.hypot(x, y)) + 1e-9)
+        shares = np.array([across, down]) / (levels + _BLACK)
+        grey = summed(np.ptp(shares, axis=1).sum(axis=0)) < _TINT * summed(
+            np.abs(shares).max(axis=1).sum(axis=0)
+        )
+        from_outside = np.bincount(ids[self.within.take(at) < _AT_THE_EDGE], minlength=number) > 0
+        straight = (one_way > _STRAIGHT) & (np.bincount(ids, minlength=number) > _LONG)
+        return np.asarray(
+            (straight | (grey & from_outside & (one_way > _ONE_WAY))).take(labels.astype(np.intp))
+        )
+
+    @property
+    def agreement(self) -> float:
+        """The cosine between both pictures' edges in the card's middle, however faint they are."""
+        seen, taught = self.directed.ravel() * _middle(), self._pattern.middle
+        return float(seen @ taught / (np.sqrt(seen @ seen) + 1e-6))
 
     @property
     def intact(self) -> float:
@@ -190,6 +212,11 @@ class Drawing:
 def _warped(crop: Image | Floats, pose: Floats, interpolation: int) -> Any:
     matrix, flags = _TO_PIXELS @ pose @ _TO_CARD, interpolation | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(crop, matrix, (CROP, CROP), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+@cache
+def _middle() -> Floats:
+    return np.tile((reach(CROP, False) < _MIDDLE).ravel(), 4).astype(np.float32)
 
 
 def _softened(crop: Image) -> Image:

@@ -69,20 +69,26 @@ class Edges:
         return np.asarray(np.minimum(self.steepness / bold, 1))
 
     def directed(self, bold: float) -> Floats:
-        """The strengths, shared out over four directions. Dark on light is the same as light on dark."""
+        """The strengths, shared out over four directions, one map below the other. Polarity drops out."""
         strength = self.strengths(bold)
         scale = strength / (self._xx + self._yy + 1e-3)
         upright = 0.7 * (self._xx - self._yy) * scale
         oblique, even = 1.4 * cv2.transform(self.across * self.down, _SUM) * scale, 0.4 * strength
         return np.asarray(
-            np.maximum(cv2.merge([even + upright, even + oblique, even - upright, even - oblique]), 0)
+            np.maximum(np.vstack([even + upright, even + oblique, even - upright, even - oblique]), 0)
         )
 
 
-def unanswered(edges: Floats, by: Floats, grain: float) -> Floats:
-    """For each pixel, how much of these directed edges has no counterpart in the others."""
-    a, b, c, d = cv2.split(cv2.scaleAdd(cv2.dilate(by, _OFF_BY), -_FAINTER, edges))
-    return np.asarray(np.maximum(cv2.max(cv2.max(a, b), cv2.max(c, d)) - max(_GRAIN, grain), 0))
+def answering(edges: Floats) -> Floats:
+    """The strongest directed edges that these can stand for: a pixel off, and bolder."""
+    return np.asarray(cv2.dilate(edges, _OFF_BY) * _FAINTER)
+
+
+def unanswered(edges: Floats, answers: Floats, grain: float = 0) -> Floats:
+    """For each pixel, how much of these directed edges has no counterpart."""
+    return np.asarray(
+        np.maximum((edges - answers).reshape(4, *[edges.shape[1]] * 2).max(axis=0) - max(_GRAIN, grain), 0)
+    )
 
 
 @cache

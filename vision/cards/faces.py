@@ -73,9 +73,8 @@ class Rival:
         laid = mistaken_for.drawing.glance(face.drawing.taught)
         self.face, self.difference = face, laid.difference
         own, other = mistaken_for.drawing.pattern.directed, laid.directed
-        self._where = np.repeat(
-            cv2.GaussianBlur(((own - other) ** 2).sum(axis=2) * laid.within, (0, 0), 1.5), 4
-        )
+        unlike = ((own - other) ** 2).reshape(4, *laid.within.shape).sum(axis=0) * laid.within
+        self._where = np.tile(cv2.GaussianBlur(unlike, (0, 0), 1.5).ravel(), 4)
         own, other = self._unit(own), self._unit(other)
         # Two pictures of one drawing differ only by chance, and that tells nothing.
         telling = min(max(self.difference / _STRICTEST - 0.5, 0), 1)

@@ -81,7 +81,7 @@ def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
 
     def appraise(shapes: list[Shape]) -> list[Appraisal[SeenCard]]:
         read = read_shapes(frame, shapes, recogniser)
-        return [Appraisal(seen, seen.card, seen.no_card, seen.likeness) for seen in read]
+        return [Appraisal(seen, _final_name(seen), seen.no_card, seen.likeness) for seen in read]
 
     found = search(frame, recogniser.square, appraise)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
@@ -135,6 +135,11 @@ def is_card(features: Floats, clearly: bool = False) -> bool:
 
 def _no_card(features: Floats) -> float:
     return float(Features(features[None]).faults[0, 0])
+
+
+def _final_name(seen: SeenCard) -> Card | None:
+    """None if another look may do better. No look brings colour to a picture that has none."""
+    return seen.guess if seen.doubt is Doubt.NO_COLOUR else seen.card
 
 
 def _checked(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Recogniser) -> SeenCard:

@@ -17,7 +17,8 @@ from models.synthetic.cards.illustrated import IllustratedDeck
 from rules.hands_up.cards import Card
 from tests.calibration.tables import spread
 from tests.vision.cards.test_reading import grid, read
-from vision.cards.reading import Doubt, read_table
+from vision.cards.reading import Doubt, read_shapes, read_table
+from vision.flatten import Shape
 
 
 class Drawn:
@@ -134,3 +135,16 @@ def test_faces_that_share_nothing_are_known_by_their_look_also_mirrored():
     ]
     total = grading.tally(truth, read_table(cv2.flip(photo.image, 1), recogniser))
     assert total["right"] >= 15 and total["wrong"] == 0
+
+
+def test_a_dot_on_a_cloth_is_no_card_with_one_small_symbol():
+    def face(card):
+        picture = paint.flat(128, 128, (50, 20, 110))
+        paint.fill(picture, paint.ring(7) * 17 + 64, (150, 160, 160))
+        return Face(picture, paint.ring(48))
+
+    cloth = paint.flat(200, 200, (200, 205, 190))
+    paint.fill(cloth, paint.ring(30) * 12 + 100, (80, 200, 140))
+    outline = Shape(np.array([[45.0, 0, 100], [0, 45, 100], [0, 0, 1]]), square=False)
+    (seen,) = read_shapes(cloth, [outline], taught(Drawn(face), [Card("lights-out")] * 3))
+    assert not seen.sure
