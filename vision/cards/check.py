@@ -87,6 +87,8 @@ def _comparisons(
 
 def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> bool:
     """Allowance for a shadow or a poor picture is made only if the reader knows the card in spite of it."""
+    if face.card.colour is None and face.drawing.inverted(laid):  # no check of its ink will follow
+        return False
     likeness = proposed.likeness if alike(face.card, proposed.card) else 0
     limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
     if likeness < threshold("guess_likeness"):  # any dot is within a pixel of some small symbol

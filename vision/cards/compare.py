@@ -181,6 +181,12 @@ class Drawing:
         """A rough correlation, at a fraction of the cost of a comparison."""
         return self._whole.resemblance(seen.whole, loose)
 
+    def inverted(self, laid: Comparison) -> bool:
+        """Whether the card's middle is dark where the taught one is light. Edges alone cannot tell."""
+        middle = reach(CROP, False) < _MIDDLE
+        seen, taught = (crop[middle].sum(axis=1, dtype=np.float32) for crop in (laid.crop, self.taught.crop))
+        return bool((seen - seen.mean()) @ (taught - taught.mean()) < 0)
+
     def softly(self, laid: Comparison) -> Comparison:
         """The same comparison without the fine detail, for a picture that cannot show it."""
         return Comparison(self._soft, laid.shape, _softened(laid.crop), laid.within)

@@ -18,6 +18,7 @@ _STRICTEST = 0.006  # what a good camera leaves between two sights of one card
 _SHARE = 0.6  # of the difference to the nearest other face
 _SAME_DRAWING = 0.15  # in another colour, and perhaps another fill
 _MUCH_ALIKE = 0.25  # a face that differs more can never fit in its place
+_SAME_INKS = 0.05  # a misfit that the light can cause
 _FAVOUR = 0.1  # in likeness, for the pictures of the name that the reader proposes
 _RIVALS, _KIN = 3, 12  # pictures that are compared to find each
 
@@ -76,13 +77,17 @@ class Rival:
         unlike = ((own - other) ** 2).reshape(4, *laid.within.shape).sum(axis=0) * laid.within
         self._where = np.tile(cv2.GaussianBlur(unlike, (0, 0), 1.5).ravel(), 4)
         own, other = self._unit(own), self._unit(other)
-        # Two pictures of one drawing differ only by chance, and that tells nothing.
-        telling = min(max(self.difference / _STRICTEST - 0.5, 0), 1)
-        self._towards_own = telling * (own - other) / (1 - own @ other + 1e-6)
+        self._towards_own = (own - other) / (1 - own @ other + 1e-6)
+        # The edges of one drawing differ only by chance, but a power card's sides may differ in colour.
+        inks = [("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))]
+        self._inks = Inks(inks) if self.difference < _STRICTEST else None
 
     def lead(self, seen: Comparison) -> float:
         """Where the two differ: 1 if the card in view is just like the face, and -1 if like this rival."""
-        return float(self._unit(seen.directed) @ self._towards_own)
+        if self._inks is None:
+            return float(self._unit(seen.directed) @ self._towards_own)
+        misfits, _ = self._inks.misfits(Ink.of(seen.crop, seen.shape.square))
+        return (misfits["rival"] - misfits["own"]) / (misfits["rival"] + misfits["own"] + _SAME_INKS)
 
     def _unit(self, edges: Floats) -> Floats:
         weighted = edges.ravel() * self._where

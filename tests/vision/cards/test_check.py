@@ -148,3 +148,10 @@ def test_a_dot_on_a_cloth_is_no_card_with_one_small_symbol():
     outline = Shape(np.array([[45.0, 0, 100], [0, 45, 100], [0, 0, 1]]), square=False)
     (seen,) = read_shapes(cloth, [outline], taught(Drawn(face), [Card("lights-out")] * 3))
     assert not seen.sure
+
+
+def test_the_sides_of_a_power_card_may_differ_in_colour_alone():
+    sides = {Card("power-on"): DOTS[4], Card("power-off"): DOTS[1]}
+    art = Drawn(lambda card: dotted(sides.get(card, card)))
+    photo = laid_out(art, [*sides] * 2, 8)
+    assert grading.tally(photo.cards, read_table(photo.image, taught(art, [*sides, DOTS[9]]))) == {"right": 4}
