@@ -8,13 +8,15 @@ import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points, Window
 from models.networks import threshold
-from vision.flatten import zoom
+from vision.flatten import CORNERS, zoom
+from vision.footprint import Footprint
 from vision.hands.marks import Fingertip, mark_hands
 from vision.look import Look, grown, onto
 from vision.steady.changes import compare
 from vision.steady.picture import Steadied, hold
 
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
+_FINGERTIP = 0.25  # card sizes by which the model may miss it
 _SMALLEST_HAND = 0.5  # card areas
 _WELL_LIT, _MOST_GAIN = 215, 2.5  # as the cameras in the training scenes brighten a dim room
 _ANGLES = np.radians(np.arange(0, 360, 10))
@@ -69,7 +71,7 @@ class Arms:
     def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
         """A tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
         kept: list[Fingertip] = []
-        tips = [tip for tip in tips if not self._mid_arm(tip.at * picture.scale, card_size * picture.scale)]
+        tips = [tip for tip in tips if self._could_be_tip(tip.at * picture.scale, card_size * picture.scale)]
         for tip in tips:
             rivals = [other for other in tips if math.dist(other.at, tip.at) < _HAND_WIDTH * card_size]
             middle = np.mean([other.at for other in rivals], axis=0)
@@ -86,12 +88,14 @@ class Arms:
                 kept.append(tip)
         return kept
 
-    def _mid_arm(self, at: Points, card_size: float) -> bool:
-        """Whether the arm goes on to both sides, as it does at a cuff or a knuckle."""
+    def _could_be_tip(self, at: Points, card_size: float) -> bool:
+        """Not where the backdrop shows, nor where the arm goes on to both sides, as it does at a cuff."""
+        if not Footprint(at + CORNERS * _FINGERTIP * card_size, self.mask.shape).count(self.changed):
+            return False
         around = (at + _AROUND_A_TIP * card_size).astype(np.float32)
         arm = cv2.remap(self.mask & self.changed, around[..., 0], around[..., 1], cv2.INTER_NEAREST)
         one_way, other_way = np.split((arm > 0).all(axis=0), 2)
-        return int((one_way & other_way).sum()) > 1
+        return int((one_way & other_way).sum()) <= 1
 
     def learn(self, picture: Steadied, where: Mask) -> None:
         """Take these parts into the backdrop. The rest follows the lamp, so that no seam shows."""
