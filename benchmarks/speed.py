@@ -32,7 +32,7 @@ from referee.play.plan import Plan
 from rules.hands_up.cards import Card
 from vision import finder
 from vision.cards.check import check
-from vision.cards.compare import Sighting
+from vision.cards.drawing import Sighting
 from vision.cards.reading import LONGEST_SIDE, read_table
 from vision.flatten import flatten
 from vision.pictures import read_picture, shrink, write_picture

@@ -12,7 +12,7 @@ import numpy as np
 
 from models.arrays import Floats, Image, Mask
 from models.networks import CROP, Features, run_reader
-from vision.cards.compare import Drawing, Sighting
+from vision.cards.drawing import Drawing, Sighting
 from vision.cards.reading import find_cards, is_card
 from vision.flatten import MARGIN, CloseUp, Shape, flatten, from_crop
 from vision.outlines import fit_outline

@@ -7,8 +7,9 @@ from models.arrays import Floats, Points
 from models.networks import Features, threshold
 from rules.hands_up.cards import Card
 from vision.cards.colouring import Colouring, colour_of
-from vision.cards.compare import Comparison, Sighting
+from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot
+from vision.cards.drawing import Sighting
 from vision.cards.faces import LOOSEST, Face, alike
 from vision.cards.recogniser import Candidate, Recogniser
 
@@ -60,7 +61,10 @@ def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> tuple
     for face, laid in _comparisons(seen, nearest, proposed):
         tried.append((face, laid))
         if _fits(seen, laid, face, proposed):
-            if all(rival.lead(laid) > _LEAD for rival in face.rivals):
+            leads = {rival: rival.lead(laid) for rival in face.rivals}
+            # Between two names for one picture, looking on would only find a winner by chance.
+            hopeless = any(rival.same_drawing and abs(lead) < _LEAD for rival, lead in leads.items())
+            if hopeless or min(leads.values(), default=1) > _LEAD:
                 return face, laid, True
             fitting.append((face, laid))
     return *min(fitting or tried, key=lambda pair: pair[1].difference), bool(fitting)
@@ -116,7 +120,7 @@ def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colo
     card = replace(face.card, colour=colouring.colour)
     rival = replace(card, colour=colouring.rival) if colouring.rival else None
     if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
-        return Finding(card, 0, Doubt.NO_COLOUR, rival)
+        return Finding(card, 0, Doubt.NO_COLOUR)
     # An untaught face is likelier than a lost card that fits badly, or a one-colour drawing in another.
     badly_lost = card not in face.deck.cards and laid.difference >= face.limit
     if badly_lost or not (colouring.known or colouring.rival):

@@ -7,7 +7,8 @@ import numpy as np
 
 from models.arrays import Points
 from models.networks import CROP, threshold
-from vision.cards.compare import Comparison, Sighting
+from vision.cards.comparison import Comparison
+from vision.cards.drawing import Sighting
 from vision.cards.faces import LOOSEST, Face
 from vision.cards.recogniser import Candidate
 from vision.flatten import from_crop

@@ -9,7 +9,8 @@ import numpy as np
 from models.arrays import Floats
 from models.networks import Features
 from rules.hands_up.cards import Card
-from vision.cards.compare import Comparison, Drawing, Sighting
+from vision.cards.comparison import Comparison
+from vision.cards.drawing import Drawing, Sighting
 from vision.cards.ink import Ink, Inks, paper_hues
 from vision.flatten import CloseUp
 
@@ -79,12 +80,12 @@ class Rival:
         own, other = self._unit(own), self._unit(other)
         self._towards_own = (own - other) / (1 - own @ other + 1e-6)
         # The edges of one drawing differ only by chance, but a power card's sides may differ in colour.
-        inks = [("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))]
-        self._inks = Inks(inks) if self.difference < _STRICTEST else None
+        self.same_drawing = self.difference < _STRICTEST
+        self._inks = Inks([("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))])
 
     def lead(self, seen: Comparison) -> float:
         """Where the two differ: 1 if the card in view is just like the face, and -1 if like this rival."""
-        if self._inks is None:
+        if not self.same_drawing:
             return float(self._unit(seen.directed) @ self._towards_own)
         misfits, _ = self._inks.misfits(Ink.of(seen.crop, seen.shape.square))
         return (misfits["rival"] - misfits["own"]) / (misfits["rival"] + misfits["own"] + _SAME_INKS)

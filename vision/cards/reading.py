@@ -10,8 +10,8 @@ from models.arrays import Floats, Image, Points
 from models.networks import CROP, Features, run_reader, threshold
 from rules.hands_up.cards import Card
 from vision.cards.check import check
-from vision.cards.compare import Sighting
 from vision.cards.doubts import Doubt as Doubt
+from vision.cards.drawing import Sighting
 from vision.cards.recogniser import Candidate, Recogniser
 from vision.cards.search import Appraisal, find_closely, search
 from vision.flatten import CloseUp, Shape, flatten

@@ -1,0 +1,126 @@
+"""Lays a card in view over a taught picture."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Image
+from models.networks import CROP
+from vision.cards.comparison import MIDDLE, Comparison, Pattern
+from vision.cards.edges import FADE, Edges, inside, reach
+from vision.cards.ink import colourless
+from vision.cards.pose import Aligner, Relief
+from vision.flatten import CloseUp, Shape, flatten, from_crop
+
+_TURNS_FITTED, _POSES_TRIED = 3, 2  # in a search
+_ZOOM = (0.5, 1.4)  # a pose that shrinks or stretches the drawing more has found something else in it
+_OUTLINE = 0.93  # of the card in view; nothing beyond counts as added
+_SOFT = 1.3  # pixels
+_TO_CARD = from_crop(CROP)
+_TO_PIXELS = np.linalg.inv(_TO_CARD)
+
+
+class Sighting:
+    """A card in a picture."""
+
+    def __init__(
+        self, frame: Image, shape: Shape, crop: Image | None = None, original: Shape | None = None
+    ) -> None:
+        """If `frame` is a close-up, `original` tells how the camera saw the card."""
+        self.frame, self.shape, self.original = frame, shape, original or shape
+        self.crop = flatten(frame, shape, CROP) if crop is None else crop
+
+    @staticmethod
+    def of(close_up: CloseUp) -> "Sighting":
+        return Sighting(close_up.picture, close_up.shape)
+
+    @property
+    def colourless(self) -> bool:
+        """Whether the whole picture is. The crop is asked first, as it mostly says no."""
+        return colourless(self.crop) and colourless(self.frame)
+
+    @cached_property
+    def edges(self) -> Edges:
+        return Edges(self.crop, self.shape.square)
+
+    @cached_property
+    def whole(self) -> Relief:
+        return Relief(self.edges.strengths(self.edges.bold), self.shape.square)
+
+    @cached_property
+    def bare(self) -> Relief:
+        """Without the card's own edge: the outline may be loose, or the symbols printed smaller."""
+        strengths = self.edges.strengths(self.edges.bold) * inside(CROP, self.shape.square)
+        return Relief(strengths, self.shape.square)
+
+
+class Drawing:
+    """A taught picture, prepared for comparisons."""
+
+    def __init__(self, taught: Sighting) -> None:
+        self.taught, self._square = taught, taught.shape.square
+        self.pattern = Pattern(taught.edges)
+        self._whole = Aligner(taught.whole)
+
+    @cached_property
+    def _bare(self) -> Aligner:
+        return Aligner(self.taught.bare)
+
+    @cached_property
+    def _soft(self) -> Pattern:
+        return Pattern(Edges(_softened(self.taught.crop), self._square))
+
+    def resemblance(self, seen: Sighting, loose: bool = False) -> float:
+        """A rough correlation, at a fraction of the cost of a comparison."""
+        return self._whole.resemblance(seen.whole, loose)
+
+    def inverted(self, laid: Comparison) -> bool:
+        """Whether the card's middle is dark where the taught one is light. Edges alone cannot tell."""
+        middle = reach(CROP, False) < MIDDLE
+        seen, taught = (crop[middle].sum(axis=1, dtype=np.float32) for crop in (laid.crop, self.taught.crop))
+        return bool((seen - seen.mean()) @ (taught - taught.mean()) < 0)
+
+    def softly(self, laid: Comparison) -> Comparison:
+        """The same comparison without the fine detail, for a picture that cannot show it."""
+        return Comparison(self._soft, laid.shape, _softened(laid.crop), laid.within)
+
+    def glance(self, seen: Sighting) -> Comparison:
+        """In the likeliest pose alone."""
+        pose = self._whole.likeliest(seen.whole)
+        return self._at(seen, pose, _warped(seen.crop, pose, cv2.INTER_CUBIC))
+
+    def search(self, seen: Sighting) -> Iterator[Comparison]:
+        """In one pose after another, for as long as the caller is not content."""
+        for aligner, relief in ((self._bare, seen.bare), (self._whole, seen.whole)):
+            for pose in islice(filter(_plausible, aligner.others(relief, _TURNS_FITTED)), _POSES_TRIED):
+                yield self._at(seen, pose, flatten(seen.frame, seen.shape.adjusted(pose), CROP))
+
+    def closest(self, seen: Sighting, enough: float) -> Comparison:
+        """The best comparison, or the first whose difference is under `enough`."""
+        best, others = self.glance(seen), self.search(seen)
+        while best.difference >= enough and (other := next(others, None)):
+            best = min(best, other, key=lambda comparison: comparison.difference)
+        return best
+
+    def _at(self, seen: Sighting, pose: Floats, crop: Image) -> Comparison:
+        out = _warped(reach(CROP, self._square), pose, cv2.INTER_LINEAR)
+        within = inside(CROP, self._square) * np.minimum(np.maximum((_OUTLINE - out) / FADE, 0), 1)
+        return Comparison(self.pattern, seen.shape.adjusted(pose), crop, within)
+
+
+def _warped(crop: Image | Floats, pose: Floats, interpolation: int) -> Any:
+    matrix, flags = _TO_PIXELS @ pose @ _TO_CARD, interpolation | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(crop, matrix, (CROP, CROP), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _softened(crop: Image) -> Image:
+    return cv2.GaussianBlur(crop, (0, 0), _SOFT)
+
+
+def _plausible(pose: Floats) -> bool:
+    longest, shortest = Shape(pose, True).sides
+    return _ZOOM[0] < shortest / 2 and longest / 2 < _ZOOM[1]
