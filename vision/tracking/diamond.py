@@ -12,6 +12,7 @@ from vision.tracking.table import Diamond, Grab, State
 from vision.tracking.things import Middle, Thing
 
 _IN_THE_MIDDLE, _NUDGED = 2.5, 1.5  # card sizes from the middle, and from where it lay
+_ITS_PLACE = 0.7  # card sizes
 _USUAL_RADIUS = 0.3  # card sizes
 _DISTURBED, _COVERED = 0.15, 0.08  # shares of its place
 _STANDS_OUT = 0.3  # how much more of its place has odd colours with it than without
@@ -132,7 +133,7 @@ class DiamondWatch:
             was, now = middle.oddness(thing)
             held = self.found is not None and self.found.state is State.TAKEN
             if now - was > (-_STANDS_OUT if held else _STANDS_OUT):
-                self._comes(thing, t, held)
+                self._comes(middle, thing, held, stands_out=now - was > _STANDS_OUT)
             elif not self._claim_goes_on(middle, thing) and self._grabbed_for(thing, t):
                 self.proven = False
                 self._leaves(thing, t, t - _GRAB_TAKES)
@@ -149,10 +150,14 @@ class DiamondWatch:
         elsewhere = middle.apart(thing, self.found.at) > _NUDGED
         return middle.picture.t - self.found.grab.t < _SHORTEST_CLAIM or (elsewhere and self.proven)
 
-    def _comes(self, thing: Thing, t: float, held: bool) -> None:
+    def _comes(self, middle: Middle, thing: Thing, held: bool, stands_out: bool) -> None:
+        """Away from its old place it must stand out and prove itself anew: cards leave small changes too."""
         known = self.thing
-        if not self._lying and (not held or (known and _alike(thing, known))):
-            self._lies(thing, t)
+        away = middle.apart(thing, known.at) if known else 0
+        returns = known and _alike(thing, known) and (stands_out or away < _NUDGED)
+        if not self._lying and (returns or not held):
+            self._lies(thing, middle.picture.t)
+            self.proven &= away < _ITS_PLACE
 
     def _enter(self, state: State) -> None:
         if self.found and self.found.state is not state:

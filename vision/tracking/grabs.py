@@ -52,9 +52,9 @@ class Grabs:
         t, found = picture.t, self.diamond.found
         self._reaches.note(picture, arms.changed | picture.moving, card_size)
         self.card_arms.follow(t, cards, fingers)
-        self.waving = (
-            waving_arm(picture, arms.changed, self._reaches, card_size) if self.expect_wave else None
-        )
+        self.waving = None
+        if self.expect_wave:
+            self.waving = waving_arm(picture, arms.changed, self._reaches, card_size)
         if found and found.grab and self.card_arms.seen and self.card_arms.seen[-1].t > found.grab.t:
             self.diamond.proven = True
         at = self._middle(cards)

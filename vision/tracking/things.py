@@ -20,6 +20,7 @@ _COMPACT = 0.42  # of the circle around it is filled
 _AROUND = 3.5  # card sizes from the middle, in which the table's own colours are counted
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
 _SAME_PATTERN, _SLID_PATTERN = 0.93, 0.7  # correlations; a thing that slides also turns, on other cloth
+_FRESH, _MOSTLY, _ON_A_CARD = 0.1, 0.5, 0.4  # shares of its place
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
 # From the logarithms of blue, green and red to cells of brightness and of two hues.
 _LEVELS = 32
@@ -69,13 +70,8 @@ class Middle:
     def changes(self) -> list[Thing]:
         """Where something small has come or gone."""
         glints = self.changed & (1 - (self.cards | grown(self.arms, 2)))  # all that shows of a clear thing
-        joined = self._joined | np.asarray(
-            cv2.morphologyEx(grown(glints, 1), cv2.MORPH_CLOSE, _WIDE), np.uint8
-        )
-        solid = self._things(self._joined)
-        faint = (
-            thing for thing in self._things(joined) if all(self.apart(thing, other.at) > 1 for other in solid)
-        )
+        solid, spread = self._things(self._joined), self._joined | _closed(grown(glints, 1), _WIDE)
+        faint = (t for t in self._things(spread) if all(self.apart(t, other.at) > 1 for other in solid))
         return [thing for thing in (*solid, *faint) if not self.only_relit(thing)]
 
     def only_relit(self, thing: Thing) -> bool:
@@ -90,16 +86,12 @@ class Middle:
         fresh = self.changed.copy()
         thing.footprint(self.picture, 1.1).fill(fresh, 0)
         place = moved.footprint(self.picture)
-        return (
-            moved
-            if best > _SLID_PATTERN and place.share(fresh) > 0.1 and place.share(self.arms) < 0.5
-            else None
-        )
+        new_there = place.share(fresh) > _FRESH and place.share(self.arms) < _MOSTLY
+        return moved if best > _SLID_PATTERN and new_there else None
 
     def oddities(self) -> list[Thing]:
         """Small things in colours that the table does not have."""
-        odd = self._odd_now & (1 - self.cards)
-        return self._things(np.asarray(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, _THIN), np.uint8))
+        return self._things(_closed(self._odd_now & (1 - self.cards), _THIN))
 
     def oddness(self, thing: Thing) -> tuple[float, float]:
         """The share of its place that has such colours: in the backdrop, and now."""
@@ -115,14 +107,13 @@ class Middle:
 
     @cached_property
     def _joined(self) -> Mask:
-        return np.asarray(cv2.morphologyEx(self.changed, cv2.MORPH_CLOSE, _THIN), np.uint8)
+        return _closed(self.changed, _THIN)
 
     @cached_property
     def _part(self) -> tuple[slice, slice]:
         reach = _AROUND * self.card_size
-        (left, top), (right, bottom) = (
-            np.array([self.at - reach, self.at + reach]) * self.picture.scale
-        ).clip(0)
+        corners = np.array([self.at - reach, self.at + reach]) * self.picture.scale
+        (left, top), (right, bottom) = corners.clip(0)
         return np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
 
     @cached_property
@@ -145,10 +136,8 @@ class Middle:
 
     def _likeness(self, thing: Thing, reach: int) -> Floats:
         """Of its place in the backdrop to each place within `reach` small pixels."""
-        side, (x, y) = (
-            2 * round(1.2 * thing.radius * self.picture.scale) + 1,
-            (thing.at + 0.5) * self.picture.scale - 0.5,
-        )
+        side = 2 * round(1.2 * thing.radius * self.picture.scale) + 1
+        x, y = (thing.at + 0.5) * self.picture.scale - 0.5
         before = cv2.getRectSubPix(self.backdrop, (side, side), (x, y))
         now = cv2.getRectSubPix(self.picture.small, (side + 2 * reach,) * 2, (x, y))
         if cv2.meanStdDev(before)[1].max() < 1:  # OpenCV finds an even patch like anything
@@ -166,8 +155,12 @@ class Middle:
         return sorted(things, key=lambda thing: self.apart(thing, self.at))
 
     def _free(self, thing: Thing) -> bool:
-        on_card = thing.footprint(self.picture).share(self.cards) > 0.4
+        on_card = thing.footprint(self.picture).share(self.cards) > _ON_A_CARD
         return not on_card and not thing.footprint(self.picture, 1.4).count(self.arms)
+
+
+def _closed(mask: Mask, kernel: cv2.typing.MatLike) -> Mask:
+    return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, kernel), np.uint8)
 
 
 @lru_cache(maxsize=128)

@@ -18,7 +18,7 @@ from vision.pictures import shrink
 _GLIDE = 0.5  # seconds
 _LEEWAY = 0.16  # of the view's width: a better view that lies nearer than this is not worth a move
 _EDGE = 0.98  # of the way from the view's middle to its side; a card beyond it needs room for its outline
-_SPARE = 1.02
+_SPARE = 1.02  # so that a nudged card does not move the view
 
 
 class Lens(Viewport):
@@ -32,6 +32,7 @@ class Lens(Viewport):
         self._to: Points | None = None
         self._corners: Points | None = None  # of the view, in the picture
         self._set_off_at = -math.inf
+        self._setting: object = None
         self._aimed_at: object = None
         self._warped: tuple[Image, bytes, Image] | None = None
 
@@ -44,10 +45,9 @@ class Lens(Viewport):
         also: Sequence[Points] = (),
     ) -> None:
         """Call before each drawing. With no shapes it shows the whole picture."""
-        setting = (tuple(rect), size)
-        if not isinstance(self._aimed_at, tuple) or self._aimed_at[0] != setting:
-            self._to = self._corners = None
-        if self._aimed_at != (aim := (setting, tuple(shapes), [tuple(point) for point in also])):
+        if self._setting != (setting := (tuple(rect), size)):
+            self._setting, self._aimed_at, self._to, self._corners = setting, None, None, None
+        if self._aimed_at != (aim := (tuple(shapes), [tuple(point) for point in also])):
             self._aimed_at = aim
             wanted = framed(shapes, size, rect.w / rect.h, also)
             if self._to is None or not shapes or not _serves(self._to, wanted, shapes, also):
@@ -114,7 +114,6 @@ def _widened(corners: Points) -> Points:
 
 def _serves(present: Points, wanted: Points, shapes: Sequence[Shape], also: Sequence[Points]) -> bool:
     inward = _between(present, CORNERS)
-    in_view = (
-        np.abs(through(inward, np.vstack([*(shape.outline() for shape in shapes), *also]))).max() < _EDGE
-    )
+    points = np.vstack([*(shape.outline() for shape in shapes), *also])
+    in_view = np.abs(through(inward, points)).max() < _EDGE
     return bool(in_view and np.abs(through(inward, wanted) - CORNERS).max() < 2 * _LEEWAY)

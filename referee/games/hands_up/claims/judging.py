@@ -40,6 +40,7 @@ class Judging:
         self._centre, self._book, self._pointing = centre, book, Pointing()
         self.film, self._claimants = GrabFilm(), Claimants(centre, book)
         self._unkeyed: int | None = None  # the entry of a claim whose space may still come
+        self._of_a_take: int | None = None  # the last entry, if its cards had left the table
         self._grab: Grab | None = None  # the latest that was seen
 
     @property
@@ -249,7 +250,7 @@ class Judging:
         if _too_many(named) or (take.doubtful and found.result == "false-alarm"):
             found = left_open(found)
         self.takes.deal_with(take.pieces, go_back=False)
-        if self.claim is None and last and _is_about(last, found):
+        if self.claim is None and last and _is_about(last, found, roughly=last.index != self._of_a_take):
             return self._follow_up(t, last, found)
         if found.result == "valid" or self.claim or self.seating.waiting(t) is not None:
             self.takes.deal_with(named, go_back=found.result != "unsure")
@@ -289,6 +290,7 @@ class Judging:
         seat, grab = (claim.seat, claim.grab) if claim else (self.seating.claimant(t), None)
         self._unkeyed = None if claim and claim.pressed else len(self._book.history)
         left = [piece.left_at for piece in pieces if piece.place is Place.TAKEN]
+        self._of_a_take = len(self._book.history) if left else None
         self.grabbed_at = claim.opened if claim else min(left, default=t)
         since = claim.since if claim else self.grabbed_at - LATE
         by = self._claimants.identify(grab, pieces, since)
@@ -320,9 +322,14 @@ def _too_many(named: Sequence[Piece]) -> bool:
     return len(named) > 4 or sum(not (piece.card and piece.card.special) for piece in named) > 3
 
 
-def _is_about(entry: Entry, found: Claim) -> bool:
+def _is_about(entry: Entry, found: Claim, roughly: bool) -> bool:
+    """Pointing may have named one wrong card. Cards that were taken and put back are anyone's again."""
     old = entry.claim
     if not old.numbers:  # from a saved game of version 1
         return old.result == "valid" and sorted(map(str, old.cards)) == sorted(map(str, found.cards))
     shared = len(set(old.numbers) & set(found.numbers))
-    return shared >= 2 if old.result == "unsure" else shared == len(old.numbers) == len(found.numbers)
+    return (
+        shared >= 2
+        if old.result == "unsure" and roughly
+        else shared == len(old.numbers) == len(found.numbers)
+    )
