@@ -37,7 +37,7 @@ def illustrated(seed: int) -> bool:
     return seed % 4 == 0
 
 
-def _symbol_deck(rng: Rng) -> RandomDeck:
+def symbol_deck(rng: Rng) -> RandomDeck:
     art = RandomDeck(rng)
     while not playable(art):
         art = RandomDeck(rng)
@@ -47,7 +47,7 @@ def _symbol_deck(rng: Rng) -> RandomDeck:
 def unseen_deck(seed: int) -> tuple[Rng, photos.DeckArt, Deck]:
     """The random numbers to go on with, the deck's art, and the deck as taught from four shots."""
     rng = np.random.default_rng([_STREAM, seed])
-    art = IllustratedDeck(rng) if illustrated(seed) else _symbol_deck(rng)
+    art = IllustratedDeck(rng) if illustrated(seed) else symbol_deck(rng)
     examples = []
     for rows in photos.teaching_layouts(art.colours):
         for _ in range(_RETAKES):  # as guided teaching asks when a card is not found

@@ -4,7 +4,6 @@ python -m benchmarks.speed [SAMPLES]    SAMPLES is the folder with the labelled 
 """
 
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,18 +17,15 @@ import numpy as np
 from benchmarks import one_thread, photo_sets
 from benchmarks.baseline import resnet18
 from calibration.decks.library import BUILTIN, load_deck
-from calibration.teaching.labels import COLUMNS
 from models import networks
 from models.arrays import Image
 from models.synthetic import paint
-from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
 from models.synthetic.cards.stage import Laid, View, draw_card
 from referee.games.hands_up.demo import sample_table
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
-from rules.hands_up.cards import Card
 from vision import finder
 from vision.cards.check import check
 from vision.cards.drawing import Sighting
@@ -112,27 +108,6 @@ def growth(folder: Path) -> None:
     print(f"| A frame of a still table | reading the table | {watch(table) / reading:.3f} |")
 
 
-def teaching(folder: Path) -> None:
-    """By the clock, from starting the command to the saved deck."""
-    rng, box = np.random.default_rng(0), [*full_pack(COLOURS), Card("back"), Card("power-on")]
-    box = [box[i] for i in rng.permutation(len(box))]
-    rows, pictures, named = [",".join(COLUMNS)], list[Path](), set[str | None]()
-    while box:
-        photo = photos.strewn(rng, View(1280, 720, 90, 15), BuiltinDeck(), box[:21], 0.2)
-        pictures.append(folder / f"{len(pictures)}.jpg")
-        write_picture(pictures[-1], photo.image)
-        box = box[len(photo.cards) :]
-        for card, (x, y) in photo.cards:
-            if not {card.kind, card.colour} <= named:
-                named |= {card.kind, card.colour}
-                rows.append(f"{pictures[-1].name},{x / 1280},{y / 720},{str(card).replace(':', ',')}")
-    (folder / "few.csv").write_text("\n".join(rows))
-    command = ["teach", folder / "box.deck", "--spread", *pictures, "--labels", folder / "few.csv"]
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "referee", *map(str, command)], check=True, capture_output=True)
-    print(f"\nTeaching 62 spread cards: {time.perf_counter() - start:.1f} s")
-
-
 def real_photos(samples: Path, baseline: float) -> None:
     """At 720p, as a camera would give them. They need more looks than a rendered table does."""
     recogniser = photo_sets.taught_from(samples / "photos/set/teach").recogniser
@@ -159,7 +134,6 @@ def main() -> None:
             real_photos(Path(samples), baseline)
         stages(baseline)
         growth(Path(folder))
-        teaching(Path(folder))
 
 
 if __name__ == "__main__":

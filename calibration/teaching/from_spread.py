@@ -18,6 +18,7 @@ from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
 
 MOST_PICTURES = 40
+_LEFT_OVER = 4  # a back, two sides of the power card and the diamond; more means a colour without a label
 
 
 def examples_from_spread(
@@ -69,9 +70,13 @@ def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> lis
 
 
 def _insist_on_confidence(chart: Chart, row_of: Callable[[Pile], str], warn: Callable[[str], object]) -> None:
-    """What is left over beside a full chart is no playing card, or a spoilt sight of one."""
+    """The little that is left over beside a full chart is no playing card, or a spoilt sight of one."""
     gaps = any(place.kind in PLAYING_KINDS and not chart.at(place) for place in chart.places)
-    unsure = [pile for pile in chart.piles if (not pile.sure if pile.place else gaps)]
+    unsure = [
+        pile
+        for pile in chart.piles
+        if (not pile.sure if pile.place else gaps or len(chart.tray) > _LEFT_OVER)
+    ]
     if unsure:
         raise InputError(
             "nothing was saved. These cards need a label (path,x,y), or the kind `ignore`:\n  "

@@ -1,7 +1,7 @@
 """Sorts a shuffled box into a chart, from the few cards that someone has named."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import median
 
 from calibration.teaching.chart import Chart, Pile, Place
 from calibration.teaching.finding import Found
@@ -13,7 +13,7 @@ from rules.hands_up.cards import COLOURED_KINDS
 MOST_CARDS = 200  # a box holds 62
 _POWER = ("power-on", "power-off")
 _OF_A_SPECIAL = 3  # cards; a drawing with no more may have slipped into a gap
-_TWINS = 1.7  # likeness, of at most 2
+_TWINS, _STRANGERS = 1.7, 1.3  # likeness, of at most 2
 
 
 def sort_spread(drawings: Sequence[Group], named: Mapping[Found, Place], colours: int = 3) -> Chart:
@@ -25,16 +25,36 @@ def sort_spread(drawings: Sequence[Group], named: Mapping[Found, Place], colours
     coloured = [group for group, (kind, _) in slots.items() if kind in COLOURED_KINDS]
     numbers = {card: place.colour for card, place in named.items() if place.colour is not None}
     tints = sort_by_colour(coloured, numbers, colours) if coloured else {}
-    chart, vouched = Chart(colours=colours), list[Pile]()
-    for group in sorted(groups, key=lambda group: (group not in known, -len(group.cards))):
-        for pile in _piles(group, slots.get(group), tints):
-            pile.cards, pile.sure = _most_typical(pile.cards, named), pile.sure and placings[group].sure
-            if taken := pile.place and chart.at(pile.place):  # two drawings for one face
-                taken.sure &= taken in vouched
-                pile.place = None
-            chart.piles.append(pile)
-            vouched += [pile] if group in known else []
+    ordered = sorted(groups, key=lambda group: (group not in known, -len(group.cards)))
+    piles = [(pile, group) for group in ordered for pile in _piles(group, slots.get(group), tints)]
+    _doubt_the_overfull([pile for pile, _ in piles], Chart(colours=colours).places)
+    chart = Chart(colours=colours)
+    for pile, group in piles:
+        pile.sure = (pile.sure and group.sure and placings[group].sure) or pile.place in named.values()
+        _enter(chart, pile, named)
     return chart
+
+
+def _doubt_the_overfull(piles: list[Pile], places: list[Place]) -> None:
+    """Beside a gap, a pile with too many cards may hold two faces that look alike."""
+    coloured = [pile for pile in piles if pile.place and pile.place.colour is not None]
+    filled = {pile.place for pile in coloured}
+    if any(place.colour is not None and place not in filled for place in places):
+        for pile in coloured:
+            pile.sure &= len(pile.cards) <= median(len(other.cards) for other in coloured)
+
+
+def _enter(chart: Chart, pile: Pile, named: Mapping[Found, Place]) -> None:
+    vouched = any(card in named for card in pile.cards)
+    pile.cards, strangers = _most_typical(pile.cards, named)
+    taken = chart.at(pile.place) if pile.place else None
+    if taken is None:
+        chart.piles.append(pile)
+    elif not vouched and taken.cards[0].likeness(pile.cards[0]) < _TWINS:  # two drawings for one face
+        taken.sure = taken.place in named.values()
+        chart.piles.append(Pile(pile.cards))
+    if strangers and pile.place and pile.place.colour is not None:
+        chart.piles.append(Pile(strangers))
 
 
 def candidates(drawings: Sequence[Group], named: Mapping[Found, Place], unsorted_only: bool) -> list[Found]:
@@ -58,22 +78,22 @@ def _known(groups: Sequence[Group], named: Mapping[Found, Place]) -> dict[Group,
     }
 
 
-def _most_typical(cards: list[Found], named: Mapping[Found, Place]) -> list[Found]:
-    """The two clearest of those that are plainly twins: one stray among them would be learnt as this face."""
+def _most_typical(cards: list[Found], named: Mapping[Found, Place]) -> tuple[list[Found], list[Found]]:
+    """The two clearest of those that are plainly twins, and the cards that are plainly of another colour.
+
+    One stray among the first would be learnt as this face.
+    """
     typical = max(cards, key=lambda card: (card in named, sum(map(card.likeness, cards))))
     twins = [card for card in cards if card is typical or typical.likeness(card) > _TWINS]
-    return sorted(twins, key=lambda card: -card.shape.size * card.drawing.taught.edges.crispness)[:2]
+    twins.sort(key=lambda card: -card.shape.size * card.drawing.taught.edges.crispness)
+    return twins[:2], [card for card in cards if card not in named and typical.likeness(card) < _STRANGERS]
 
 
 def _as_named(group: Group, named: Mapping[Found, Place]) -> list[Group]:
-    """Split by likeness if it has two names. The sides of the power card may differ only in colour."""
-    names = {(named[card].kind, named[card].count): card for card in group.cards if card in named}
-    if len(names) > 1:
-        nearest = defaultdict(list)
-        for card in group.cards:
-            own = card if card in names.values() else max(names.values(), key=card.likeness)
-            nearest[own].append(card)
-        return [Group(tuple(cards)) for cards in nearest.values()]
+    """The sides of the power card may differ only in colour."""
+    names = {(named[card].kind, named[card].count) for card in group.cards if card in named}
+    if len(names) > 1:  # the comparison cannot tell these drawings apart
+        return [Group((card,), sure=card in named) for card in group.cards]
     return group.by_colour() if any(kind in _POWER for kind, _ in names) else [group]
 
 

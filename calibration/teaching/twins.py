@@ -24,6 +24,7 @@ class Group:
     """Cards with one drawing. The first is the clearest."""
 
     cards: tuple[Found, ...]
+    sure: bool = True  # False for a card that is as much like another drawing
 
     @cached_property
     def features(self) -> Features:

@@ -54,6 +54,11 @@ def test_the_cards_that_need_a_label_are_named_and_nothing_is_saved(capsys):
     )
 
 
+def test_a_colour_without_a_label_is_not_taken_for_another(capsys):
+    assert teach(one_of_each(), [*FEW[:2], "diamond:red:3", *FEW[3:]])[0] == 2
+    assert "need a label" in capsys.readouterr().err
+
+
 def test_a_box_without_twins_is_sorted_and_a_stranger_is_left_out(capsys):
     cards = [*one_of_each(), Card("back")]
     assert teach(cards, FEW)[0] == 0
