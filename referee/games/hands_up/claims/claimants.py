@@ -75,7 +75,8 @@ class Claimants:
         case, entry = self._case, self._book.game.log.last
         if case is None or entry is None or entry.index != case.entry or self._book.history.to_redo:
             return []
-        if not 0 <= t - entry.claim.t < _TO_THE_PILE:
+        # Cards that were not won are anyone's, so the next arm at them says nothing.
+        if not entry.won or not 0 <= t - entry.claim.t < _TO_THE_PILE:
             return []
         claim, pieces = entry.claim, [p for n in entry.claim.numbers if (p := self._centre.pieces.get(n))]
         owner = self._owner_of_pile(entry, pieces)

@@ -21,4 +21,5 @@ def odd_one(entry: Entry) -> int | None:
 
 def short_name(name: str) -> str:
     """As many of its words as leave room for what follows."""
-    return "".join(textwrap.wrap(name, _LETTERS_OF_A_NAME)[:1]).rstrip("-") or name[:1]
+    words = "".join(textwrap.wrap(name, _LETTERS_OF_A_NAME, break_long_words=False)[:1]).removesuffix("-")
+    return words if len(words) <= _LETTERS_OF_A_NAME else f"{words[: _LETTERS_OF_A_NAME - 1]}…"
