@@ -93,7 +93,8 @@ class Arms:
         if not Footprint(at + CORNERS * _FINGERTIP * card_size, self.mask.shape).count(self.changed):
             return False
         around = (at + _AROUND_A_TIP * card_size).astype(np.float32)
-        arm = cv2.remap(self.mask & self.changed, around[..., 0], around[..., 1], cv2.INTER_NEAREST)
+        marked: Mask = self.mask & self.changed
+        arm = cv2.remap(marked, around[..., 0], around[..., 1], cv2.INTER_NEAREST)
         one_way, other_way = np.split((arm > 0).all(axis=0), 2)
         return int((one_way & other_way).sum()) <= 1
 
