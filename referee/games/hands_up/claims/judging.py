@@ -83,7 +83,7 @@ class Judging:
 
     def seat(self, t: float, seat: int) -> list[Event]:
         if self.claim:
-            self.claim = replace(self.claim, seat=seat)
+            self.claim = replace(self.claim, seat=seat, seated_at=t)
             return []
         if self.unclaimed:
             self.seating.expect(t, seat)
@@ -126,7 +126,8 @@ class Judging:
         pointed = self._pointing.see(t, self._centre)
         events = self._watch_diamond(t)
         if self.claim:
-            claim = self.claim.with_pointed(t, self._nameable(pointed, self.claim.grab))
+            claim = self.claim if self.takes.waiting else self.claim.without_stale_digit(t)
+            claim = claim.with_pointed(t, self._nameable(pointed, claim.grab))
             named = self._pieces(claim.named) + self.takes.waiting
             self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
             events += self._judge_named(t, self.claim)

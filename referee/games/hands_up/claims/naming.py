@@ -24,6 +24,7 @@ class OpenClaim:
     pressed: bool = True  # a key or a click stands behind it, and not only the camera
     grab: Grab | None = None
     put_back: float | None = None  # when the diamond lay there again, so that the claimant had finished
+    seated_at: float = math.inf  # when its digit was pressed
     seen: int | None = None  # the seat that the camera would choose
 
     @property
@@ -38,6 +39,11 @@ class OpenClaim:
     @property
     def named(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.keyed + self.pointed))
+
+    def without_stale_digit(self, t: float) -> "OpenClaim":
+        """If only the camera opened it and no card follows the digit, the next cards may be another's."""
+        stale = not self.pressed and not self.named and t - self.seated_at > CLOCK + LATE
+        return replace(self, seat=None, seated_at=math.inf) if stale else self
 
     def with_keyed(self, t: float, number: int) -> "OpenClaim":
         return (

@@ -120,6 +120,15 @@ def test_space_joins_a_seen_grab_and_a_digit_outranks_the_arm():
     assert evening.view.claim is None and evening.sent("answer") == []
 
 
+def test_a_digit_that_no_card_follows_does_not_get_a_later_theft():
+    evening = Evening(seats=seats())
+    evening.grab(0)
+    evening.press("3")
+    evening.wait(8.5)
+    evening.take(THEFT, seat=0)
+    assert evening.verdicts == [("valid", "ok", "A")]
+
+
 def test_the_arm_that_collects_clicked_cards_says_whose_they_are():
     evening = Evening(seats=seats())
     evening.click_at((0, 0))
