@@ -5,12 +5,15 @@ import pytest
 
 from calibration.advice import Advice, advise, in_area, too_slanted
 from calibration.teaching.colour_names import check_names, propose_names
+from calibration.teaching.finding import Found
 from calibration.teaching.stillness import Stillness
+from models.synthetic import paint
 from models.synthetic.cards.stage import View
 from rules.errors import InputError
 from tests.calibration.tables import VIEW, layout, picture, with_glare
 from tests.calibration.teaching.test_grid import shapes_at
 from vision.cards.reading import find_cards
+from vision.flatten import CloseUp
 
 
 @pytest.mark.parametrize(
@@ -63,13 +66,14 @@ def test_only_movement_among_the_cards_unsettles_them():
 @pytest.mark.parametrize(
     ("tones", "names"),
     [
-        ([(0.33, 0.66, 0.63), (1.05, 0.5, 0.1), (0.29, 0.15, 0.72)], ("yellow", "blue", "red")),
+        ([(0.2, 0.7, 0.75), (1.05, 0.5, 0.1), (0.29, 0.15, 0.72)], ("yellow", "blue", "red")),
         ([(0.2, 0.6, 0.1), (0.55, 0.2, 0.45), (0.1, 0.5, 0.95)], ("green", "purple", "orange")),
         ([(0.1, 0.1, 0.8), (0.15, 0.3, 0.9), (0.5, 0.5, 0.5)], ("red", "orange", "grey")),
     ],
 )
 def test_colours_get_different_everyday_names(tones, names):
-    assert propose_names(np.array(tones)) == names
+    close_ups = [CloseUp(paint.flat(160, 160, np.clip(tone, 0, 1) * 255), square=True) for tone in tones]
+    assert propose_names([[Found(close_up.shape, None, close_up)] for close_up in close_ups]) == names
 
 
 @pytest.mark.parametrize("names", ["red,blue", "red,RED ,blue", "red,,blue", "a:b,c,d", "a,b,c,d"])

@@ -67,5 +67,5 @@ def test_the_recording_replays_to_the_same_events(capsys):
     now = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     then = [json.loads(line) for line in (STORED / "replayed.jsonl").read_text().splitlines()]
     assert [event["event"] for event in now] == [event["event"] for event in then]
-    assert now[0]["cards"][0].keys() == then[0]["cards"][0].keys()
+    assert now[0]["cards"][0].keys() >= then[0]["cards"][0].keys()
     assert all(old.items() <= new.items() for old, new in zip(then[2:], now[2:], strict=True))

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import Features, threshold
+from rules.hands_up.cards import Card
 from vision.cards.reading import Doubt, SeenCard, rename
 from vision.cards.recogniser import Recogniser
 from vision.flatten import MARGIN, CloseUp, Shape, flatten
@@ -45,6 +46,7 @@ class Track:
         self.readings = 0  # since it last moved
         self.read_at = picture.t
         self._agreed = 0  # sure readings of its name, less those of another
+        self._renamed_from: Card | None = None  # a lesson that is taken back gives it this name again
         self.settle(picture, seen)
 
     @property
@@ -134,8 +136,11 @@ class Track:
     def rename(self, recogniser: Recogniser) -> None:
         old = self.seen
         self.seen = rename(old, self._close_up, recogniser)
+        self._renamed_from = old.card or self._renamed_from
         if self.seen.card != old.card:
-            self._agreed, self.readings = int(self.seen.sure), 0
+            self.readings = 0
+        if self.seen.sure and self.seen.card != self._renamed_from:
+            self._agreed = 1
 
     def _keep(self, picture: Steadied, seen: SeenCard) -> None:
         self.seen, self._close_up = seen, CloseUp.of(picture.best, seen.shape)

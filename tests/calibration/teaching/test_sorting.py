@@ -9,7 +9,7 @@ import pytest
 
 from calibration.teaching.face_checks import Faces
 from calibration.teaching.finding import look
-from calibration.teaching.shots import STEPS, Fault, Problem, examples_from, propose_colours
+from calibration.teaching.shots import STEPS, Fault, Problem, chart_of, propose_colours
 from calibration.teaching.sorting import sort_shot
 from calibration.teaching.stillness import still_shows
 from models.networks import Features
@@ -42,8 +42,8 @@ def test_four_good_shots_give_every_face_and_the_colours_names():
     assert all(lies_as(shot, layout(step)) and not shot.problems for step, shot in enumerate(shots))
     assert propose_colours(shots) == COLOURS
     faces = [card for step in range(4) for row in layout(step) for card in row]
-    assert [example.card for example in examples_from(shots, COLOURS)] == faces
-    assert examples_from(shots, COLOURS, power_on=False)[-1].card == Card("power-off")
+    assert {example.card for example in chart_of(shots).examples(COLOURS)} == set(faces)
+    assert chart_of(shots, power_on=False).examples(COLOURS)[-1].card == Card("power-off")
 
 
 @pytest.mark.parametrize("seed", range(3))

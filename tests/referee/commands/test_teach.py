@@ -79,6 +79,7 @@ def test_every_fault_has_its_own_words(language):
     assert len(texts) == len(Fault)
 
 
+@pytest.mark.long
 def test_the_sample_round_deck_is_accepted_and_its_colours_named(samples):
     shots = shots_from_photos([samples / f"rendered/poster/teach/{step}.jpg" for step in STEPS])
     assert [(shot.problems, shot.missing) for shot in shots] == [((), [])] * 4

@@ -105,6 +105,7 @@ def test_scan_points_to_the_deck_that_was_last_played_with(capsys):
     assert 'add --deck "ours"' in capsys.readouterr().err
 
 
+@pytest.mark.long
 def test_the_round_deck_is_taught_from_its_spread(samples):
     folder = samples / "rendered/poster/spread"
     pictures = map(str, sorted(folder.glob("*.jpg")))

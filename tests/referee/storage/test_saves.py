@@ -94,10 +94,10 @@ def test_a_game_that_cannot_be_restored_is_set_aside():
 
 
 def test_a_newer_game_is_left_alone():
-    path = plant('{"version": 3}')
+    path = plant('{"version": 99}')
     games, (warning,) = unfinished_games()
     assert not games and f"{path}: was written by a newer version" in warning
-    assert path.read_text() == '{"version": 3}'
+    assert path.read_text() == '{"version": 99}'
 
 
 def test_an_unusable_folder_is_named(home):

@@ -113,6 +113,7 @@ def test_tiny_cards_are_too_small():
     }
 
 
+@pytest.mark.long
 def test_an_unseen_deck_is_learnt_from_one_example_a_face():
     total = sum(
         (read_all(everyday_tables(rng, art, 2), deck) for rng, art, deck in map(unseen_deck, (2, 3))),
@@ -144,7 +145,12 @@ FLOORS = {
 }
 
 
-@pytest.mark.parametrize("name", FLOORS)
+ALWAYS = ("SET, plain", "SET, foil, sleeves, a mat and night mode", "Other games (found, not named)")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=() if n in ALWAYS else pytest.mark.long) for n in FLOORS]
+)
 def test_the_labelled_photos(samples, name):
     total = photo_sets.measure(samples, *next(entry[1:] for entry in photo_sets.SETS if entry[0] == name))
     assert total["right"] >= FLOORS[name][0]

@@ -29,6 +29,7 @@ from tests.referee.games.hands_up.evening import (
 )
 
 
+@pytest.mark.long
 def test_a_short_game_with_an_unseen_deck_and_claims_made_by_taking():
     rng, art, deck = unseen_deck(1)
     game = RandomGame(rng, art, seats=5, power=True, width=960)

@@ -78,7 +78,7 @@ def some_cards(rng, evening):
     return [str(cards[position]) for position in positions]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (2, 3))])
 def test_no_card_is_ever_won_twice_and_the_scores_equal_the_log(seed):
     rng, evening = random.Random(seed), Evening()
     pack = [

@@ -38,7 +38,10 @@ def replayed(clip, deck=None):
     return views, [entry.claim.result for entry in session.view().game.log]
 
 
-@pytest.mark.parametrize("name", ["dice", "duel", "green-cloth", "laying", "taking"])
+@pytest.mark.parametrize(
+    "name",
+    ["dice", "taking", *(pytest.param(n, marks=pytest.mark.long) for n in ("duel", "green-cloth", "laying"))],
+)
 def test_real_footage(samples, name):
     clip = samples / "footage" / name
     truth = json.loads((clip / "truth.json").read_text())

@@ -195,6 +195,7 @@ def test_any_frame_size_is_taken(shape):
     assert [event for t, picture in enumerate(noise) for event in session.see(t, picture)] == []
 
 
+@pytest.mark.long
 def test_the_sample_video(samples):
     folder = samples / "rendered" / "tower"
     truth = json.loads((folder / "truth.json").read_text())
