@@ -196,5 +196,5 @@ def test_a_swap_shows_against_the_other_rows_even_if_the_reader_cannot_count():
 
 
 def test_the_previous_shot_is_recognised_in_other_light_but_new_cards_in_its_places_are_not():
-    assert still_shows(cv2.convertScaleAbs(picture(layout(0), seed=10), alpha=0.7), good(0))
-    assert not still_shows(picture(layout(1), seed=10), good(0))
+    assert still_shows(cv2.convertScaleAbs(picture(layout(0), seed=10), alpha=0.7), good(0).cards.values())
+    assert not still_shows(picture(layout(1), seed=10), good(0).cards.values())
