@@ -20,7 +20,7 @@ class Footprint:
         self.area = cv2.countNonZero(self._inside)
 
     def count(self, mask: Mask) -> int:
-        return cv2.countNonZero(mask[self._box] & self._inside)
+        return int(np.count_nonzero(mask[self._box] & self._inside))
 
     def share(self, mask: Mask) -> float:
         """How much of it (0-1) is marked in a map of zeros and ones."""
@@ -33,4 +33,4 @@ class Footprint:
         )
 
     def fill(self, mask: Mask, value: int) -> None:
-        mask[self._box][self._inside > 0] = value
+        np.copyto(mask[self._box], value, where=self._inside.view(bool))

@@ -12,7 +12,7 @@ from vision.flatten import CORNERS, zoom
 from vision.footprint import Footprint
 from vision.hands.marks import Fingertip, mark_hands
 from vision.look import Look, grown, onto
-from vision.steady.changes import compare
+from vision.steady.changes import Layers, compare
 from vision.steady.picture import Steadied, hold
 
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
@@ -32,31 +32,33 @@ class Arms:
     def __init__(self, picture: Steadied) -> None:
         self.mask: Mask = np.zeros_like(picture.moving)  # as the model last saw each part
         self.changed: Mask = np.zeros_like(picture.moving)  # unlike the backdrop
-        self._backdrop, self._small = picture.frame.copy(), picture.small.copy()
+        self._backdrop, self._small = picture.frame.copy(), picture.layers
         self._gains: Floats = np.ones(3)
         self.compared_at = picture.t
 
     @property
     def backdrop(self) -> Image:
         """Small, and in the present light."""
-        return cv2.transform(self._small, np.diag(self._gains))
+        return cv2.transform(self._small.picture, np.diag(self._gains))
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         back = np.linalg.inv(change)
         small_back = zoom(picture.scale) @ back @ zoom(1 / picture.scale)
-        self._backdrop, self._small = hold(self._backdrop, back, 0), hold(self._small, small_back, 0)
+        self._backdrop = hold(self._backdrop, back, 0)
+        self._small = Layers(hold(self._small.picture, small_back, 0))
         self.mask = hold(self.mask, small_back, 0)
 
     def compare(self, picture: Steadied, stirred: Mask) -> None:
         """An arm has left where something `stirred` and the backdrop shows again."""
-        changes = compare(self._small, picture.small)
+        changes = compare(self._small, picture.layers)
         self.changed, self._gains, self.compared_at = changes.mask, changes.tint, picture.t
-        self.mask &= grown(self.changed, 2) | (1 - grown(stirred, 4))
+        if cv2.countNonZero(self.mask):
+            self.mask &= grown(self.changed, 2) | (1 - grown(stirred, 4))
 
     def look(self, picture: Steadied, windows: Sequence[Window | None], scale: float) -> list[Fingertip]:
         tips = []
-        exposure = float(np.clip(_WELL_LIT / (int(self._small[::4, ::4].max()) + 1), 1, _MOST_GAIN))
         for window in windows:
+            exposure = min(max(_WELL_LIT / (int(self._small.picture[::4].max()) + 1), 1), _MOST_GAIN)
             marks = mark_hands(
                 Look(picture.frame, scale, window), picture.frame, self._backdrop, self._gains, exposure
             )
@@ -100,13 +102,10 @@ class Arms:
 
     def learn(self, picture: Steadied, where: Mask) -> None:
         """Take these parts into the backdrop. The rest follows the lamp, so that no seam shows."""
+        small = self._small.picture.copy()
         if np.abs(np.log(self._gains)).max() > _SEAM:
-            light = np.diag(self._gains)
-            self._backdrop, self._small = (
-                cv2.transform(self._backdrop, light),
-                cv2.transform(self._small, light),
-            )
+            small, self._backdrop = self.backdrop, cv2.transform(self._backdrop, np.diag(self._gains))
             self._gains = np.ones(3)
-        cv2.copyTo(picture.small, where, self._small)
+        self._small = Layers(cv2.copyTo(picture.small, where, small))
         large = cv2.resize(where, picture.frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(picture.best, large, self._backdrop)

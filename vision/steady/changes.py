@@ -1,6 +1,7 @@
 """What differs between two small pictures of one view, once their light is made the same."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from models.arrays import Floats, Image, Mask
 
 _LOG = np.log(np.arange(256, dtype=np.float32) + 6)
+_LEVELS = np.arange(256) + 0.5
+_THIRDS = np.full((1, 3), 1 / 3)
 _CELL = 4  # pixels; light is estimated on a grid this coarse, and smoothed over five cells
 _DEEPEST = 0.7  # in logarithms: a shadow halves the light at most, so anything darker is a thing
 _NO_BAND = 0.025  # in logarithms
@@ -27,25 +30,40 @@ class Changes:
     bands: Floats  # for each row, the logarithm of a further gain
 
 
-def compare(before: Image, now: Image) -> Changes:
-    tint, bands, gains = _light_between(before, now)
-    expected = cv2.multiply(before, gains, scale=1 / _GAIN_UNIT)
-    blue, green, red = cv2.split(cv2.absdiff(expected, now))
-    noise = _spread(green) / np.sqrt(2)
-    edges = cv2.morphologyEx(cv2.extractChannel(now, 1), cv2.MORPH_GRADIENT, _NEIGHBOURS)
-    limit = cv2.convertScaleAbs(edges, alpha=_EDGE_SLACK, beta=max(_FAINTEST, _SIGMAS * np.sqrt(2) * noise))
-    over = cv2.compare(cv2.max(cv2.max(blue, green), red), limit, cv2.CMP_GT)
-    return Changes(np.minimum(cv2.morphologyEx(over, cv2.MORPH_OPEN, _SPECK), 1), noise, tint, bands)
+class Layers:
+    """A small picture, taken apart once for all the comparisons that it is in. It must not change."""
+
+    def __init__(self, picture: Image) -> None:
+        self.picture = picture
+        self.colours = cv2.split(picture)
+        self.logs = cv2.LUT(cv2.resize(picture, (max(picture.shape[1] // _CELL, 1), len(picture))), _LOG)
+
+    @cached_property
+    def edges(self) -> Mask:
+        return cv2.morphologyEx(self.colours[1], cv2.MORPH_GRADIENT, _NEIGHBOURS)
+
+
+def compare(before: Layers, now: Layers) -> Changes:
+    tint, bands, local = _light_between(before, now)
+    distances = [
+        cv2.absdiff(cv2.multiply(old, local, scale=gain / _GAIN_UNIT), new)
+        for old, new, gain in zip(before.colours, now.colours, tint.tolist(), strict=True)
+    ]
+    noise = _spread(distances[1]) / 2**0.5
+    limit = cv2.convertScaleAbs(now.edges, alpha=_EDGE_SLACK, beta=max(_FAINTEST, _SIGMAS * 2**0.5 * noise))
+    over = cv2.compare(reduce(cv2.max, distances), limit, cv2.CMP_GT) & 1
+    mask = cv2.morphologyEx(over, cv2.MORPH_OPEN, _SPECK) if cv2.countNonZero(over) else over
+    return Changes(mask, noise, tint, bands)
 
 
 def _spread(distances: Mask) -> float:
     """The standard deviation behind absolute differences, whatever moved in a part of the picture."""
-    counts = np.bincount(distances[::3, ::3].ravel(), minlength=2).cumsum()
-    return float(np.interp(counts[-1] / 2, counts, np.arange(len(counts)) + 0.5)) / 0.6745
+    counts = cv2.calcHist([distances[::6]], [0], None, [256], [0, 256]).cumsum()
+    return float(np.interp(counts[-1] / 2, counts, _LEVELS)) / 0.6745
 
 
 def _median(values: Floats, axis: int) -> Floats:
-    return np.asarray(np.take(np.sort(values, axis), values.shape[axis] // 2, axis))
+    return np.sort(values, axis).take(values.shape[axis] // 2, axis)
 
 
 def _bands(brightness: Floats) -> Floats:
@@ -57,17 +75,14 @@ def _bands(brightness: Floats) -> Floats:
     return np.where((np.abs(fainter) < _NO_BAND) & (np.abs(whole) > 2 * _NO_BAND), fainter, whole)
 
 
-def _light_between(before: Image, now: Image) -> tuple[Floats, Floats, Image]:
-    """Exposure and white balance, bands along the rows, and the gains with moving shadows too."""
-    height, width = now.shape[:2]
-    columns, rows = max(width // _CELL, 1), max(height // _CELL, 1)
-    old, new = (cv2.LUT(cv2.resize(picture, (columns, height)), _LOG) for picture in (before, now))
-    ratios = new - old
+def _light_between(before: Layers, now: Layers) -> tuple[Floats, Floats, Mask]:
+    """Exposure and white balance, bands along the rows, and each pixel's gain from bands and shadows."""
+    height, columns = now.logs.shape[:2]
+    ratios = now.logs - before.logs
     tint = _median(ratios[::5, ::3].reshape(-1, 3), 0)
-    brightness = cv2.transform(ratios, np.full((1, 3), 1 / 3)).reshape(height, columns) - tint.mean()
+    brightness = cv2.transform(ratios, _THIRDS).reshape(height, columns) - tint.sum() / 3
     bands = _bands(brightness[:, ::2])[:, None]
-    cells = cv2.resize(brightness - bands, (columns, rows), interpolation=cv2.INTER_AREA)
-    shadows = np.clip(cv2.medianBlur(cells, 5), -_DEEPEST, _DEEPEST)
-    local = cv2.exp(cv2.resize(shadows, (columns, height)) + bands)
-    gains = cv2.merge([cv2.convertScaleAbs(local, alpha=_GAIN_UNIT * float(part)) for part in np.exp(tint)])
-    return np.exp(tint), bands[:, 0], cv2.resize(gains, (width, height))
+    cells = cv2.resize(brightness - bands, (columns, max(height // _CELL, 1)), interpolation=cv2.INTER_AREA)
+    shadows = cv2.medianBlur(cells, 5).clip(-_DEEPEST, _DEEPEST)
+    local = cv2.convertScaleAbs(cv2.exp(cv2.resize(shadows, (columns, height)) + bands), alpha=_GAIN_UNIT)
+    return np.exp(tint), bands[:, 0], cv2.resize(local, now.picture.shape[1::-1])

@@ -43,9 +43,10 @@ class Relief:
         around = np.arange(-4, 5)
         xs, ys = (np.round(points[:, axis, None]).astype(int) + around for axis in (0, 1))
         height, width = self.fine.shape
-        patches = self.fine[ys.clip(0, height - 1)[:, :, None], xs.clip(0, width - 1)[:, None]].astype(float)
-        steps = np.maximum(*(np.abs(np.diff(patches, axis=axis)).max(axis=(1, 2)) for axis in (1, 2)))
-        return np.asarray(steps / (np.ptp(patches, axis=(1, 2)) + 8))
+        places = ys.clip(0, height - 1)[:, :, None] * width + xs.clip(0, width - 1)[:, None]
+        patches = self.fine.take(places.transpose(1, 2, 0)).astype(np.int16)  # reduces fastest this way round
+        steps = np.maximum(*(np.abs(np.diff(patches, axis=axis)).max(axis=(0, 1)) for axis in (0, 1)))
+        return np.asarray(steps / (np.ptp(patches, axis=(0, 1)) + 8))
 
 
 @dataclass(frozen=True, eq=False)

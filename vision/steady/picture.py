@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image, Mask
+from vision.steady.changes import Layers
 
 NOISY = 1.6  # grey levels in the small picture; a well-lit webcam stays under half of this
 _FAINT_BANDS = 0.04  # in logarithms; the reader does not notice less
@@ -30,7 +31,7 @@ class Exposure:
 @dataclass(frozen=True, eq=False)
 class Steadied:
     t: float
-    small: Image
+    layers: Layers  # of the small picture
     scale: float  # from frame pixels to those of `small`
     exposures: tuple[Exposure, ...]  # newest first; more than one only if the picture is noisy
     noise: float  # of `small`, in grey levels
@@ -38,6 +39,10 @@ class Steadied:
     placed: bool  # landmarks confirm where the camera points
     shift: Floats | None  # how frame coordinates changed with this frame, after a bump or a new size
     first: bool = False
+
+    @property
+    def small(self) -> Image:
+        return self.layers.picture
 
     @property
     def noisy(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Floats, Image
 from vision.flatten import zoom
 from vision.pictures import shrink
-from vision.steady.changes import Changes, compare
+from vision.steady.changes import Changes, Layers, compare
 from vision.steady.landmarks import Bearing, Landmarks, Relief
 from vision.steady.picture import NOISY, Exposure, Steadied, hold, reach
 from vision.steady.trouble import Trouble, TroubleMeter
@@ -74,11 +74,11 @@ class Steadier:
         assert self._landmarks is not None
         t, relief = self._t, Relief.of(small)
         bearing = self._landmarks.locate(relief, self._from_anchor)
-        before, shift = last.small, None
+        before, shift = last.layers, None
         if bearing and bearing.from_anchor is not self._from_anchor:
             self._from_anchor, self._moved_at = bearing.from_anchor, t
         if reach(self._from_anchor, small.shape) > (_TREMBLE if t - self._moved_at < _SETTLED else 0):
-            before, shift = hold(before, np.linalg.inv(self._from_anchor), 0), self._from_anchor
+            before, shift = Layers(hold(last.small, np.linalg.inv(self._from_anchor), 0)), self._from_anchor
             self._landmarks.shift(shift)
             self._from_anchor = np.eye(3)
         held = _soft(hold(small, self._from_anchor, 0.05))
@@ -88,7 +88,7 @@ class Steadier:
         self._renew_landmarks(relief, bearing, changes)
 
         bands = (last.exposures[0].bands + changes.bands - changes.bands.mean()) * _BANDS_KEPT
-        faults = _faults(held, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
+        faults = _faults(held.picture, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
         self._meter.note(seconds, faults)
         exposure = Exposure(frame, _in_frame(self._from_anchor, last.scale), bands, changes.mask)
         earlier = last.exposures[: _AVERAGED - 1] if changes.noise > NOISY and shift is None else ()
@@ -113,8 +113,8 @@ class Steadier:
             self._landmarks = Landmarks(relief, self._from_anchor, changes.mask)
 
 
-def _soft(small: Image) -> Image:
-    return cv2.blur(small, (3, 3))
+def _soft(small: Image) -> Layers:
+    return Layers(cv2.blur(small, (3, 3)))
 
 
 def _in_frame(change: Floats, scale: float) -> Floats:
@@ -122,13 +122,13 @@ def _in_frame(change: Floats, scale: float) -> Floats:
 
 
 def _blank(small: Image) -> bool:
-    sample = np.ascontiguousarray(small[::3, ::3])
+    sample = small[::8]
     one_colour = cv2.meanStdDev(sample)[1].max() < 0.4
-    return bool(one_colour or cv2.inRange(sample, *_DECODER_GREEN).mean() > 255 / 4)
+    return bool(one_colour or cv2.mean(cv2.inRange(sample, *_DECODER_GREEN))[0] > 255 / 4)
 
 
 def _faults(small: Image, changes: Changes, bands: Floats, bearing: Bearing | None) -> list[Trouble]:
-    brightest = int(small[::2, ::2].max())
+    brightest = int(small[::2].max())
     found = {
         Trouble.DARK: brightest < _NIGHT or changes.noise * 3 > _HOPELESS_NOISE * brightest,
         Trouble.FLICKER: np.sqrt(np.mean(bands**2)) > _DEEP_BANDS,

@@ -51,6 +51,8 @@ class Attention:
 
 def blobs(mask: Mask, picture: Steadied, card_area: float) -> list[Points]:
     """The corners, in frame pixels, of each marked part that is large enough to be a piece of a card."""
+    if not cv2.countNonZero(mask):
+        return []
     found = cv2.findContours(grown(mask, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     least = _SMALLEST_NEWS * card_area * picture.scale**2
     boxes = [cv2.boundingRect(blob) for blob in found if cv2.contourArea(blob) > least]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class State(Enum):
     BURIED = auto()  # another card lies in its place
     MISSING = auto()  # it is not there, and nothing shows that anyone took it
 
-    @property
+    @cached_property
     def lying(self) -> bool:
         return self in (State.THERE, State.HIDDEN)
 

@@ -59,7 +59,7 @@ class Watch:
 
     def see(self, picture: Steadied) -> None:
         self._attention.note(picture)
-        calm = picture.usable and picture.moving.mean() < _SWEEPING
+        calm = picture.usable and cv2.countNonZero(picture.moving) < _SWEEPING * picture.moving.size
         if calm and self._search_due(picture.t):
             self._search(picture)
         else:
@@ -107,6 +107,7 @@ class Watch:
             news = self._attention.come_to_rest(picture, self._arms.mask)
         if tracks or cv2.countNonZero(news) or self._grabs.wants_look(picture, stirred):
             self._arms.compare(picture, stirred)
+        if cv2.countNonZero(news):
             news &= self._arms.changed & (1 - self._cards.cover(picture, [State.THERE]))
         tracks = [track for track in tracks if survey or not self._as_it_was(track)]
         self._find_hands(picture, tracks, news)

@@ -13,7 +13,7 @@ from vision.pictures import encode_jpeg
 from vision.tracking.table import Diamond, Grab
 
 _SIZE = (480, 270)
-_WIDTH = 0.7  # of the picture; the arms must show, and not only the hands
+_WIDTH = 0.75  # of the picture, so that the arms show. A 720p frame is then halved, which is quick
 _STEP, _BEFORE, _LONGEST = 0.03, 0.5, 2.0  # seconds
 _INTO_THE_GRAB = 0.05  # seconds after the first hand arrives
 _KEPT = 20  # grabs, of about 0.5 MB each
