@@ -1,4 +1,4 @@
-"""Runs the three ONNX models. docs/models.md is their model card."""
+"""Runs the four ONNX models. docs/models.md is their model card."""
 
 import hashlib
 import json
@@ -14,6 +14,7 @@ from rules.errors import InputError
 
 WEIGHTS = Path(__file__).parent / "weights"
 CORE = 0.72  # the finder marks this much of each card, so that touching cards stay apart
+STOREY = 22  # pixels up one storey, where the tower model is at its best
 STRIDE = 32  # the U-Nets' input sides are multiples of this
 CROP = 64  # the side of the reader's input
 FEATURES = 123  # the length of its output
@@ -98,7 +99,7 @@ def _session(name: str) -> Any:
 
 def load() -> None:
     """Load the models now, rather than at their first use."""
-    for name in ("finder", "hands", "reader"):
+    for name in ("finder", "hands", "reader", "tower"):
         _session(name)
 
 
@@ -117,6 +118,11 @@ def run_finder(picture: Image) -> Floats:
 def run_hands(picture: Image, before: Image) -> Floats:
     """Logit maps at half size: arms, pointing fingertips, and any hand's tip."""
     return np.asarray(_run("hands", picture=picture[None], before=before[None])[0][0])
+
+
+def run_tower(picture: Image) -> Floats:
+    """Maps at half size: logits for a storey's walls, its ceiling and the pile, and log(size / STOREY)."""
+    return np.asarray(_run("tower", picture=picture[None])[0][0])
 
 
 def run_reader(crops: list[Image]) -> Features:

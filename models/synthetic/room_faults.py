@@ -71,8 +71,14 @@ def focus(rng: Rng) -> Spoiler:
     return spoil
 
 
+def waking(rng: Rng) -> Spoiler:
+    """A camera's first frames are the green of empty video data."""
+    seconds = rng.uniform(0.5, 2)
+    return lambda t, frame: frame if t > seconds else paint.flat(len(frame), frame.shape[1], (0, 135, 0))
+
+
 FAULTS: dict[str, Callable[[Rng], Spoiler]] = {
-    fault.__name__: fault for fault in (shadow, flicker, tremble, grain, focus)
+    fault.__name__: fault for fault in (shadow, flicker, tremble, grain, focus, waking)
 }
 
 

@@ -15,11 +15,17 @@ from torch import Tensor, nn
 from models.training.finder import Finder, FinderLessons
 from models.training.hands import HandFinder, HandLessons
 from models.training.reader import Reader, ReaderLessons, TurningConv
+from models.training.tower import TowerFinder, TowerLessons
 from models.training.warm_start import warm_start
 
 _CHECKPOINT_EVERY = 500
-Net = Finder | HandFinder | Reader
-Lessons = FinderLessons | HandLessons | ReaderLessons
+Net = Finder | HandFinder | TowerFinder | Reader
+Lessons = FinderLessons | HandLessons | TowerLessons | ReaderLessons
+_UNETS = {
+    "finder": (Finder, FinderLessons),
+    "hands": (HandFinder, HandLessons),
+    "tower": (TowerFinder, TowerLessons),
+}
 
 
 class Muon(torch.optim.Optimizer):
@@ -71,13 +77,12 @@ def _prepared(name: str, folder: Path, start: Path | None) -> tuple[Net, Lessons
     """The network, its lessons and its learning rate."""
     if name == "reader":
         return Reader(), ReaderLessons(folder), 0.012
-    net, lessons = (
-        (HandFinder(), HandLessons(folder)) if name == "hands" else (Finder(), FinderLessons(folder))
-    )
+    make_net, make_lessons = _UNETS[name]
+    net, lessons = make_net(), make_lessons(folder)
     if start is None:
         return net, lessons, 0.012
     warm_start(net, start, lessons.batch(np.random.default_rng(0), 96)[0])
-    if name == "hands":
+    if name != "finder":
         return net, lessons, 0.009
     # The finder keeps its job, so it is only nudged: small steps, and the batch norms' statistics fixed.
     for layer in net.modules():
@@ -123,7 +128,7 @@ def train(name: str, folder: Path, steps: int, start: Path | None) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=("finder", "hands", "reader"))
+    parser.add_argument("model", choices=(*_UNETS, "reader"))
     parser.add_argument("folder", type=Path, help="holds the rendered set, and gets the checkpoint")
     parser.add_argument("steps", type=int)
     parser.add_argument("--start", type=Path, help="the first finder's ONNX file, to go on from")

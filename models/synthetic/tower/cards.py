@@ -8,14 +8,17 @@ import numpy as np
 from models.arrays import Image, Points
 from models.synthetic import paint
 from models.synthetic.paint import Colour, Rng
+from models.synthetic.tower import prints
+from models.synthetic.tower.prints import Print
 from models.synthetic.tower.room import SideCamera
 
 # Smoothed lines are a pixel thick at least, which would flatter a ceiling seen edge-on.
 _OVERSAMPLING = 4
 _CARD_THICKNESS = 0.04
+_Shapes = list[tuple[Points, Colour]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CardSet:
     """In cm."""
 
@@ -23,68 +26,85 @@ class CardSet:
     width: float  # of a ceiling
     depth: float
     span: float  # the share of that width which the two walls stand on
+    gap: float  # the share of it between them
+    fold: float  # how far a wall's fold points at the camera, or away from it, as a share of the depth
     pile: float
     curl: float  # how far a ceiling is from flat
-    ceiling: Colour
-    edge: Colour
-    walls: tuple[Colour, ...]
-    windows: Colour | None
+    edge: Colour  # of the pile
+    shading: tuple[float, float, float]  # the light on a wall's far half, under a ceiling, and in its shadow
+    ceilings: tuple[Print, ...]
+    walls: tuple[Print, ...]
 
     @staticmethod
     def random(rng: Rng) -> "CardSet":
-        storey = rng.uniform(4.6, 6.4)
-        width = storey * rng.uniform(1.6, 2.3)
-        colours = paint.pick(rng, [1, 4, 13], [1, 2, 3])
+        storey, ceilings = rng.uniform(4.6, 6.4), prints.ceiling_prints(rng)
+        width = storey * rng.uniform(1.4, 2.4)
         return CardSet(
             storey=storey,
             width=width,
             depth=width * rng.uniform(0.6, 0.8),
-            span=rng.uniform(0.62, 0.8),
-            pile=rng.uniform(0.6, 1.1),
-            curl=rng.uniform(0.05, 0.25),
-            ceiling=_printed(rng),
-            edge=paint.hsv(45, rng.uniform(0, 0.12), rng.uniform(0.8, 0.97)),
-            walls=tuple(_printed(rng) for _ in range(colours)),
-            windows=paint.any_colour(rng) if rng.random() < 0.8 else None,
+            span=rng.uniform(0.6, 0.9),
+            gap=rng.uniform(0.02, 0.24),
+            fold=paint.pick(rng, [0.45, -0.45], [3, 1]),
+            pile=rng.uniform(0.5, 1.4),
+            curl=paint.pick(rng, [rng.uniform(0.05, 0.25), rng.uniform(0.25, 0.6)], [3, 1]),
+            edge=paint.pick(rng, [prints.paper(rng), ceilings[0][0][1]], [5, 1]),
+            shading=(
+                rng.uniform(0.6, 0.95),
+                rng.uniform(0.5, 0.9),
+                paint.pick(rng, [1, rng.uniform(0.6, 1)]),
+            ),
+            ceilings=ceilings,
+            walls=prints.wall_prints(rng, paint.pick(rng, [1, 4, 13], [1, 2, 3])),
         )
+
+    def floor(self, index: float) -> float:
+        """The height at which a storey begins."""
+        return self.pile + index * self.storey
 
 
 @dataclass(frozen=True)
 class Storey:
-    colour: Colour
+    wall: int  # which of the set's prints
+    ceiling: int
     walls_x: float  # nobody builds quite straight
     ceiling_x: float
     turned: float  # the ceiling's, in radians
 
     @staticmethod
     def random(rng: Rng, cards: CardSet) -> "Storey":
-        walls_x = rng.normal(0, 0.02 * cards.width)
-        ceiling_x = walls_x + rng.normal(0, 0.015 * cards.width)
-        return Storey(paint.pick(rng, cards.walls), walls_x, ceiling_x, rng.normal(0, 0.05))
+        walls_x = rng.normal(0, 0.025 * cards.width)
+        ceiling_x = walls_x + rng.normal(0, 0.02 * cards.width)
+        wall, ceiling = rng.integers([len(cards.walls), len(cards.ceilings)]).tolist()
+        return Storey(wall, ceiling, walls_x, ceiling_x, rng.normal(0, 0.06))
 
 
 @dataclass(frozen=True)
 class Tower:
     x: float
     z: float
+    turned: float  # radians; nobody aims it exactly at the camera
     storeys: tuple[Storey, ...] = ()
     bare_walls: int = 0  # if not 0, the last storey has this many walls and no ceiling
+
+    def in_room(self, points: Points) -> Points:
+        """From its own coordinates, which start under the middle of its pile."""
+        x, z = (points[:, ::2] @ paint.turn(self.turned) + (self.x, self.z)).T
+        return np.column_stack([x, points[:, 1], z])
 
 
 class Sprite:
     """A tower drawn once, to be put in many frames."""
 
     def __init__(self, camera: SideCamera, cards: CardSet, tower: Tower) -> None:
-        faces = [
-            (camera.project(corners + np.array([tower.x, 0, tower.z])), colour)
-            for corners, colour in _faces(cards, tower, camera.height)
-        ]
-        points = np.concatenate([corners for corners, _ in faces])
+        shapes, colours = zip(*_shapes(cards, tower, camera.height), strict=True)
+        points = camera.project(tower.in_room(np.concatenate(shapes)))
         self._origin = np.floor(points.min(axis=0)) - 1
         width, height = (np.ceil(points.max(axis=0)) + 2 - self._origin).astype(int).tolist()
         large = np.zeros((height * _OVERSAMPLING, width * _OVERSAMPLING, 4), np.uint8)
-        for corners, colour in faces:
-            outline = np.rint((corners - self._origin) * _OVERSAMPLING).astype(np.int32)
+        fine = np.rint((points - self._origin) * _OVERSAMPLING).astype(np.int32)
+        outlines = np.split(fine, np.cumsum([len(shape) for shape in shapes[:-1]], dtype=int))
+        for outline, colour in zip(outlines, colours, strict=True):
             cv2.fillPoly(large, [outline], (*colour, 255))
         self._picture = cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA)
 
@@ -103,48 +123,46 @@ class Sprite:
         view[:] = cv2.add(behind, cv2.merge(colours))
 
 
-def _printed(rng: Rng) -> Colour:
-    return paint.hsv(rng.uniform(0, 360), rng.uniform(0.1, 0.8), rng.uniform(0.45, 0.95))
-
-
-def _faces(cards: CardSet, tower: Tower, eye: float) -> list[tuple[Points, Colour]]:
+def _shapes(cards: CardSet, tower: Tower, eye: float) -> _Shapes:
     """Far ones first: upwards to the camera's height, and downwards to it."""
-    layers = [(0.0, _slab(cards, 0, cards.pile, 0, 0, cards.edge, eye))]
+    layers = [(0.0, _slab(cards, Storey(0, 0, 0, 0, 0), 0, cards.pile, cards.edge, eye))]
     for index, storey in enumerate(tower.storeys):
-        floor = cards.pile + index * cards.storey
         bare = tower.bare_walls if index == len(tower.storeys) - 1 else 0
-        walls = [face for side in (-1, 1)[: bare or 2] for face in _wall(cards, storey, floor, side)]
-        layers.append((floor + cards.storey / 2, walls))
+        sides = (-1, 1)[: bare or 2]
+        walls = [
+            shape for side in sides for shape in _wall(cards, storey, cards.floor(index), side, not bare)
+        ]
+        layers.append((cards.floor(index + 0.5), walls))
         if not bare:
-            level, thick = floor + cards.storey, _CARD_THICKNESS + cards.curl
-            slab = _slab(cards, level, thick, storey.ceiling_x, storey.turned, cards.ceiling, eye)
-            layers.append((level, slab))
-    return [face for _, faces in sorted(layers, key=lambda layer: -abs(layer[0] - eye)) for face in faces]
+            level, front = cards.floor(index + 1), cards.ceilings[storey.ceiling][0][1]
+            layers.append((level, _slab(cards, storey, level, _CARD_THICKNESS + cards.curl, front, eye)))
+    return [shape for _, shapes in sorted(layers, key=lambda layer: -abs(layer[0] - eye)) for shape in shapes]
 
 
-def _slab(
-    cards: CardSet, y: float, thick: float, x: float, turned: float, front: Colour, eye: float
-) -> list[tuple[Points, Colour]]:
-    plan = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (cards.width / 2, cards.depth / 2)
-    plan = plan @ paint.turn(turned) + (x, 0)
-    low, high = (np.insert(plan, 1, level, axis=1) for level in (y, y + thick))
-    face = (high, cards.ceiling) if eye > y else (low, paint.shade(cards.ceiling, 0.65))
-    return [face, (np.array([low[0], low[1], high[1], high[0]]), front)]
+def _slab(cards: CardSet, storey: Storey, y: float, thick: float, front: Colour, eye: float) -> _Shapes:
+    (x1, z1), (x2, z2) = np.diag([cards.width, cards.depth]) @ paint.turn(storey.turned)
+    across, away, up = np.array([x1, 0, z1]), np.array([x2, 0, z2]), np.array([0, thick, 0])
+    corner, own = np.array([storey.ceiling_x, y, 0]) - (across + away) / 2, cards.ceilings[storey.ceiling]
+    face = (
+        _laid(own, corner + up, across, away)
+        if eye > y
+        else _laid(own, corner, across, away, cards.shading[1])
+    )
+    return face + _laid(((prints.box(), front),), corner, across, up)
 
 
-def _wall(cards: CardSet, storey: Storey, floor: float, side: int) -> list[tuple[Points, Colour]]:
-    """A card folded into a V that points at the camera."""
-    outer, inner = (storey.walls_x + side * cards.width * part for part in (cards.span / 2, 0.04))
-    fold = np.array([(outer + inner) / 2, floor, -0.25 * cards.depth])
-    up = np.array([0, cards.storey, 0])
-    faces = []
+def _wall(cards: CardSet, storey: Storey, floor: float, side: int, roofed: bool) -> _Shapes:
+    """A card folded into a V."""
+    outer, inner = (storey.walls_x + side * cards.width * part / 2 for part in (cards.span, cards.gap))
+    fold = np.array([(outer + inner) / 2, floor, -cards.fold / 2 * cards.depth])
+    shapes = []
     for end in (outer, inner):
-        along = np.array([end, floor, 0.2 * cards.depth]) - fold
-        light = 1.0 if along[0] < 0 else 0.78
-        panes = [((0.0, 1.0, 0.0, 1.0), storey.colour)]
-        if cards.windows:
-            panes.append(((0.3, 0.7, 0.35, 0.75), cards.windows))
-        for (a, b, low, high), colour in panes:
-            corners = [fold + along * s + up * h for s, h in ((a, low), (b, low), (b, high), (a, high))]
-            faces.append((np.array(corners), paint.shade(colour, light)))
-    return faces
+        along = np.array([end, floor, cards.fold / 2 * cards.depth]) - fold
+        light = (1.0 if along[0] < 0 else cards.shading[0]) * (cards.shading[2] if roofed else 1)
+        shapes += _laid(cards.walls[storey.wall], fold, along, np.array([0, cards.storey, 0]), light)
+    return shapes
+
+
+def _laid(own: Print, corner: Points, across: Points, up: Points, light: float = 1.0) -> _Shapes:
+    axes = np.array([across, up])
+    return [(shape @ axes + corner, paint.shade(colour, light)) for shape, colour in own]

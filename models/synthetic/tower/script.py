@@ -1,14 +1,16 @@
 """What happens, and when, in a made-up game of Kaartenhuis."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, Image
 from models.synthetic import paint
 from models.synthetic.paint import Colour, Rng
 from models.synthetic.tower.cards import CardSet, Storey, Tower
+from models.synthetic.tower.room import SideCamera
 from rules.tower.game import TOP_STOREY, Built, Ended, TowerGame
 
 REACH_TIME = 0.5  # for a hand to come or go
@@ -40,6 +42,28 @@ class FallenCard:
     start: Floats  # x, y, z
     end: Floats
     turned: float
+
+    def draw(self, image: Image, camera: SideCamera, cards: CardSet, done: float) -> None:
+        """`done` goes from 0 to 1 as it falls."""
+        centre = self.start + (self.end - self.start) * (done, done**2, done)
+        tilt = (1 - done) * 4 + 0.15
+        plan = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (0.4 * cards.width, cards.storey / 2)
+        flat = plan * (1, math.cos(tilt)) @ paint.turn(self.turned * done)
+        corners = np.insert(flat, 1, np.abs(plan[:, 1] + plan[2, 1]) * math.sin(tilt), axis=1) + centre
+        paint.fill(image, camera.project(corners), paint.shade(self.colour, 0.8 + self.turned / 16))
+
+
+def fallen_cards(rng: Rng, cards: CardSet, tower: Tower, left: int, slide: float) -> tuple[FallenCard, ...]:
+    """Of all but the lowest `left` storeys."""
+    fallen = []
+    for index, storey in enumerate(tower.storeys[left:], left):
+        wall, ceiling = cards.walls[storey.wall], cards.ceilings[storey.ceiling]
+        for own in (wall, wall, ceiling):
+            start = np.array([tower.x + slide, (index + 0.7) * cards.storey, tower.z])
+            aside = rng.choice([-1, 1]) * rng.uniform(0.7, 2 + index / 8) * cards.width
+            end = np.array([start[0] + aside, 0.1, tower.z + rng.uniform(-12, 8)])
+            fallen.append(FallenCard(paint.pick(rng, own[:2])[1], start, end, rng.uniform(0, np.pi)))
+    return tuple(fallen)
 
 
 @dataclass(frozen=True)
@@ -116,19 +140,14 @@ class Script:
         self.stages.append(Stage(self.duration + delay, tower, self.stages[-1].slide, 0.004))
 
     def _fall(self, t: float, left: int) -> None:
-        rng, cards, stage = self._rng, self._cards, self.stages[-1]
-        tower, fallen = stage.tower, []
-        for index, storey in enumerate(tower.storeys[left:], left):
-            for colour in (storey.colour, storey.colour, cards.ceiling):
-                start = np.array([tower.x + stage.slide, (index + 0.7) * cards.storey, tower.z])
-                aside = rng.choice([-1, 1]) * rng.uniform(0.7, 2 + index / 8) * cards.width
-                end = np.array([start[0] + aside, 0.1, tower.z + rng.uniform(-12, 8)])
-                fallen.append(FallenCard(colour, start, end, rng.uniform(0, np.pi)))
-        stump = replace(tower, storeys=tower.storeys[:left], bare_walls=0)
-        self.stages.append(Stage(t, stump, stage.slide, 0.02, tuple(fallen)))
+        stage = self.stages[-1]
+        stump = replace(stage.tower, storeys=stage.tower.storeys[:left], bare_walls=0)
+        fallen = fallen_cards(self._rng, self._cards, stage.tower, left, stage.slide)
+        self.stages.append(Stage(t, stump, stage.slide, 0.02, fallen))
 
     def _top(self) -> float:
         return len(self.stages[-1].tower.storeys) * self._cards.storey
 
     def _new_pile(self) -> Tower:
-        return Tower(self._rng.uniform(-self._reach, self._reach), self._rng.uniform(-4, 6))
+        rng = self._rng
+        return Tower(rng.uniform(-self._reach, self._reach), rng.uniform(-4, 6), rng.normal(0, 0.12))

@@ -9,14 +9,14 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image
-from models.synthetic import paint
-from models.synthetic.arms import draw_arm, random_arm
+from models.synthetic import paint, room_faults
+from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
+from models.synthetic.tower.builders import Builder
 from models.synthetic.tower.cards import CardSet, Sprite, Tower
 from models.synthetic.tower.room import TABLE_BACK, Person, Room, SideCamera
-from models.synthetic.tower.script import REACH_TIME, FallenCard, Script, Stage
+from models.synthetic.tower.script import REACH_TIME, Script, Stage
 from rules.tower.game import TOP_STOREY
 
-HAND = 17.0  # cm
 FALL_TIME = 0.6
 _NOISE_ROWS = 64
 
@@ -34,7 +34,8 @@ class TowerSimulator:
     """The same arguments give the same game, and `frame` may be asked for any time in any order.
 
     `heights` fixes how many storeys each round's tower gets. Without `disturbed`, there are no
-    onlookers, passers-by, lamps or bumps.
+    onlookers, passers-by, lamps or bumps. `faults` are names in `room_faults.FAULTS`, and the camera is
+    set up for a tower of `framed` storeys.
     """
 
     def __init__(
@@ -44,13 +45,16 @@ class TowerSimulator:
         size: tuple[int, int] = (640, 360),
         heights: Sequence[int] | None = None,
         disturbed: bool = True,
+        photographs: Photographs = NO_PHOTOGRAPHS,
+        faults: Sequence[str] = (),
+        framed: int = TOP_STOREY,
     ) -> None:
         rng = np.random.default_rng(seed)
         self.players = tuple(players)
         self._cards = cards = CardSet.random(rng)
-        self._camera = camera = SideCamera.random(rng, size, TOP_STOREY * cards.storey + cards.pile)
-        self._room = Room(rng, camera)
-        self._arms = [(random_arm(rng), rng.uniform(15, 45)) for _ in players]
+        self._camera = camera = SideCamera.random(rng, size, cards.floor(framed))
+        self._room = Room(rng, camera, photographs)
+        self._builders = [Builder(rng, photographs) for _ in players]
         self._script = Script(rng, self.players, cards, 0.4 * camera.half_view(), tuple(heights or ()))
         self.turns, self.duration = self._script.turns, self._script.duration
         self.scores = dict(zip(self.players, self._script.game.totals, strict=True))
@@ -75,6 +79,10 @@ class TowerSimulator:
         self._shifts = [(t, rng.normal(0, 2.5)) for t in moments(14)]
         noise = rng.standard_normal((size[1] + _NOISE_ROWS, size[0], 3), np.float32) * rng.uniform(1, 3.5)
         self._noise = [np.rint(part).clip(0).astype(np.uint8) for part in (noise, -noise)]
+        self._spoil = room_faults.room(rng, faults)
+
+    def standing(self, t: float) -> Tower:
+        return self._script.stages[max(bisect.bisect(self._times, t) - 1, 0)].tower
 
     def frames(self, fps: float) -> Iterator[tuple[float, Image]]:
         for index in range(math.ceil(self.duration * fps)):
@@ -90,14 +98,14 @@ class TowerSimulator:
         stage = self._script.stages[index]
         for card in stage.fallen:
             if card.end[2] > stage.tower.z:
-                self._draw_fallen(image, card, t - stage.t)
+                card.draw(image, self._camera, self._cards, min((t - stage.t) / FALL_TIME, 1))
         self._draw_tower(image, t - stage.t, stage, self._script.stages[max(index - 1, 0)])
         for card in stage.fallen:
             if card.end[2] <= stage.tower.z:
-                self._draw_fallen(image, card, t - stage.t)
+                card.draw(image, self._camera, self._cards, min((t - stage.t) / FALL_TIME, 1))
         self._draw_arms(image, t, stage)
         self._draw_walkers(image, t, behind=False)
-        return self._film(image, t)
+        return self._spoil(t, self._film(image, t))
 
     def _draw_tower(self, image: Image, age: float, stage: Stage, before: Stage) -> None:
         if self._sprite is None or self._sprite[0] != stage.tower:
@@ -108,32 +116,18 @@ class TowerSimulator:
         lean = stage.sway * math.exp(-age / 0.9) * math.sin(9 * age)
         self._sprite[1].draw(image, slide * self._camera.scale(stage.tower.z), lean)
 
-    def _draw_fallen(self, image: Image, card: FallenCard, age: float) -> None:
-        done = min(age / FALL_TIME, 1.0)
-        centre = card.start + (card.end - card.start) * (done, done**2, done)
-        tilt = (1 - done) * 4 + 0.15
-        plan = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (
-            0.4 * self._cards.width,
-            self._cards.storey / 2,
-        )
-        flat = plan * (1, math.cos(tilt)) @ paint.turn(card.turned * done)
-        corners = np.insert(flat, 1, np.abs(plan[:, 1] + plan[2, 1]) * math.sin(tilt), axis=1) + centre
-        paint.fill(image, self._camera.project(corners), paint.shade(card.colour, 0.8 + card.turned / 16))
-
     def _draw_arms(self, image: Image, t: float, stage: Stage) -> None:
         for reach in self._script.reaches:
             away = max(reach.times[0] - t, t - reach.times[-1], 0) / REACH_TIME
             if away >= 1:
                 continue
-            style, shoulder_y = self._arms[reach.seat]
             side, edge = (-1) ** (reach.seat + 1), self._camera.half_view() + 5
             # The hand that clears up stays where the tower was.
             tower = self._script.stages[bisect.bisect(self._times, reach.times[0]) - 1].tower
             x = tower.x + stage.slide + side * 0.15 * self._cards.width + 0.2 * math.sin(11 * t)
             y = float(np.interp(t, reach.times, reach.heights)) + 1
             tip = (x + (side * edge - x) * away, y, tower.z)
-            shoulder, fingertip = self._camera.project([(side * (edge + 25), shoulder_y, tower.z), tip])
-            draw_arm(image, style, shoulder, fingertip, HAND * self._camera.scale(), "flat")
+            self._builders[reach.seat].draw(image, self._camera, side, tip, round(reach.times[0]))
 
     def _draw_walkers(self, image: Image, t: float, behind: bool) -> None:
         for walk in self._walks:
