@@ -1,6 +1,6 @@
 """Finds the cards in a frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,9 @@ LARGEST_ZOOM = 2.9  # times the first look; bounds time and memory
 BEST_SIZE = 42  # pixels across a card, where the finder is at its best
 _GOOD_SIZES = (28, 60)
 _ROOMY = (32, 60)  # the same, leaving room for smaller cards at the far side
+_FAINT = -2.2  # logit; a card that looks like a coaster or a box is still outlined at this level
+_FAINT_AREAS = (0.4, 2.5)  # of a known card
+_FAINT_STRENGTH, _MOST_FAINT = 0.7, 6
 _CLEAR = 0.87  # mean strength of a look that needs no other
 
 
@@ -36,6 +39,16 @@ class Marks:
             (shape.moved(self.to_frame), strength)
             for shape, strength in outlines(self.core, self.square, known)
         ]
+
+    def faint_cards(self, known: Sequence[Shape]) -> list[tuple[Shape, float]]:
+        """Faint marks as large as the `known` cards. Only a match with a taught picture makes one a card."""
+        core, to_map = self.core - _FAINT, np.linalg.inv(self.to_frame)
+        for shape in known:
+            cv2.fillConvexPoly(core, np.rint(shape.moved(to_map).outline()).astype(np.int32), (_FAINT,))
+        area = (np.median([shape.size for shape in known]) * networks.CORE * to_map[0, 0]) ** 2
+        found = outlines(core, self.square, [], (area * _FAINT_AREAS[0], area * _FAINT_AREAS[1]))
+        best = sorted(found, key=lambda pair: -pair[1])[:_MOST_FAINT]
+        return [(shape.moved(self.to_frame), strength * _FAINT_STRENGTH) for shape, strength in best]
 
     @cached_property
     def rough_size(self) -> float:

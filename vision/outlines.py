@@ -16,7 +16,9 @@ _GOOD_FIT = 0.86
 _FACING = np.arange(-1, 3)[:, None] * np.pi / 2
 
 
-def outlines(core: Floats, square: bool, except_at: list[Points]) -> list[tuple[Shape, float]]:
+def outlines(
+    core: Floats, square: bool, except_at: list[Points], areas: tuple[float, float] = (_MIN_CORE, math.inf)
+) -> list[tuple[Shape, float]]:
     """The whole card for each core in the map, and its strength. Cores at `except_at` are left out."""
     number, labels, stats, centres = cv2.connectedComponentsWithStats(
         (core > 0).astype(np.uint8), connectivity=4
@@ -24,7 +26,9 @@ def outlines(core: Floats, square: bool, except_at: list[Points]) -> list[tuple[
     found = []
     for label in range(1, number):
         left, top, width, height, area = stats[label]
-        if area < _MIN_CORE or any(math.dist(at, centres[label]) < 0.2 * area**0.5 for at in except_at):
+        if not areas[0] <= area <= areas[1] or any(
+            math.dist(at, centres[label]) < 0.2 * area**0.5 for at in except_at
+        ):
             continue
         left, top = max(left - 2, 0), max(top - 2, 0)
         box = np.s_[top : top + height + 4, left : left + width + 4]

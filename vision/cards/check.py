@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from models.arrays import Floats, Points
 from models.networks import Features, threshold
@@ -17,6 +18,11 @@ _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at
 _GLANCES = 3  # pictures that are compared on the word of the reader, and as many by their look
 _CLEAR_LEAD, _LEAD = 0.4, 0.12  # over a rival: alone, and with the reader firmly behind it
 _ON_ITS_OWN = 0.82  # agreement, for a card that the reader does not know
+_CONVINCING = 0.9  # agreement that no other face is likely to beat
+_SAME_MIDDLE = 0.94  # agreement
+_BETTER = 0.04  # agreement by which one face that fits must beat another
+_CHALLENGERS = 3  # other drawings that a card is laid over in full, if no fit is convincing
+_A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the reader would know that
 _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
@@ -36,9 +42,9 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
     guess = proposed.card if proposed.alike else None
     if seen.original.sides[1] < _MIN_WIDTH:
         return Finding(guess, 0, Doubt.TOO_SMALL)
-    face, laid, fits = _best_fit(seen, recogniser.faces.nearest(features, proposed.card), proposed)
+    face, laid, fits, as_good = _best_fit(seen, recogniser.faces.nearest(features, proposed.card), proposed)
     firm = alike(face.card, proposed.card) and proposed.drawing_margin >= _margin_needed(seen)
-    if (fits or laid.difference < LOOSEST) and (rival := _close_rival(face, laid, firm)):
+    if (fits or laid.difference < LOOSEST) and (rival := _close_rival(face, laid, firm) or as_good):
         return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
     if not fits:
         doubt = cause(seen, laid, face, proposed)
@@ -55,19 +61,44 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
     return _coloured(found, seen, laid, face, colour_of(laid.crop, face, reader)) if reader else found
 
 
-def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> tuple[Face, Comparison, bool]:
-    """The first picture that fits and beats its rivals, else one that only fits, else the least unlike."""
+def _best_fit(
+    seen: Sighting, nearest: list[Face], proposed: Candidate
+) -> tuple[Face, Comparison, bool, Face | None]:
+    """The picture that fits best, or else the least unlike; whether it fits; and another that fits as well."""
     tried, fitting = [], []
-    for face, laid in _comparisons(seen, nearest, proposed):
+    for face, laid in chain(_comparisons(seen, nearest, proposed), _challengers(seen, nearest, proposed)):
         tried.append((face, laid))
         if _fits(seen, laid, face, proposed):
-            leads = {rival: rival.lead(laid) for rival in face.rivals}
-            # Between two names for one picture, looking on would only find a winner by chance.
-            hopeless = any(rival.same_drawing and abs(lead) < _LEAD for rival, lead in leads.items())
-            if hopeless or min(leads.values(), default=1) > _LEAD:
-                return face, laid, True
+            if _final(face, laid, proposed):
+                return face, laid, True, None
             fitting.append((face, laid))
-    return *min(fitting or tried, key=lambda pair: pair[1].difference), bool(fitting)
+    if not fitting:
+        return *min(tried, key=lambda pair: pair[1].difference), False, None
+    face, laid = max(fitting, key=lambda pair: pair[1].agreement)
+    others = (other for other, its in fitting if its.agreement > laid.agreement - _BETTER)
+    return face, laid, True, next((other for other in others if not alike(other.card, face.card)), None)
+
+
+def _final(face: Face, laid: Comparison, proposed: Candidate) -> bool:
+    """Whether a fit ends the search."""
+    leads = {rival: rival.lead(laid) for rival in face.rivals}
+    # Between two names for one picture, looking on would only find a winner by chance.
+    hopeless = any(rival.same_drawing and abs(lead) < _LEAD for rival, lead in leads.items())
+    familiar = alike(face.card, proposed.card) and proposed.likeness > threshold("unmistakable_likeness")
+    return hopeless or (min(leads.values(), default=1) > _LEAD and (familiar or laid.agreement > _CONVINCING))
+
+
+def _challengers(
+    seen: Sighting, nearest: list[Face], proposed: Candidate
+) -> Iterator[tuple[Face, Comparison]]:
+    """The reader's next choices, which a glance may have missed."""
+    if not proposed.alike:
+        return
+    chosen = [nearest[0]]
+    for face in nearest:
+        if len(chosen) <= _CHALLENGERS and not any(alike(face.card, old.card) for old in chosen):
+            chosen.append(face)
+            yield face, face.drawing.closest(seen, face.limit)
 
 
 def _comparisons(
@@ -90,19 +121,24 @@ def _comparisons(
 
 
 def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> bool:
-    """Allowance for a shadow or a poor picture is made only if the reader knows the card in spite of it."""
+    """Allowance for a shadow or a poor picture is made only for a card that is plain in spite of it."""
     if face.card.colour is None and face.drawing.inverted(laid):  # no check of its ink will follow
         return False
     likeness = proposed.likeness if alike(face.card, proposed.card) else 0
     limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
-    if likeness < threshold("guess_likeness"):  # any dot is within a pixel of some small symbol
+    if not proposed.alike and face.drawing.pattern.detail < _A_PAINTING:
+        return False  # any dot is within a pixel of some small symbol
+    if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
         return laid.difference < limit and laid.agreement > _ON_ITS_OWN
     if laid.difference < limit:
         return True
     poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
     if poor and face.drawing.softly(laid).difference < limit:
         return True
-    return likeness > threshold("shaded_likeness") and proposed.faults[1] < 0 and laid.in_any_shade < limit
+    if laid.agreement > _SAME_MIDDLE and laid.but_for_its_edge < limit:
+        return True
+    known = likeness > threshold("shaded_likeness") or laid.agreement > _CONVINCING
+    return known and proposed.faults[1] < 0 and laid.in_any_shade < limit
 
 
 def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:

@@ -15,6 +15,7 @@ _SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under tha
 _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
 _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
 _FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
+_DECIDED = 14  # nats; enough for the smallest card
 _SAME_INK = 0.02  # a misfit that needs no comparison
 
 
@@ -29,7 +30,16 @@ class Colouring:
 
 def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
     """`crop` lies as the face's picture does."""
-    misfits, grey = _inks(face, reader.colour).misfits(Ink.of(crop, face.deck.square))
+    inks, seen = _inks(face, reader.colour), Ink.of(crop, face.deck.square)
+    found = _weighed(crop, face, reader, *inks.misfits(seen))
+    if found.margin < _DECIDED and inks.border is not None:
+        # A loose outline shows the table there, so the border may only confirm what the reader says.
+        by_rim = _weighed(crop, face, reader, *inks.border_misfits(seen))
+        return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
+    return found
+
+
+def _weighed(crop: Image, face: Face, reader: Colouring, misfits: dict[str, float], grey: float) -> Colouring:
     best, *others = sorted(misfits, key=misfits.__getitem__)
     telling = grey > _SHOWS_COLOUR * misfits[best]
     if not others:  # the drawing comes in one colour

@@ -17,6 +17,7 @@ _ONE_WAY = 0.45  # of a step's slopes add up; those of a closed figure, such as 
 _STRAIGHT, _LONG = 0.85, 50  # the same, and its pixels, for a step that is coloured or whose ends are lost
 _TINT, _BLACK = 0.45, np.float32(20)  # a shadow dims the three channels alike, but for this share
 _AT_THE_EDGE = 0.6  # of `within`
+_CLEAR_OF_THE_EDGE = 0.74
 MIDDLE = 0.7  # of a card is free of its rim
 _CROSSING = 0.2  # the weakest step that hides a line
 _PEAKS = 2.0  # times its median, that grain reaches
@@ -35,6 +36,7 @@ class Pattern:
         weights = (strengths**2 * compared).ravel()
         self._boldness = weights * _OFF_PEAK * edges.bold / (weights @ edges.steepness.ravel() + 1e-6)
         calm = np.where(compared > 0.99, cv2.blur(strengths, (5, 5)), 2).ravel()
+        self.detail = float((strengths > 0.5)[compared > 0.99].mean())  # the share of it that is edge
         self._flat = np.argsort(calm)[: CROP * CROP // 8]
 
     def bold_in(self, edges: Edges) -> float:
@@ -75,6 +77,12 @@ class Comparison:
         crossed = cv2.dilate((shaded & (self.added > _CROSSING)).astype(np.uint8), np.ones((5, 5), np.uint8))
         return float(_gathered(cv2.max(self.missing * (1 - crossed), self.added * ~shaded)).max())
 
+    @property
+    def but_for_its_edge(self) -> float:
+        """The difference without what is missing at the rim. A loosely cut picture shows its own table there."""
+        inner = reach(CROP, self.shape.square) < _CLEAR_OF_THE_EDGE
+        return float(_gathered(cv2.max(self.missing * inner, self.added * ~self._steps())).max())
+
     def _steps(self) -> Floats:
         """True on the added edges that belong to a step in the light."""
         traced = cv2.dilate((self.added > _TRACE).astype(np.uint8), np.ones((2, 2), np.uint8))
@@ -100,7 +108,7 @@ class Comparison:
             (straight | (grey & from_outside & (one_way > _ONE_WAY))).take(labels.astype(np.intp))
         )
 
-    @property
+    @cached_property
     def agreement(self) -> float:
         """The cosine between both pictures' edges in the card's middle, however faint they are."""
         seen, taught = self.directed.ravel() * _middle(), self._pattern.middle

@@ -4,7 +4,9 @@ A lamp, a sleeve or a sheen changes both sides of an edge alike, so they drop ou
 outlined symbol has the same ink as a solid one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -20,6 +22,9 @@ _GREY_AND_HUES = np.array([[1, 1, 1], [1, 0, -1], [-1, 2, -1]]) / np.sqrt([[3], 
 _PAPER = 0.8  # of the card shows its paper, however loose the outline
 _DETAIL = 0.7  # of the say goes to the places where the taught colours differ
 _NOISE = 1e-3  # in a misfit
+# Of the way out: the paper, and where a border may lie. An outline often follows its inner edge.
+_RINGS = ((0.6, 0.74), (0.86, 0.93), (0.93, 1.0), (1.0, 1.07), (1.07, 1.14))
+_COLOURED_RIM = 0.02  # squared distance in hue between the rims of any two colours
 _NO_COLOUR = 0.6  # levels
 
 
@@ -29,11 +34,14 @@ class Ink:
 
     hues: Floats
     weights: Floats
+    logs: Floats  # of the crop, as grey and two hues
+    square: bool
 
     @staticmethod
     def of(crop: Image, square: bool) -> "Ink":
         logs = cv2.log(crop.astype(np.float32) + (_HAZE * float(crop[8:-8:2, 8:-8:2].max()) + 2))
-        across, down = slopes(cv2.transform(logs, _GREY_AND_HUES))
+        logs = cv2.transform(logs, _GREY_AND_HUES)
+        across, down = slopes(logs)
         within = inside(len(crop), square)
         grey_across, grey_down = (cv2.merge([slope[..., 0] * within] * 3) for slope in (across, down))
         cells = cv2.resize(
@@ -46,12 +54,21 @@ class Ink:
         return Ink(
             np.asarray(hues / np.sqrt(1 + (hues**2).sum(axis=1, keepdims=True) / 2)),
             np.minimum(energy / (0.3 * energy.max() + 1e-9), 1),
+            logs,
+            square,
         )
+
+    @cached_property
+    def rims(self) -> Floats:
+        """The hues of rings at the card's edge, against the paper within. The cells leave them out."""
+        out = reach(len(self.logs), self.square)
+        paper, *rings = (np.median(self.logs[(out > a) & (out < b), 1:], axis=0) for a, b in _RINGS)
+        return np.asarray(np.array(rings) - paper)
 
     def all_over(self) -> "Ink":
         """Its mean hue in every cell, to stand in for another drawing."""
         mean = self.weights @ self.hues / (self.weights.sum() + 1e-9)
-        return Ink(np.tile(mean, (len(self.hues), 1)), self.weights)
+        return replace(self, hues=np.tile(mean, (len(self.hues), 1)))
 
 
 class Inks:
@@ -70,7 +87,24 @@ class Inks:
         weights = edges * ((1 - _DETAIL) / edges.sum()) + differing * (_DETAIL / differing.sum())
         weighted = (seen.hues * weights[:, None]).ravel()
         grey = float(weighted @ seen.hues.ravel()) + _NOISE
-        both, own = self._hues.reshape(len(self.named), -1) @ weighted, self._squares @ weights
+        return self._by_colour(
+            self._hues.reshape(len(self.named), -1) @ weighted, self._squares @ weights, grey
+        )
+
+    @cached_property
+    def border(self) -> int | None:
+        """The ring in which each colour has a hue of its own, if there is one."""
+        pairs = combinations(self.named, 2)
+        apart = [((a.rims - b.rims) ** 2).sum(axis=1) for (one, a), (other, b) in pairs if one != other]
+        least = np.min(apart or [[0]], axis=0)
+        return int(least.argmax()) if least.max() > _COLOURED_RIM else None
+
+    def border_misfits(self, seen: Ink) -> tuple[dict[str, float], float]:
+        hues, own = np.stack([ink.rims[self.border] for _, ink in self.named]), seen.rims[self.border]
+        return self._by_colour(hues @ own, (hues**2).sum(axis=1), float(own @ own) + _COLOURED_RIM / 4)
+
+    def _by_colour(self, both: Floats, own: Floats, grey: float) -> tuple[dict[str, float], float]:
+        """From each ink's product with what is seen and with itself, and that of what is seen with itself."""
         saturation = np.minimum(np.maximum(both / (own + 1e-9), _SATURATION[0]), _SATURATION[1])
         misfits: dict[str, float] = {}
         for (colour, _), misfit in zip(

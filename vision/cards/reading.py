@@ -81,7 +81,7 @@ def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
 
     def appraise(shapes: list[Shape]) -> list[Appraisal[SeenCard]]:
         read = read_shapes(frame, shapes, recogniser)
-        return [Appraisal(seen, _final_name(seen), seen.no_card, seen.likeness) for seen in read]
+        return [Appraisal(seen, _final_name(seen), seen.no_card, seen.likeness, _fits(seen)) for seen in read]
 
     found = search(frame, recogniser.square, appraise)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
@@ -135,6 +135,10 @@ def is_card(features: Floats, clearly: bool = False) -> bool:
 
 def _no_card(features: Floats) -> float:
     return float(Features(features[None]).faults[0, 0])
+
+
+def _fits(seen: SeenCard) -> bool:
+    return seen.checked or seen.doubt is Doubt.CLOSE_CALL
 
 
 def _final_name(seen: SeenCard) -> Card | None:

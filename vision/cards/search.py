@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _MOST_SHAPES = 300  # in one look
 _WEAKEST, _SETTLED, _CLEAR = 0.45, 0.85, 0.9  # strengths
+_FITS = 0.8  # of what a name is worth: a poor outline that happens to give one must not beat a close call
 _SECOND_LOOKS = (0.72, 1.35)
 _MOST_REFITS = 12  # bounds the time
 _CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
@@ -30,6 +31,7 @@ class Appraisal(Generic[T]):
     name: object  # None while it is in doubt
     no_card: float  # logit
     likeness: float
+    fits: bool = False  # a taught picture, even if its name is in doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,12 @@ class _Candidate(Generic[T]):
     @property
     def quality(self) -> float:
         whole = min(-self.appraisal.no_card, 6) / 12
-        return (1 if self.named else 0) + self.strength + whole + 2 * self.appraisal.likeness
+        return (
+            (1 if self.named else _FITS * self.appraisal.fits)
+            + self.strength
+            + whole
+            + 2 * self.appraisal.likeness
+        )
 
     def overlaps(self, other: "_Candidate[T]") -> bool:
         if math.dist(self.shape.centre, other.shape.centre) > max(self.shape.sides[0], other.shape.sides[0]):
@@ -85,18 +92,36 @@ def search(
     square = marks.shapes[0].square if marks.shapes else square
     pool = examine(marks, [], quick=not exact)
     settled = [c for c in pool if c.named and c.strength > _SETTLED]
+    looks = [marks]
     if len(settled) < len(pool):
         pool += [] if exact else examine(marks, settled)
         for factor in _SECOND_LOOKS:
             zoom = min(scale * factor, finder.first_scale(frame) * finder.LARGEST_ZOOM)
-            pool += examine(finder.mark(frame, zoom, square), settled)
+            looks.append(finder.mark(frame, zoom, square))
+            pool += examine(looks[-1], settled)
         # The doubt may lie in the outline.
         vague = [c for c in _choose(pool) if not c.named]
         anew = [found for c in vague[:_MOST_REFITS] for found in find_closely(frame, c.shape, 0)]
         appraisals = appraise([shape for shape, _ in anew])
         pool += [_Candidate(*found, appraisal) for found, appraisal in zip(anew, appraisals, strict=True)]
+    for look in () if exact else looks:
+        pool += _faint(frame, look, _choose(pool), appraise)
     named = [candidate for candidate in pool if candidate.named and candidate.appraisal.no_card < 0]
     return [(best.appraisal.value, any(_disputes(other, best) for other in named)) for best in _choose(pool)]
+
+
+def _faint(
+    frame: Image,
+    marks: finder.Marks,
+    chosen: list[_Candidate[T]],
+    appraise: Callable[[list[Shape]], list[Appraisal[T]]],
+) -> list[_Candidate[T]]:
+    known = [candidate.shape for candidate in chosen if candidate.named]
+    found = [(s, v) for s, v in marks.faint_cards(known) if usual_size(s, known, True)] if known else []
+    shapes = [snap(frame, shape, strength) for shape, strength in found]
+    return [
+        _Candidate(s, v, a) for s, (_, v), a in zip(shapes, found, appraise(shapes), strict=True) if a.fits
+    ]
 
 
 def find_closely(frame: Image, shape: Shape, attempt: int) -> list[tuple[Shape, float]]:
@@ -120,7 +145,11 @@ def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
     named = [candidate for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
     for candidate in pool:
-        credible = candidate.named or (candidate.strength > 0.75 and candidate.appraisal.no_card < -1.5)
+        credible = (
+            candidate.named
+            or candidate.appraisal.fits
+            or (candidate.strength > 0.75 and candidate.appraisal.no_card < -1.5)
+        )
         familiar = candidate.named or candidate.appraisal.likeness > 0.75
         fits = usual_size(candidate.shape, [other.shape for other in named], familiar)
         if credible and fits and not any(map(candidate.overlaps, kept)):
