@@ -18,8 +18,9 @@ _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at
 _GLANCES = 3  # pictures that are compared on the word of the reader, and as many by their look
 _CLEAR_LEAD, _LEAD = 0.4, 0.12  # over a rival: alone, and with the reader firmly behind it
 _ON_ITS_OWN = 0.82  # agreement, for a card that the reader does not know
-_CONVINCING = 0.9  # agreement that no other face is likely to beat
-_SAME_MIDDLE = 0.94  # agreement
+_CONVINCING = 0.9  # agreement that is as good as the reader's word
+_SAME_MIDDLE = 0.94  # agreement that no other face is likely to beat
+_UNLIKE = 0.72  # agreement; under it, only a card that the reader cannot mistake may fit
 _BETTER = 0.04  # agreement by which one face that fits must beat another
 _CHALLENGERS = 3  # other drawings that a card is laid over in full, if no fit is convincing
 _A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the reader would know that
@@ -85,7 +86,9 @@ def _final(face: Face, laid: Comparison, proposed: Candidate) -> bool:
     # Between two names for one picture, looking on would only find a winner by chance.
     hopeless = any(rival.same_drawing and abs(lead) < _LEAD for rival, lead in leads.items())
     familiar = alike(face.card, proposed.card) and proposed.likeness > threshold("unmistakable_likeness")
-    return hopeless or (min(leads.values(), default=1) > _LEAD and (familiar or laid.agreement > _CONVINCING))
+    return hopeless or (
+        min(leads.values(), default=1) > _LEAD and (familiar or laid.agreement > _SAME_MIDDLE)
+    )
 
 
 def _challengers(
@@ -128,6 +131,8 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
     if not proposed.alike and face.drawing.pattern.detail < _A_PAINTING:
         return False  # any dot is within a pixel of some small symbol
+    if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
+        return False
     if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
         return laid.difference < limit and laid.agreement > _ON_ITS_OWN
     if laid.difference < limit:

@@ -20,6 +20,7 @@ _SHARE = 0.6  # of the difference to the nearest other face
 _SAME_DRAWING = 0.15  # in another colour, and perhaps another fill
 _MUCH_ALIKE = 0.25  # a face that differs more can never fit in its place
 _SAME_INKS = 0.05  # a misfit that the light can cause
+_TELLS = 0.15  # as a lead
 _FAVOUR = 0.1  # in likeness, for the pictures of the name that the reader proposes
 _RIVALS, _KIN = 3, 12  # pictures that are compared to find each
 
@@ -57,15 +58,22 @@ class Face:
         return paper_hues(self.drawing.taught.crop, self.deck.square)
 
     @cached_property
+    def kin(self) -> list[tuple["Face", Comparison]]:
+        """The other pictures of this drawing, in any colour, each laid over this one."""
+        others = [face for face in self.deck.nearest(self._features) if alike(face.card, self.card)]
+        pairs = [
+            (face, self.drawing.closest(face.drawing.taught, LOOSEST))
+            for face in [face for face in others if face is not self][:_KIN]
+        ]
+        return [
+            (face, laid) for face, laid in pairs if min(laid.difference, laid.in_any_shade) < _SAME_DRAWING
+        ]
+
+    @cached_property
     def inks(self) -> Inks:
         """This drawing in each colour that it was taught in, laid as in this picture."""
-        kin = [face for face in self.deck.nearest(self._features) if alike(face.card, self.card)]
-        found = [(str(self.card.colour), self.ink)]
-        for face in [face for face in kin if face is not self][:_KIN]:
-            laid = self.drawing.closest(face.drawing.taught, LOOSEST)
-            if min(laid.difference, laid.in_any_shade) < _SAME_DRAWING:
-                found.append((str(face.card.colour), Ink.of(laid.crop, self.deck.square)))
-        return Inks(found)
+        others = [(str(face.card.colour), Ink.of(laid.crop, self.deck.square)) for face, laid in self.kin]
+        return Inks([(str(self.card.colour), self.ink), *others])
 
 
 class Rival:
@@ -80,15 +88,26 @@ class Rival:
         own, other = self._unit(own), self._unit(other)
         self._towards_own = (own - other) / (1 - own @ other + 1e-6)
         # The edges of one drawing differ only by chance, but a power card's sides may differ in colour.
-        self.same_drawing = self.difference < _STRICTEST
-        self._inks = Inks([("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))])
+        self.same_drawing = self.difference < _STRICTEST and not self._shows_in_kin(mistaken_for)
+        self._inks = None
+        if self.same_drawing:
+            self._inks = Inks([("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))])
 
     def lead(self, seen: Comparison) -> float:
         """Where the two differ: 1 if the card in view is just like the face, and -1 if like this rival."""
-        if not self.same_drawing:
-            return float(self._unit(seen.directed) @ self._towards_own)
+        if self._inks is None:
+            return self._lead_in_edges(seen)
         misfits, _ = self._inks.misfits(Ink.of(seen.crop, seen.shape.square))
         return (misfits["rival"] - misfits["own"]) / (misfits["rival"] + misfits["own"] + _SAME_INKS)
+
+    def _lead_in_edges(self, seen: Comparison) -> float:
+        return float(self._unit(seen.directed) @ self._towards_own)
+
+    def _shows_in_kin(self, own: Face) -> bool:
+        """A slight difference is no chance if it also tells the other pictures of the two apart."""
+        mine = [self._lead_in_edges(laid) for _, laid in own.kin]
+        theirs = [self._lead_in_edges(own.drawing.glance(face.drawing.taught)) for face, _ in self.face.kin]
+        return min(mine, default=0) > _TELLS and max(theirs, default=0) < -_TELLS
 
     def _unit(self, edges: Floats) -> Floats:
         weighted = edges.ravel() * self._where
