@@ -59,6 +59,10 @@ def main() -> None:
         seconds, megabytes = replay(evening / "game.mp4", evening)
         decoding, _ = cost("-c", _DECODE, evening / "game.mp4")
         print(f"The evening: {seconds / decoding:.1f} times decoding it, in {megabytes:.0f} MB", flush=True)
+        tower = arguments.samples / "rendered/tower/tower.mp4"
+        seconds, megabytes = cost("-m", "referee", "replay", tower, "--game", "tower", "--players", "A,B,C")
+        decoding, _ = cost("-c", _DECODE, tower)
+        print(f"The tower: {seconds / decoding:.1f} times decoding it, in {megabytes:.0f} MB", flush=True)
         costs = {}
         for name in ("clean", *room_faults.FAULTS):
             spoil = room_faults.room(rng, [] if name == "clean" else [name])

@@ -1,19 +1,22 @@
 """How many turns of simulated Kaartenhuis the camera calls right.
 
-Questions are not answered. A turn that has gone wrong is put right by key when its time is up, as
-the players would, so that one miss counts once. Prints each miss, then the totals as JSON.
+Half of the games have one of the faults of a real room. Questions are not answered. A turn that has gone
+wrong is put right by key when its time is up, as the players would, so that one miss counts once.
+Prints each miss, then the totals as JSON.
 """
 
 import json
-import time
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 from threadpoolctl import threadpool_limits
 
 from benchmarks.seeds import parsed, seeded_parser
 from benchmarks.whole_games import Line
+from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
+from models.synthetic.room_faults import FAULTS
 from models.synthetic.tower.script import Turn
 from models.synthetic.tower.simulator import TowerSimulator
 from referee.games.tower.scorebook import NAME
@@ -57,14 +60,15 @@ def referee_game(game: TowerSimulator, fps: float) -> list[Line]:
     return events
 
 
-def measure(seed: int, fps: float) -> Counter[str]:
-    game = TowerSimulator(seed, "ABC"[: 2 + seed % 2])
+def measure(seed: int, fps: float, photographs: Photographs) -> Counter[str]:
+    faults = [list(FAULTS)[seed // 4 % len(FAULTS)]] if seed % 4 < 2 else []
+    game = TowerSimulator(seed, "ABC"[: 2 + seed % 2], photographs=photographs, faults=faults)
     events = referee_game(game, fps)
     missed, uncalled = grade(game.turns, events)
-    questions = [event for event in events if event["event"] == "question"]
+    questions = [event for event in events if event["event"] in ("question", "cannot-see")]
     asked = [turn for turn in missed if any(turn.start - 3 <= event["t"] <= turn.end for event in questions)]
     for turn in missed:
-        print(f"seed {seed}: {'asked' if turn in asked else 'missed'}: {turn}")
+        print(f"seed {seed} {faults}: {'asked' if turn in asked else 'missed'}: {turn}")
     for event in uncalled:
         print(f"seed {seed}: uncalled for: {event}")
     return Counter(
@@ -80,31 +84,20 @@ def measure(seed: int, fps: float) -> Counter[str]:
     )
 
 
-def still_frame_ms() -> float:
-    """Processor time for a 720p frame at 30 fps, while a tower stands and nothing moves."""
-    game = TowerSimulator(0, size=(1280, 720), heights=(3, 0), disturbed=False)
-    session, start = TowerSession(Plan(NAME, game.players)), game.turns[1].end
-    for index in range(int(start * 3)):
-        session.see(index / 3, game.frame(index / 3))
-    frames = [game.frame(start - index / 30) for index in range(10)]
-    began = time.process_time()
-    for index in range(600):
-        session.see(start + index / 30, frames[index % len(frames)])
-    return round((time.process_time() - began) / 600 * 1000, 2)
-
-
 def main() -> None:
     parser = seeded_parser(__doc__)
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--fps", type=float, default=5)
+    parser.add_argument("--photographs", type=Path, metavar="FOLDER", help="with `hands` and `surfaces`")
     arguments = parsed(parser)
+    folder = arguments.photographs
+    photographs = Photographs.load(folder / "hands", folder / "surfaces") if folder else NO_PHOTOGRAPHS
     cv2.setNumThreads(1)
     total: Counter[str] = Counter()
     with threadpool_limits(1):
         for seed in range(arguments.seed, arguments.seed + arguments.games):
-            total.update(measure(seed, arguments.fps))
-        cost = still_frame_ms()
-    print(json.dumps({name: total[name] for name in (*TOTALS, "questions")} | {"still_frame_ms": cost}))
+            total.update(measure(seed, arguments.fps, photographs))
+    print(json.dumps({name: total[name] for name in (*TOTALS, "questions")}))
 
 
 if __name__ == "__main__":

@@ -46,6 +46,12 @@ class Features:
         return self.rows[:, 96:101]
 
     @property
+    def up_to_three(self) -> Floats:
+        """Log chances for one to three symbols, where there can be no more."""
+        logits = self.count[:, :3]
+        return np.asarray(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+
+    @property
     def colour(self) -> Floats:
         """Unit vectors, near each other for the same colour in any light."""
         return self.rows[:, 101:117]

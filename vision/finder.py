@@ -42,6 +42,8 @@ class Marks:
 
     def faint_cards(self, known: Sequence[Shape]) -> list[tuple[Shape, float]]:
         """Faint marks as large as the `known` cards. Only a match with a taught picture makes one a card."""
+        if not known:
+            return []
         core, to_map = self.core - _FAINT, np.linalg.inv(self.to_frame)
         for shape in known:
             cv2.fillConvexPoly(core, np.rint(shape.moved(to_map).outline()).astype(np.int32), (_FAINT,))

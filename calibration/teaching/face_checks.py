@@ -14,10 +14,10 @@ from calibration.teaching.finding import Found
 from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, by_colour
 from models.arrays import Floats, Mask
-from models.networks import Features
+from models.networks import Features, threshold
 
 # Cosines between features, and differences between cosines.
-_SAME_COLOUR, _COLOUR_GAP = 0.8, 0.3
+_COLOUR_GAP = 0.3
 _SAME_DRAWING, _KIND_GAP, _FACE_GAP = 0.95, 0.3, 0.1
 _SLIGHT = 0.06  # enough where several witnesses agree
 _COUNT_GAP, _LONE_COUNT_GAP = 2.5, 4.0  # nats
@@ -31,7 +31,7 @@ class Faces:
         self.rows, self.columns = np.array(self.cells).T
         self.seen = seen = _features(cards)
         self.kind, self.face, self.colour = (part @ part.T for part in (seen.kind, seen.face, seen.colour))
-        self.counts = seen.count[:, :3] - np.logaddexp.reduce(seen.count[:, :3], axis=1, keepdims=True)
+        self.counts = seen.up_to_three
         self.each = np.arange(len(cards))
         apart = self.each[:, None] != self.each
         self.same_row = (self.rows[:, None] == self.rows) & apart
@@ -101,7 +101,9 @@ class Faces:
     def _wrong_colours(self) -> Mask:
         own = _nearest(self.colour, self.same_row)
         other = _nearest(self.colour, self.rows[:, None] != self.rows)
-        return np.asarray(self.same_row.any(axis=1) & (other > _SAME_COLOUR) & (other - own > _COLOUR_GAP))
+        return np.asarray(
+            self.same_row.any(axis=1) & (other > threshold("same_colour")) & (other - own > _COLOUR_GAP)
+        )
 
     def _row_problems(self) -> list[Problem]:
         rows = sorted(set(self.rows))
@@ -111,7 +113,7 @@ class Faces:
         }
         for pair, alike in likeness.items():
             # Only where the third row shows that the reader can see this deck's colours at all.
-            if alike > 0.97 and min(likeness.values()) < _SAME_COLOUR:
+            if alike > 0.97 and min(likeness.values()) < threshold("same_colour"):
                 return self._blame(Fault.SAME_COLOUR, np.isin(self.rows, pair))
         return self._blame(Fault.COLOUR_ORDER, self._reordered(self.rows))
 
@@ -120,7 +122,7 @@ class Faces:
         moves = {}
         for colour in set(expected) - {-1}:
             known = np.median(self.known[expected == colour], axis=0)
-            if known.max() > _SAME_COLOUR - _COLOUR_GAP and known.max() - known[colour] > _SLIGHT:
+            if known.max() > threshold("same_colour") - _COLOUR_GAP and known.max() - known[colour] > _SLIGHT:
                 moves[colour] = known.argmax()
         # Other light shifts all colours one way; only the player's hand makes them trade places.
         traded = set(moves.values()) == set(moves)
@@ -154,7 +156,7 @@ class Faces:
     def _special_problems(self) -> list[Problem]:
         top = self.rows == 0
         taught = np.minimum(self._elsewhere("kind"), self._elsewhere("face")).max(axis=0) > _SAME_DRAWING
-        kinds = ~top & taught & (self.known.max(axis=1) > _SAME_COLOUR)
+        kinds = ~top & taught & (self.known.max(axis=1) > threshold("same_colour"))
         if top.sum() > 1:
             cameras = _nearest(self.kind, top & (self.each[:, None] != self.each))
             odd = top & (cameras < cameras.max() - _KIND_GAP)

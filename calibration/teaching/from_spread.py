@@ -29,12 +29,11 @@ def examples_from_spread(
     colours = _check(pictures, labels, path)
     rows: dict[Found, str] = {}  # the start of the row that would label each card
     named: dict[Found, Place] = {}
-    for picture in {picture.resolve(): picture for picture in pictures}.values():
+    files = {row: row.path.resolve() for row in labels}
+    for file, picture in {picture.resolve(): picture for picture in pictures}.items():
         frame = read_picture(picture, LONGEST_SIDE)
         cards = look(frame)
-        given = labelled(
-            frame, cards, [row for row in labels if row.path.resolve() == picture.resolve()], path, warn
-        )
+        given = labelled(frame, cards, [row for row in labels if files[row] == file], path, warn)
         for card in cards:
             if card in given and (face := given[card].card):
                 named[card] = Place(

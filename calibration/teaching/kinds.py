@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from calibration.teaching.twins import Group
-from models.arrays import Floats
+from models.arrays import Floats, unit
 from rules.hands_up.cards import COLOURED_KINDS, COUNTS, THEFT_KINDS
 
 Slot: TypeAlias = tuple[str, int | None]  # a kind, and its count if it has one or that is known
@@ -64,10 +64,7 @@ def _options(known: Slot | None, kinds: set[str]) -> list[Slot | None]:
 class _Scorer:
     def __init__(self, groups: Sequence[Group]) -> None:
         self._kind, self._face = (_cosines(groups, part).tolist() for part in ("kind", "face"))
-        logits = np.array([group.features.count[0, :3] for group in groups])
-        self._counts = np.maximum(
-            logits - np.logaddexp.reduce(logits, axis=1, keepdims=True), _MISCOUNT
-        ).tolist()
+        self._counts = np.maximum([group.features.up_to_three[0] for group in groups], _MISCOUNT).tolist()
 
     def of(self, slot: Slot | None, earlier: Sequence[Slot | None]) -> float:
         """What the next drawing adds in this slot."""
@@ -82,6 +79,5 @@ class _Scorer:
 
 
 def _cosines(groups: Sequence[Group], part: str) -> Floats:
-    rows = np.array([getattr(group.features, part)[0] for group in groups])
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6
+    rows = unit(np.array([getattr(group.features, part)[0] for group in groups]))
     return np.asarray(rows @ rows.T)

@@ -1,22 +1,20 @@
 """Joins the cards of a spread that show the same drawing, in whatever colour."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from calibration.decks.deck import Progress
 from calibration.teaching.finding import Found
 from models.arrays import Floats
-from models.networks import Features
+from models.networks import Features, threshold
 from vision.cards.faces import LOOSEST
 
 _BY_READER, _BY_LOOK = 3, 2  # the most alike cards that each card is compared with
-_SPREAD, _STRICTEST = (
-    5,
-    0.02,
-)  # the limit is this many times the usual difference between twins, or at least that
-_SAME_COLOUR = 0.8  # cosine
+# The limit is this many times the usual difference between twins, or at least that.
+_SPREAD, _STRICTEST = 5, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,9 @@ class Group:
         parts: list[list[Found]] = []
         for card in self.cards:
             same = (
-                part for part in parts if part[0].features.colour[0] @ card.features.colour[0] > _SAME_COLOUR
+                part
+                for part in parts
+                if part[0].features.colour[0] @ card.features.colour[0] > threshold("same_colour")
             )
             if part := next(same, None):
                 part.append(card)
@@ -44,11 +44,13 @@ class Group:
         return [Group(tuple(part)) for part in parts]
 
 
-def join_twins(cards: Sequence[Found], progress: Callable[[int, int], object] | None = None) -> list[Group]:
+def join_twins(cards: Sequence[Found], progress: Progress | None = None) -> list[Group]:
     faces = np.array([card.features.face[0] for card in cards])
     differences = np.full((len(cards),) * 2, np.inf)
+    likeliest = []
     for i, card in enumerate(cards):
-        for j in _likeliest(cards, i, faces @ faces[i]):
+        likeliest.append(_likeliest(cards, i, faces @ faces[i]))
+        for j in likeliest[i]:
             if np.isinf(differences[i, j]):
                 differences[i, j] = differences[j, i] = card.drawing.glance(
                     cards[j].drawing.taught
@@ -61,7 +63,7 @@ def join_twins(cards: Sequence[Found], progress: Callable[[int, int], object] | 
     alike = differences < limit
     # A card on its own may only have a loose outline, or lie in a shadow.
     for i in np.flatnonzero(~alike.any(axis=1)).tolist():
-        for j in _likeliest(cards, i, faces @ faces[i]):
+        for j in likeliest[i]:
             laid = cards[j].drawing.closest(cards[i].drawing.taught, limit)
             if laid.difference < LOOSEST:
                 alike[i, j] = alike[j, i] = True

@@ -19,7 +19,7 @@ _WIDTH, _HEIGHT, _BATCH = 96, 128, 24
 
 
 class TowerFinder(UNet):
-    """Takes BGR 0-255. Its maps are a storey's walls, whether they have a ceiling, the pile, and a storey's size."""
+    """Takes BGR 0-255. Its maps are walls, whether they have a ceiling, the pile, and a storey's size."""
 
     inputs = ("picture",)
     inherits = (0, 1, 0, 1)

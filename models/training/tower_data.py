@@ -59,7 +59,8 @@ def _room_of_towers(rng: Rng, photographs: Photographs) -> tuple[Image, Mask, li
     for x in rng.uniform(-1, 1, rng.integers(0, 3)) * camera.half_view():
         Person.random(rng, rng.uniform(15, 60)).draw(picture, camera, x, TABLE_BACK + rng.uniform(10, 50))
     room.restore_table(picture)
-    places, tips, x = [], [], -camera.half_view() + rng.uniform(5, 20)
+    places: list[Points] = []
+    tips, x = [], -camera.half_view() + rng.uniform(5, 20)
     while x < camera.half_view() - 4 or not places:
         cards = CardSet.random(rng)
         tower = _put_tower(picture, rng, camera, cards, x, framed)
@@ -75,7 +76,9 @@ def _put_tower(
     picture: Image, rng: Rng, camera: SideCamera, cards: CardSet, x: float, framed: float
 ) -> Tower:
     at_eye_level = round(camera.height / cards.storey + rng.normal(0, 0.7))  # its ceiling is a hairline
-    number = max(paint.pick(rng, [0, 1, at_eye_level, int(rng.integers(2, framed + 3))], [2, 3, 3, 5]), 0)
+    number = max(
+        paint.pick(rng, [0, 1, at_eye_level, int(rng.integers(2, int(framed) + 3))], [2, 3, 3, 5]), 0
+    )
     bare = paint.pick(rng, [0, 1, 2], [10, 2, 8]) if number else 0
     storeys = tuple(Storey.random(rng, cards) for _ in range(number))
     tower = Tower(x, rng.uniform(-4, 6), rng.normal(0, paint.pick(rng, [0.1, 0.35], [3, 1])), storeys, bare)
@@ -129,4 +132,4 @@ def _hide_parts(
 
 
 def _changed(before: Image, after: Image) -> Mask:
-    return ~cv2.inRange(cv2.absdiff(before, after), np.zeros(3), np.full(3, 4.0))
+    return cv2.bitwise_not(cv2.inRange(cv2.absdiff(before, after), np.zeros(3), np.full(3, 4.0)))

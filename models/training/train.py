@@ -19,9 +19,11 @@ from models.training.tower import TowerFinder, TowerLessons
 from models.training.warm_start import warm_start
 
 _CHECKPOINT_EVERY = 500
-Net = Finder | HandFinder | TowerFinder | Reader
-Lessons = FinderLessons | HandLessons | TowerLessons | ReaderLessons
-_UNETS = {
+MapNet = Finder | HandFinder | TowerFinder
+MapLessons = FinderLessons | HandLessons | TowerLessons
+Net = MapNet | Reader
+Lessons = MapLessons | ReaderLessons
+_UNETS: dict[str, tuple[type[MapNet], type[MapLessons]]] = {
     "finder": (Finder, FinderLessons),
     "hands": (HandFinder, HandLessons),
     "tower": (TowerFinder, TowerLessons),

@@ -14,6 +14,8 @@ from rules.errors import InputError
 
 if TYPE_CHECKING:  # a replay needs no pygame
     from referee.window.screens.game import GameScreen, Lobby
+    from referee.window.toolkit.app import App
+    from referee.window.toolkit.screen import Screen
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,12 @@ class Game(ABC):
 
     @abstractmethod
     def screen(self, lobby: "Lobby", match: Match[Any]) -> "GameScreen[Any]": ...
+
+    def set_up(self, app: "App") -> "Screen":
+        """The screen on which the camera is aimed."""
+        from referee.window.screens.setup import SetupScreen
+
+        return SetupScreen(app)
 
     def scores_so_far(self, plan: Plan) -> tuple[int, ...] | None:
         """Of a saved game; None if nothing has happened in it. Raises InputError."""

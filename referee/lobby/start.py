@@ -16,7 +16,6 @@ from referee.play.keys import Key
 from referee.play.plan import Plan
 from referee.sources.status import Status
 from referee.window.screens.game import GameScreen, Offer
-from referee.window.screens.setup import SetupScreen
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
@@ -262,7 +261,7 @@ class StartScreen(Screen):
         self.app.push(TeachScreen(self.app, play=self._start))
 
     def _set_up(self) -> None:
-        self.app.push(SetupScreen(self.app))
+        self.app.push(self._game.set_up(self.app))
 
 
 def _choices(canvas: Canvas, rect: Rect, options: Sequence[tuple[str, bool, Action]]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 from models.arrays import Floats, Points
 from models.networks import Features, threshold
@@ -28,6 +29,13 @@ _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
 _SMALL_CARD = 54  # pixels across; in a smaller card details melt, so the reader must win by more
+
+
+class _Fit(NamedTuple):
+    face: Face
+    laid: Comparison
+    fits: bool
+    as_good: Face | None = None  # another drawing that fits as well
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,22 +70,20 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
     return _coloured(found, seen, laid, face, colour_of(laid.crop, face, reader)) if reader else found
 
 
-def _best_fit(
-    seen: Sighting, nearest: list[Face], proposed: Candidate
-) -> tuple[Face, Comparison, bool, Face | None]:
-    """The picture that fits best, or else the least unlike; whether it fits; and another that fits as well."""
+def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
+    """The picture that fits best, or else the least unlike."""
     tried, fitting = [], []
     for face, laid in chain(_comparisons(seen, nearest, proposed), _challengers(seen, nearest, proposed)):
         tried.append((face, laid))
         if _fits(seen, laid, face, proposed):
             if _final(face, laid, proposed):
-                return face, laid, True, None
+                return _Fit(face, laid, True)
             fitting.append((face, laid))
     if not fitting:
-        return *min(tried, key=lambda pair: pair[1].difference), False, None
+        return _Fit(*min(tried, key=lambda pair: pair[1].difference), False)
     face, laid = max(fitting, key=lambda pair: pair[1].agreement)
     others = (other for other, its in fitting if its.agreement > laid.agreement - _BETTER)
-    return face, laid, True, next((other for other in others if not alike(other.card, face.card)), None)
+    return _Fit(face, laid, True, next((other for other in others if not alike(other.card, face.card)), None))
 
 
 def _final(face: Face, laid: Comparison, proposed: Candidate) -> bool:
@@ -110,13 +116,13 @@ def _comparisons(
     """The cheapest and likeliest first."""
     first, others = nearest[0], nearest[1:_SHORTLIST]
     yield from ((face, face.drawing.glance(seen)) for face in nearest[:_GLANCES])
-    firm = proposed.drawing_margin > threshold("sure_margin") and proposed.alike
-    if firm:
+    promising = proposed.drawing_margin > threshold("sure_margin") and proposed.alike
+    if promising:
         yield from ((first, laid) for laid in first.drawing.search(seen))
     # The reader knows symbols; which painting a card shows, it can only guess.
     resembling = sorted(nearest[_GLANCES:_SHORTLIST], key=lambda face: -face.drawing.resemblance(seen))
     yield from ((face, face.drawing.glance(seen)) for face in resembling[:_GLANCES])
-    if not firm and proposed.likeness > threshold("alien_likeness"):
+    if not promising and proposed.likeness > threshold("alien_likeness"):
         yield from ((first, laid) for laid in first.drawing.search(seen))
     if others and proposed.likeness > threshold("spoilt_alien_likeness") and proposed.faults[0] < 0:
         second = max(others[:_LOOSE_LIST], key=lambda face: face.drawing.resemblance(seen, loose=True))

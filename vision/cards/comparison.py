@@ -79,7 +79,7 @@ class Comparison:
 
     @property
     def but_for_its_edge(self) -> float:
-        """The difference without what is missing at the rim. A loosely cut picture shows its own table there."""
+        """The difference without what is missing at the rim, where a loosely cut picture shows its table."""
         inner = reach(CROP, self.shape.square) < _CLEAR_OF_THE_EDGE
         return float(_gathered(cv2.max(self.missing * inner, self.added * ~self._steps())).max())
 

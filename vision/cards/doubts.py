@@ -5,7 +5,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from models.arrays import Points
+from models.arrays import Mask, Points
 from models.networks import CROP, threshold
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Sighting
@@ -36,7 +36,7 @@ class Doubt(StrEnum):
 def cause(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> Doubt:
     """Of a card that fits no taught picture. `laid` is its best comparison, with `face`."""
     _, covered, glare = proposed.faults
-    spoilt = laid.differences > _PART * laid.difference
+    spoilt = _spoilt_part(laid)
     washed_out = np.mean(laid.crop[spoilt].min(axis=1) > _WASHED_OUT) > 0.5 if spoilt.any() else False
     if glare > max(covered, threshold("glare_suspected")) or (washed_out and laid.only_lacks(face.limit)):
         return Doubt.GLARE
@@ -53,9 +53,13 @@ def cause(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     return Doubt.FOREIGN
 
 
+def _spoilt_part(laid: Comparison) -> Mask:
+    return laid.differences > _PART * laid.difference
+
+
 def spot(seen: Sighting, laid: Comparison) -> Points | None:
     """The outline of the part that differs, in the card's own coordinates."""
-    pixels = cv2.findNonZero((laid.differences > _PART * laid.difference).astype(np.uint8))
+    pixels = cv2.findNonZero(_spoilt_part(laid).astype(np.uint8))
     if pixels is None:
         return None
     to_card = np.linalg.inv(seen.shape.matrix) @ laid.shape.matrix @ from_crop(CROP)

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, unit
 from models.networks import Features
 from rules.hands_up.cards import Card
 from vision.cards.comparison import Comparison
@@ -141,5 +141,4 @@ def alike(a: Card, b: Card) -> bool:
 
 def _look(rows: Floats) -> Floats:
     seen = Features(rows)
-    look = np.hstack([seen.kind, seen.face, 0.45 * seen.colour])
-    return np.asarray(look / (np.linalg.norm(look, axis=1, keepdims=True) + 1e-6))
+    return unit(np.hstack([seen.kind, seen.face, 0.45 * seen.colour]))

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, unit
 from models.networks import Features, threshold
 from rules.hands_up.cards import COLOURED_KINDS, COUNTS, PLAYING_KINDS, THEFT_KINDS, Card
 from vision.cards.colouring import Colouring
@@ -81,10 +81,6 @@ def _for_colour(seen: Features) -> Floats:
     return np.hstack([seen.colour, seen.tone])
 
 
-def _unit(rows: Floats) -> Floats:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
-
-
 def _legible(rows: Floats) -> Features:
     """The views that blur, dark or glare did not ruin, or else all of them."""
     good = Features(rows).faults.max(axis=1) < 0
@@ -123,7 +119,7 @@ class Recogniser:
         self._typical = Features(np.stack([seen.rows.mean(axis=0) for _, seen in taught]))
         self._names = np.array([[card.kind, str(card.count), str(card.colour)] for card in cards])
         self._kind, self._face, self._colour = (
-            _unit(part) for part in (self._typical.kind, self._typical.face, self._typical.colour)
+            unit(part) for part in (self._typical.kind, self._typical.face, self._typical.colour)
         )
         self.faces = Faces(cards, close_ups, self._typical.rows, square)
 
@@ -131,7 +127,7 @@ class Recogniser:
         """The reader's opinion of each row's colour, if it is of that kind and the kind has one."""
         if self._colours is None:
             return [None] * len(seen)
-        hues, near = _for_colour(seen), _unit(seen.colour) @ self._colour.T
+        hues, near = _for_colour(seen), unit(seen.colour) @ self._colour.T
         general = self._colours.scores(hues)
         own = {
             kind: model.scores(hues) for kind, model in self._colours_of.items() if model and kind in kinds
@@ -147,7 +143,7 @@ class Recogniser:
         nothing = [(None, _NO_RIVAL)] * len(seen)
         kinds = self._kinds.best(_for_kind(seen))
         counts = self._counts.best(_for_count(seen)) if self._counts else nothing
-        near_kind, near_face = _unit(seen.kind) @ self._kind.T, _unit(seen.face) @ self._face.T
+        near_kind, near_face = unit(seen.kind) @ self._kind.T, unit(seen.face) @ self._face.T
         colourings, matches = self.colours([kind for kind, _ in kinds], seen), []
         for row, (kind, margin) in enumerate(kinds):
             count, count_margin = counts[row] if kind in THEFT_KINDS else nothing[row]

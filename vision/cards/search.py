@@ -117,7 +117,7 @@ def _faint(
     appraise: Callable[[list[Shape]], list[Appraisal[T]]],
 ) -> list[_Candidate[T]]:
     known = [candidate.shape for candidate in chosen if candidate.named]
-    found = [(s, v) for s, v in marks.faint_cards(known) if usual_size(s, known, True)] if known else []
+    found = [(s, v) for s, v in marks.faint_cards(known) if usual_size(s, known, True)]
     shapes = [snap(frame, shape, strength) for shape, strength in found]
     return [
         _Candidate(s, v, a) for s, (_, v), a in zip(shapes, found, appraise(shapes), strict=True) if a.fits

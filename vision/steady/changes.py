@@ -51,7 +51,7 @@ def compare(before: Layers, now: Layers) -> Changes:
     ]
     noise = _spread(distances[1]) / 2**0.5
     limit = cv2.convertScaleAbs(now.edges, alpha=_EDGE_SLACK, beta=max(_FAINTEST, _SIGMAS * 2**0.5 * noise))
-    over = cv2.compare(reduce(cv2.max, distances), limit, cv2.CMP_GT) & 1
+    over = (reduce(cv2.max, distances) > limit).view(np.uint8)
     mask = cv2.morphologyEx(over, cv2.MORPH_OPEN, _SPECK) if cv2.countNonZero(over) else over
     return Changes(mask, noise, tint, bands)
 
@@ -63,7 +63,7 @@ def _spread(distances: Mask) -> float:
 
 
 def _median(values: Floats, axis: int) -> Floats:
-    return np.sort(values, axis).take(values.shape[axis] // 2, axis)
+    return np.asarray(np.sort(values, axis).take(values.shape[axis] // 2, axis))
 
 
 def _bands(brightness: Floats) -> Floats:

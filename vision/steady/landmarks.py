@@ -15,6 +15,7 @@ _MISFIT = 0.6  # pixels by which a landmark may miss the camera's movement
 _STILL = 0.3  # pixels; what following a corner through noise is good to
 # Hands and sliding cards may take most landmarks along, but a moving camera leaves none in place.
 _ENOUGH_STILL, _ENOUGH_MOVED = 0.3, 0.4
+_FEW_CHANGED = 0.25
 _FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
 
@@ -70,6 +71,16 @@ class Landmarks:
     def shift(self, change: Floats) -> None:
         """The anchor's coordinates have changed."""
         self._to_anchor = change @ self._to_anchor
+
+    def in_place(self, changed: Mask) -> bool:
+        """Whether most of them look as they did a frame ago. The mask is in the anchor's coordinates."""
+        xs, ys = (
+            np.rint(_moved(self._points, self._to_anchor))
+            .astype(int)
+            .clip(0, np.array(changed.shape[::-1]) - 1)
+            .T
+        )
+        return len(xs) >= _FEWEST and changed[ys, xs].mean() < _FEW_CHANGED
 
     def locate(self, relief: Relief, last: Floats) -> Bearing | None:
         """None if too few landmarks agree. `last` is where the picture before this one lay."""

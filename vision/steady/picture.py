@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image, Mask
+from models.arrays import Floats, Image, Mask, Points
 from vision.steady.changes import Layers
 
 NOISY = 1.6  # grey levels in the small picture; a well-lit webcam stays under half of this
@@ -59,6 +59,11 @@ class Steadied:
     @property
     def moving(self) -> Mask:
         return self.exposures[0].moving
+
+    def part(self, corners: Points) -> tuple[slice, slice]:
+        """The rows and columns of the small picture between two corners in the frame."""
+        (left, top), (right, bottom) = np.rint(corners * self.scale).clip(0).astype(int).tolist()
+        return np.s_[top : bottom + 1, left : right + 1]
 
     @cached_property
     def best(self) -> Image:

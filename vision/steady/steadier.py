@@ -19,6 +19,8 @@ _SETTLED = 1.0  # seconds after which a camera that stays a little off gets a ne
 _TREMBLE = 3.5  # small pixels; a camera that is further off was moved, and the anchor follows it
 _WORN = 0.6  # with a smaller share of the landmarks in view, new ones are chosen
 _BLURRED, _SHARPER = 0.72, 1.25  # sharpness, against that of the landmarks' own picture
+_SOFTENING = 0.85  # the same; the lens may be starting to hunt
+_TRUSTED_AFTER, _BETWEEN_BEARINGS = 8.0, 0.45  # seconds
 _LONGEST_HUNT = 3.0  # seconds of blur after which the picture is used as it is
 _CALM, _UPHEAVAL = 0.02, 0.12  # shares of the picture that change from one frame to the next
 _AVERAGED = 4  # frames, in a noisy picture
@@ -32,7 +34,8 @@ _DECODER_GREEN = (np.array([0, 125, 0]), np.array([12, 145, 12]))  # what zeroed
 class Steadier:
     def __init__(self) -> None:
         self._meter = TroubleMeter()
-        self._t = self._sharp_at = self._moved_at = -math.inf
+        self._t = self._sharp_at = self._moved_at = self._located_at = self._upset_at = -math.inf
+        self._bearing: Bearing | None = None
         self._last: Steadied | None = None
         self._landmarks: Landmarks | None = None
         self._from_anchor: Floats = np.eye(3)  # in small pixels
@@ -65,36 +68,25 @@ class Steadier:
         if self._last:
             height, width = self._last.exposures[0].raw.shape[:2]
             shift = np.diag([frame.shape[1] / width, frame.shape[0] / height, 1])
-        self._from_anchor, self._sharp_at = np.eye(3), t
+        self._from_anchor, self._sharp_at, self._upset_at = np.eye(3), t, t
         self._landmarks = Landmarks(Relief.of(small), self._from_anchor)
         exposure = Exposure(frame, np.eye(3), np.zeros(len(small)), np.zeros(small.shape[:2], np.uint8))
         return Steadied(t, _soft(small), scale, (exposure,), 0.0, True, True, shift, first=self._last is None)
 
     def _follow(self, seconds: float, frame: Image, small: Image, last: Steadied) -> Steadied:
-        assert self._landmarks is not None
-        t, relief = self._t, Relief.of(small)
-        bearing = self._landmarks.locate(relief, self._from_anchor)
-        before, shift = last.layers, None
-        if bearing and bearing.from_anchor is not self._from_anchor:
-            self._from_anchor, self._moved_at = bearing.from_anchor, t
-        if reach(self._from_anchor, small.shape) > (_TREMBLE if t - self._moved_at < _SETTLED else 0):
-            before, shift = Layers(hold(last.small, np.linalg.inv(self._from_anchor), 0)), self._from_anchor
-            self._landmarks.shift(shift)
-            self._from_anchor = np.eye(3)
-        held = _soft(hold(small, self._from_anchor, 0.05))
-        changes = compare(before, held)
+        t, (layers, changes, shift) = self._t, self._as_it_was(small, last) or self._take_bearing(small, last)
+        bearing = self._bearing
         blurred = bearing is not None and bearing.sharpness < _BLURRED
         self._sharp_at = self._sharp_at if blurred else t
-        self._renew_landmarks(relief, bearing, changes)
 
         bands = (last.exposures[0].bands + changes.bands - changes.bands.mean()) * _BANDS_KEPT
-        faults = _faults(held.picture, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
+        faults = _faults(layers.picture, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
         self._meter.note(seconds, faults)
         exposure = Exposure(frame, _in_frame(self._from_anchor, last.scale), bands, changes.mask)
         earlier = last.exposures[: _AVERAGED - 1] if changes.noise > NOISY and shift is None else ()
         return Steadied(
             t,
-            held,
+            layers,
             last.scale,
             (exposure, *earlier),
             changes.noise,
@@ -102,6 +94,36 @@ class Steadier:
             placed=Trouble.SHAKE not in faults,
             shift=None if shift is None else _in_frame(shift, last.scale),
         )
+
+    def _as_it_was(self, small: Image, last: Steadied) -> tuple[Layers, Changes, None] | None:
+        """A camera that has long been still and sharp needs its bearing taken only now and then."""
+        trusted = self._t - self._upset_at > _TRUSTED_AFTER
+        if not (self._landmarks and trusted and 0 <= self._t - self._located_at < _BETWEEN_BEARINGS):
+            return None
+        layers = _soft(small)
+        changes = compare(last.layers, layers)
+        return (layers, changes, None) if self._landmarks.in_place(changes.mask) else None
+
+    def _take_bearing(self, small: Image, last: Steadied) -> tuple[Layers, Changes, Floats | None]:
+        """Gives the picture held still, its changes, and how the anchor had to follow the camera."""
+        assert self._landmarks is not None
+        t, relief = self._t, Relief.of(small)
+        bearing = self._landmarks.locate(relief, self._from_anchor)
+        before, shift = last.layers, None
+        if bearing and bearing.from_anchor is not self._from_anchor:
+            self._from_anchor, self._moved_at = bearing.from_anchor, t
+        off = reach(self._from_anchor, small.shape)
+        if off or bearing is None or bearing.sharpness < _SOFTENING:
+            self._upset_at = t
+        if off > (_TREMBLE if t - self._moved_at < _SETTLED else 0):
+            before, shift = Layers(hold(last.small, np.linalg.inv(self._from_anchor), 0)), self._from_anchor
+            self._landmarks.shift(shift)
+            self._from_anchor = np.eye(3)
+        held = _soft(hold(small, self._from_anchor, 0.05))
+        changes = compare(before, held)
+        self._renew_landmarks(relief, bearing, changes)
+        self._bearing, self._located_at = bearing, t
+        return held, changes, shift
 
     def _renew_landmarks(self, relief: Relief, bearing: Bearing | None, changes: Changes) -> None:
         """Worn landmarks serve until the picture is sharp: new ones would make its blur the standard."""

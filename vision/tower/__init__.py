@@ -1,0 +1,1 @@
+"""Watches the tower of Kaartenhuis from the side."""

@@ -1,286 +1,243 @@
-"""Frames in, calls out: a storey is finished, the tower fell, or one of those is in doubt."""
+"""Compares the measured tower with the score, and calls, asks or waits."""
 
-import copy
 import math
-from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from models.arrays import Image
+from vision.steady.picture import Steadied
+from vision.steady.steadier import Steadier
+from vision.steady.trouble import Trouble
+from vision.tower.aftermath import Aftermath, AsItStood
+from vision.tower.height import Count, Height
 from vision.tower.lookout import Lookout, Sight
-from vision.tower.pixels import working_picture
-from vision.tower.stack import Stack
-from vision.tower.storey import Phase, Reading
+from vision.tower.storeys import Tower
+from vision.tower.work import Work
 
-# All in seconds.
-LOOK_EVERY = 0.16
-HANDS_AWAY = 3.0
-STEADY = 0.7  # a shape is believed once it has lasted this long
-LINGERS = 0.6  # a hand may have stayed this much longer, if the tower was out of sight as it went
-SURELY_A_HAND = 0.55
-STAYS_DOWN = 1.8  # longer than someone in the wall's own colour takes to walk past
-ASK_AFTER = 4.0
-ASK_WHEN_IDLE = 12.0
-LONGEST_GAP = 2.5  # between frames; time that was not watched does not count as time standing
-
-_CAPPED = (Phase.CEILING, Phase.BUILT_ON)
-_TWO_HIGH = (Phase.BUILT_ON, Phase.OVERBUILT)
+MUST_STAND = 3.0  # seconds without hands
+_STEP = 0.16  # seconds between looks
+_RELEASED, _CLEARED, _FALLEN, _LOST = 0.6, 1.0, 1.5, 8.0  # seconds for which each must show
+_UNCLEAR, _LINGERING = 4.0, 20.0  # seconds of a tower that will not be measured, and of an arm that stays
 
 
-class Call(StrEnum):
-    STOREY = "storey"
-    COLLAPSE = "collapse"
-    UNTOUCHED_COLLAPSE = "untouched-collapse"  # nobody had been near since the last storey
+class State(Enum):
+    """What the tower is doing, against the score. `_state_of` says which follows from what."""
+
+    HANDLED = auto()  # hands are at it, or it has not been measured since
+    AGREED = auto()  # as many storeys as scored, perhaps with new walls on top
+    UNSEEN_WORK = auto()  # the same, although hands did what would finish a storey
+    RISEN = auto()  # one more storey than scored
+    SHRUNK = auto()  # fewer levels than were last seen
+    MISCOUNTED = auto()  # another number than scored, and how that came about was not seen
+    OVERRULED = auto()  # the players have had their say about this very sight
+    CLEARING = auto()  # the round is over, and its tower or stump is still there
 
 
-@dataclass
-class _Turn:
-    """What has happened since the last finished storey."""
+class Call(Enum):
+    STOREY = auto()
+    COLLAPSE = auto()
+    UNTOUCHED_COLLAPSE = auto()  # nobody was near
+    RECOUNT = auto()  # the players have built on while a question about the count was open
 
-    began: float
-    shape: Phase = Phase.HIDDEN
-    since: float = 0.0  # when `shape` was first seen
-    handless_at: float = -math.inf  # the last look without a hand, or with a body that may seem to have one
-    released: float = 0.0  # when hands let go of what stands now
-    hand_left: bool = False  # we saw it go, and have not seen the tower since
-    touched: bool = False
-    moved_on: bool = False  # a ceiling stood, and then a hand came to the top again
-    lost_since: float | None = None
-    dismissed: bool = False  # the operator denied what stands now
+
+class Obstacle(StrEnum):
+    IN_THE_WAY = "in-the-way"
+    NO_TOWER = "no-tower"
 
 
 class TowerWatcher:
-    """Knows nothing of players or points. Tell it the game's state with `follow` after every change."""
-
-    def __init__(self, tower: int = 0, height: int = 0) -> None:
-        self.doubt: Call | None = None
-        self.stood_at = 0.0  # when everything was last seen standing
-        self._tower, self._height = tower, height
-        self._owed = 0  # storeys that the operator counted and the camera has yet to see
+    def __init__(self, towers_ended: int, height: int) -> None:
+        self.state = State.HANDLED
+        self.doubt: Call | None = None  # the call that it asks about
+        self.standing = 0.0  # from 0 to 1: how much of its three seconds a new storey has stood
+        self.stood_at = -math.inf  # when the tower was last seen whole
+        self._towers_ended, self._scored = towers_ended, height
+        self._uncounted = 0  # storeys that stand but, by the players' word, are not in the score
+        self._steadier, self._t = Steadier(), -math.inf
         self._lookout: Lookout | None = None
-        self._t = -math.inf
-        self._turn = _Turn(0.0)
-        self._below: list[Stack | None] = []  # the stack before its top storey, while that can be undone
-        self._earlier: tuple[int, Lookout | None, list[Stack | None]] | None = None
-        self._fall_denied = False
-        self._guessed = False  # the last storey was counted with no ceiling seen
+        self._stood: AsItStood | None = None
+        self._agreed: Count | None = None  # when the tower last matched the score
+        self._seen = self._stump = self._asked = Count()  # last; after the round; at a question on the count
+        self._work, self._hands_at, self._found_at = Work(), -math.inf, math.inf
+        self._arrived_at = self._explained_at = -math.inf  # the hands; the tower was last as the score allows
+        self._hidden = self._unanswered = False  # the second: whether a storey is finished
 
     @property
-    def box(self) -> tuple[float, float, float, float] | None:
-        """The finished storeys: left, top, right and bottom, as fractions of the picture."""
-        if self._lookout is None or self._lookout.stack is None:
-            return None
-        box, (width, height) = self._lookout.stack.whole, self._lookout.size
-        return (
-            max(box.left / width, 0),
-            max(box.top / height, 0),
-            min(box.right / width, 1),
-            min(box.bottom / height, 1),
-        )
+    def tower(self) -> Tower | None:
+        return self._lookout.tower if self._lookout and self._lookout.found else None
 
     @property
-    def room_for(self) -> int | None:
-        """How many storeys fit in the picture, once the size of one is known."""
-        if self._lookout is None or (stack := self._lookout.stack) is None:
-            return None
-        return self._height - self._owed + max(stack.top.top - 1, 0) // stack.pitch
+    def measured(self) -> int:
+        """The finished storeys, when the tower was last seen without hands."""
+        return self._seen.storeys
 
     @property
-    def standing(self) -> float:
-        """From 0 to 1: how much of its time without hands a new ceiling has stood."""
-        turn = self._turn
-        if turn.shape is not Phase.CEILING or turn.dismissed or self._owed:
-            return 0.0
-        return min(max(self._t - turn.released, 0) / HANDS_AWAY, 1.0)
+    def trouble(self) -> Trouble | Obstacle | None:
+        if self._steadier.trouble or self.state is State.CLEARING:
+            return self._steadier.trouble
+        if self._hidden:
+            return Obstacle.IN_THE_WAY
+        return Obstacle.NO_TOWER if self._t - self._found_at > _LOST else None
+
+    def wants(self, t: float) -> bool:
+        return not 0 <= t - self._t < _STEP
 
     def see(self, t: float, frame: Image) -> Call | None:
-        if 0 <= t - self._t < LOOK_EVERY:
+        if not self.wants(t):
             return None
-        if not 0 <= t - self._t <= LONGEST_GAP:
-            self._turn = _Turn(t, touched=True, dismissed=self._turn.dismissed, shape=self._turn.shape)
-            self._turn.since = self._turn.released = t
-        self._t = t
-        picture = working_picture(frame)
-        if self._lookout is None or self._lookout.size != picture.shape[1::-1]:
-            self._lookout, self._below = Lookout(t, picture), []
-        sight = self._lookout.look(t, picture, self._height - self._owed)
-        sight = self._trusted(sight)
-        self._note(t, sight)
-        return self._judge(t, sight, self._lookout)
+        self._t, picture = t, self._steadier.see(t, frame)
+        if picture is None:
+            return None
+        sight = self._lookout_for(picture).see(picture)
+        self._note_hands(sight)
+        in_view = sight.hands or (self.tower and (self.tower.levels or self._due <= 0))
+        self._found_at = t if in_view else min(self._found_at, t)
+        was_hidden = self._hidden
+        self.standing, self._hidden = 0.0, sight.hands and t - self._arrived_at > _LINGERING
+        if sight.height is None:
+            return None
+        held = t - max(sight.height.since, self._hands_at)
+        self.state = self._state_of(sight.height, held)
+        if self._steadier.trouble or was_hidden or self.state not in (State.SHRUNK, State.MISCOUNTED):
+            self._explained_at = t
+        if self._steadier.trouble:  # it is too poor a picture to call or to remember anything by
+            self.doubt = Call.STOREY if self.state is State.RISEN and held > MUST_STAND else None
+            return None
+        if (
+            self.state in (State.AGREED, State.UNSEEN_WORK, State.RISEN)
+            and held > _RELEASED
+            and sight.height.firm
+        ):
+            self._remember(picture, sight.measured)
+        return self._act(picture, sight.height, held)
 
-    def lose_picture(self) -> None:
-        self._t = -math.inf
-
-    def follow(self, tower: int, height: int) -> None:
-        """The game is at its `tower`th tower, with `height` storeys. The game is always right."""
-        if (tower, height) == (self._tower, self._height):
+    def follow(self, towers_ended: int, height: int, called: bool) -> None:
+        """The score has changed: by the camera's call, or else by the players."""
+        if (towers_ended, height) == (self._towers_ended, self._scored):
             return
-        if tower == self._tower and height > self._height and self._off_the_tower():
-            self._start_afresh(height)
-        self.doubt = None
-        if tower != self._tower:
-            self._change_tower(tower, height)
-        if height > self._height:
-            if self._lookout is not None:
-                self._owed = min(self._owed + height - self._height, 2)  # no more can be read at once
-            self._turn.began, self._turn.dismissed = self._t, False
-        elif height < self._height:
-            self._take_back(self._height - height)
-        self._height = height
-        if height == 0 and self._lookout is not None and self._lookout.stack is not None:
-            self._lookout.forget_tower()
+        if towers_ended > self._towers_ended:
+            self.state, self._stump, self._agreed = State.CLEARING, self._seen, None
+        elif towers_ended < self._towers_ended or height < self._scored:
+            self.state, self._agreed = State.OVERRULED, None
+        elif self._seen.levels >= height and not called:
+            self._agreed = self._seen
+        if not called or towers_ended != self._towers_ended:
+            self._uncounted = 0
+        self._towers_ended, self._scored, self._work = towers_ended, height, Work()
+        self.doubt, self.standing, self._unanswered, self._explained_at = None, 0.0, False, self._t
 
     def dismiss(self) -> None:
-        """The operator answered no to the doubt."""
-        if self.doubt is Call.STOREY:
-            self._turn.dismissed = True
-        elif self.doubt is not None and self._lookout is not None:
-            self._lose_track(self._lookout)
+        """The players answered no."""
+        if self.doubt is Call.RECOUNT:
+            self._uncounted = self.measured - self._scored
+        elif self.doubt and self.state is not State.UNSEEN_WORK:
+            self.state, self._agreed = State.OVERRULED, None
+        self.doubt, self._work, self._unanswered = None, Work(bare=self._work.roof), False
+
+    def lose_picture(self) -> None:
+        """The camera may come back pointing elsewhere."""
+        self._steadier, self._lookout, self._stood, self.standing = Steadier(), None, None, 0.0
+        self._found_at = math.inf
+        if self._agreed:  # with no picture of them, new walls cannot be missed
+            self._agreed = Count(self._agreed.storeys, self._agreed.storeys)
+
+    @property
+    def _due(self) -> int:
+        return self._scored + self._uncounted
+
+    def _lookout_for(self, picture: Steadied) -> Lookout:
+        if self._lookout is None or self._lookout.frame_shape != picture.frame.shape:
+            self._lookout, self._stood = Lookout(picture), None
+        elif picture.shift is not None:
+            self._lookout.shift(picture.shift, picture)
+            if self._stood:
+                self._stood.shift(picture.shift, picture)
+        return self._lookout
+
+    def _note_hands(self, sight: Sight) -> None:
+        if sight.hands:
+            arrived = sight.t - self._hands_at > _RELEASED
+            self._work.note_hand(self._seen, sight.at_pile, arrived)
+            self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
+            self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
+
+    def _state_of(self, height: Height, held: float) -> State:
+        before, agreed, seen = self._seen, self._agreed, self._count(height)
+        self._seen = seen
+        if self.state is State.CLEARING and not self._cleared(held):
+            return State.CLEARING
+        if self.state is State.OVERRULED and seen == before:
+            return State.OVERRULED
+        if agreed and seen.levels < agreed.levels and seen.storeys <= self._due:
+            return State.SHRUNK
+        if before.bare_walls and before.levels == self._due:  # keyed in early, so its ceiling is no news
+            self._work = Work()
+        if self._due in seen:
+            return State.UNSEEN_WORK if self._work.may_have_built(seen.levels > self._due) else State.AGREED
+        risen = agreed and self._due < seen.storeys <= max(self._due, agreed.storeys) + 1
+        return State.RISEN if risen else State.MISCOUNTED
+
+    def _count(self, height: Height) -> Count:
+        if height.levels > max(self._seen.levels, self._agreed.levels if self._agreed else 0):
+            self._work = Work()
+        self._work.note_roof(height.roof, height.firm)
+        # A ceiling that has been scored, or that stands on a tower that was never followed, needs no witness.
+        unwitnessed = self._agreed is None or height.levels <= self._due
+        so_far = self._seen.storeys == height.levels
+        return height.count(height.roof > 0 if unwitnessed else self._work.roofed(height.levels, so_far))
+
+    def _cleared(self, held: float) -> bool:
+        """Or built upon, which the players must then explain."""
+        if held < _CLEARED:
+            return False
+        self._stump = min(self._stump, self._seen)
+        return not self._seen.storeys or self._seen.levels > self._stump.levels
+
+    def _remember(self, picture: Steadied, measured: Tower | None) -> None:
+        self._agreed, self._asked = self._seen, Count()
+        if measured and measured.levels == self._seen.levels:
+            self._stood, self.stood_at = AsItStood(picture, measured), picture.t
+
+    def _act(self, picture: Steadied, height: Height, held: float) -> Call | None:
+        """`held` is for how long the tower has been like this without hands."""
         self.doubt = None
-
-    def _change_tower(self, tower: int, height: int) -> None:
-        earlier, self._earlier = self._earlier, None
-        self._turn, self._owed = _Turn(self._t, touched=True), 0
-        self._fall_denied = tower < self._tower
-        if tower == self._tower - 1 and earlier is not None:
-            self._height, self._lookout, self._below = earlier
-        else:
-            if tower == self._tower + 1:
-                self._earlier = (self._height, copy.deepcopy(self._lookout), self._below)
-            self._height, self._below = height, []
-            if self._lookout is not None:
-                self._lookout.forget_tower()
-        self._tower = tower
-
-    def _off_the_tower(self) -> bool:
-        """Whether a storey that the operator enters now shows that we are watching the wrong place."""
-        turn, lookout = self._turn, self._lookout
-        if self.doubt is Call.COLLAPSE:
-            return True
-        if lookout is None or self._t <= turn.began + HANDS_AWAY:
-            return False
-        if self._owed:
-            return True
-        if lookout.stack is None or turn.shape in _CAPPED:
-            return False
-        if lookout.handled:  # hands built something and left, and we see none of it
-            return turn.shape is Phase.NOTHING and self._t > turn.released + 2 * STEADY
-        return self._guessed
-
-    def _start_afresh(self, height: int) -> None:
-        """The players build on while we see a fall, or nothing: what we are following is not the tower."""
-        if self._lookout is not None:
-            self._lookout.forget_tower()
-        self._height, self._owed, self._below, self._turn = height, 0, [], _Turn(self._t, touched=True)
-
-    def _take_back(self, storeys: int) -> None:
-        """Look again at the top storey, but do not repeat the call until someone has touched it."""
-        unseen = min(storeys, self._owed)
-        self._owed -= unseen
-        if storeys > unseen and self._below and self._lookout is not None:
-            self._lookout.set_stack(self._below.pop())
-            self._turn = _Turn(self._t, touched=True)
-        self._turn.dismissed = True
-
-    def _lose_track(self, lookout: Lookout) -> None:
-        """The tower stands but we cannot see it: find it again by the next storey."""
-        if self._turn.shape is Phase.TOPPLED:
-            lookout.set_stack(lookout.stack)
-        else:
-            lookout.forget_tower()
-            self._below = []
-        self._turn, self._fall_denied = _Turn(self._t, touched=True), False
-
-    def _trusted(self, sight: Sight) -> Sight:
-        """Someone behind the tower can look like more of it, or make a ceiling hard to see."""
-        shape = sight.reading.shape
-        spoilt = shape in _TWO_HIGH or (
-            self._turn.shape is Phase.CEILING and shape in (Phase.WALLS, Phase.NOTHING)
-        )
-        return Sight(Reading(Phase.HIDDEN), sight.hands) if sight.hands.body and spoilt else sight
-
-    def _note(self, t: float, sight: Sight) -> None:
-        turn, shape, hands = self._turn, sight.reading.shape, sight.hands
-        if shape is not Phase.HIDDEN:
-            if shape is not turn.shape and not (shape in _CAPPED and turn.shape in _CAPPED):
-                turn.since = t
-                unseen = min(max(t - turn.released - LINGERS, 0), LINGERS)
-                turn.released = turn.released + unseen if turn.hand_left else t
-            turn.shape = shape
-            if shape not in (Phase.TOPPLED, Phase.FALLEN):
-                self.stood_at = t
-        # Part of a passer-by can look like a hand, but not for long with no body in sight.
-        if hands.body or not hands.near:
-            turn.handless_at = t
-        settled = turn.shape in _CAPPED and t - turn.since > 1.5 * STEADY
-        if hands.near and (not settled or t - turn.handless_at > SURELY_A_HAND):
-            turn.released = t
-            turn.moved_on |= settled and hands.at_top
-        turn.hand_left = not hands.body if hands.near else turn.hand_left and shape is Phase.HIDDEN
-        turn.touched |= hands.near or hands.body or shape in (Phase.WALLS, Phase.CEILING)
-        turn.dismissed &= not hands.at_top
-        if not sight.lost:
-            turn.lost_since = None
-        elif turn.lost_since is None:
-            turn.lost_since = t
-
-    def _judge(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
-        turn, shape = self._turn, sight.reading.shape
-        if turn.lost_since is not None and t - turn.lost_since > ASK_AFTER:
-            self.doubt = Call.COLLAPSE
-        if shape is Phase.HIDDEN or t - turn.since < STEADY:
-            return None
-        if shape in (Phase.TOPPLED, Phase.FALLEN):
-            return self._judge_fall(t, sight, lookout)
-        self._fall_denied = False
-        # Without a stack, an empty table says nothing about a tower that vanished from it.
-        if self.doubt is Call.COLLAPSE and (lookout.stack is not None or shape is not Phase.NOTHING):
-            self.doubt = None
-        return None if sight.hands.near else self._judge_untouched(t, sight, lookout)
-
-    def _judge_untouched(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
-        turn, shape, away = self._turn, sight.reading.shape, t - self._turn.released
-        if shape is Phase.NOTHING:
-            self.doubt = None if self.doubt is Call.STOREY else self.doubt
-            if self._owed and min(away, t - turn.began) > HANDS_AWAY:  # our count was short, not late
-                self._owed, self._below, self._guessed = 0, [], True  # unless it happens again
-            return None
-        if self._owed:
-            if shape is not Phase.WALLS or away > HANDS_AWAY:
-                self._owed -= 1
-                self._add_storey(t, sight.reading, lookout)
-            return None
-        return None if turn.dismissed else self._judge_storey(t, sight, lookout)
-
-    def _judge_storey(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
-        turn, shape, away = self._turn, sight.reading.shape, t - self._turn.released
-        # Walls do not stand on walls, so the next ones answer a question that nobody else did.
-        answered = shape in _TWO_HIGH and lookout.handled and self.doubt is Call.STOREY
-        hurried = shape is Phase.BUILT_ON and lookout.handled and turn.moved_on
-        if answered or hurried or (shape in _CAPPED and away >= HANDS_AWAY):
-            self._height += 1
-            self._add_storey(t, sight.reading, lookout)
-            return Call.STOREY
-        handled = lookout.handled or shape is Phase.OVERBUILT
-        if shape is not Phase.CEILING and turn.touched and away > (HANDS_AWAY if handled else ASK_WHEN_IDLE):
-            self.doubt = Call.STOREY if handled or lookout.stack is not None else self.doubt
+        unclear_for = picture.t - max(self._explained_at, self._hands_at)
+        match self.state:
+            case State.UNSEEN_WORK if (
+                picture.t - self._hands_at if self._work.visits else held
+            ) > MUST_STAND:
+                toppled = self._work.pulled and self._seen.levels == self._due  # nobody pulls without walls
+                self.doubt, self._unanswered = Call.COLLAPSE if toppled else Call.STOREY, True
+            case State.RISEN:
+                built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
+                self.standing = min(held / MUST_STAND, 1)
+                return Call.STOREY if built_upon or held >= MUST_STAND else None
+            case State.SHRUNK if held > _FALLEN and self._agreed and height.most < self._agreed.levels:
+                return self._after_a_loss(picture, held)
+            case State.SHRUNK if unclear_for > _UNCLEAR:
+                self.doubt = Call.COLLAPSE
+            case State.MISCOUNTED if held > MUST_STAND or unclear_for > _UNCLEAR or self._asked == self._seen:
+                return self._recount()
         return None
 
-    def _judge_fall(self, t: float, sight: Sight, lookout: Lookout) -> Call | None:
-        turn = self._turn
-        fallen = turn.shape is Phase.FALLEN
-        if t - turn.since < STAYS_DOWN or (not fallen and sight.hands.body):
-            return None
-        if self._fall_denied:
-            self._lose_track(lookout)
-        elif fallen and lookout.stack is not None:
-            return Call.COLLAPSE if turn.touched else Call.UNTOUCHED_COLLAPSE
-        elif sight.debris:
-            return Call.COLLAPSE
-        elif fallen or not sight.hands.near:
+    def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:
+        """A collapse needs evidence of its own. Without it the top may only be hidden."""
+        aftermath = self._stood.aftermath(picture) if self._stood else Aftermath.VANISHED
+        if aftermath is Aftermath.LANDED and picture.usable:
+            touched = self._work.visits or (self._agreed and self._agreed.levels > self._due)
+            return Call.COLLAPSE if touched else Call.UNTOUCHED_COLLAPSE
+        self._hidden = aftermath is Aftermath.IN_THE_WAY
+        only_walls = self._agreed and self._agreed.storeys == self._seen.storeys
+        if aftermath is Aftermath.UNCHANGED and only_walls:
+            self._agreed = self._seen  # those walls never stood
+        elif held > (MUST_STAND if aftermath is Aftermath.VANISHED else _LOST):
             self.doubt = Call.COLLAPSE
         return None
 
-    def _add_storey(self, t: float, reading: Reading, lookout: Lookout) -> None:
-        self._below, self._guessed = [lookout.stack], reading.shape not in _CAPPED
-        lookout.add_storey(reading, self._height - self._owed)
-        self._turn, self.doubt = _Turn(t), None
+    def _recount(self) -> Call | None:
+        if not self._seen.levels:  # a bare pile where a resumed game has a tower
+            self.doubt = Call.COLLAPSE if self.tower and self._agreed is None else None
+        elif 0 < self._asked.storeys < self.measured > self._scored:
+            return Call.RECOUNT
+        else:
+            self.doubt, self._asked = Call.RECOUNT, self._seen
+        return None

@@ -11,7 +11,8 @@ import numpy as np
 from models.arrays import Floats, Mask, Points, Window
 from models.networks import threshold
 from vision import finder
-from vision.cards.reading import read_shapes, read_table
+from vision.cards.reading import SeenCard, read_shapes, read_table
+from vision.cards.snap import snap
 from vision.flatten import Shape, zoom
 from vision.hands.arms import Arms
 from vision.look import grown, onto
@@ -26,7 +27,7 @@ from vision.tracking.grabs import Grabs
 from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
 
-_BETWEEN_SURVEYS = 4.0  # seconds between looks at the whole picture, for a card that was missed
+_BETWEEN_SURVEYS = 6.0  # seconds between looks at the whole picture, for a card that was missed
 _SURVEY_ZOOMS = (1.0, 0.75, 1.3)  # in turn, as `read_table` tries them
 _BETWEEN_SEARCHES = 1.5  # seconds between searches at every scale, while no card is known
 _BETWEEN_LESSONS = 1.0  # seconds between two updates of the backdrop
@@ -76,7 +77,7 @@ class Watch:
 
     def _survey_due(self, t: float) -> bool:
         all_zooms_tried = t - self._attention.stirred_at > _BETWEEN_SURVEYS * (len(_SURVEY_ZOOMS) + 0.5)
-        return t - self._surveyed_at > _BETWEEN_SURVEYS * (10 if all_zooms_tried else 1)
+        return t - self._surveyed_at > _BETWEEN_SURVEYS * (7 if all_zooms_tried else 1)
 
     def _search(self, picture: Steadied) -> None:
         """Read the frame as a photo is read, at whatever size its cards are."""
@@ -186,7 +187,7 @@ class Watch:
     def _find_cards(self, picture: Steadied, parts: Sequence[Window | None], scale: float) -> Evidence:
         evidence = self._evidence(picture)
         known = [track.shape.centre for track in self._cards.lying if track.state is State.THERE]
-        cores, shapes = evidence.cores, {}
+        cores, shapes, faint = evidence.cores, {}, []
         for window in parts:
             marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
             cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)
@@ -197,8 +198,22 @@ class Watch:
                     and self._cards.arrivals.is_new(shape)
                 ):
                     shapes[shape] = strength
+            if window is None:
+                faint = self._faint_cards(marks, evidence, list(shapes))
         self._awaited += [shape for shape in shapes if not evidence.clear_at(shape)]
-        return replace(evidence, shapes=shapes)
+        return replace(evidence, shapes=shapes, read=faint)
+
+    def _faint_cards(self, marks: finder.Marks, evidence: Evidence, found: list[Shape]) -> list[SeenCard]:
+        """As in a photo, a faint mark is a card if it matches a taught picture."""
+        known = [track.shape for track in self._cards.lying] + found
+        faint = [
+            (s, v)
+            for s, v in marks.faint_cards(known)
+            if self._cards.arrivals.is_new(s) and evidence.clear_at(s)
+        ]
+        shapes = [snap(evidence.picture.best, shape, strength) for shape, strength in faint]
+        read = read_shapes(evidence.picture.best, shapes, self._cards.recogniser) if shapes else []
+        return [seen for seen in read if seen.sure]
 
     def _evidence(self, picture: Steadied) -> Evidence:
         return Evidence(

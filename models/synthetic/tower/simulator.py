@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image
+from models.arrays import Image
 from models.synthetic import paint, room_faults
 from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
 from models.synthetic.tower.builders import Builder
@@ -19,6 +19,7 @@ from rules.tower.game import TOP_STOREY
 
 FALL_TIME = 0.6
 _NOISE_ROWS = 64
+_FULL_LIGHT = 150  # a lamp's gains are kept as bytes, which multiply several times faster
 
 
 @dataclass(frozen=True)
@@ -143,11 +144,11 @@ class TowerSimulator:
             offset += (target - offset) * min(max((t - start) / 0.8, 0), 1)
         return float(self._seat + offset + 0.3 * math.sin(1.1 * t) + 0.15 * math.sin(2.7 * t))
 
-    def _lamp(self, rng: paint.Rng) -> Floats:
+    def _lamp(self, rng: paint.Rng) -> Image:
         width, height = self._camera.size
         tint = (rng.uniform(0.6, 1.25) * rng.uniform(0.9, 1.1, 3)).astype(np.float32)
-        gain: Floats = (1 + 0.07 * paint.clouds(rng, height, width, 2, 3))[..., None] * tint
-        return gain
+        gain = (1 + 0.07 * paint.clouds(rng, height, width, 2, 3))[..., None] * tint
+        return cv2.convertScaleAbs(gain, alpha=_FULL_LIGHT)
 
     def _film(self, image: Image, t: float) -> Image:
         """What the lamps and the camera do to the scene."""
@@ -155,8 +156,8 @@ class TowerSimulator:
         if lit := [lamp for lamp in self._lamps if lamp[0] <= t]:
             since, gain = lit[-1]
             # Auto-exposure takes back half of the change within a few seconds.
-            exposure *= float(gain[0, 0, 1]) ** (-0.5 * (1 - math.exp(since - t)))
-            image = cv2.multiply(image, gain, scale=exposure, dtype=cv2.CV_8U)
+            exposure *= (float(gain[0, 0, 1]) / _FULL_LIGHT) ** (-0.5 * (1 - math.exp(since - t)))
+            image = cv2.multiply(image, gain, scale=exposure / _FULL_LIGHT)
         else:
             image = cv2.convertScaleAbs(image, alpha=exposure)
         width, height = self._camera.size

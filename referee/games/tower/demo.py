@@ -9,7 +9,7 @@ class TowerDemo:
     players = ("Zoë", "Łukasz")
 
     def __init__(self, seed: int) -> None:
-        self._room = TowerSimulator(seed, self.players, (854, 480), heights=(4, 2), disturbed=False)
+        self._room = TowerSimulator(seed, self.players, (854, 480), heights=(4, 2), disturbed=False, framed=5)
 
     def frame(self, t: float) -> Image:
         return self._room.frame(t)

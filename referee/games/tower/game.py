@@ -13,6 +13,8 @@ from referee.words.catalogue import later
 
 if TYPE_CHECKING:
     from referee.window.screens.game import GameScreen, Lobby
+    from referee.window.toolkit.app import App
+    from referee.window.toolkit.screen import Screen
 
 
 class Kaartenhuis(Game):
@@ -28,6 +30,11 @@ class Kaartenhuis(Game):
         from referee.games.tower.window.screen import TowerScreen
 
         return TowerScreen(lobby, match)
+
+    def set_up(self, app: "App") -> "Screen":
+        from referee.games.tower.window.setup import SideSetupScreen
+
+        return SideSetupScreen(app)
 
     def demo(self, seed: int) -> tuple[Plan, Simulation]:
         from referee.games.tower.demo import TowerDemo

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from models.arrays import Box, Image
-from referee.games.tower.events import Asked, Question
+from referee.games.tower.events import Asked, CannotSee, Question
 from referee.games.tower.film import AFTER, Film
 from referee.games.tower.scorebook import NAME, TowerBook
 from referee.games.tower.view import Portrait, TowerView
@@ -27,7 +27,8 @@ from rules.tower.game import (
     event_to_json,
 )
 from vision.pictures import encode_jpeg
-from vision.tower.watcher import Call, TowerWatcher
+from vision.steady.trouble import Trouble
+from vision.tower.watcher import Call, Obstacle, TowerWatcher
 
 STANDS = Key(("space",), SPACE_CAP, later("The storey stands"), later("it stands"), contested=True)
 FELL = Key(("f",), "F", later("It fell"), later("it fell"), contested=True)
@@ -43,6 +44,8 @@ _CALLS: dict[Call, TowerEvent] = {
     Call.COLLAPSE: Ended(Ending.COLLAPSE),
     Call.UNTOUCHED_COLLAPSE: Ended(Ending.ACCIDENT),
 }
+_QUESTIONS: dict[Call, Question] = {Call.STOREY: "built", Call.RECOUNT: "count"}
+_SAID_AGAIN = 60.0  # seconds; a trouble that comes and goes stays on screen, but is not spoken each time
 # A key this many seconds after the camera's call is about the same turn: no turn is that quick.
 SAME_STOREY, SAME_FALL = 2.5, 8.0
 
@@ -59,6 +62,8 @@ class TowerSession(Session[TowerView]):
         self._portraits: dict[tuple[int, int], Portrait] = {}  # by tower and height
         self._called_at = -math.inf  # by the camera, if nothing has happened since
         self._asked: Question | None = None
+        self._trouble: Trouble | Obstacle | None = None
+        self._said_at: dict[Trouble | Obstacle, float] = {}
 
     def view(self) -> TowerView:
         game, history, watcher = self._book.game, self._book.history, self._watcher
@@ -74,8 +79,10 @@ class TowerSession(Session[TowerView]):
             over=self.finished or game.over,
             game=game,
             question=self._question,
-            fit_warning=watcher.room_for if (watcher.room_for or 0) < TOP_STOREY else None,
-            tower_box=watcher.box,
+            measured=watcher.measured,
+            trouble=watcher.trouble,
+            fit_warning=self._fit_warning,
+            tower_box=self._box,
             standing=watcher.standing,
             collapse_clip=self._film.clip,
             tallest=max(self._portraits.values(), key=lambda portrait: portrait.height, default=None),
@@ -96,21 +103,27 @@ class TowerSession(Session[TowerView]):
             REDO: lambda given: self._change(given.t, self._book.redo),
         }
 
+    def wants_frame(self, t: float) -> bool:
+        return self._watcher.wants(t)
+
     def see(self, t: float, frame: Image) -> list[Event]:
         if self.finished or self._book.game.over:
             return []
+        if frame is not self._frame:
+            self._film.add(t, frame)
         self._frame = frame
-        self._film.add(t, frame)
         events: list[Event] = []
         if (call := self._watcher.see(t, frame)) is not None:
-            events = self._add(t, _CALLS[call])
+            events = self._recount(t) if call is Call.RECOUNT else self._add(t, _CALLS[call], called=True)
             self._called_at = t
         asked, self._asked, game = self._asked, self._question, self._book.game
         if self._asked and self._asked != asked:
-            events.append(Asked(t, game.players[game.turn or 0], game.height + 1, self._asked))
+            events.append(
+                Asked(t, game.players[game.turn or 0], game.height + 1, self._asked, self._watcher.measured)
+            )
             if self._asked == "fell":  # the answer may come after the film has moved on
                 self._film.cut(self._watcher.stood_at)
-        return events
+        return events + self._new_trouble(t)
 
     def lose_picture(self, t: float) -> list[Event]:
         self._frame = None
@@ -131,7 +144,32 @@ class TowerSession(Session[TowerView]):
     def _question(self) -> Question | None:
         if self.finished or self._book.game.over or self._watcher.doubt is None:
             return None
-        return "built" if self._watcher.doubt is Call.STOREY else "fell"
+        return _QUESTIONS.get(self._watcher.doubt, "fell")
+
+    @property
+    def _box(self) -> Box | None:
+        tower = self._watcher.tower
+        if tower is None or not tower.levels or self._frame is None:
+            return None
+        left, top, right, bottom = (
+            (tower.around(1.2, 0.7, 0.4) / self._frame.shape[1::-1]).clip(0, 1).ravel().tolist()
+        )
+        return left, top, right, bottom
+
+    @property
+    def _fit_warning(self) -> int | None:
+        tower = self._watcher.tower
+        near_the_edge = (
+            tower and tower.levels and tower.room_for < min(self._book.game.height + 2, TOP_STOREY)
+        )
+        return tower.room_for if tower and near_the_edge else None
+
+    def _new_trouble(self, t: float) -> list[Event]:
+        before, self._trouble = self._trouble, self._watcher.trouble
+        if self._trouble in (None, before) or t - self._said_at.get(self._trouble, -math.inf) < _SAID_AGAIN:
+            return []
+        self._said_at[self._trouble] = t
+        return [CannotSee(t, self._trouble)]
 
     def _call(self, event: TowerEvent, given: Input) -> list[Event]:
         since_call, last = given.t - self._called_at, self._book.last_call
@@ -144,16 +182,27 @@ class TowerSession(Session[TowerView]):
 
     def _say_yes(self, given: Input) -> list[Event]:
         question = self._question
+        if question == "count":
+            return self._recount(given.t)
         return self._add(given.t, Built() if question == "built" else Ended()) if question else []
+
+    def _recount(self, t: float) -> list[Event]:
+        """Storeys are built in turn, so their number says who built each."""
+        ended, wanted, events = self._book.game.towers_ended, self._watcher.measured, []
+        while self._book.game.towers_ended == ended and self._book.game.height < wanted:
+            events += self._add(t, Built())
+        while self._book.game.height > wanted:
+            events += self._change(t, self._book.undo)
+        return events
 
     def _say_no(self, given: Input) -> list[Event]:
         self._watcher.dismiss()
         return []
 
-    def _add(self, t: float, event: TowerEvent) -> list[Event]:
-        before, fell_at, box = self._book.game, self._watcher.stood_at, self._watcher.box
+    def _add(self, t: float, event: TowerEvent, called: bool = False) -> list[Event]:
+        before, fell_at, box = self._book.game, self._watcher.stood_at, self._box
         filmed = self._asked == "fell"
-        events = self._change(t, partial(self._book.add, event=event))
+        events = self._change(t, partial(self._book.add, event=event), called)
         if isinstance(event, Built):
             self._portray(before, box)
         elif isinstance(event, Ended) and event.ending is not Ending.OUT_OF_CARDS and not filmed:
@@ -164,16 +213,16 @@ class TowerSession(Session[TowerView]):
         last = self._book.last_call
         events = self._change(t, partial(self._book.overrule, event=event))
         if last and events and isinstance(event, Built):
-            self._portray(last[2], self._watcher.box)
+            self._portray(last[2], self._box)
         return events
 
-    def _change(self, t: float, step: Callable[[float], list[Event]]) -> list[Event]:
+    def _change(self, t: float, step: Callable[[float], list[Event]], called: bool = False) -> list[Event]:
         """Take a step in the scorebook, and bring the camera's side in line with it."""
         before, events, game = self._book.game, step(t), self._book.game
         if not events:
             return []
         self._called_at = -math.inf
-        self._watcher.follow(game.towers_ended, game.height)
+        self._watcher.follow(game.towers_ended, game.height, called)
         self._asked = self._asked if self._asked == self._question else None
         now = (game.towers_ended, game.height)
         self._portraits = {key: portrait for key, portrait in self._portraits.items() if key <= now}

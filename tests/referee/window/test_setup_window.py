@@ -9,6 +9,7 @@ import pygame
 import pytest
 
 from models.synthetic.cards.stage import View
+from models.synthetic.tower.simulator import TowerSimulator
 from referee.sources.status import Status
 from referee.storage.settings import load_settings
 from referee.window.screens.setup import SetupScreen
@@ -64,7 +65,7 @@ def test_cameras_are_chosen_by_name_and_good_set_ups_are_drawn(setup):
 def test_a_slow_listing_does_not_block_the_window(driver, monkeypatch):
     done = threading.Event()
     monkeypatch.setattr(
-        "referee.window.screens.setup.list_cameras", lambda: done.wait(30) and {0: "Built-in"}
+        "referee.window.screens.camera_setup.list_cameras", lambda: done.wait(30) and {0: "Built-in"}
     )
     driver.app.push(SetupScreen(driver.app))
     driver.wait(0.25)
@@ -88,8 +89,13 @@ def test_an_address_is_remembered_only_once_it_gives_a_picture(setup):
 def test_the_tower_gets_advice_for_a_view_from_the_side(driver):
     driver.play(game=TOWER)
     driver.press("c")
-    driver.wait(1)
-    assert "Look from the side" in driver.text and "Play area" not in driver.text
+    driver.wait(3, 0.5)
+    assert "Put the pile" in driver.text and "Play area" not in driver.text
+    for framed, advice in ((7, "of 13 storeys fit"), (14, "This view is good")):
+        game = TowerSimulator(15, heights=(2, 0), disturbed=False, framed=framed)
+        driver.camera.image = game.frame(game.turns[0].end - 0.1)
+        driver.wait(3, 0.5)
+        assert advice in driver.text
 
 
 def test_a_scaled_screen_gets_all_its_pixels_and_clicks_still_land(no_devices, monkeypatch):

@@ -5,11 +5,12 @@ from functools import partial
 
 from pygame import FRect as Rect
 
-from referee.games.tower.events import Collapsed, Question, StoreyStood, in_words
+from referee.games.tower.events import Collapsed, Question, StoreyStood, in_words, trouble_text
 from referee.games.tower.session import FELL, NO, STANDS, YES
 from referee.games.tower.view import TowerView
 from referee.games.tower.window.drawing import draw_tower
 from referee.games.tower.window.footage import close_up
+from referee.games.tower.window.setup import SideSetupScreen
 from referee.play.clips import SlowMotion
 from referee.play.events import Event, Undone
 from referee.play.keys import Key
@@ -61,6 +62,9 @@ class TowerScreen(GameScreen[TowerView]):
         if self.view.game.over:
             own[_RESULTS] = self.show_results
         return own | dict(super().bindings())
+
+    def set_up_camera(self) -> None:
+        self.app.push(SideSetupScreen(self.app))
 
     def menu_items(self) -> Items:
         return [
@@ -164,7 +168,9 @@ class TowerScreen(GameScreen[TowerView]):
         )
 
     def _warning(self) -> str:
-        if self.view.fit_warning is None:
+        if self.view.trouble:
+            return trouble_text(self.view.trouble)
+        if self.view.fit_warning is None or self.is_demo:  # its camera is set for its low tower
             return ""
         return say(
             "Only {room} of {top_storey} storeys fit in the picture: move the camera back",
@@ -190,9 +196,10 @@ class TowerScreen(GameScreen[TowerView]):
 
     def _question_news(self, question: Question) -> News:
         answers = [(say("Yes (Y)"), self._pressing(YES)), (say("No (N)"), self._pressing(NO))]
-        return News(
-            in_words(question), say("I cannot tell from here"), "", "?", theme.UNSURE, buttons=answers
-        )
+        headline, *more = in_words(question, self.view.measured)
+        scored = say("Storeys in the score: {height}", height=self.view.game.height) if more else ""
+        detail = more[0] if more else say("I cannot tell from here")
+        return News(headline, detail, scored, "?", theme.UNSURE, buttons=answers)
 
     def _turn_news(self, turn: str) -> News:
         view, storey, advice = self.view, self.view.game.height + 1, ""

@@ -1,7 +1,6 @@
 """The camera and the operator keeping score together."""
 
 import functools
-import itertools
 import json
 
 import cv2
@@ -16,8 +15,8 @@ from referee.storage.inputs import Input
 from tests.referee.games.tower.builders import TowerAsJson
 from vision.pictures import decode_picture
 
-FPS = 3
-GAME = TowerSimulator(15, "AB", (480, 272), heights=(3, 0), disturbed=False)
+FPS = 4
+GAME = TowerSimulator(15, "AB", (480, 272), heights=(3, 0), disturbed=False, framed=8)
 FIRST, SECOND, THIRD, FALL, LAST = GAME.turns
 
 
@@ -32,9 +31,9 @@ def _free_the_frames():
     frame.cache_clear()
 
 
-def watch(session, start, end, alter=lambda picture: picture):
+def watch(session, start, end, alter=lambda picture: picture, delay=0):
     indices = range(round(start * FPS), round(end * FPS))
-    return [event for i in indices for event in session.see(i / FPS, alter(frame(i)))]
+    return [event for i in indices for event in session.see(i / FPS + delay, alter(frame(i)))]
 
 
 def stare(session, start, seconds, picture):
@@ -91,16 +90,15 @@ def test_an_undone_call_is_not_repeated_and_redo_carries_on():
     assert stare(session, SECOND.end, 6, frame(round(SECOND.end * FPS) - 1)) == []
     assert session.view.tallest.height == 1
     session.handle(Input(SECOND.end + 6, key="insert"))
-    later = range(round(SECOND.end * FPS), round(THIRD.end * FPS))
-    assert calls([e for i in later for e in session.see(i / FPS + 6, frame(i))]) == [("storey", 3)]
+    assert calls(watch(session, SECOND.end, THIRD.end, delay=6)) == [("storey", 3)]
 
 
 def test_a_collapse_key_pressed_by_mistake_can_be_undone():
     session = after(FIRST)
     session.handle(Input(FIRST.end, key="f"))
-    watch(session, FIRST.end - 1, FIRST.end)
-    session.handle(Input(FIRST.end, key="backspace"))
-    assert calls(watch(session, FIRST.end, SECOND.end)) == [("storey", 2)]
+    stare(session, FIRST.end, 1, standing(FIRST))
+    session.handle(Input(FIRST.end + 1, key="backspace"))
+    assert calls(watch(session, FIRST.end, SECOND.end, delay=1)) == [("storey", 2)]
 
 
 def test_a_game_resumes_with_its_tower_standing():
@@ -111,28 +109,53 @@ def test_a_game_resumes_with_its_tower_standing():
     assert calls(watch(session, SECOND.end - 1, FALL.end)) == [("storey", 3), ("collapse", 4)]
 
 
-def test_a_keyed_storey_that_hands_built_unseen_makes_the_camera_start_afresh():
-    session, empty = after(FIRST), frame(round(FIRST.end * FPS) - 1)
-    watch(session, FIRST.end, SECOND.start - 2.8)  # the hand has been to the pile, and is at the top
-    session.session._watcher._lookout._walls = None  # as if the walls had never shown
-    stare(session, SECOND.start - 2.8, 3, empty)
-    session.handle(Input(SECOND.start + 0.2, key="space"))
-    assert session.view.tower_box is None
+def standing(turn):
+    return frame(round(turn.end * FPS) - 1)
 
 
-def test_a_count_that_was_short_once_keeps_the_tower_but_twice_starts_afresh():
-    session, still = after(FIRST), frame(round(FIRST.end * FPS) - 1)
-    for start, kept in ((FIRST.end, True), (FIRST.end + 5, False)):
-        stare(session, start, 5, still)
-        session.handle(Input(start + 5, key="space"))
-        assert (session.view.tower_box is not None) == kept
+def test_a_game_that_is_joined_asks_before_it_scores_what_stands():
+    session = TowerAsJson("AB")
+    (asked,) = stare(session, 0, 5, standing(THIRD))
+    assert (asked["question"], asked["storeys"], session.view.scores) == ("count", 3, (0, 0))
+    assert calls(session.handle(Input(5, key="y"))) == [("storey", 1), ("storey", 2), ("storey", 3)]
+    assert (session.view.scores, session.view.question) == ((4, 2), None)
+    assert calls(watch(session, THIRD.end, FALL.end)) == [("collapse", 4)]
 
 
-def test_a_resumed_tower_that_vanishes_raises_a_question():
+def test_storeys_that_the_players_will_not_count_stay_out_of_the_score():
+    session = TowerAsJson("AB")
+    stare(session, 0, 5, standing(SECOND))
+    session.handle(Input(5, key="n"))
+    assert calls(watch(session, SECOND.end, THIRD.end)) == [("storey", 1)]
+
+
+def test_an_unanswered_count_is_put_right_once_the_players_build_on():
+    session = TowerAsJson("AB")
+    stare(session, 0, 5, standing(SECOND))
+    events = watch(session, SECOND.end, THIRD.end)
+    assert [number for event, number in calls(events) if event == "storey"] == [1, 2, 3]
+
+
+def test_a_storey_that_was_built_while_the_camera_was_away_is_still_scored():
+    session = after(FIRST)
+    session.lose_picture(FIRST.end)
+    assert calls(stare(session, SECOND.end, 5, standing(SECOND))) == [("storey", 2)]
+
+
+def test_a_storey_too_many_by_key_is_asked_about_and_taken_back():
+    session = after(FIRST)
+    stare(session, FIRST.end, 3, standing(FIRST))
+    session.handle(Input(FIRST.end + 3, key="space"))
+    (asked,) = stare(session, FIRST.end + 3, 4, standing(FIRST))
+    assert (asked["question"], asked["storeys"]) == ("count", 1)
+    session.handle(Input(FIRST.end + 7, key="y"))
+    assert session.view.scores == (1, 0)
+
+
+def test_a_resumed_tower_that_is_gone_raises_a_question():
     session = TowerAsJson("AB")
     for t in range(3):
         session.handle(Input(t, key="space"))
-    watch(session, THIRD.end - 1, THIRD.end)
     assert calls(stare(session, THIRD.end, 5, frame(0))) == [("question", 4)]
     assert calls(session.handle(Input(THIRD.end + 5, key="y"))) == [("collapse", 4)]
 
@@ -146,20 +169,33 @@ def test_a_ceiling_that_is_not_laid_raises_a_question_which_the_next_walls_answe
 
 def test_a_fall_with_nobody_near_is_nobodys_fault():
     session = after(SECOND)
-    events = stare(session, SECOND.end, 4, frame(0))
+    events = stare(session, SECOND.end, 4, standing(FALL))
     assert [(e["event"], e["player"]) for e in events[:1]] == [("collapse", None)]
 
 
 @pytest.mark.parametrize("answer", ["y", "n"])
-def test_it_asks_when_something_hides_the_tower(answer):
+def test_a_tower_that_vanishes_without_a_fallen_card_is_only_asked_about(answer):
     session = after(SECOND)
-    hidden = frame(round(SECOND.end * FPS) - 1).copy()
-    left, top, right, bottom = (np.array(session.view.tower_box) * (480, 272, 480, 272)).astype(int).tolist()
-    cv2.rectangle(hidden, (left - 9, top - 9), (right + 9, bottom), (20, 160, 240), -1)
-    assert calls(stare(session, SECOND.end, 7, hidden)) == [("question", 3)]
+    assert calls(stare(session, SECOND.end, 5, frame(0))) == [("question", 3)]
     assert session.view.question == "fell"
-    session.handle(Input(SECOND.end + 7, key=answer))
+    session.handle(Input(SECOND.end + 5, key=answer))
+    assert calls(stare(session, SECOND.end + 5, 5, frame(0))) == []
     assert (session.view.question, session.view.game.round_number) == (None, 2 if answer == "y" else 1)
+
+
+def test_someone_in_the_way_is_named_and_costs_nothing():
+    session, hidden = after(SECOND), standing(SECOND).copy()
+    left, _, right, _ = (np.array(session.view.tower_box) * 480).astype(int).tolist()
+    cv2.rectangle(hidden, (left - 50, 0), (right + 50, 272), (20, 160, 240), -1)
+    events = stare(session, SECOND.end, 6, hidden)
+    assert [(e["event"], e["reason"]) for e in events] == [("cannot-see", "in-the-way")]
+    assert calls(watch(session, SECOND.end, THIRD.end, delay=6)) == [("storey", 3)]
+    assert session.view.trouble is None
+
+
+def test_a_room_without_a_tower_is_named():
+    room = np.roll(frame(0)[:150], 9, 1)
+    assert [e["reason"] for e in stare(TowerAsJson("AB"), 0, 10, room)] == ["no-tower"]
 
 
 @pytest.mark.parametrize(
@@ -175,24 +211,27 @@ def test_a_lamp_or_a_bump_scores_nothing(alter):
     assert calls(watch(session, FIRST.end, SECOND.end, alter)) == [("storey", 2)]
 
 
-def test_darkness_and_a_lost_camera_score_nothing():
+def test_darkness_is_named_and_the_keys_carry_on():
     session = after(FIRST)
-    assert stare(session, FIRST.end - 9, 9, frame(0) // 40) + session.lose_picture(FIRST.end) == []
-    assert calls(watch(session, FIRST.end, SECOND.end)) == [("storey", 2)]
+    assert [e["reason"] for e in stare(session, FIRST.end, 9, frame(0) // 20)] == ["dark"]
+    assert calls(session.handle(Input(FIRST.end + 9, key="space"))) == [("storey", 2)]
+    assert calls(watch(session, SECOND.end - 1, THIRD.end, delay=9)) == [("storey", 3)]
 
 
-def test_it_warns_when_a_whole_tower_will_not_fit():
-    assert after(SECOND).view.fit_warning is None
+def test_it_warns_when_the_next_storeys_will_not_fit():
+    whole = after(SECOND).view
+    assert whole.fit_warning is None
+    _, top, _, bottom = whole.tower_box
     session = TowerAsJson("AB")
-    watch(session, 0, SECOND.end, lambda picture: picture[112:])
-    assert 5 <= session.view.fit_warning <= 11
+    watch(session, 0, SECOND.end, lambda picture: picture[round((top - (bottom - top) / 2) * 272) :])
+    assert session.view.fit_warning == 3
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (1920, 1080), (481, 641)])
 def test_any_frame_size_is_taken(shape):
     noise = np.random.default_rng(0).integers(0, 256, (4, *shape, 3), np.uint8)
     session = TowerAsJson("AB")
-    assert [event for t, picture in enumerate(noise) for event in session.see(t, picture)] == []
+    assert calls([event for t, picture in enumerate(noise) for event in session.see(t, picture)]) == []
 
 
 @pytest.mark.long
@@ -201,7 +240,7 @@ def test_the_sample_video(samples):
     truth = json.loads((folder / "truth.json").read_text())
     turns = [Turn(e["from"], e["to"], e["event"], e["player"], e["number"]) for e in truth["events"]]
     session = TowerAsJson(truth["players"])
-    frames = itertools.islice(video_frames(folder / "tower.mp4"), 0, None, 3)  # the watcher skips the rest
+    frames = video_frames(folder / "tower.mp4", session.session.wants_frame)
     events = [event for t, picture in frames for event in session.see(t, picture)]
     assert grade(turns, events) == ([], [])
     assert [event for event in events if event["event"] == "question"] == []

@@ -1,0 +1,29 @@
+"""Random decks that each show one way of going wrong."""
+
+import pytest
+
+from benchmarks.accuracy import everyday_tables, read_all
+from benchmarks.decks import unseen_deck
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
+# The seed, and how many of its 48 cards must be right and sure.
+DECKS = {
+    "the colour is only in the border": (951192734, 48),
+    "cards that look like coasters": (951192725, 47),
+    "a small card that fits another face loosely": slow(951192685, 48),
+    "a painting that shares its bold parts with another": slow(951192736, 48),
+    "two kinds with nearly one symbol": slow(951192661, 46),
+    "a cloth with dots like the symbol": slow(951192695, 48),
+    "taught pictures that are cut loosely": slow(951192668, 48),
+}
+
+
+@pytest.mark.parametrize(("seed", "right"), DECKS.values(), ids=DECKS)
+def test_it_is_read_without_an_error(seed, right):
+    rng, art, deck = unseen_deck(seed)
+    total = read_all(everyday_tables(rng, art, 4), deck)
+    assert total["right"] >= right and total["wrong"] + total["phantom"] == 0
