@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import NamedTuple
 
 from models.arrays import Floats, Points
@@ -73,8 +72,10 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
 def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
     """The picture that fits best, or else the least unlike."""
     tried, fitting = [], []
-    for face, laid in chain(_comparisons(seen, nearest, proposed), _challengers(seen, nearest, proposed)):
-        tried.append((face, laid))
+    stages = (_comparisons(seen, nearest, proposed), _challengers(seen, nearest, proposed))
+    for challenger, (face, laid) in ((i > 0, pair) for i, stage in enumerate(stages) for pair in stage):
+        # Laid over anything closely enough, an untaught card finds some face that it is nearly like.
+        tried += [] if challenger else [(face, laid)]
         if _fits(seen, laid, face, proposed):
             if _final(face, laid, proposed):
                 return _Fit(face, laid, True)

@@ -45,9 +45,11 @@ class Layers:
 
 def compare(before: Layers, now: Layers) -> Changes:
     tint, bands, local = _light_between(before, now)
+    size = now.picture.shape[1::-1]
+    gains = (cv2.resize(cv2.convertScaleAbs(local, alpha=_GAIN_UNIT * part), size) for part in tint.tolist())
     distances = [
-        cv2.absdiff(cv2.multiply(old, local, scale=gain / _GAIN_UNIT), new)
-        for old, new, gain in zip(before.colours, now.colours, tint.tolist(), strict=True)
+        cv2.absdiff(cv2.multiply(old, gain, scale=1 / _GAIN_UNIT), new)
+        for old, new, gain in zip(before.colours, now.colours, gains, strict=True)
     ]
     noise = _spread(distances[1]) / 2**0.5
     limit = cv2.convertScaleAbs(now.edges, alpha=_EDGE_SLACK, beta=max(_FAINTEST, _SIGMAS * 2**0.5 * noise))
@@ -75,8 +77,8 @@ def _bands(brightness: Floats) -> Floats:
     return np.where((np.abs(fainter) < _NO_BAND) & (np.abs(whole) > 2 * _NO_BAND), fainter, whole)
 
 
-def _light_between(before: Layers, now: Layers) -> tuple[Floats, Floats, Mask]:
-    """Exposure and white balance, bands along the rows, and each pixel's gain from bands and shadows."""
+def _light_between(before: Layers, now: Layers) -> tuple[Floats, Floats, Floats]:
+    """Exposure and white balance, bands along the rows, and a coarse map of bands and shadows."""
     height, columns = now.logs.shape[:2]
     ratios = now.logs - before.logs
     tint = _median(ratios[::5, ::3].reshape(-1, 3), 0)
@@ -84,5 +86,5 @@ def _light_between(before: Layers, now: Layers) -> tuple[Floats, Floats, Mask]:
     bands = _bands(brightness[:, ::2])[:, None]
     cells = cv2.resize(brightness - bands, (columns, max(height // _CELL, 1)), interpolation=cv2.INTER_AREA)
     shadows = cv2.medianBlur(cells, 5).clip(-_DEEPEST, _DEEPEST)
-    local = cv2.convertScaleAbs(cv2.exp(cv2.resize(shadows, (columns, height)) + bands), alpha=_GAIN_UNIT)
-    return np.exp(tint), bands[:, 0], cv2.resize(local, now.picture.shape[1::-1])
+    local = cv2.exp(cv2.resize(shadows, (columns, height)) + bands)
+    return np.exp(tint), bands[:, 0], local

@@ -27,7 +27,7 @@ from vision.tracking.grabs import Grabs
 from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
 
-_BETWEEN_SURVEYS = 6.0  # seconds between looks at the whole picture, for a card that was missed
+_BETWEEN_SURVEYS = 4.0  # seconds between looks at the whole picture, for a card that was missed
 _SURVEY_ZOOMS = (1.0, 0.75, 1.3)  # in turn, as `read_table` tries them
 _BETWEEN_SEARCHES = 1.5  # seconds between searches at every scale, while no card is known
 _BETWEEN_LESSONS = 1.0  # seconds between two updates of the backdrop
@@ -77,7 +77,7 @@ class Watch:
 
     def _survey_due(self, t: float) -> bool:
         all_zooms_tried = t - self._attention.stirred_at > _BETWEEN_SURVEYS * (len(_SURVEY_ZOOMS) + 0.5)
-        return t - self._surveyed_at > _BETWEEN_SURVEYS * (7 if all_zooms_tried else 1)
+        return t - self._surveyed_at > _BETWEEN_SURVEYS * (10 if all_zooms_tried else 1)
 
     def _search(self, picture: Steadied) -> None:
         """Read the frame as a photo is read, at whatever size its cards are."""

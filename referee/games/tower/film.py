@@ -34,6 +34,7 @@ class Film:
         self._t, self._glimpse = t, glimpse
         self._frames.append((t, encode_jpeg(frame, 80)))
 
-    def cut(self, stood_at: float) -> None:
-        """Keep the fall that began after `stood_at` as the clip."""
+    def cut(self, stood_at: float, t: float) -> None:
+        """Keep as the clip a fall that began after `stood_at`, which may be long ago, and before `t`."""
+        stood_at = min(max(stood_at, t - 1.5 * AFTER), t - AFTER / 2)
         self.clip = tuple(kept for kept in self._frames if -BEFORE <= kept[0] - stood_at <= AFTER)

@@ -7,7 +7,7 @@ from typing import Any
 
 from models.arrays import Box, Image
 from referee.games.tower.events import Asked, CannotSee, Question
-from referee.games.tower.film import AFTER, Film
+from referee.games.tower.film import Film
 from referee.games.tower.scorebook import NAME, TowerBook
 from referee.games.tower.view import Portrait, TowerView
 from referee.play.events import Event, RoundBegan
@@ -109,7 +109,7 @@ class TowerSession(Session[TowerView]):
     def see(self, t: float, frame: Image) -> list[Event]:
         if self.finished or self._book.game.over:
             return []
-        if frame is not self._frame:
+        if frame is not self._frame or self._watcher.wants(t):  # a replay repeats frames that are not wanted
             self._film.add(t, frame)
         self._frame = frame
         events: list[Event] = []
@@ -122,7 +122,7 @@ class TowerSession(Session[TowerView]):
                 Asked(t, game.players[game.turn or 0], game.height + 1, self._asked, self._watcher.measured)
             )
             if self._asked == "fell":  # the answer may come after the film has moved on
-                self._film.cut(self._watcher.stood_at)
+                self._film.cut(self._watcher.stood_at, t)
         return events + self._new_trouble(t)
 
     def lose_picture(self, t: float) -> list[Event]:
@@ -206,7 +206,7 @@ class TowerSession(Session[TowerView]):
         if isinstance(event, Built):
             self._portray(before, box)
         elif isinstance(event, Ended) and event.ending is not Ending.OUT_OF_CARDS and not filmed:
-            self._film.cut(min(fell_at, t - AFTER / 2))
+            self._film.cut(fell_at, t)
         return events
 
     def _overrule(self, t: float, event: TowerEvent) -> list[Event]:

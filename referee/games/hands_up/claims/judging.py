@@ -156,7 +156,7 @@ class Judging:
         if seen is not None and self.seating.movable(t):  # that digit may well have been for the last verdict
             self.seating.forget()
         if claim is None or claim.grab or not (claim.keyed or claim.seconds_left(t)):
-            claim = self._open(t, grab)
+            claim = self._open(t, grab).with_recent_digit(t, claim)
         self.claim = replace(claim, grab=grab, seen=seen)
         self.film.cut(grab)
         seat = self.claim.claimant

@@ -45,6 +45,12 @@ class OpenClaim:
         stale = not self.pressed and not self.named and t - self.seated_at > CLOCK + LATE
         return replace(self, seat=None, seated_at=math.inf) if stale else self
 
+    def with_recent_digit(self, t: float, earlier: "OpenClaim | None") -> "OpenClaim":
+        """A shadow can pass for a grab, before or after the real one. A digit outranks both."""
+        if earlier is None or earlier.seat is None or not 0 <= t - earlier.seated_at < CLOCK:
+            return self
+        return replace(self, seat=earlier.seat, seated_at=earlier.seated_at, pressed=earlier.pressed)
+
     def with_keyed(self, t: float, number: int) -> "OpenClaim":
         return (
             self
