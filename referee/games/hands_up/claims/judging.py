@@ -150,7 +150,7 @@ class Judging:
         grab = self._grab = diamond.grab
         last = self._book.game.log.last
         judged_already = last and grab.t < last.claim.t <= t  # the hand hid its place until after the verdict
-        if self.blind or judged_already:
+        if self.blind or self._centre.table.trouble or judged_already:  # deep flicker can mimic a grab
             return []
         seen = self._claimants.identify(grab, [], grab.t).seat
         if seen is not None and self.seating.movable(t):  # that digit may well have been for the last verdict
