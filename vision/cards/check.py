@@ -16,7 +16,7 @@ from vision.cards.recogniser import Candidate, Recogniser
 
 _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at one size and at several
 _GLANCES = 3  # pictures that are compared on the word of the reader, and as many by their look
-_CLEAR_LEAD, _LEAD = 0.4, 0.12  # over a rival: alone, and with the reader firmly behind it
+_LEAD, _CLEAR_LEAD, _WIDE_LEAD = 0.12, 0.4, 0.7  # over a rival; `_close_rival` says which is needed
 _ON_ITS_OWN = 0.82  # agreement, for a card that the reader does not know
 _CONVINCING = 0.9  # agreement that is as good as the reader's word
 _SAME_MIDDLE = 0.94  # agreement that no other face is likely to beat
@@ -140,7 +140,9 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return False  # any dot is within a pixel of some small symbol
     if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
         return False
-    if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
+    # An outline round two of three symbols is nearly the face with two, but the reader sees no whole card.
+    whole = proposed.faults[0] < threshold("clearly_a_card")
+    if likeness < threshold("guess_likeness") and not (whole and laid.agreement > _CONVINCING):
         return laid.difference < limit and laid.agreement > _ON_ITS_OWN
     if laid.difference < limit:
         return True
@@ -154,9 +156,16 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
 
 
 def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
-    """Another face that the card is about as much like."""
-    needed = _LEAD if firm else _CLEAR_LEAD
-    return next((rival.face for rival in face.rivals if rival.lead(laid) < needed), None)
+    """Another face that the card is about as much like.
+
+    It takes a wider lead if the reader is not `firm`, and if the card differs more from the face than the
+    rival does: then the picture is too poor to show what tells the two apart.
+    """
+    leads = (_LEAD, _CLEAR_LEAD) if firm else (_CLEAR_LEAD, _WIDE_LEAD)
+    close = (
+        r for r in face.rivals if r.lead(laid) < leads[laid.difference > r.difference and not r.same_drawing]
+    )
+    return next((rival.face for rival in close), None)
 
 
 def _margin_needed(seen: Sighting) -> float:

@@ -15,7 +15,7 @@ _SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under tha
 _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
 _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
 _FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
-_DECIDED = 14  # nats; enough for the smallest card
+_AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
 _SAME_INK = 0.02  # a misfit that needs no comparison
 
 
@@ -31,25 +31,27 @@ class Colouring:
 def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
     """`crop` lies as the face's picture does."""
     inks, seen = _inks(face, reader.colour), Ink.of(crop, face.deck.square)
-    found = _weighed(crop, face, reader, *inks.misfits(seen))
-    if found.margin < _DECIDED and inks.border is not None:
+    tints, clear = paper_hues(crop, face.deck.square) - face.paper, _CLEAR
+    if np.sqrt(tints.var(axis=0).sum()) > _SHEEN:
+        clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
+    misfits, grey = inks.misfits(seen)
+    found = _weighed(reader, clear, misfits, grey)
+    decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
+    contradicted = misfits.get(reader.colour, 0) > _AGAINST * min(misfits.values()) + _SAME_INK / 4
+    if not decided and not contradicted and inks.border is not None:
         # A loose outline shows the table there, so the border may only confirm what the reader says.
-        by_rim = _weighed(crop, face, reader, *inks.border_misfits(seen))
+        by_rim = _weighed(reader, clear, *inks.border_misfits(seen))
         return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
     return found
 
 
-def _weighed(crop: Image, face: Face, reader: Colouring, misfits: dict[str, float], grey: float) -> Colouring:
+def _weighed(reader: Colouring, clear: float, misfits: dict[str, float], grey: float) -> Colouring:
     best, *others = sorted(misfits, key=misfits.__getitem__)
     telling = grey > _SHOWS_COLOUR * misfits[best]
     if not others:  # the drawing comes in one colour
         agreed = reader.known and reader.colour == best
         return Colouring(best, math.inf, None, telling or agreed or misfits[best] < _SAME_INK, not telling)
     lead = misfits[others[0]] / misfits[best] if telling else 1.0
-    clear = _CLEAR
-    tints = paper_hues(crop, face.deck.square) - face.paper
-    if np.sqrt(tints.var(axis=0).sum()) > _SHEEN:
-        clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
     ink = Colouring(best, _nats(lead, clear), others[0], telling or reader.known)
     if reader.colour == best:
         ink = replace(ink, margin=ink.margin + (reader.margin if reader.known else 0))

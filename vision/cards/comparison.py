@@ -72,17 +72,18 @@ class Comparison:
     @cached_property
     def in_any_shade(self) -> float:
         """The difference without steps that come in from outside: a shadow's edge, or a stretch of table."""
-        shaded = self._steps()
+        shaded = self._steps
         # Where a shadow's edge crosses a line, it turns that line's slope.
         crossed = cv2.dilate((shaded & (self.added > _CROSSING)).astype(np.uint8), np.ones((5, 5), np.uint8))
         return float(_gathered(cv2.max(self.missing * (1 - crossed), self.added * ~shaded)).max())
 
-    @property
+    @cached_property
     def but_for_its_edge(self) -> float:
         """The difference without what is missing at the rim, where a loosely cut picture shows its table."""
         inner = reach(CROP, self.shape.square) < _CLEAR_OF_THE_EDGE
-        return float(_gathered(cv2.max(self.missing * inner, self.added * ~self._steps())).max())
+        return float(_gathered(cv2.max(self.missing * inner, self.added * ~self._steps)).max())
 
+    @cached_property
     def _steps(self) -> Floats:
         """True on the added edges that belong to a step in the light."""
         traced = cv2.dilate((self.added > _TRACE).astype(np.uint8), np.ones((2, 2), np.uint8))

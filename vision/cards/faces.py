@@ -88,10 +88,13 @@ class Rival:
         own, other = self._unit(own), self._unit(other)
         self._towards_own = (own - other) / (1 - own @ other + 1e-6)
         # The edges of one drawing differ only by chance, but a power card's sides may differ in colour.
-        self.same_drawing = self.difference < _STRICTEST and not self._shows_in_kin(mistaken_for)
         self._inks = None
-        if self.same_drawing:
+        if self.difference < _STRICTEST and not self._shows_in_kin(mistaken_for):
             self._inks = Inks([("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))])
+
+    @property
+    def same_drawing(self) -> bool:
+        return self._inks is not None
 
     def lead(self, seen: Comparison) -> float:
         """Where the two differ: 1 if the card in view is just like the face, and -1 if like this rival."""
