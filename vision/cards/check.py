@@ -72,14 +72,21 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
 def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
     """The picture that fits best, or else the least unlike."""
     tried, fitting = [], []
-    stages = (_comparisons(seen, nearest, proposed), _challengers(seen, nearest, proposed))
-    for challenger, (face, laid) in ((i > 0, pair) for i, stage in enumerate(stages) for pair in stage):
-        # Laid over anything closely enough, an untaught card finds some face that it is nearly like.
-        tried += [] if challenger else [(face, laid)]
-        if _fits(seen, laid, face, proposed):
-            if _final(face, laid, proposed):
-                return _Fit(face, laid, True)
+
+    def ends_search(face: Face, laid: Comparison) -> bool:
+        fits = _fits(seen, laid, face, proposed)
+        if fits:
             fitting.append((face, laid))
+        return fits and _final(face, laid, proposed)
+
+    for pair in _comparisons(seen, nearest, proposed):
+        tried.append(pair)
+        if ends_search(*pair):
+            return _Fit(*pair, True)
+    # These are not counted as tried: laid over anything closely enough, any card is nearly like some face.
+    for pair in _challengers(seen, nearest) if proposed.alike or fitting else ():
+        if ends_search(*pair):
+            return _Fit(*pair, True)
     if not fitting:
         return _Fit(*min(tried, key=lambda pair: pair[1].difference), False)
     face, laid = max(fitting, key=lambda pair: pair[1].agreement)
@@ -93,17 +100,13 @@ def _final(face: Face, laid: Comparison, proposed: Candidate) -> bool:
     # Between two names for one picture, looking on would only find a winner by chance.
     hopeless = any(rival.same_drawing and abs(lead) < _LEAD for rival, lead in leads.items())
     familiar = alike(face.card, proposed.card) and proposed.likeness > threshold("unmistakable_likeness")
-    return hopeless or (
-        min(leads.values(), default=1) > _LEAD and (familiar or laid.agreement > _SAME_MIDDLE)
-    )
+    # An outline round two of three symbols has the middle of the face with two, but not its rim.
+    unbeatable = laid.agreement > _SAME_MIDDLE and (proposed.alike or laid.difference < LOOSEST)
+    return hopeless or (min(leads.values(), default=1) > _LEAD and (familiar or unbeatable))
 
 
-def _challengers(
-    seen: Sighting, nearest: list[Face], proposed: Candidate
-) -> Iterator[tuple[Face, Comparison]]:
+def _challengers(seen: Sighting, nearest: list[Face]) -> Iterator[tuple[Face, Comparison]]:
     """The reader's next choices, which a glance may have missed."""
-    if not proposed.alike:
-        return
     chosen = [nearest[0]]
     for face in nearest:
         if len(chosen) <= _CHALLENGERS and not any(alike(face.card, old.card) for old in chosen):
@@ -140,9 +143,7 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return False  # any dot is within a pixel of some small symbol
     if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
         return False
-    # An outline round two of three symbols is nearly the face with two, but the reader sees no whole card.
-    whole = proposed.faults[0] < threshold("clearly_a_card")
-    if likeness < threshold("guess_likeness") and not (whole and laid.agreement > _CONVINCING):
+    if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
         return laid.difference < limit and laid.agreement > _ON_ITS_OWN
     if laid.difference < limit:
         return True
@@ -158,14 +159,15 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
 def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
     """Another face that the card is about as much like.
 
-    It takes a wider lead if the reader is not `firm`, and if the card differs more from the face than the
-    rival does: then the picture is too poor to show what tells the two apart.
+    It takes a wider lead if the reader is not `firm`, and if the two differ so slightly that the card differs
+    more from either: then the picture is too poor to show what tells them apart.
     """
     leads = (_LEAD, _CLEAR_LEAD) if firm else (_CLEAR_LEAD, _WIDE_LEAD)
-    close = (
-        r for r in face.rivals if r.lead(laid) < leads[laid.difference > r.difference and not r.same_drawing]
-    )
-    return next((rival.face for rival in close), None)
+    for rival in face.rivals:
+        too_poor = rival.difference < min(laid.difference, LOOSEST) and not rival.same_drawing
+        if rival.lead(laid) < leads[too_poor]:
+            return rival.face
+    return None
 
 
 def _margin_needed(seen: Sighting) -> float:
