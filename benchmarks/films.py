@@ -33,6 +33,11 @@ def cost(*arguments: object) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def against_decoding(name: str, video: Path, replay: tuple[float, float]) -> None:
+    (seconds, megabytes), (decoding, _) = replay, cost("-c", _DECODE, video)
+    print(f"{name}: {seconds / decoding:.1f} times decoding it, in {megabytes:.0f} MB", flush=True)
+
+
 def spoilt(video: Path, path: Path, spoil: room_faults.Spoiler) -> Path:
     capture = cv2.VideoCapture(str(video))
     size = (int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)))
@@ -56,13 +61,10 @@ def main() -> None:
             return cost("-m", "referee", "replay", video, "--inputs", game / "keys.jsonl", "--deck", deck)
 
         evening, game = poster / "evening", poster / "game"
-        seconds, megabytes = replay(evening / "game.mp4", evening)
-        decoding, _ = cost("-c", _DECODE, evening / "game.mp4")
-        print(f"The evening: {seconds / decoding:.1f} times decoding it, in {megabytes:.0f} MB", flush=True)
+        against_decoding("The evening", evening / "game.mp4", replay(evening / "game.mp4", evening))
         tower = arguments.samples / "rendered/tower/tower.mp4"
-        seconds, megabytes = cost("-m", "referee", "replay", tower, "--game", "tower", "--players", "A,B,C")
-        decoding, _ = cost("-c", _DECODE, tower)
-        print(f"The tower: {seconds / decoding:.1f} times decoding it, in {megabytes:.0f} MB", flush=True)
+        spent = cost("-m", "referee", "replay", tower, "--game", "tower", "--players", "A,B,C")
+        against_decoding("The tower", tower, spent)
         costs = {}
         for name in ("clean", *room_faults.FAULTS):
             spoil = room_faults.room(rng, [] if name == "clean" else [name])

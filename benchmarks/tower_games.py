@@ -1,21 +1,20 @@
 """How many turns of simulated Kaartenhuis the camera calls right.
 
 Half of the games have one of the faults of a real room. Questions are not answered. A turn that has gone
-wrong is put right by key when its time is up, as the players would, so that one miss counts once.
+wrong is put right by key three seconds after its time is up, as the players would, so that one miss counts
+once. A miss is `late` if the right call had come by then, `asked` if there was a question or a warning that
+the camera cannot see, and otherwise `silent`.
 Prints each miss, then the totals as JSON.
 """
 
 import json
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
-import cv2
-from threadpoolctl import threadpool_limits
-
+from benchmarks import one_thread
 from benchmarks.seeds import parsed, seeded_parser
-from benchmarks.whole_games import Line
-from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
+from benchmarks.whole_games import Line, add_photographs
+from models.synthetic.cutouts import Photographs
 from models.synthetic.room_faults import FAULTS
 from models.synthetic.tower.script import Turn
 from models.synthetic.tower.simulator import TowerSimulator
@@ -24,16 +23,17 @@ from referee.games.tower.session import TowerSession
 from referee.play.plan import Plan
 from referee.storage.inputs import Input
 
-TOTALS = ("games", "perfect_games", "turns", "right", "asked", "missed", "false_storeys", "false_collapses")
+TOTALS = "games perfect_games turns right late asked silent false_storeys false_collapses questions"
+PATIENCE = 3.0  # seconds; the next turn cannot be over by then
 
 
-def grade(turns: Sequence[Turn], events: Sequence[Line]) -> tuple[list[Turn], list[Line]]:
+def grade(turns: Sequence[Turn], events: Sequence[Line], grace: float = 0) -> tuple[list[Turn], list[Line]]:
     """The turns that were not called rightly in their time, and the calls that match no turn."""
     calls = [event for event in events if event["event"] in ("storey", "collapse")]
     missed = []
     for turn in turns:
         wanted = (turn.event, turn.player, turn.number)
-        timely = [call for call in calls if turn.start <= call["t"] <= turn.end]
+        timely = [call for call in calls if turn.start <= call["t"] <= turn.end + grace]
         if right := [call for call in timely if (call["event"], call["player"], call["number"]) == wanted]:
             calls.remove(right[0])
         else:
@@ -48,7 +48,7 @@ def referee_game(game: TowerSimulator, fps: float) -> list[Line]:
     by_hand = TowerSession(Plan(NAME, game.players))
     turns = list(game.turns)
     for t, frame in game.frames(fps):
-        if turns and t > turns[0].end:
+        if turns and t > turns[0].end + PATIENCE:
             call = {"name": "call", "call": "built" if turns.pop(0).event == "storey" else "collapse"}
             known = len(by_hand.snapshot()()["history"]["steps"])
             by_hand.handle(Input(t, action=call))
@@ -64,20 +64,21 @@ def measure(seed: int, fps: float, photographs: Photographs) -> Counter[str]:
     faults = [list(FAULTS)[seed // 4 % len(FAULTS)]] if seed % 4 < 2 else []
     game = TowerSimulator(seed, "ABC"[: 2 + seed % 2], photographs=photographs, faults=faults)
     events = referee_game(game, fps)
-    missed, uncalled = grade(game.turns, events)
-    questions = [event for event in events if event["event"] in ("question", "cannot-see")]
-    asked = [turn for turn in missed if any(turn.start - 3 <= event["t"] <= turn.end for event in questions)]
-    for turn in missed:
-        print(f"seed {seed} {faults}: {'asked' if turn in asked else 'missed'}: {turn}")
+    untimely = grade(game.turns, events)[0]
+    missed, uncalled = grade(game.turns, events, PATIENCE)
+    questions = [event["t"] for event in events if event["event"] in ("question", "cannot-see")]
+    misses: Counter[str] = Counter()
+    for turn in untimely:
+        asked = any(turn.start - PATIENCE <= t <= turn.end + PATIENCE for t in questions)
+        misses[kind := "late" if turn not in missed else "asked" if asked else "silent"] += 1
+        print(f"seed {seed} {faults}: {kind}: {turn}", flush=True)
     for event in uncalled:
-        print(f"seed {seed}: uncalled for: {event}")
-    return Counter(
+        print(f"seed {seed}: uncalled for: {event}", flush=True)
+    return misses + Counter(
         games=1,
-        perfect_games=int(not missed and not uncalled),
+        perfect_games=int(not untimely and not uncalled),
         turns=len(game.turns),
-        right=len(game.turns) - len(missed),
-        asked=len(asked),
-        missed=len(missed) - len(asked),
+        right=len(game.turns) - len(untimely),
         false_storeys=sum(event["event"] == "storey" for event in uncalled),
         false_collapses=sum(event["event"] == "collapse" for event in uncalled),
         questions=len(questions),
@@ -88,16 +89,13 @@ def main() -> None:
     parser = seeded_parser(__doc__)
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--fps", type=float, default=5)
-    parser.add_argument("--photographs", type=Path, metavar="FOLDER", help="with `hands` and `surfaces`")
+    add_photographs(parser)
     arguments = parsed(parser)
-    folder = arguments.photographs
-    photographs = Photographs.load(folder / "hands", folder / "surfaces") if folder else NO_PHOTOGRAPHS
-    cv2.setNumThreads(1)
+    one_thread()
     total: Counter[str] = Counter()
-    with threadpool_limits(1):
-        for seed in range(arguments.seed, arguments.seed + arguments.games):
-            total.update(measure(seed, arguments.fps, photographs))
-    print(json.dumps({name: total[name] for name in (*TOTALS, "questions")}))
+    for seed in range(arguments.seed, arguments.seed + arguments.games):
+        total.update(measure(seed, arguments.fps, arguments.photographs))
+    print(json.dumps({name: total[name] for name in TOTALS.split()}))
 
 
 if __name__ == "__main__":

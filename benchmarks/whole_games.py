@@ -3,6 +3,7 @@
 With --family the players also race, point and fiddle, and only each player's first claim has a digit.
 """
 
+import argparse
 import json
 import sys
 from collections import Counter
@@ -93,6 +94,16 @@ def _outcome(claim: TrueClaim, decided: list[Line]) -> str:
     return "right" if decided[-1]["player"] == _PLAYERS[claim.seat] else "wrong"
 
 
+def add_photographs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--photographs",
+        type=lambda folder: Photographs.load(Path(folder, "hands"), Path(folder, "surfaces")),
+        default=NO_PHOTOGRAPHS,
+        metavar="FOLDER",
+        help="with `hands` and `surfaces`",
+    )
+
+
 def main() -> None:
     parser = seeded_parser(__doc__)
     parser.add_argument("--games", type=int, default=20)
@@ -101,15 +112,11 @@ def main() -> None:
         "--faults", action="store_true", help="give each game one of the room's faults, in turn"
     )
     parser.add_argument("--family", action="store_true")
-    parser.add_argument(
-        "--photographs", type=Path, metavar="FOLDER", help="with `hands` and `surfaces`, for --family"
-    )
+    add_photographs(parser)
     parser.add_argument("--claims", type=int, default=99, help="no more flips after this many")
     parser.add_argument("--width", type=int, default=1280, help="of the picture")
     arguments = parsed(parser)
-    folder = arguments.photographs
-    photographs = Photographs.load(folder / "hands", folder / "surfaces") if folder else NO_PHOTOGRAPHS
-    make = partial(FamilyGame, photographs=photographs) if arguments.family else RandomGame
+    make = partial(FamilyGame, photographs=arguments.photographs) if arguments.family else RandomGame
     one_thread()
     total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
     for seed in range(arguments.seed, arguments.seed + arguments.games):

@@ -1,7 +1,8 @@
 """What is wrong with the camera's view of the table, in terms that a player can act on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ _PERSPECTIVE = 0.09  # the share by which the table comes nearer for each card w
 _DARK = 55  # the brightest part of a card, 0-255
 _GLARE = 1.0  # the reader's logit
 _BLUR = 0.021  # the spread of an edge, in card widths
+_Kind = TypeVar("_Kind")
 
 
 class Advice(StrEnum):
@@ -78,6 +80,11 @@ def too_slanted(shapes: Sequence[Shape]) -> bool:
     down -= down.mean()
     nearness = np.log([shape.size for shape in shapes]) * 2 / 3
     return bool(down @ nearness / (down @ down + 0.05) > _PERSPECTIVE)
+
+
+def agreed(looks: Collection[list[_Kind]], kinds: Iterable[_Kind]) -> list[_Kind]:
+    """What most of the last looks agree on, so that a passing hand makes no flicker."""
+    return [kind for kind in kinds if 2 * sum(kind in look for look in looks) > len(looks)]
 
 
 def too_dark(crops: Sequence[Image]) -> bool:

@@ -88,8 +88,8 @@ def mark(frame: Image, scale: float, square: bool | None = None, window: Window 
     return Marks(core, look.to_frame, square)
 
 
-def first_scale(frame: Image) -> float:
-    return float(np.sqrt(FIRST_LOOK / max(frame.shape[0] * frame.shape[1], max(frame.shape[:2]) ** 2 / 8)))
+def first_scale(frame: Image, pixels: int = FIRST_LOOK) -> float:
+    return float(np.sqrt(pixels / max(frame.shape[0] * frame.shape[1], max(frame.shape[:2]) ** 2 / 8)))
 
 
 def find(frame: Image, square: bool | None = None) -> tuple[Marks, float]:

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from calibration.advice import Advice, advise, glaring, in_area, off_edge
+from calibration.advice import Advice, advise, agreed, glaring, in_area, off_edge
 from models.arrays import Box, Image
 from models.networks import CROP
 from vision.cards.reading import find_cards
@@ -16,9 +16,8 @@ class Aim:
 
     @property
     def advice(self) -> list[Advice] | None:
-        """What most of the last looks agree on, so that a passing hand makes no flicker. None before any."""
-        looks = self._recent
-        return [a for a in Advice if 2 * sum(a in look for look in looks) > len(looks)] if looks else None
+        """None before the first look."""
+        return agreed(self._recent, Advice) if self._recent else None
 
     def look(self, image: Image, area: Box | None) -> None:
         cards = in_area(image, find_cards(image), area)

@@ -8,7 +8,7 @@ import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points, Window
 from models.networks import threshold
-from vision.flatten import CORNERS, zoom
+from vision.flatten import CORNERS
 from vision.footprint import Footprint
 from vision.hands.marks import Fingertip, mark_hands
 from vision.look import Look, grown, onto
@@ -42,11 +42,9 @@ class Arms:
         return cv2.transform(self._small.picture, np.diag(self._gains))
 
     def shift(self, change: Floats, picture: Steadied) -> None:
-        back = np.linalg.inv(change)
-        small_back = zoom(picture.scale) @ back @ zoom(1 / picture.scale)
-        self._backdrop = hold(self._backdrop, back, 0)
-        self._small = Layers(hold(self._small.picture, small_back, 0))
-        self.mask = hold(self.mask, small_back, 0)
+        self._backdrop = hold(self._backdrop, np.linalg.inv(change), 0)
+        self._small = Layers(picture.carried(self._small.picture, change))
+        self.mask = picture.carried(self.mask, change)
 
     def compare(self, picture: Steadied, stirred: Mask) -> None:
         """An arm has left where something `stirred` and the backdrop shows again."""
@@ -71,7 +69,7 @@ class Arms:
         return tips
 
     def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
-        """A tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
+        """A new tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
         kept: list[Fingertip] = []
         tips = [tip for tip in tips if self._could_be_tip(tip.at * picture.scale, card_size * picture.scale)]
         for tip in tips:
@@ -83,6 +81,7 @@ class Arms:
             )
             hand = cv2.moments(self.mask[top:bottom, left:right], binaryImage=True)
             if hand["m00"] < _SMALLEST_HAND * (card_size * picture.scale) ** 2:
+                kept += [tip] if tip.pointing is None else []  # it had one, and nothing has moved since
                 continue
             bulk = (np.array([hand["m10"], hand["m01"]]) / hand["m00"] + [left, top]) / picture.scale
             reaches = [math.dist(other.at, bulk) for other in rivals]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points
+from vision.flatten import zoom
 from vision.steady.changes import Layers
 
 NOISY = 1.6  # grey levels in the small picture; a well-lit webcam stays under half of this
@@ -64,6 +65,10 @@ class Steadied:
         """The rows and columns of the small picture between two corners in the frame."""
         (left, top), (right, bottom) = np.rint(corners * self.scale).clip(0).astype(int).tolist()
         return np.s_[top : bottom + 1, left : right + 1]
+
+    def carried(self, small: Image, change: Floats) -> Image:
+        """An earlier small picture or mask, after this change of the frame's coordinates."""
+        return hold(small, zoom(self.scale) @ np.linalg.inv(change) @ zoom(1 / self.scale), 0)
 
     @cached_property
     def best(self) -> Image:

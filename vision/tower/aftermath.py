@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Mask, Points
-from vision.flatten import zoom
 from vision.steady.changes import Layers, compare
-from vision.steady.picture import Steadied, hold
+from vision.steady.picture import Steadied
 from vision.tower.storeys import Tower
 
 _GONE, _COVERED = 0.1, 0.5  # shares of a place that have changed
@@ -29,8 +28,8 @@ class AsItStood:
         self.tower, self._layers = tower, picture.layers
 
     def shift(self, change: Floats, picture: Steadied) -> None:
-        back = zoom(picture.scale) @ np.linalg.inv(change) @ zoom(1 / picture.scale)
-        self.tower, self._layers = self.tower.moved(change), Layers(hold(self._layers.picture, back, 0))
+        self.tower = self.tower.moved(change)
+        self._layers = Layers(picture.carried(self._layers.picture, change))
 
     def aftermath(self, picture: Steadied) -> Aftermath:
         changed, tower = compare(self._layers, picture.layers).mask, self.tower

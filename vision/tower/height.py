@@ -1,7 +1,7 @@
 """Turns the last few measurements of a tower into one height."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean, median_low
 from typing import NamedTuple
 
@@ -19,13 +19,21 @@ class Count(NamedTuple):
         return self.levels > self.storeys
 
 
-@dataclass(frozen=True)
-class Height:
+class _Measurement(NamedTuple):
     levels: int
     roof: float  # logit that the highest level has its ceiling
     since: float  # when it came to look like this
-    most: int  # levels, in any recent measurement
-    firm: bool = False  # the last few all found this many
+
+
+@dataclass(frozen=True)
+class Height:
+    """What the last few measurements agree on."""
+
+    levels: int
+    roof: float
+    since: float
+    most: int  # levels, in any of them
+    firm: bool  # the last three all found this many
 
     def count(self, roofed: bool) -> Count:
         return Count(self.levels, self.levels if roofed else max(self.levels - 1, 0))
@@ -33,7 +41,7 @@ class Height:
 
 class Heights:
     def __init__(self) -> None:
-        self._recent: deque[Height] = deque(maxlen=_AVERAGED)
+        self._recent: deque[_Measurement] = deque(maxlen=_AVERAGED)
         self.now: Height | None = None
 
     @property
@@ -48,19 +56,17 @@ class Heights:
 
     def add(self, tower: Tower | None, still_since: float) -> None:
         levels, roof = (tower.levels, tower.roof) if tower else (0, 0.0)
-        self._recent.append(Height(levels, roof, still_since, levels))
+        self._recent.append(_Measurement(levels, roof, still_since))
         if len(self._recent) < _OUTVOTED - 1:
             return
-        levels = median_low(height.levels for height in list(self._recent)[-_OUTVOTED:])
-        alike = [height for height in self._recent if height.levels == levels]
-        mean = Height(
-            levels, fmean(height.roof for height in alike), still_since, max(h.levels for h in self._recent)
-        )
-        unchanged = self.now is not None and _kind(self.now) == _kind(mean)
-        first = self.now if unchanged else next((h for h in alike if _kind(h) == _kind(mean)), mean)
-        firm = all(height.levels == levels for height in list(self._recent)[-_OUTVOTED:])
-        self.now = replace(mean, since=(first or mean).since, firm=firm)
+        votes = [each.levels for each in self._recent][-_OUTVOTED:]
+        levels = median_low(votes)
+        alike = [each for each in self._recent if each.levels == levels]
+        mean = _Measurement(levels, fmean(each.roof for each in alike), still_since)
+        since = next((h.since for h in (self.now, *alike) if h and _kind(h) == _kind(mean)), still_since)
+        most = max(each.levels for each in self._recent)
+        self.now = Height(levels, mean.roof, since, most, len(set(votes)) == 1)
 
 
-def _kind(height: Height) -> tuple[int, bool]:
+def _kind(height: Height | _Measurement) -> tuple[int, bool]:
     return height.levels, height.roof > 0

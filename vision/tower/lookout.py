@@ -1,28 +1,31 @@
 """Follows one tower through a film: where it is, how high it is, and whether hands are at it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from models.arrays import Floats
 from models.networks import STOREY
+from vision.finder import first_scale
 from vision.hands.arms import Arms
 from vision.look import grown
 from vision.steady.picture import Steadied
 from vision.tower.height import Height, Heights
 from vision.tower.reach import reaching_at
-from vision.tower.storeys import SEARCH_ZOOMS, Tower, find_towers, first_scale, measure
+from vision.tower.storeys import FIRST_LOOK, SEARCH_ZOOMS, Tower, find_towers, measure
+from vision.tower.work import PILE_APART
 from vision.tracking.attention import Attention
 
 _BETWEEN_LOOKS, _WHILE_SETTLED, _UNPROMPTED = 0.25, 0.6, 5.0  # seconds between two runs of a model
-_BETWEEN_SURVEYS, _WHILE_FOLLOWING = 1.0, 20.0  # seconds between looks at the whole picture
+_BETWEEN_SURVEYS = 1.0  # seconds between looks at the whole picture
 _SURVEY_STOREY = 0.8 * STOREY  # pixels; enough to find a tower by
 _ZOOMS = (1.0, 1.15, 0.88)  # in turn, so that two measurements do not share one mistake
 _STIRRED = 0.05  # storeys squared
 _AT_THE_PILE = 1.2  # storeys above it
-_CLEARER = 0.3  # in strength
-_SAME_CARDS = 0.35  # in logarithms; the next pile may stand nearer or further off
+_CLEARER, _NEWS = 0.3, 1.0  # in strength; the second is for a place that has just changed
+_JUST_CHANGED, _ARRIVING = 6.0, 0.5  # seconds
+_SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
 _SETTLED, _FURNITURE = 2.0, 3.0  # seconds of stillness that make a thing, and even an arm, backdrop
 
 
@@ -48,6 +51,8 @@ class Lookout:
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
         self._storey: float | None = None  # its height, once a tall tower has shown it
+        self._handled_at: int | None = None  # how many levels it had when hands last came
+        self.built = False  # it has been seen to grow, as no bookshelf does
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._arms.shift(change, picture)
@@ -59,6 +64,7 @@ class Lookout:
         if self.tower:
             at_pile = self._follow_hands(picture, self.tower)
         if self._hand is not None:
+            self._handled_at = self._heights.now.levels if self._heights.now else self._handled_at
             self._heights.forget()
         elif picture.usable:
             self._measure(picture)
@@ -79,40 +85,65 @@ class Lookout:
         if worth_a_look and t - self._hands_sought_at >= _BETWEEN_LOOKS:
             self._arms.compare(picture, self._attention.unseen)
             self._attention.unseen[:] = 0
-            self._hands_sought_at, self._hand = t, reaching_at(self._arms, picture, tower)
+            unlike = self._arms.changed
+            # An arm arrives, and one that pulls keeps moving. Fallen cards and a lamp's bands just lie there.
+            if self._hand is None or (self._at_pile(tower) and tower.levels >= PILE_APART):
+                unlike = unlike & grown(self._attention.moved_since(self._hands_sought_at - _ARRIVING), 1)
+            self._hands_sought_at, self._hand = t, reaching_at(self._arms, picture, tower, unlike)
         if t - self._stirred_at > _FURNITURE:
             self._hand = None
+        return self._at_pile(tower)
+
+    def _at_pile(self, tower: Tower) -> bool:
         return self._hand is not None and self._hand > tower.pile[1] - _AT_THE_PILE * tower.storey
 
     def _measure(self, picture: Steadied) -> None:
         t, standing = picture.t, self.found and self.tower is not None and self.tower.levels > 0
         stirred = self._attention.stirred_at >= self._surveyed_at or self._surveys < len(SEARCH_ZOOMS)
-        if stirred and t - self._surveyed_at > (_WHILE_FOLLOWING if standing else _BETWEEN_SURVEYS):
+        if stirred and t - self._surveyed_at > _BETWEEN_SURVEYS and not (standing and self.built):
             self._survey(picture)
         pause = _WHILE_SETTLED if self._stirred_at >= self._measured_at else _UNPROMPTED
         if t - self._measured_at < (pause if self._heights.settled else _BETWEEN_LOOKS):
             return
         self._measured_at, self._measurements = t, self._measurements + 1
         zoom = _ZOOMS[self._measurements % len(_ZOOMS)]
-        found = self.tower and measure(picture.best, self.tower, zoom)
+        found = self.tower and measure(picture.best, self._at_known_size(self.tower), zoom)
         self.tower, self.found = found or self.tower, found is not None
-        if found and found.levels > 2:
-            self._storey = found.storey
         self._heights.add(found, self._stirred_at if found else t)
+        if (height := self._heights.now) and height.firm:
+            grew = self._handled_at is not None and height.levels > self._handled_at
+            self.built = height.levels > 0 and (self.built or grew)
+        if found and found.levels > 2 and self.built:
+            self._storey = found.storey
+
+    def _at_known_size(self, tower: Tower) -> Tower:
+        """A pile or one pair of walls says little about the size of a storey."""
+        if self._storey is None or tower.levels > 2:
+            return tower
+        least, most = self._storey * np.exp([-_SAME_PLACE, _SAME_PLACE])
+        return replace(tower, storey=float(np.clip(tower.storey, least, most)))
 
     def _survey(self, picture: Steadied) -> None:
-        """For a tower that stands elsewhere. A bare pile may be the wrong one, so any tower outranks it."""
-        old, first = self.tower, first_scale(picture.frame)
+        """For a tower that stands elsewhere: until one has been seen to grow, it may be the wrong one."""
+        old, first = self.tower, first_scale(picture.frame, FIRST_LOOK)
         scale = first * SEARCH_ZOOMS[self._surveys % len(SEARCH_ZOOMS)]
-        if old and self.found:
-            scale = min(_SURVEY_STOREY / old.storey, first * max(SEARCH_ZOOMS))
+        if self._storey:
+            scale = min(_SURVEY_STOREY / self._storey, first * max(SEARCH_ZOOMS))
         self._surveyed_at, self._surveys = picture.t, self._surveys + 1
-        best = next((new for new in find_towers(picture.best, scale) if self._of_these_cards(new)), None)
+        moved = self._attention.moved_since(picture.t - _JUST_CHANGED)
+
+        def promise(tower: Tower) -> float:
+            place = moved[picture.part(tower.around(0.5, 0.4, 0))]
+            return tower.strength + _NEWS * bool(tower.levels and place.size and place.mean() > 0.5)
+
+        best = max(filter(self._of_these_cards, find_towers(picture.best, scale)), key=promise, default=None)
         elsewhere = best and (old is None or math.dist(best.pile, old.pile) > old.storey)
         if best and elsewhere:
             best = measure(picture.best, best)  # at its own scale, a bookshelf is seldom a tower
-        if best and (old is None or not self.found or best.strength > old.strength + _CLEARER):
-            self.tower, self._stirred_at = best, picture.t if elsewhere else self._stirred_at
+        if best and (old is None or not self.found or promise(best) > promise(old) + _CLEARER):
+            self.tower = best
+            if elsewhere:
+                self._stirred_at, self._handled_at, self.built = picture.t, None, False
 
     def _of_these_cards(self, tower: Tower) -> bool:
         return self._storey is None or abs(math.log(tower.storey / self._storey)) < _SAME_CARDS

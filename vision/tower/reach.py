@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.arrays import Points
+from models.arrays import Mask, Points
 from models.networks import STOREY
 from vision.hands.arms import Arms
 from vision.steady.picture import Steadied
@@ -16,20 +16,20 @@ _A_HAND = 0.8  # squared
 _CROSSING = 0.8  # of a band's width
 
 
-def reaching_at(arms: Arms, picture: Steadied, tower: Tower) -> float | None:
-    """The frame's row at which an arm meets the tower. `arms` must have been compared with the picture."""
-    rows = (_from_one_side(arms, picture, tower, side) for side in (-1, 1))
+def reaching_at(arms: Arms, picture: Steadied, tower: Tower, unlike: Mask) -> float | None:
+    """The frame's row at which an arm meets the tower. It is sought among what is `unlike` the backdrop."""
+    rows = (_from_one_side(arms, picture, tower, unlike, side) for side in (-1, 1))
     return next((row for row in rows if row is not None), None)
 
 
-def _from_one_side(arms: Arms, picture: Steadied, tower: Tower, side: int) -> float | None:
+def _from_one_side(arms: Arms, picture: Steadied, tower: Tower, unlike: Mask, side: int) -> float | None:
     unit, band = tower.storey * picture.scale, picture.part(_beside(tower, side, _BAND, 3, 0.6))
-    changed = arms.changed[band]
+    changed = unlike[band]
     thickness = changed.sum(axis=0) / unit
     if not changed.size or np.mean(thickness > _THINNEST) < _CROSSING or np.median(thickness) > _A_BODY:
         return None
     # Fallen cards can cross the band too, but an arm goes on past it, and above the table.
-    beyond = arms.changed[picture.part(_beside(tower, side, _BEYOND, 6, -0.3))]
+    beyond = unlike[picture.part(_beside(tower, side, _BEYOND, 6, -0.3))]
     if beyond.shape[1] > unit and np.mean(beyond.sum(axis=0) > _THINNEST * unit) < _CROSSING:
         return None
     place = _beside(tower, side, (0, _BAND[1]), 0, 0)

@@ -8,11 +8,12 @@ import numpy as np
 
 from models.arrays import Floats, Image, Points, Window
 from models.networks import STOREY, run_tower, threshold
+from vision.finder import first_scale
 from vision.look import Look
 from vision.tracking.attention import windows
 
 SEARCH_ZOOMS = (1.0, 0.5, 1.5)
-_FIRST_LOOK = 640 * 360  # pixels; a whole tower that fills such a picture has storeys of about STOREY
+FIRST_LOOK = 640 * 360  # pixels; a whole tower that fills such a picture has storeys of about STOREY
 _SMALLEST_MARK = 0.05  # of a storey squared; a whole mark is 0.3
 _CREDIBLE = 0.7  # strength; a bare pile is easily imagined
 _BEYOND_MARK, _HALF_A_PILE = 0.25, 0.1  # storeys
@@ -56,10 +57,6 @@ class _Mark:
     top: float = 0.0  # the row at which these walls end
 
 
-def first_scale(frame: Image) -> float:
-    return float(np.sqrt(_FIRST_LOOK / max(frame.shape[0] * frame.shape[1], max(frame.shape[:2]) ** 2 / 8)))
-
-
 def find_towers(
     frame: Image, scale: float, window: Window | None = None, known: Tower | None = None
 ) -> list[Tower]:
@@ -84,7 +81,8 @@ def measure(frame: Image, tower: Tower, zoom: float = 1.0) -> Tower | None:
 
 def search(frame: Image) -> Tower | None:
     """The clearest tower or pile, whatever its size."""
-    found = [tower for zoom in SEARCH_ZOOMS for tower in find_towers(frame, first_scale(frame) * zoom)[:1]]
+    first = first_scale(frame, FIRST_LOOK)
+    found = [tower for zoom in SEARCH_ZOOMS for tower in find_towers(frame, first * zoom)[:1]]
     return max(
         filter(None, (measure(frame, tower) for tower in found)), key=lambda t: t.strength, default=None
     )

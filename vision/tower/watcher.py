@@ -4,6 +4,7 @@ import math
 from enum import Enum, StrEnum, auto
 
 from models.arrays import Image
+from models.networks import threshold
 from vision.steady.picture import Steadied
 from vision.steady.steadier import Steadier
 from vision.steady.trouble import Trouble
@@ -16,6 +17,7 @@ from vision.tower.work import Work
 MUST_STAND = 3.0  # seconds without hands
 _STEP = 0.16  # seconds between looks
 _RELEASED, _CLEARED, _FALLEN, _LOST = 0.6, 1.0, 1.5, 8.0  # seconds for which each must show
+_A_TOUCH = 0.3  # seconds; what shows for less was a shadow or a passer-by
 _UNCLEAR, _LINGERING = 4.0, 20.0  # seconds of a tower that will not be measured, and of an arm that stays
 
 
@@ -59,6 +61,7 @@ class TowerWatcher:
         self._seen = self._stump = self._asked = Count()  # last; after the round; at a question on the count
         self._work, self._hands_at, self._found_at = Work(), -math.inf, math.inf
         self._arrived_at = self._explained_at = -math.inf  # the hands; the tower was last as the score allows
+        self._risen_at = math.inf  # since when a storey that is not yet scored has stood untouched
         self._hidden = self._unanswered = False  # the second: whether a storey is finished
 
     @property
@@ -96,7 +99,8 @@ class TowerWatcher:
         if sight.height is None:
             return None
         held = t - max(sight.height.since, self._hands_at)
-        self.state = self._state_of(sight.height, held)
+        before, self.state = self.state, self._state_of(sight.height, held)
+        self._time_storey(sight, sight.height, t - held if before is State.HANDLED else t)
         if self._steadier.trouble or was_hidden or self.state not in (State.SHRUNK, State.MISCOUNTED):
             self._explained_at = t
         if self._steadier.trouble:  # it is too poor a picture to call or to remember anything by
@@ -124,6 +128,7 @@ class TowerWatcher:
             self._uncounted = 0
         self._towers_ended, self._scored, self._work = towers_ended, height, Work()
         self.doubt, self.standing, self._unanswered, self._explained_at = None, 0.0, False, self._t
+        self._risen_at = math.inf
 
     def dismiss(self) -> None:
         """The players answered no."""
@@ -136,7 +141,7 @@ class TowerWatcher:
     def lose_picture(self) -> None:
         """The camera may come back pointing elsewhere."""
         self._steadier, self._lookout, self._stood, self.standing = Steadier(), None, None, 0.0
-        self._found_at = math.inf
+        self._found_at = self._risen_at = math.inf
         if self._agreed:  # with no picture of them, new walls cannot be missed
             self._agreed = Count(self._agreed.storeys, self._agreed.storeys)
 
@@ -159,6 +164,17 @@ class TowerWatcher:
             self._work.note_hand(self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
             self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
+            if sight.t - self._arrived_at > _A_TOUCH:
+                stood = self._agreed is not None and self._agreed.storeys > self._due
+                self._unanswered |= stood  # too briefly to be called, so the next walls will tell
+                self._risen_at = math.inf
+
+    def _time_storey(self, sight: Sight, height: Height, rose_at: float) -> None:
+        """A ceiling that leaps into view was laid just now, by a hand that was missed."""
+        now = sight.measured
+        if now and now.levels == height.levels and now.roof - height.roof > threshold("ceiling_leap"):
+            self._risen_at = rose_at = sight.t
+        self._risen_at = min(self._risen_at, rose_at) if self.state is State.RISEN else math.inf
 
     def _state_of(self, height: Height, held: float) -> State:
         before, agreed, seen = self._seen, self._agreed, self._count(height)
@@ -209,8 +225,8 @@ class TowerWatcher:
                 self.doubt, self._unanswered = Call.COLLAPSE if toppled else Call.STOREY, True
             case State.RISEN:
                 built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
-                self.standing = min(held / MUST_STAND, 1)
-                return Call.STOREY if built_upon or held >= MUST_STAND else None
+                self.standing = min((picture.t - self._risen_at) / MUST_STAND, 1)
+                return Call.STOREY if built_upon or self.standing == 1 else None
             case State.SHRUNK if held > _FALLEN and self._agreed and height.most < self._agreed.levels:
                 return self._after_a_loss(picture, held)
             case State.SHRUNK if unclear_for > _UNCLEAR:
@@ -236,7 +252,7 @@ class TowerWatcher:
     def _recount(self) -> Call | None:
         if not self._seen.levels:  # a bare pile where a resumed game has a tower
             self.doubt = Call.COLLAPSE if self.tower and self._agreed is None else None
-        elif 0 < self._asked.storeys < self.measured > self._scored:
+        elif 0 < self._asked.storeys < self.measured > self._scored and self._lookout and self._lookout.built:
             return Call.RECOUNT
         else:
             self.doubt, self._asked = Call.RECOUNT, self._seen

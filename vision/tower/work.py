@@ -10,18 +10,20 @@ from dataclasses import dataclass
 from models.networks import threshold
 from vision.tower.height import Count
 
-_PILE_APART = 3  # levels; under that, a hand at the pile is also at the top
+PILE_APART = 3  # levels; under that, a hand at the pile is also at the top
 
 
 @dataclass
 class Work:
     visits: int = 0
     pulled: bool = False  # a hand has been at the pile
+    may_have_pulled: bool = False
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
 
     def note_hand(self, tower: Count, at_pile: bool, arrived: bool) -> None:
-        self.pulled |= at_pile and tower.levels >= _PILE_APART
+        self.pulled |= at_pile and tower.levels >= PILE_APART
+        self.may_have_pulled |= tower.bare_walls and tower.levels < PILE_APART
         self.visits += arrived
         if arrived and tower.bare_walls:
             self.bare = self.roof
@@ -36,7 +38,7 @@ class Work:
         rise, least = threshold("ceiling_rise"), threshold("low_ceiling")
         if self.pulled:
             least = threshold("ceiling_after_a_pull")
-        elif levels >= _PILE_APART:
+        elif levels >= PILE_APART:
             rise = threshold("ceiling_leap")
         needed = min(max(least, self.bare + rise), threshold("plain_ceiling"))
         return self.roof > needed - (threshold("ceiling_rise") if so_far else 0)
@@ -44,4 +46,4 @@ class Work:
     def may_have_built(self, new_walls: bool) -> bool:
         """Whether a storey may be finished, although none is seen. It takes two visits at least."""
         hinted = self.roof > min(threshold("low_ceiling"), self.bare + 2 * threshold("ceiling_rise"))
-        return self.visits > 1 or self.pulled or (new_walls and hinted)
+        return self.visits > 1 or self.pulled or (new_walls and (hinted or self.may_have_pulled))

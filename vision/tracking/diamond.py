@@ -20,6 +20,7 @@ _HAND_STAYS = 0.7  # seconds for which a hand beside its empty place may be sett
 _GRAB_TAKES = 1.5  # seconds before the place shows empty, in which an arm at it counts
 _BETWEEN_SEARCHES = 1.0  # seconds
 _SHORTEST_CLAIM = 3.0  # seconds from one grab to the next
+_COMES_BACK = 10.0  # seconds after a verdict
 _KEPT_AWAY = 30.0  # seconds after which nobody is still holding it for a claim
 
 
@@ -29,6 +30,7 @@ class DiamondWatch:
         self._reaches = reaches
         self.proven = False  # it was clicked, or cards were named while it was away
         self._there_at = self._searched_at = -math.inf
+        self._due_until = -math.inf  # it is known to be in a hand, so the next change is its return
         self._empty_since: float | None = None
         self._changes: list[Thing] = []  # at the last look
         self._to_learn: Thing | None = None
@@ -53,6 +55,10 @@ class DiamondWatch:
         self.proven = False
         if self.found and self.found.state is State.TAKEN:
             self.found = replace(self.found, state=State.MISSING, grab=None)
+
+    def expect_back(self, since: float | None) -> None:
+        """A claim was judged then, although no grab was seen. None: a flip has begun, so it is back."""
+        self._due_until = -math.inf if since is None else since + _COMES_BACK
 
     def shift(self, change: Floats) -> None:
         if self.found:
@@ -112,11 +118,11 @@ class DiamondWatch:
         self._empty_since = t if self._empty_since is None else self._empty_since
         beside = Thing(thing.at, middle.card_size).footprint(picture).share(middle.arms) > _COVERED / 4
         if not beside or t - self._empty_since > _HAND_STAYS:
-            self._leaves(thing, t, max(self._there_at, self._empty_since - _GRAB_TAKES))
+            self._goes_or_comes(middle, thing, max(self._there_at, self._empty_since - _GRAB_TAKES))
 
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         near = [other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED]
-        new = (other for other in near if other.footprint(middle.picture).count(middle.changed))
+        new = (o for o in near if math.dist(o.at, thing.at) < thing.radius / 2 or middle.is_new(o, thing))
         return next((other for other in new if _alike(other, thing)), None) or middle.slid(thing, _NUDGED)
 
     def _follow_changes(self, middle: Middle) -> None:
@@ -125,10 +131,9 @@ class DiamondWatch:
         self._changes = [
             thing for thing in middle.changes() if middle.apart(thing, middle.at) < _IN_THE_MIDDLE
         ]
-        known = self.thing
         for thing in self._changes:
             lasted = any(math.dist(thing.at, old.at) < thing.radius for old in before)
-            if not lasted or (known and self._lying and middle.apart(thing, known.at) < 1):
+            if not lasted or self._is_the_known_one(middle, thing):
                 continue
             was, now = middle.oddness(thing)
             held = self.found is not None and self.found.state is State.TAKEN
@@ -136,7 +141,24 @@ class DiamondWatch:
                 self._comes(middle, thing, held, stands_out=now - was > _STANDS_OUT)
             elif not self._claim_goes_on(middle, thing) and self._grabbed_for(thing, t):
                 self.proven = False
-                self._leaves(thing, t, t - _GRAB_TAKES)
+                self._goes_or_comes(middle, thing, t - _GRAB_TAKES)
+
+    def _is_the_known_one(self, middle: Middle, thing: Thing) -> bool:
+        """A flower in the cloth that was taken for the diamond must not hide the real one beside it."""
+        known = self.found
+        if known is None or not known.state.lying:
+            return False
+        near = middle.card_size if known.state is State.HIDDEN else known.radius + thing.radius
+        return math.dist(thing.at, known.at) < near
+
+    def _goes_or_comes(self, middle: Middle, thing: Thing, since: float) -> None:
+        """A clear diamond's coming looks like its going. Only the course of the game tells them apart."""
+        t, (was, now) = middle.picture.t, middle.oddness(thing)
+        if t < self._due_until and was - now < _STANDS_OUT:
+            self._lies(thing, t)
+            self._due_until, self.proven = -math.inf, True
+        else:
+            self._leaves(thing, t, since)
 
     def _grabbed_for(self, thing: Thing, t: float) -> bool:
         """A flip brings more arms than a race does, and leaves small changes behind."""
@@ -155,9 +177,11 @@ class DiamondWatch:
         known = self.thing
         away = middle.apart(thing, known.at) if known else 0
         returns = known and _alike(thing, known) and (stands_out or away < _NUDGED)
-        if not self._lying and (returns or not held):
+        due = middle.picture.t < self._due_until
+        if (due or not self._lying) and (returns or not held):
             self._lies(thing, middle.picture.t)
             self.proven &= away < _ITS_PLACE
+            self._due_until = -math.inf
 
     def _enter(self, state: State) -> None:
         if self.found and self.found.state is not state:

@@ -83,11 +83,14 @@ class Middle:
         reach = round(farthest * self.card_size * self.picture.scale)
         _, best, _, at = cv2.minMaxLoc(self._likeness(thing, reach))
         moved = Thing(thing.at + (np.array(at) - reach) / self.picture.scale, thing.radius)
+        new_there = self.is_new(moved, thing) and moved.footprint(self.picture).share(self.arms) < _MOSTLY
+        return moved if best > _SLID_PATTERN and new_there else None
+
+    def is_new(self, moved: Thing, thing: Thing) -> bool:
+        """Whether a place has changed, and not only where it overlaps the one that the thing has left."""
         fresh = self.changed.copy()
         thing.footprint(self.picture, 1.1).fill(fresh, 0)
-        place = moved.footprint(self.picture)
-        new_there = place.share(fresh) > _FRESH and place.share(self.arms) < _MOSTLY
-        return moved if best > _SLID_PATTERN and new_there else None
+        return moved.footprint(self.picture).share(fresh) > _FRESH
 
     def oddities(self) -> list[Thing]:
         """Small things in colours that the table does not have."""

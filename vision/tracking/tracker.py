@@ -36,6 +36,9 @@ class Tracker:
     def doubt_diamond(self) -> None:
         self._grabs.diamond.doubt()
 
+    def expect_diamond_back(self, since: float | None) -> None:
+        self._grabs.diamond.expect_back(since)
+
     def expect_wave(self, expected: bool) -> None:
         self._grabs.expect_wave = expected
 

@@ -82,9 +82,6 @@ class TowerSimulator:
         self._noise = [np.rint(part).clip(0).astype(np.uint8) for part in (noise, -noise)]
         self._spoil = room_faults.room(rng, faults)
 
-    def standing(self, t: float) -> Tower:
-        return self._script.stages[max(bisect.bisect(self._times, t) - 1, 0)].tower
-
     def frames(self, fps: float) -> Iterator[tuple[float, Image]]:
         for index in range(math.ceil(self.duration * fps)):
             yield index / fps, self.frame(index / fps)

@@ -352,6 +352,10 @@ class HandsUpSession(Session[HandsUpView]):
         if _misfits(t, self._centre.table.diamond, events):
             self._tracker.doubt_diamond()
         for event in events:
+            if isinstance(event, RoundBegan):
+                self._tracker.expect_diamond_back(None)
+            if isinstance(event, Judged) and event.fresh and not self._judging.saw_grab:
+                self._tracker.expect_diamond_back(t)
             if isinstance(event, Judged) and event.fresh and event.entry.won:
                 self._coach.won(self._judging.grabbed_at, event.entry.won)
         self._letters.deal([piece.number for piece in self._judging.table])

@@ -45,15 +45,13 @@ class Claimants:
 
     def identify(self, grab: Grab | None, named: Sequence[Piece], since: float) -> Claimant:
         seats, sightings = self._book.game.seats, self._arms(named, since)
-        if grab:
-            votes = [_carrier(grab, namer) for namer in sightings] or [_carrier(grab, None)]
-            arm = max(filter(None, votes), key=votes.count, default=None)
-            times, against = votes.count(arm), len(votes) - votes.count(arm) - votes.count(None)
-            clear = 2 * times >= len(votes) and times > 2 * against
-            return Claimant(seats.at(arm.side), arm.side) if arm and clear else Claimant()
         namer, times = next(iter(distinct(sightings)), (None, 0))
-        if namer is None or times < 2 or 2 * times <= len(sightings):
-            return Claimant()
+        if times < 2 or 2 * times <= len(sightings):
+            namer = None
+        if grab and (arm := _clear_carrier(grab, sightings)):
+            return Claimant(seats.at(arm.side), arm.side)
+        if namer is None or grab:  # the winner of a race may have gone unseen, but a digit can still teach
+            return Claimant(None, namer and namer.side)
         # Without a grab, this may be a neighbour's other arm.
         within_reach = {seat for seat, side in seats.known if near_enough(side, namer.side)}
         return Claimant(seats.at(namer.side) if len(within_reach) == 1 else None, namer.side)
@@ -114,6 +112,13 @@ class Claimants:
 def _of_one_player(arm: Arm, other: Arm) -> bool:
     wide_apart = apart(arm.side, other.side) < _WIDEST_SHOULDERS and arm.unlike(other) < _SAME_SLEEVE
     return near_enough(arm.side, other.side) or wide_apart
+
+
+def _clear_carrier(grab: Grab, sightings: list[Arm]) -> Arm | None:
+    votes = [_carrier(grab, namer) for namer in sightings] or [_carrier(grab, None)]
+    arm = max(filter(None, votes), key=votes.count, default=None)
+    times, against = votes.count(arm), len(votes) - votes.count(arm) - votes.count(None)
+    return arm if 2 * times >= len(votes) and times > 2 * against else None
 
 
 def _carrier(grab: Grab, namer: Arm | None) -> Arm | None:

@@ -37,6 +37,7 @@ class Judging:
         self.lost_picture = False
         self.takes, self.verdicts, self.seating = Takes(centre), Verdicts(centre, book), Seating(book)
         self.grabbed_at = -math.inf  # of the last verdict
+        self.saw_grab = False  # whether the camera saw that
         self._centre, self._book, self._pointing = centre, book, Pointing()
         self.film, self._claimants = GrabFilm(), Claimants(centre, book)
         self._unkeyed: int | None = None  # the entry of a claim whose space may still come
@@ -125,8 +126,12 @@ class Judging:
         """Act on what the camera shows now."""
         pointed = self._pointing.see(t, self._centre)
         events = self._watch_diamond(t)
+        if self._pointing.run or self.takes.waiting:
+            self.seating.hold(t)
+        if self._pointing.run and self.claim is None:
+            self._point_after_digit(t)
         if self.claim:
-            claim = self.claim if self.takes.waiting else self.claim.without_stale_digit(t)
+            claim = self.claim if self.takes.waiting else self.claim.unless_stale(t)
             claim = claim.with_pointed(t, self._nameable(pointed, claim.grab))
             named = self._pieces(claim.named) + self.takes.waiting
             self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
@@ -161,6 +166,13 @@ class Judging:
         self.film.cut(grab)
         seat = self.claim.claimant
         return [Grabbed(t, None if seat is None else self._book.game.players[seat])]
+
+    def _point_after_digit(self, t: float) -> None:
+        """A digit and a pointing finger make a claim, unless the diamond is seen to lie where it was."""
+        diamond = self._centre.table.diamond
+        digit = self.seating.waiting(t) is not None and not self.seating.movable(t)
+        if digit and not (diamond and diamond.state.lying):
+            self._open(t)
 
     def _given_up(self, t: float, claim: OpenClaim) -> bool:
         """A diamond that was only lifted is no claim. A card whose finger was missed may yet be clicked."""
@@ -292,6 +304,7 @@ class Judging:
         self._unkeyed = None if claim and claim.pressed else len(self._book.history)
         left = [piece.left_at for piece in pieces if piece.place is Place.TAKEN]
         self._of_a_take = len(self._book.history) if left else None
+        self.saw_grab = grab is not None
         self.grabbed_at = claim.opened if claim else min(left, default=t)
         since = claim.since if claim else self.grabbed_at - LATE
         by = self._claimants.identify(grab, pieces, since)

@@ -40,10 +40,13 @@ class OpenClaim:
     def named(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.keyed + self.pointed))
 
-    def without_stale_digit(self, t: float) -> "OpenClaim":
-        """If only the camera opened it and no card follows the digit, the next cards may be another's."""
-        stale = not self.pressed and not self.named and t - self.seated_at > CLOCK + LATE
-        return replace(self, seat=None, seated_at=math.inf) if stale else self
+    def unless_stale(self, t: float) -> "OpenClaim":
+        """If only the camera opened it and nothing more is named, the next cards may be another's."""
+        seated_at = self.changed if self.seat is None else min(self.seated_at, t)
+        stale = not self.pressed and t - max(self.changed, seated_at) > (
+            2 * LATE if self.named else CLOCK + LATE
+        )
+        return replace(self, seat=None, seated_at=math.inf, pointed=()) if stale else self
 
     def with_recent_digit(self, t: float, earlier: "OpenClaim | None") -> "OpenClaim":
         """A shadow can pass for a grab, before or after the real one. A digit outranks both."""

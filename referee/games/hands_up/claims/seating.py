@@ -41,6 +41,11 @@ class Seating:
     def expect(self, t: float, seat: int) -> None:
         self._waiting = Waiting(seat, t + _AHEAD, None)
 
+    def hold(self, t: float) -> None:
+        """Cards are being named, so the digit waits for their verdict."""
+        if t < self._waiting.until:
+            self._waiting = replace(self._waiting, until=max(self._waiting.until, t + LATE))
+
     def waiting(self, t: float) -> int | None:
         return self._waiting.seat if t < self._waiting.until else None
 

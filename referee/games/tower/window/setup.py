@@ -1,9 +1,10 @@
 """Camera set-up for the view from the side."""
 
-from collections import Counter, deque
+from collections import deque
 
 from pygame import FRect as Rect
 
+from calibration.advice import agreed
 from calibration.side_advice import SideAdvice, advise_from_the_side, whole_tower
 from models.arrays import Image
 from referee.window.screens.camera_setup import CameraSetup
@@ -11,19 +12,10 @@ from referee.window.screens.stage import message
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Canvas
-from referee.words.advice import side_view_text
+from referee.words.advice import side_advice_text, side_view_text, view_text
 from referee.words.catalogue import later, say
-from rules.tower.game import TOP_STOREY
 from vision.tower.storeys import Tower, search
 
-_TEXTS = {
-    SideAdvice.TOO_DARK: later("Too dark. Switch on a lamp."),
-    SideAdvice.NO_PILE: later("Put the pile of ceilings in view, and stand two walls on it."),
-    SideAdvice.NO_ROOM: later("Only {room} of {top_storey} storeys fit in the picture: move the camera back"),
-    SideAdvice.TOO_FAR: later("Too far. Bring the camera closer."),
-    SideAdvice.SAME_COLOUR: later("The cards have the colour of what is behind them. Turn to another wall."),
-    SideAdvice.BUSY: later("There is a busy pattern behind the tower. A plain wall or cloth is safer."),
-}
 _CHECKS = {
     later("Light"): {SideAdvice.TOO_DARK},
     later("The pile"): {SideAdvice.NO_PILE},
@@ -39,7 +31,7 @@ class SideSetupScreen(CameraSetup):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._tower: Tower | None = None
-        self._recent: deque[list[SideAdvice]] = deque(maxlen=3)  # so that a passing hand makes no flicker
+        self._recent: deque[list[SideAdvice]] = deque(maxlen=3)
 
     def look(self, image: Image) -> None:
         self._tower = search(image)
@@ -50,17 +42,16 @@ class SideSetupScreen(CameraSetup):
         self._recent.clear()
 
     def draw_advice(self, canvas: Canvas, strip: Rect, checks: Rect, note: Rect) -> None:
-        votes, tower = Counter(advice for look in self._recent for advice in look), self._tower
-        advice = [each for each in SideAdvice if 2 * votes[each] > len(self._recent)]
+        advice, tower = agreed(self._recent, SideAdvice), self._tower
         if tower:
             self._draw_column(canvas, tower, SideAdvice.NO_ROOM not in advice)
         if advice:
-            text = say(_TEXTS[advice[0]], room=tower.room_for if tower else 0, top_storey=TOP_STOREY)
+            text = side_advice_text(advice[0], tower.room_for if tower else 0)
             message(canvas, strip, text, "!", theme.UNSURE)
         elif tower is None:
-            message(canvas, strip, say("Waiting for a picture."), "?", theme.SKY)
+            message(canvas, strip, view_text(None), "?", theme.SKY)
         elif tower.levels:
-            message(canvas, strip, say("This view is good."), "tick", theme.GOOD)
+            message(canvas, strip, view_text([]), "tick", theme.GOOD)
         else:
             message(
                 canvas,
