@@ -1,5 +1,6 @@
 """Prints the accuracy tables of docs/measurements.md."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,7 +48,10 @@ def main() -> None:
     totals: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
     for seed in range(arguments.seed, arguments.seed + arguments.decks):
         rng, art, deck = unseen_deck(seed)
-        totals[illustrated(seed)] += read_all(everyday_tables(rng, art, 4), deck)
+        read = read_all(everyday_tables(rng, art, 4), deck)
+        totals[illustrated(seed)] += read
+        if read["wrong"] or read["phantom"]:
+            print(f"deck {seed}: {dict(read)}", file=sys.stderr)
     for name, total in zip(("symbols", "a picture on each face"), totals.values(), strict=True):
         if total:
             print(grading.row(f"Unseen decks with {name} (rendered)", total))

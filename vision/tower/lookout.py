@@ -51,7 +51,7 @@ class Lookout:
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
         self._storey: float | None = None  # its height, once a tall tower has shown it
-        self._handled_at: int | None = None  # how many levels it had when hands last came
+        self._levels_handled: int | None = None  # how many levels it had when hands last came
         self.built = False  # it has been seen to grow, as no bookshelf does
 
     def shift(self, change: Floats, picture: Steadied) -> None:
@@ -64,7 +64,7 @@ class Lookout:
         if self.tower:
             at_pile = self._follow_hands(picture, self.tower)
         if self._hand is not None:
-            self._handled_at = self._heights.now.levels if self._heights.now else self._handled_at
+            self._levels_handled = self._heights.now.levels if self._heights.now else self._levels_handled
             self._heights.forget()
         elif picture.usable:
             self._measure(picture)
@@ -111,7 +111,7 @@ class Lookout:
         self.tower, self.found = found or self.tower, found is not None
         self._heights.add(found, self._stirred_at if found else t)
         if (height := self._heights.now) and height.firm:
-            grew = self._handled_at is not None and height.levels > self._handled_at
+            grew = self._levels_handled is not None and height.levels > self._levels_handled
             self.built = height.levels > 0 and (self.built or grew)
         if found and found.levels > 2 and self.built:
             self._storey = found.storey
@@ -143,7 +143,7 @@ class Lookout:
         if best and (old is None or not self.found or promise(best) > promise(old) + _CLEARER):
             self.tower = best
             if elsewhere:
-                self._stirred_at, self._handled_at, self.built = picture.t, None, False
+                self._stirred_at, self._levels_handled, self.built = picture.t, None, False
 
     def _of_these_cards(self, tower: Tower) -> bool:
         return self._storey is None or abs(math.log(tower.storey / self._storey)) < _SAME_CARDS

@@ -48,7 +48,7 @@ class Obstacle(StrEnum):
 
 class TowerWatcher:
     def __init__(self, towers_ended: int, height: int) -> None:
-        self.state = State.HANDLED
+        self.state, self._entered_at = State.HANDLED, -math.inf
         self.doubt: Call | None = None  # the call that it asks about
         self.standing = 0.0  # from 0 to 1: how much of its three seconds a new storey has stood
         self.stood_at = -math.inf  # when the tower was last seen whole
@@ -100,6 +100,7 @@ class TowerWatcher:
             return None
         held = t - max(sight.height.since, self._hands_at)
         before, self.state = self.state, self._state_of(sight.height, held)
+        self._entered_at = self._entered_at if self.state is before else t
         self._time_storey(sight, sight.height, t - held if before is State.HANDLED else t)
         if self._steadier.trouble or was_hidden or self.state not in (State.SHRUNK, State.MISCOUNTED):
             self._explained_at = t
@@ -218,9 +219,7 @@ class TowerWatcher:
         self.doubt = None
         unclear_for = picture.t - max(self._explained_at, self._hands_at)
         match self.state:
-            case State.UNSEEN_WORK if (
-                picture.t - self._hands_at if self._work.visits else held
-            ) > MUST_STAND:
+            case State.UNSEEN_WORK if self._work_is_over(picture.t, held):
                 toppled = self._work.pulled and self._seen.levels == self._due  # nobody pulls without walls
                 self.doubt, self._unanswered = Call.COLLAPSE if toppled else Call.STOREY, True
             case State.RISEN:
@@ -234,6 +233,11 @@ class TowerWatcher:
             case State.MISCOUNTED if held > MUST_STAND or unclear_for > _UNCLEAR or self._asked == self._seen:
                 return self._recount()
         return None
+
+    def _work_is_over(self, t: float, held: float) -> bool:
+        """The first hint of a ceiling is no reason to ask: the next measurement may show it."""
+        left_alone = t - self._hands_at if self._work.visits else held
+        return left_alone > MUST_STAND and t - self._entered_at > _CLEARED
 
     def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:
         """A collapse needs evidence of its own. Without it the top may only be hidden."""

@@ -122,7 +122,7 @@ class DiamondWatch:
 
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         near = [other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED]
-        new = (o for o in near if math.dist(o.at, thing.at) < thing.radius / 2 or middle.is_new(o, thing))
+        new = (o for o in near if math.dist(o.at, thing.at) < thing.radius or middle.is_new(o, thing))
         return next((other for other in new if _alike(other, thing)), None) or middle.slid(thing, _NUDGED)
 
     def _follow_changes(self, middle: Middle) -> None:

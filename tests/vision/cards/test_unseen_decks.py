@@ -19,6 +19,9 @@ DECKS = {
     "two kinds with nearly one symbol": slow(951192661, 46),
     "a cloth with dots like the symbol": slow(951192695, 48),
     "taught pictures that are cut loosely": slow(951192668, 48),
+    "two kinds that differ by less than the picture shows": slow(574358846, 44),
+    "a border that gainsays the print": slow(574358854, 45),
+    "an outline round two of three symbols": slow(574358863, 48),
 }
 
 

@@ -51,7 +51,7 @@ class Claimants:
         if grab and (arm := _clear_carrier(grab, sightings)):
             return Claimant(seats.at(arm.side), arm.side)
         if namer is None or grab:  # the winner of a race may have gone unseen, but a digit can still teach
-            return Claimant(None, namer and namer.side)
+            return Claimant(None, namer.side if namer else None)
         # Without a grab, this may be a neighbour's other arm.
         within_reach = {seat for seat, side in seats.known if near_enough(side, namer.side)}
         return Claimant(seats.at(namer.side) if len(within_reach) == 1 else None, namer.side)

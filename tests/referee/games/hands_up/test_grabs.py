@@ -17,6 +17,15 @@ SECOND = ["thief:blue:2", "fingerprint:blue:1", "diamond:blue:3"]
 BOTH = (*THEFT, *SECOND)
 
 
+class Knot(DiamondLook):
+    """In the colours of the table."""
+
+    def draw(self, image, centre, card_px, angle):
+        x, y = centre.astype(int)
+        part = image[y - 18 : y + 18, x - 18 : x + 18]
+        part[:, :18], part[:, 18:] = part[:, :18] * 0.84, part[:, 18:] * 1.15
+
+
 @cache
 def seats():
     """As the three players wave them."""
@@ -155,12 +164,6 @@ def test_the_win_pile_names_the_player_or_contradicts_the_arm(arm, player):
 
 
 def test_a_diamond_in_the_colours_of_the_table_is_found_at_its_first_grab_or_by_a_click():
-    class Knot(DiamondLook):
-        def draw(self, image, centre, card_px, angle):
-            x, y = centre.astype(int)
-            part = image[y - 18 : y + 18, x - 18 : x + 18]
-            part[:, :18], part[:, 18:] = part[:, :18] * 0.84, part[:, 18:] * 1.15
-
     for clicked in (False, True):
         evening = Evening(diamond=Knot(0))
         if clicked:
@@ -170,6 +173,34 @@ def test_a_diamond_in_the_colours_of_the_table_is_found_at_its_first_grab_or_by_
         evening.grab(1)
         evening.wait(0.3)
         assert evening.grabs == [None]
+
+
+def test_a_digit_and_a_pointing_finger_are_a_claim_where_no_diamond_is_seen():
+    evening = Evening(diamond=DiamondLook(0, radius=0))
+    evening.press("2")
+    evening.point(WRONG_COUNTS, seat=1)
+    evening.wait(2)
+    assert evening.verdicts == [("false-alarm", "counts", "B")]
+
+
+def test_a_faint_diamond_that_comes_back_after_a_verdict_is_no_grab():
+    class Faint(DiamondLook):
+        shows = False
+
+        def draw(self, image, centre, card_px, angle):
+            if Faint.shows:
+                Knot.draw(self, image, centre, card_px, angle)
+
+    evening = Evening(BOTH, seats=seats(), diamond=Faint(0))
+    evening.grab(0)
+    evening.take(THEFT, seat=0)
+    Faint.shows = True
+    evening.put_diamond_back(0)
+    evening.wait(1)
+    assert evening.grabs == []
+    evening.grab(2)
+    evening.wait(0.3)
+    assert evening.grabs == ["C"]
 
 
 def test_without_a_diamond_space_does_the_job():

@@ -4,7 +4,8 @@ import itertools
 
 import pytest
 
-from benchmarks.tower_games import grade
+from benchmarks.tower_games import grade, measure
+from models.synthetic.cutouts import Photographs
 from models.synthetic.room_faults import FAULTS
 from models.synthetic.tower.simulator import TowerSimulator
 from referee.games.tower.demo import TowerDemo
@@ -18,6 +19,24 @@ def test_a_short_game_is_called_right_under_each_fault(seed, fault):
     session = TowerAsJson(game.players)
     events = [event for t, frame in game.frames(5) for event in session.see(t, frame)]
     assert grade(game.turns, events) == ([], [])
+
+
+HARD_GAMES = {
+    "a lamp's bands look like an arm": 395916509,
+    "fallen cards look like an arm": 395916485,
+    "a heap under a moving shadow": 7033,
+    "a bookshelf looks like a taller tower": 395916507,
+    "a hand lays the ceiling unseen": 7021,
+    "a hairline ceiling on a low tower": 7013,
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
+def test_nothing_is_missed_in_silence_or_called_falsely(seed, samples):
+    result = measure(seed, 5, Photographs.load(samples / "training/hands", samples / "training/surfaces"))
+    assert result["silent"] == result["false_storeys"] == result["false_collapses"] == 0
+    assert result["right"] >= result["turns"] - 2
 
 
 def test_the_demo_is_called_right_and_its_tower_fills_the_picture():
