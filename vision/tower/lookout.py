@@ -24,7 +24,7 @@ _ZOOMS = (1.0, 1.15, 0.88)  # in turn, so that two measurements do not share one
 _STIRRED = 0.05  # storeys squared
 _AT_THE_PILE = 1.2  # storeys above it
 _CLEARER, _NEWS = 0.3, 1.0  # in strength; the second is for a place that has just changed
-_JUST_CHANGED, _ARRIVING = 6.0, 0.5  # seconds
+_JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
 _SETTLED, _FURNITURE = 2.0, 3.0  # seconds of stillness that make a thing, and even an arm, backdrop
 
@@ -35,6 +35,7 @@ class Sight:
     height: Height | None  # None while hands are at it, and until it has been measured again
     measured: Tower | None  # in this very picture
     hands: bool
+    touching: bool  # they have shown for longer than a shadow or a passer-by does
     at_pile: bool  # a hand is
 
 
@@ -50,6 +51,7 @@ class Lookout:
         self._measured_at = self._surveyed_at = self._hands_sought_at = self._learnt_at = -math.inf
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
+        self._hand_since = math.inf
         self._storey: float | None = None  # its height, once a tall tower has shown it
         self._levels_handled: int | None = None  # how many levels it had when hands last came
         self.built = False  # it has been seen to grow, as no bookshelf does
@@ -71,7 +73,9 @@ class Lookout:
         if picture.usable and t - self._learnt_at > _SETTLED / 2:
             self._learn(picture)
         measured = self.tower if self.found and self._measured_at == t else None
-        return Sight(t, self._heights.now, measured, self._hand is not None, at_pile)
+        self._hand_since = math.inf if self._hand is None else min(self._hand_since, t)
+        touching = t - self._hand_since > _A_TOUCH
+        return Sight(t, self._heights.now, measured, self._hand is not None, touching, at_pile)
 
     def _follow_hands(self, picture: Steadied, tower: Tower) -> bool:
         """Whether one is at the pile."""
@@ -113,12 +117,12 @@ class Lookout:
         if (height := self._heights.now) and height.firm:
             grew = self._levels_handled is not None and height.levels > self._levels_handled
             self.built = height.levels > 0 and (self.built or grew)
-        if found and found.levels > 2 and self.built:
-            self._storey = found.storey
+            if found and found.levels > 2 and self.built:
+                self._storey = found.storey
 
     def _at_known_size(self, tower: Tower) -> Tower:
-        """A pile or one pair of walls says little about the size of a storey."""
-        if self._storey is None or tower.levels > 2:
+        """One poor measurement must not set the scale of the next."""
+        if self._storey is None:
             return tower
         least, most = self._storey * np.exp([-_SAME_PLACE, _SAME_PLACE])
         return replace(tower, storey=float(np.clip(tower.storey, least, most)))

@@ -17,7 +17,6 @@ from vision.tower.work import Work
 MUST_STAND = 3.0  # seconds without hands
 _STEP = 0.16  # seconds between looks
 _RELEASED, _CLEARED, _FALLEN, _LOST = 0.6, 1.0, 1.5, 8.0  # seconds for which each must show
-_A_TOUCH = 0.3  # seconds; what shows for less was a shadow or a passer-by
 _UNCLEAR, _LINGERING = 4.0, 20.0  # seconds of a tower that will not be measured, and of an arm that stays
 
 
@@ -150,6 +149,11 @@ class TowerWatcher:
     def _due(self) -> int:
         return self._scored + self._uncounted
 
+    @property
+    def _rise_is_firm(self) -> bool:
+        """Several measurements in a row have shown a storey that is not yet scored."""
+        return self._agreed is not None and self._agreed.storeys > self._due
+
     def _lookout_for(self, picture: Steadied) -> Lookout:
         if self._lookout is None or self._lookout.frame_shape != picture.frame.shape:
             self._lookout, self._stood = Lookout(picture), None
@@ -165,10 +169,9 @@ class TowerWatcher:
             self._work.note_hand(self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
             self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
-            if sight.t - self._arrived_at > _A_TOUCH:
-                stood = self._agreed is not None and self._agreed.storeys > self._due
-                self._unanswered |= stood  # too briefly to be called, so the next walls will tell
-                self._risen_at = math.inf
+        if sight.touching:
+            self._unanswered |= self._rise_is_firm  # too briefly to be called, so the next walls will tell
+            self._risen_at = math.inf
 
     def _time_storey(self, sight: Sight, height: Height, rose_at: float) -> None:
         """A ceiling that leaps into view was laid just now, by a hand that was missed."""
@@ -223,15 +226,13 @@ class TowerWatcher:
                 toppled = self._work.pulled and self._seen.levels == self._due  # nobody pulls without walls
                 self.doubt, self._unanswered = Call.COLLAPSE if toppled else Call.STOREY, True
             case State.RISEN:
-                built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
-                self.standing = min((picture.t - self._risen_at) / MUST_STAND, 1)
-                return Call.STOREY if built_upon or self.standing == 1 else None
+                return self._after_a_rise(picture.t, held)
             case State.SHRUNK if held > _FALLEN and self._agreed and height.most < self._agreed.levels:
                 return self._after_a_loss(picture, held)
             case State.SHRUNK if unclear_for > _UNCLEAR:
                 self.doubt = Call.COLLAPSE
             case State.MISCOUNTED if held > MUST_STAND or unclear_for > _UNCLEAR or self._asked == self._seen:
-                return self._recount()
+                return self._recount(height)
         return None
 
     def _work_is_over(self, t: float, held: float) -> bool:
@@ -239,24 +240,35 @@ class TowerWatcher:
         left_alone = t - self._hands_at if self._work.visits else held
         return left_alone > MUST_STAND and t - self._entered_at > _CLEARED
 
+    def _after_a_rise(self, t: float, held: float) -> Call | None:
+        built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
+        self.standing = min((t - self._risen_at) / MUST_STAND, 1)
+        if self._rise_is_firm and (built_upon or self.standing == 1):
+            return Call.STOREY
+        self.doubt = Call.STOREY if t - self._risen_at > _UNCLEAR else None
+        return None
+
     def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:
         """A collapse needs evidence of its own. Without it the top may only be hidden."""
         aftermath = self._stood.aftermath(picture) if self._stood else Aftermath.VANISHED
-        if aftermath is Aftermath.LANDED and picture.usable:
+        # A heap that is being cleared up can pass for the first walls.
+        credible = self._work.visits or (self._agreed and self._agreed.storeys)
+        if aftermath is Aftermath.LANDED and picture.usable and credible:
             touched = self._work.visits or (self._agreed and self._agreed.levels > self._due)
             return Call.COLLAPSE if touched else Call.UNTOUCHED_COLLAPSE
         self._hidden = aftermath is Aftermath.IN_THE_WAY
         only_walls = self._agreed and self._agreed.storeys == self._seen.storeys
         if aftermath is Aftermath.UNCHANGED and only_walls:
             self._agreed = self._seen  # those walls never stood
-        elif held > (MUST_STAND if aftermath is Aftermath.VANISHED else _LOST):
+        elif held > (MUST_STAND if aftermath in (Aftermath.VANISHED, Aftermath.LANDED) else _LOST):
             self.doubt = Call.COLLAPSE
         return None
 
-    def _recount(self) -> Call | None:
+    def _recount(self, height: Height) -> Call | None:
+        built_on = height.firm and self._lookout is not None and self._lookout.built
         if not self._seen.levels:  # a bare pile where a resumed game has a tower
             self.doubt = Call.COLLAPSE if self.tower and self._agreed is None else None
-        elif 0 < self._asked.storeys < self.measured > self._scored and self._lookout and self._lookout.built:
+        elif built_on and 0 < self._asked.storeys < self.measured > self._scored:
             return Call.RECOUNT
         else:
             self.doubt, self._asked = Call.RECOUNT, self._seen

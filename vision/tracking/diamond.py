@@ -169,7 +169,7 @@ class DiamondWatch:
         """Then what leaves elsewhere is a card. In the diamond's own place, its return was missed."""
         if self.found is None or self.found.grab is None:
             return False
-        elsewhere = middle.apart(thing, self.found.at) > _NUDGED
+        elsewhere = middle.apart(thing, self.found.at) > _ITS_PLACE
         return middle.picture.t - self.found.grab.t < _SHORTEST_CLAIM or (elsewhere and self.proven)
 
     def _comes(self, middle: Middle, thing: Thing, held: bool, stands_out: bool) -> None:

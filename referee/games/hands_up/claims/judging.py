@@ -20,7 +20,7 @@ from referee.games.hands_up.film import GrabFilm
 from referee.games.hands_up.scorebook import Scorebook
 from referee.play.events import Event
 from rules.hands_up.claims import attempted, is_complete
-from rules.hands_up.events import Claim
+from rules.hands_up.events import Claim, Sit
 from rules.hands_up.game import Entry
 from vision.tracking.table import Grab
 
@@ -135,7 +135,7 @@ class Judging:
             claim = claim.with_pointed(t, self._nameable(pointed, claim.grab))
             named = self._pieces(claim.named) + self.takes.waiting
             self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
-            events += self._judge_named(t, self.claim)
+            events += self._judge_named(t, self.claim) or self._learn_seat(t, self.claim)
         for piece in self.takes.waiting:
             events += self.verdicts.take_as_bonus(t, piece) or []
         if (take := self.takes.see(t)) and (take.settled or self._proves_claim(take)):
@@ -173,6 +173,14 @@ class Judging:
         digit = self.seating.waiting(t) is not None and not self.seating.movable(t)
         if digit and not (diamond and diamond.state.lying):
             self._open(t)
+
+    def _learn_seat(self, t: float, claim: OpenClaim) -> list[Event]:
+        """A first digit teaches where the player sits, even if the claim ends without a verdict."""
+        ended = claim.put_back == t and claim.named and not self.takes.waiting
+        if not ended or claim.seat is None or self._book.game.seats.side_of(claim.seat) is not None:
+            return []
+        side = self._claimants.identify(claim.grab, self._pieces(claim.named), claim.since).side
+        return [] if side is None else self._book.add(t, Sit(claim.seat, side))
 
     def _given_up(self, t: float, claim: OpenClaim) -> bool:
         """A diamond that was only lifted is no claim. A card whose finger was missed may yet be clicked."""

@@ -62,6 +62,16 @@ def test_the_first_digit_teaches_a_side_which_a_resumed_game_still_knows():
     assert evening.verdicts == [("valid", "ok", None), ("valid", "ok", "C"), ("valid", "ok", "C")]
 
 
+def test_a_first_digit_teaches_a_side_although_the_claim_gets_no_verdict():
+    evening = Evening()
+    evening.grab(2)
+    evening.press("3")
+    evening.point(WRONG_COUNTS[:2], seat=2)
+    evening.put_diamond_back(2)
+    evening.grab(2)
+    assert (evening.grabs, evening.verdicts) == ([None, "C"], [])
+
+
 def test_a_neighbour_who_has_not_claimed_yet_is_asked_for_and_undo_forgets_the_side():
     evening = Evening(seats=seats()[:1])
     evening.grab(1)

@@ -28,6 +28,9 @@ HARD_GAMES = {
     "a bookshelf looks like a taller tower": 395916507,
     "a hand lays the ceiling unseen": 7021,
     "a hairline ceiling on a low tower": 7013,
+    "a heap that is cleared up looks like walls": 39511371,
+    "the count wavers before a wooden wall": 39511372,
+    "a radiator looks like a tower": 39511374,
 }
 
 
