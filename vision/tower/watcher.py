@@ -61,6 +61,7 @@ class TowerWatcher:
         self._work, self._hands_at, self._found_at = Work(), -math.inf, math.inf
         self._arrived_at = self._explained_at = -math.inf  # the hands; the tower was last as the score allows
         self._risen_at = math.inf  # since when a storey that is not yet scored has stood untouched
+        self._owed_since = math.inf  # the same, touched or not
         self._hidden = self._unanswered = False  # the second: whether a storey is finished
 
     @property
@@ -95,7 +96,10 @@ class TowerWatcher:
         self._found_at = t if in_view else min(self._found_at, t)
         was_hidden = self._hidden
         self.standing, self._hidden = 0.0, sight.hands and t - self._arrived_at > _LINGERING
+        self._owed_since = min(self._owed_since, t) if self._rise_is_firm else math.inf
         if sight.height is None:
+            if t - self._owed_since > _UNCLEAR:  # whatever keeps passing for a hand must not hide a storey
+                self.doubt = Call.STOREY
             return None
         held = t - max(sight.height.since, self._hands_at)
         before, self.state = self.state, self._state_of(sight.height, held)
@@ -128,7 +132,7 @@ class TowerWatcher:
             self._uncounted = 0
         self._towers_ended, self._scored, self._work = towers_ended, height, Work()
         self.doubt, self.standing, self._unanswered, self._explained_at = None, 0.0, False, self._t
-        self._risen_at = math.inf
+        self._risen_at = self._owed_since = math.inf
 
     def dismiss(self) -> None:
         """The players answered no."""
@@ -245,7 +249,7 @@ class TowerWatcher:
         self.standing = min((t - self._risen_at) / MUST_STAND, 1)
         if self._rise_is_firm and (built_upon or self.standing == 1):
             return Call.STOREY
-        self.doubt = Call.STOREY if t - self._risen_at > _UNCLEAR else None
+        self.doubt = Call.STOREY if t - min(self._risen_at, self._owed_since) > _UNCLEAR else None
         return None
 
     def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:

@@ -31,6 +31,7 @@ HARD_GAMES = {
     "a heap that is cleared up looks like walls": 39511371,
     "the count wavers before a wooden wall": 39511372,
     "a radiator looks like a tower": 39511374,
+    "passers-by hide a new storey": 39511368,
 }
 
 
