@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from calibration.decks.examples import Example, views
+from calibration.parallel import on_two_cores
 from models.arrays import Floats, Image
 from models.networks import run_reader
 from rules.errors import InputError
@@ -19,7 +20,6 @@ from vision.flatten import CLOSE_UP
 MAX_EXAMPLES = 1000
 MAX_COLOURS = 12
 _VIEW_BUDGET = 1300  # keeps teaching to a few seconds, however many examples there are
-_THREADS = 2
 
 Progress = Callable[[int, int], object]  # examples done, examples in all
 
@@ -68,14 +68,12 @@ def learn(examples: Sequence[Example], progress: Progress | None = None) -> Deck
     """The same examples always give the same deck."""
     check_examples(examples)
     number = int(np.clip(_VIEW_BUDGET // len(examples), 3, 36))
-    seen, pool = [], ThreadPoolExecutor(_THREADS)
-    try:
-        for rows in pool.map(partial(_look_at, number=number), examples):
+    seen = []
+    with closing(on_two_cores(partial(_look_at, number=number), examples)) as looks:
+        for rows in looks:
             seen.append(rows)
             if progress:
                 progress(len(seen), len(examples))
-    finally:
-        pool.shutdown(cancel_futures=True)
     return Deck(tuple(examples), tuple(seen))
 
 

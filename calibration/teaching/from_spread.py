@@ -6,12 +6,14 @@ from pathlib import Path
 from calibration.advice import off_edge
 from calibration.decks.deck import MAX_COLOURS
 from calibration.decks.examples import Example
+from calibration.parallel import on_two_cores
 from calibration.teaching.chart import Chart, Pile, Place
 from calibration.teaching.finding import Found, look
 from calibration.teaching.from_labels import labelled
 from calibration.teaching.labels import Label, read_labels
 from calibration.teaching.spread import MOST_CARDS, sort_spread
 from calibration.teaching.twins import join_twins
+from models.arrays import Image
 from rules.errors import InputError
 from rules.hands_up.cards import PLAYING_KINDS, THEFT_KINDS
 from vision.cards.reading import LONGEST_SIDE
@@ -30,9 +32,9 @@ def examples_from_spread(
     rows: dict[Found, str] = {}  # the start of the row that would label each card
     named: dict[Found, Place] = {}
     files = {row: row.path.resolve() for row in labels}
-    for file, picture in {picture.resolve(): picture for picture in pictures}.items():
-        frame = read_picture(picture, LONGEST_SIDE)
-        cards = look(frame)
+    distinct = {picture.resolve(): picture for picture in pictures}
+    looks = on_two_cores(_look_at, distinct.values())
+    for (file, picture), (frame, cards) in zip(distinct.items(), looks, strict=True):
         given = labelled(frame, cards, [row for row in labels if files[row] == file], path, warn)
         for card in cards:
             if card in given and (face := given[card].card):
@@ -44,12 +46,18 @@ def examples_from_spread(
             x, y = card.shape.centre / frame.shape[1::-1]
             rows[card] = f"{picture},{x:.3f},{y:.3f}"
         if len(rows) > MOST_CARDS:
+            looks.close()
             raise InputError(f"the pictures show more than the limit of {MOST_CARDS} cards")
     if not named:
         raise InputError(f"{path}: no row points at a card that could be found")
     chart = sort_spread(join_twins(list(rows)), named, max(len(colours), 1))
     _insist_on_confidence(chart, lambda pile: rows[pile.cards[0]], warn)
     return chart.examples(colours)
+
+
+def _look_at(picture: Path) -> tuple[Image, list[Found]]:
+    frame = read_picture(picture, LONGEST_SIDE)
+    return frame, look(frame)
 
 
 def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> list[str]:
