@@ -4,17 +4,20 @@ The finder's outline is good enough to read by, but bold art pulls it askew, and
 lacks a corner would fail every later sight of that card.
 """
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image, Mask
+from models.arrays import Floats, Image, Mask, Points
 from models.networks import CROP, Features, run_reader
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.reading import find_cards, is_card
-from vision.flatten import MARGIN, CloseUp, Shape, flatten, from_crop
+from vision.cards.search import find_closely
+from vision.flatten import MARGIN, CloseUp, Shape, flatten, from_crop, shifted
 from vision.outlines import fit_outline
 
 _SIDE = 160  # pixels across the picture in which a card's edge is traced
@@ -27,6 +30,8 @@ _CLEAN_CUT = 0.955  # overlap between what the table leaves free and a perfect c
 _KEPT = 0.6  # of the finder's outline must lie within the new one
 _ENOUGH_WITNESSES = 3  # cards that agree on their size
 _GROWTH = 1.25  # in size, at most, where they do
+_SAME_SIZE = 0.11  # in logarithms, for each side; a slanted view changes a neighbour's by less
+_NEIGHBOURS, _ATTEMPTS = 6, 6
 _SPECK = np.ones((7, 7), np.uint8)
 
 
@@ -49,25 +54,72 @@ class Found:
 
 
 def look(frame: Image) -> list[Found]:
-    marked = find_cards(frame)
-    found = []
-    for shape, features in marked:
-        others = [other for other, _ in marked if other is not shape]
-        if whole := _whole(frame, shape, others):
-            anew = run_reader([flatten(frame, whole, CROP)])
-            shape, features = (
-                (whole, anew)
-                if is_card(anew.rows[0]) or whole.size < _GROWTH * shape.size
-                else (shape, features)
-            )
-        found.append(Found(shape, features, CloseUp.of(frame, shape)))
-    return found
+    marked = [shape for shape, _ in find_cards(frame)]
+    cut = [_cut_out(frame, shape, len(marked) >= _ENOUGH_WITNESSES) for shape in marked]
+    shapes = [_like_its_neighbours(frame, shape, cut) for shape in cut]
+    return _found(frame, shapes)
 
 
-def _whole(frame: Image, shape: Shape, others: list[Shape]) -> Shape | None:
+def look_at(frame: Image, point: Points, known: Sequence[Shape]) -> Found | None:
+    """A card that was missed, where someone says that one lies. It must be like the `known` ones."""
+    nearest = min(known, key=lambda other: math.dist(other.centre, point), default=None)
+    if nearest is None:
+        return None
+    shape = _anew(frame, nearest.moved(shifted(*(point - nearest.centre))), _usual_sides(point, known))
+    return shape and _found(frame, [shape])[0]
+
+
+def _found(frame: Image, shapes: list[Shape]) -> list[Found]:
+    rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows if shapes else []
+    return [
+        Found(shape, Features(row[None]), CloseUp.of(frame, shape))
+        for shape, row in zip(shapes, rows, strict=True)
+    ]
+
+
+def _cut_out(frame: Image, shape: Shape, size_known: bool) -> Shape:
+    whole = _whole(frame, shape, size_known)
+    if whole is None or whole.size < _GROWTH * shape.size:
+        return whole or shape
+    return whole if is_card(run_reader([flatten(frame, whole, CROP)]).rows[0]) else shape
+
+
+def _like_its_neighbours(frame: Image, shape: Shape, cards: list[Shape]) -> Shape:
+    """The cards of a deck are one size, so an outline that differs has cut its card or taken in table."""
+    others = [other for other in cards if other is not shape]
+    if len(others) < _ENOUGH_WITNESSES:
+        return shape
+    usual = _usual_sides(shape.centre, others)
+    if _misfit(shape, usual) < _SAME_SIZE:
+        return shape
+    zoom = math.sqrt(usual.prod()) / shape.size
+    return _anew(frame, shape.adjusted(np.diag([zoom, zoom, 1])), usual) or shape
+
+
+def _anew(frame: Image, start: Shape, usual: Floats) -> Shape | None:
+    """The first outline near `start` that has the `usual` sides."""
+
+    def tried() -> Iterator[Shape | None]:
+        yield _whole(frame, start, size_known=False)
+        for attempt in range(_ATTEMPTS):
+            for found, _ in find_closely(frame, start, attempt):
+                yield from (_whole(frame, found, size_known=True), found)
+
+    return next((shape for shape in tried() if shape and _misfit(shape, usual) < _SAME_SIZE), None)
+
+
+def _usual_sides(at: Points, others: Sequence[Shape]) -> Floats:
+    near = sorted(others, key=lambda other: math.dist(other.centre, at))[:_NEIGHBOURS]
+    return np.asarray(np.median([other.sides for other in near], axis=0))
+
+
+def _misfit(shape: Shape, usual: Floats) -> float:
+    return float(np.abs(np.log(shape.sides / usual)).max())
+
+
+def _whole(frame: Image, shape: Shape, size_known: bool) -> Shape | None:
     """None where the table does not set the card off, or another card touches it."""
-    lone = len(others) + 1 < _ENOUGH_WITNESSES
-    for span in (_NEAR, _FAR) if lone else (_NEAR,):
+    for span in (_NEAR,) if size_known else (_NEAR, _FAR):
         around = shape.adjusted(np.diag([span / MARGIN, span / MARGIN, 1]))
         steps = _steps(flatten(frame, around, _SIDE))
         for blob in filter(np.any, (_left_dry(steps > step) for step in _STEPS)):
@@ -77,7 +129,7 @@ def _whole(frame: Image, shape: Shape, others: list[Shape]) -> Shape | None:
             traced, overlap = max(filter(None, fits), key=lambda fit: fit[1], default=(shape, 0.0))
             traced = traced.moved(around.matrix @ from_crop(_SIDE))
             holds_it = all(traced.reach(point) < 1 for point in shape.outline(_KEPT))
-            if overlap > _CLEAN_CUT and holds_it and (lone or traced.size < _GROWTH * shape.size):
+            if overlap > _CLEAN_CUT and holds_it and (not size_known or traced.size < _GROWTH * shape.size):
                 return traced
     return None
 

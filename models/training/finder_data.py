@@ -100,7 +100,7 @@ def _render_arms(folder: Path, photographs: Photographs, numbers: range) -> None
     layers, all_maps = (open_memmap(folder / f"arm-{name}.npy", "r+") for name in ("layers", "targets"))
     for number in numbers:
         rng = np.random.default_rng([ARM_STREAM, number])
-        view = View(SCENE, SCENE, paint.log_uniform(rng, 32, 50))
+        view = View(SCENE, SCENE, paint.log_uniform(rng, 27, 50))
         layers[number], reached = lone_arm(rng, view, photographs)
         maps = np.zeros((_MAPS, SCENE, SCENE), np.uint8)
         _mark_hands(maps, reached.arms, reached.tips, view.card_px)

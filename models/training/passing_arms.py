@@ -85,7 +85,7 @@ def _swap_cards(before: Image, rng: Rng, targets: Image, other: Image) -> None:
     for _ in range(rng.integers(0, 4)):
         outline = paint.ring(paint.pick(rng, [4, 20]), rng.uniform(0, 7)) * rng.uniform(10, 32, 2)
         paint.fill(left, outline + rng.uniform(0, len(before), 2), 255)
-    paint.blend(before, other, left)
+    paint.blend(before, paint.pick(rng, [other, cv2.convertScaleAbs(other, alpha=0.6, beta=110)]), left)
 
 
 def filmed(rng: Rng, pair: Pair) -> Pair:

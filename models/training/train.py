@@ -4,6 +4,7 @@ import argparse
 import copy
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -93,7 +94,15 @@ def _prepared(name: str, folder: Path, start: Path | None) -> tuple[Net, Lessons
     return net, lessons, 0.003
 
 
-def train(name: str, folder: Path, steps: int, start: Path | None) -> None:
+def _in_bfloat16(net: Net) -> Callable[..., Tensor]:
+    def run(*inputs: Tensor) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16):
+            return net(*inputs).float()
+
+    return run
+
+
+def train(name: str, folder: Path, steps: int, start: Path | None, bfloat16: bool) -> None:
     torch.manual_seed(0)
     net, lessons, rate = _prepared(name, folder, start)
     hidden = [w for w in net.parameters() if w.ndim > 1 and len(w) > 5]
@@ -112,7 +121,7 @@ def train(name: str, folder: Path, steps: int, start: Path | None) -> None:
     for step in range(done + 1, steps + 1):
         for optimiser, peak in zip(optimisers, peaks, strict=True):
             optimiser.param_groups[0]["lr"] = peak * min(step / 60, 1, (1.01 - step / steps) / 0.75)
-        losses = lessons.losses(net, step)
+        losses = lessons.losses(_in_bfloat16(net) if bfloat16 else net, step)
         net.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 5)
@@ -133,10 +142,15 @@ if __name__ == "__main__":
     parser.add_argument("model", choices=(*_UNETS, "reader"))
     parser.add_argument("folder", type=Path, help="holds the rendered set, and gets the checkpoint")
     parser.add_argument("steps", type=int)
-    parser.add_argument("--start", type=Path, help="the first finder's ONNX file, to go on from")
+    parser.add_argument(
+        "--start", type=Path, help="an ONNX file to go on from: its own, or the first finder's"
+    )
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument(
+        "--bfloat16", action="store_true", help="quicker for a U-Net, if the processor has it"
+    )
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(arguments.threads)
     torch.set_flush_denormal(True)
-    train(arguments.model, arguments.folder, arguments.steps, arguments.start)
+    train(arguments.model, arguments.folder, arguments.steps, arguments.start, arguments.bfloat16)

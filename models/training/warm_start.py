@@ -1,4 +1,4 @@
-"""Lets a U-Net go on from the first finder, whose batch norms were folded into its filters."""
+"""Lets a U-Net go on from its own export or the first finder's. Those have the batch norms folded in."""
 
 from functools import partial
 from pathlib import Path
@@ -21,12 +21,13 @@ def warm_start(net: UNet, exported: Path, inputs: list[Tensor]) -> None:
         name = node.name.split("/")[-2]
         weight, bias = (arrays[part] for part in node.input[1:])
         if name == "head":
-            rows = [4 * inherited + corner for inherited in net.inherits for corner in range(4)]
+            inherits = range(len(net.inherits)) if len(bias) == len(net.head.bias) else net.inherits
+            rows = [4 * inherited + corner for inherited in inherits for corner in range(4)]
             net.head.weight.data[:], net.head.bias.data[:] = weight[rows], bias[rows]
             continue
         scale = weight.flatten(1).norm(dim=1).clamp(min=1e-6) / _FILTER_NORM
         layers[name].weight.data.zero_()[:, : weight.shape[1]] = weight / scale[:, None, None, None]
-        norm = layers[name.removesuffix("0") + "1"]
+        norm = layers[f"{name[:-1]}{int(name[-1]) + 1}"]
         hooks.append(norm.register_forward_pre_hook(partial(_unfold, scale, bias)))
     with torch.no_grad():
         net(*inputs)

@@ -39,6 +39,10 @@ class Seats:
                     raise InputError(f"{pair!r:.60} is not a seat with its side")
         return seats
 
+    @property
+    def complete(self) -> bool:
+        return len({seat for seat, _ in self.known}) == self.players
+
     def side_of(self, seat: int) -> float | None:
         return next((side for own, side in reversed(self.known) if own == seat), None)
 
@@ -57,8 +61,9 @@ class Seats:
         if side is None or not self.known:
             return None
         nearest = min(apart(side, known) for _, known in self.known)
-        everyone = len({seat for seat, _ in self.known}) == self.players
-        if nearest > (_OTHER_ARM if everyone else SAME_SIDE):  # it may be a player who has not claimed yet
+        if nearest > (
+            _OTHER_ARM if self.complete else SAME_SIDE
+        ):  # it may be a player who has not claimed yet
             return None
         rivals = [pair for pair in self.known if apart(side, pair[1]) < 1.5 * nearest + SAME_SIDE / 2]
         seat, latest = rivals[-1]

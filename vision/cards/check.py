@@ -90,7 +90,11 @@ def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
     if not fitting:
         return _Fit(*min(tried, key=lambda pair: pair[1].difference), False)
     face, laid = max(fitting, key=lambda pair: pair[1].agreement)
-    others = (other for other, its in fitting if its.agreement > laid.agreement - _BETTER)
+    others = (
+        other
+        for other, its in fitting
+        if its.agreement > laid.agreement - _BETTER or _unmistaken(other, proposed, "familiar_likeness")
+    )
     return _Fit(face, laid, True, next((other for other in others if not alike(other.card, face.card)), None))
 
 
@@ -99,10 +103,16 @@ def _final(face: Face, laid: Comparison, proposed: Candidate) -> bool:
     leads = {rival: rival.lead(laid) for rival in face.rivals}
     # Between two names for one picture, looking on would only find a winner by chance.
     hopeless = any(rival.same_drawing and abs(lead) < _LEAD for rival, lead in leads.items())
-    familiar = alike(face.card, proposed.card) and proposed.likeness > threshold("unmistakable_likeness")
+    familiar = _unmistaken(face, proposed, "unmistakable_likeness")
     # An outline round two of three symbols has the middle of the face with two, but not its rim.
     unbeatable = laid.agreement > _SAME_MIDDLE and (proposed.alike or laid.difference < LOOSEST)
     return hopeless or (min(leads.values(), default=1) > _LEAD and (familiar or unbeatable))
+
+
+def _unmistaken(face: Face, proposed: Candidate, likeness: str) -> bool:
+    """The reader knows this drawing, and no other comes near it."""
+    ahead = proposed.drawing_margin > threshold("sure_margin") + threshold("small_card_margin")
+    return alike(face.card, proposed.card) and proposed.likeness > threshold(likeness) and ahead
 
 
 def _challengers(seen: Sighting, nearest: list[Face]) -> Iterator[tuple[Face, Comparison]]:
@@ -139,7 +149,10 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return False
     likeness = proposed.likeness if alike(face.card, proposed.card) else 0
     limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
-    if not proposed.alike and face.drawing.pattern.detail < _A_PAINTING:
+    vouched_for = likeness >= threshold("guess_likeness") or (
+        proposed.alike and laid.agreement > _SAME_MIDDLE
+    )
+    if not vouched_for and face.drawing.pattern.detail < _A_PAINTING and not face.deck.painted:
         return False  # any dot is within a pixel of some small symbol
     if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
         return False
@@ -150,7 +163,10 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
     if poor and face.drawing.softly(laid).difference < limit:
         return True
-    if laid.agreement > _SAME_MIDDLE and laid.but_for_its_edge < limit:
+    if (
+        laid.agreement > (_CONVINCING if face.deck.painted else _SAME_MIDDLE)
+        and laid.but_for_its_edge < limit
+    ):
         return True
     known = likeness > threshold("shaded_likeness") or laid.agreement > _CONVINCING
     return known and proposed.faults[1] < 0 and laid.in_any_shade < limit

@@ -79,8 +79,12 @@ def _nats(lead: float, clear: float) -> float:
 
 
 def _inks(face: Face, proposed: str) -> Inks:
-    """For a lost card, other drawings lend their ink. A colour that belongs to one other kind is not lent."""
-    if replace(face.card, colour=proposed) in face.deck.cards:
+    """For a card that is lost or was cut out badly, other drawings lend their ink.
+
+    A colour that belongs to one other kind is not lent, nor one that has a picture of its own.
+    """
+    colours = {colour for colour, _ in face.inks.named}
+    if proposed in colours or (len(colours) == 1 and replace(face.card, colour=proposed) in face.deck.cards):
         return face.inks
     donors = [other for other in face.deck.all if other.card.colour == proposed]
     own_kind = [other for other in donors if other.card.kind == face.card.kind]

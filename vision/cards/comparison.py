@@ -8,15 +8,11 @@ import numpy as np
 from models.arrays import Floats, Image
 from models.networks import CROP
 from vision.cards.edges import Edges, answering, inside, reach, unanswered
+from vision.cards.shadows import steps
 from vision.flatten import Shape
 
 _SPOT = 2.5  # pixels; the deviation of the spot over which a difference is gathered
 _OFF_PEAK = 1.2  # edges that lie a fraction of a pixel off are sampled this much too faint
-_TRACE = 0.03  # the weakest difference that is traced to the card's edge
-_ONE_WAY = 0.45  # of a step's slopes add up; those of a closed figure, such as a symbol, cancel
-_STRAIGHT, _LONG = 0.85, 50  # the same, and its pixels, for a step that is coloured or whose ends are lost
-_TINT, _BLACK = 0.45, np.float32(20)  # a shadow dims the three channels alike, but for this share
-_AT_THE_EDGE = 0.6  # of `within`
 _CLEAR_OF_THE_EDGE = 0.74
 MIDDLE = 0.7  # of a card is free of its rim
 _CROSSING = 0.2  # the weakest step that hides a line
@@ -28,6 +24,7 @@ class Pattern:
 
     def __init__(self, edges: Edges) -> None:
         strengths, compared = edges.strengths(edges.bold), inside(CROP, edges.square)
+        self.edges = edges
         self.directed = edges.directed(edges.bold)
         middle = self.directed.ravel() * _middle()
         self.middle = middle / (np.linalg.norm(middle) + 1e-6)
@@ -71,11 +68,14 @@ class Comparison:
 
     @cached_property
     def in_any_shade(self) -> float:
-        """The difference without steps that come in from outside: a shadow's edge, or a stretch of table."""
-        shaded = self._steps
-        # Where a shadow's edge crosses a line, it turns that line's slope.
-        crossed = cv2.dilate((shaded & (self.added > _CROSSING)).astype(np.uint8), np.ones((5, 5), np.uint8))
-        return float(_gathered(cv2.max(self.missing * (1 - crossed), self.added * ~shaded)).max())
+        """The difference without steps that come in from outside: a shadow's edge, or a stretch of table.
+
+        The taught picture may have been in a shadow too.
+        """
+        now, then = self._steps, steps(self._pattern.edges, self.missing, inside(CROP, self.shape.square))
+        missing = self.missing * ~then * (1 - _crossed(now, self.added))
+        added = self.added * ~now * (1 - _crossed(then, self.missing))
+        return float(_gathered(cv2.max(missing, added)).max())
 
     @cached_property
     def but_for_its_edge(self) -> float:
@@ -85,29 +85,7 @@ class Comparison:
 
     @cached_property
     def _steps(self) -> Floats:
-        """True on the added edges that belong to a step in the light."""
-        traced = cv2.dilate((self.added > _TRACE).astype(np.uint8), np.ones((2, 2), np.uint8))
-        number, labels = cv2.connectedComponents(traced)
-        at = np.flatnonzero(traced)
-        ids, weights = labels.take(at), self.added.take(at)
-
-        def summed(values: Floats) -> Floats:
-            return np.bincount(ids, values * weights, number)
-
-        across, down, levels = (
-            part.reshape(-1, 3)[at].T for part in (self.edges.across, self.edges.down, self.crop)
-        )
-        x, y = across.sum(axis=0), down.sum(axis=0)
-        one_way = np.hypot(summed(x), summed(y)) / (summed(np.hypot(x, y)) + 1e-9)
-        shares = np.array([across, down]) / (levels + _BLACK)
-        grey = summed(np.ptp(shares, axis=1).sum(axis=0)) < _TINT * summed(
-            np.abs(shares).max(axis=1).sum(axis=0)
-        )
-        from_outside = np.bincount(ids[self.within.take(at) < _AT_THE_EDGE], minlength=number) > 0
-        straight = (one_way > _STRAIGHT) & (np.bincount(ids, minlength=number) > _LONG)
-        return np.asarray(
-            (straight | (grey & from_outside & (one_way > _ONE_WAY))).take(labels.astype(np.intp))
-        )
+        return steps(self.edges, self.added, self.within)
 
     @cached_property
     def agreement(self) -> float:
@@ -128,6 +106,12 @@ class Comparison:
 @cache
 def _middle() -> Floats:
     return np.tile((reach(CROP, False) < MIDDLE).ravel(), 4).astype(np.float32)
+
+
+def _crossed(shaded: Floats, differences: Floats) -> Floats:
+    """Where a shadow's edge crosses a line, it turns that line's slope."""
+    bold = (shaded & (differences > _CROSSING)).astype(np.uint8)
+    return np.asarray(cv2.dilate(bold, np.ones((5, 5), np.uint8)))
 
 
 def _gathered(differences: Floats) -> Floats:

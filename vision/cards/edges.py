@@ -45,7 +45,7 @@ def slopes(picture: Floats) -> tuple[Floats, Floats]:
 
 class Edges:
     def __init__(self, crop: Image, square: bool) -> None:
-        self.square = square
+        self.crop, self.square = crop, square
         self.across, self.down = slopes(crop.astype(np.float32))
         self._xx, self._yy = (cv2.transform(slope * slope, _SUM) for slope in (self.across, self.down))
         self.steepness = cv2.sqrt(self._xx + self._yy)

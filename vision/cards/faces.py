@@ -22,6 +22,7 @@ _MUCH_ALIKE = 0.25  # a face that differs more can never fit in its place
 _SAME_INKS = 0.05  # a misfit that the light can cause
 _TELLS = 0.15  # as a lead
 _FAVOUR = 0.1  # in likeness, for the pictures of the name that the reader proposes
+_WITNESSES = 3  # faces that show what kind of deck it is
 _RIVALS, _KIN = 3, 12  # pictures that are compared to find each
 
 
@@ -129,6 +130,14 @@ class Faces:
             card: np.array([_FAVOUR * (alike(card, other) + (card == other) / 5) for other in cards])
             for card in self.cards
         }
+
+    @cached_property
+    def painted(self) -> bool:
+        """Each face has a picture of its own: those that differ only in colour share no drawing."""
+        twins = [face for face in self.all if any(alike(face.card, c) and c != face.card for c in self.cards)]
+        return len(twins) >= _WITNESSES and not any(
+            face.kin for face in twins[:: len(twins) // _WITNESSES][:_WITNESSES]
+        )
 
     def nearest(self, features: Floats, favoured: Card | None = None) -> list[Face]:
         """All pictures, those first that the reader finds most alike."""

@@ -126,7 +126,7 @@ def read_closely(frame: Image, shape: Shape, recogniser: Recogniser, attempt: in
     """Find a card's outline anew and read it. None if it is no card."""
     shapes = [found for found, _ in find_closely(frame, shape, attempt)]
     cards = [seen for seen in read_shapes(frame, shapes, recogniser) if seen.no_card < 0]
-    return max(cards, key=lambda seen: seen.likeness, default=None)
+    return max(cards, key=lambda seen: (seen.sure, seen.likeness), default=None)
 
 
 def is_card(features: Floats, clearly: bool = False) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import cv2
 import numpy as np
 
 from models.arrays import Image
@@ -21,6 +22,7 @@ _SECOND_LOOKS = (0.72, 1.35)
 _MOST_REFITS = 12  # bounds the time
 _CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
 _CLOSE_SIZES = (42, 32, 54)  # pixels across the card in it
+_NEXT_TURN = 80  # degrees
 
 
 @dataclass(frozen=True)
@@ -127,10 +129,11 @@ def _faint(
 def find_closely(frame: Image, shape: Shape, attempt: int) -> list[tuple[Shape, float]]:
     """Outlines for a card, found anew in a picture of it as if from overhead, with their strengths.
 
-    Each `attempt` looks at another size, so that asking again can help.
+    Each `attempt` looks at another size and angle, so that asking again can help.
     """
     reach = _CLOSE_LOOK / _CLOSE_SIZES[attempt % len(_CLOSE_SIZES)]
-    around = shape.adjusted(np.diag([reach / MARGIN, reach / MARGIN, 1]))
+    turn = cv2.getRotationMatrix2D((0, 0), _NEXT_TURN * attempt, reach / MARGIN)
+    around = shape.adjusted(np.vstack([turn, [0, 0, 1]]))
     to_frame, middle = around.matrix @ from_crop(_CLOSE_LOOK), np.full(2, _CLOSE_LOOK / 2)
     found = finder.mark(flatten(frame, around, _CLOSE_LOOK), 1, shape.square).cards()
     return [(snap(frame, near.moved(to_frame), v), v) for near, v in found if near.reach(middle) < 0.7]

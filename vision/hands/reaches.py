@@ -18,6 +18,7 @@ _REMEMBERED = 3.0  # seconds
 _FINGERS, _HAND, _FOREARM, _SHOULDER = 0.35, 1.3, 5.5, 10.0
 _ANGLES = np.radians(np.arange(0, 360, 3))
 _WAYS, _STEPS = np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
+_BLACK = 20.0  # grey levels added before taking logarithms
 _OUTSIDE = 2  # the picture, beside a map's 0 and 1
 _HOLE = 0.45  # card sizes; the inside of a plain sleeve can pass for a change of light
 _ONE_ARM = 1.5 * SAME_SIDE  # degrees between two sightings of it, as it moves
@@ -27,7 +28,7 @@ _ALONG_THE_ARM = 0.68  # of a ray is marked; a wrist bends, and a sleeve may hav
 @dataclass(frozen=True, eq=False)
 class Arm:
     side: float  # as in `rules.hands_up.seats`
-    colours: Floats  # logarithms of blue, green and red, from the hand up the sleeve for as far as it shows
+    colours: Floats  # logarithms of blue, green and red, less the light's, from the hand up the sleeve
 
     def unlike(self, other: "Arm") -> float:
         """A player's two arms come from different sides, but have one skin and one sleeve."""
@@ -46,6 +47,10 @@ class _Look:
     def filled(self) -> Mask:
         kernel = np.ones((2 * round(_HOLE * self.card / 2) + 1,) * 2, np.uint8)
         return np.asarray(cv2.morphologyEx(self.marked, cv2.MORPH_CLOSE, kernel), np.uint8)
+
+    @cached_property
+    def light(self) -> Floats:
+        return np.asarray(np.log(np.median(self.small[::8, ::8].reshape(-1, 3), axis=0) + _BLACK))
 
     def arms_at(self, point: Points) -> list[Arm]:
         """An arm is a direction in which the map is marked all the way out."""
@@ -69,7 +74,7 @@ class _Look:
                 .T
             )
             middle = np.array(self.marked.shape[::-1]) / 2
-            arms.append(Arm(side_of(shoulder - middle), np.log(self.small[ys, xs] + 20.0)))
+            arms.append(Arm(side_of(shoulder - middle), np.log(self.small[ys, xs] + _BLACK) - self.light))
         return arms
 
 

@@ -57,13 +57,18 @@ class Arrivals:
         return sorted(read, key=lambda seen: -seen.likeness)
 
     def credible(self, seen: SeenCard) -> bool:
-        sure = [track.shape for track in self._tracks if track.seen.sure]
-        if self.foreign_to_game(seen):
-            return False
         card = seen.checked or is_card(seen.features, clearly=seen.guess is None)
-        return card and usual_size(seen.shape, sure, seen.guess is not None)
+        return card and not self._foreign_to_game(seen) and self._card_sized(seen)
 
-    def foreign_to_game(self, seen: SeenCard) -> bool:
+    def no_card(self, seen: SeenCard) -> bool:
+        """A motif in the cloth can pass for a card until the real ones come."""
+        return seen.guess is None and (self._foreign_to_game(seen) or not self._card_sized(seen))
+
+    def _card_sized(self, seen: SeenCard) -> bool:
+        sure = [track.shape for track in self._tracks if track.seen.sure]
+        return usual_size(seen.shape, sure, seen.guess is not None)
+
+    def _foreign_to_game(self, seen: SeenCard) -> bool:
         """Among known cards an alien thing is no card. Otherwise it may be a face that was never taught."""
         spoilt = seen.doubt in (Doubt.GLARE, Doubt.COVERED)
         if seen.guess or seen.likeness > threshold("spoilt_alien_likeness" if spoilt else "alien_likeness"):

@@ -13,7 +13,7 @@ _SHADOW, _HUE, _PATTERN = 0.75, 0.13, 0.13
 _MOSTLY_KNOWN = 0.6  # of a place must have been seen bare; its neighbours may have hidden the rest
 _MISALIGNED = 0.6  # of a pattern's spread: what being one small pixel off does to it
 _ALIKE = 0.75  # of a place's pixels must have a colour that the table around it has too
-_SAME_COLOUR = 0.17
+_SAME_COLOUR, _NEW_LIGHT = 0.17, 0.04  # in logarithms
 
 
 class BareTable:
@@ -29,6 +29,12 @@ class BareTable:
         )
 
     def learn(self, picture: Steadied, free: Mask) -> None:
+        """What lies under the cards follows the lamp, by what the free parts show."""
+        both = (free & self._known)[::6, ::6] > 0
+        if both.any():
+            gains = np.median(_logs(picture.small[::6, ::6][both]) - _logs(self._picture[::6, ::6][both]), 0)
+            if np.abs(gains).max() > _NEW_LIGHT:
+                self._picture = cv2.transform(self._picture, np.diag(np.exp(gains)))
         cv2.copyTo(picture.small, free, self._picture)
         self._known |= free
 

@@ -69,7 +69,7 @@ class Cards:
                 continue
             if evidence.clear(track.footprint, track.surroundings):
                 astray += [] if self._table_shows(track, evidence) else [track]
-            else:
+            elif not (evidence.only_a_pattern(track) and self._table_shows(track, evidence)):
                 track.unexplained_since = None
         return astray
 
@@ -80,7 +80,7 @@ class Cards:
         for track in astray:
             self._look_closely(track, evidence.picture)
         self._bury(evidence.picture.t)
-        self._tracks[:] = [track for track in self._tracks if not self.arrivals.foreign_to_game(track.seen)]
+        self._tracks[:] = [track for track in self._tracks if not self.arrivals.no_card(track.seen)]
         for track in astray:
             if track.state is State.HIDDEN:
                 track.enter(self._fate(track, evidence), evidence.picture.t)

@@ -1,4 +1,7 @@
-"""Follows the diamond. Its look is unknown: it is the small thing among the cards that hands take away."""
+"""Follows the diamond. Its look is unknown: it is the small thing among the cards that hands take away.
+
+Once cards have been named while it was away, it is known what its place looks like without it.
+"""
 
 import math
 from dataclasses import replace
@@ -8,8 +11,9 @@ import numpy as np
 from models.arrays import Floats, Mask, Points
 from vision.hands.reaches import Reaches
 from vision.steady.picture import Steadied
-from vision.tracking.table import Diamond, Grab, State
+from vision.tracking.table import Diamond, Grab, Reach, State
 from vision.tracking.things import Middle, Thing
+from vision.tracking.vacancy import Vacancy
 
 _IN_THE_MIDDLE, _NUDGED = 2.5, 1.5  # card sizes from the middle, and from where it lay
 _ITS_PLACE = 0.7  # card sizes
@@ -34,6 +38,8 @@ class DiamondWatch:
         self._empty_since: float | None = None
         self._changes: list[Thing] = []  # at the last look
         self._to_learn: Thing | None = None
+        self._vacancy: Vacancy | None = None
+        self._left: tuple[float, int] | None = None  # when, and how many pixels changed; until it is proven
 
     @property
     def thing(self) -> Thing | None:
@@ -50,9 +56,20 @@ class DiamondWatch:
         self._lies(next(there, Thing(at, _USUAL_RADIUS * middle.card_size)), middle.picture.t)
         self.proven = True
 
+    def cards_named(self, middle: Middle, reach: Reach) -> None:
+        """That proves it to be the diamond, if it has left. No arm need have been seen to take it."""
+        if self.found is None or self._left is None or self._lying or reach.t <= self._left[0]:
+            return
+        if self.found.grab is None:
+            if not self.proven or reach.t - self._left[0] > _SHORTEST_CLAIM:
+                return
+            self.found = replace(self.found, state=State.TAKEN, grab=Grab(self._left[0], (reach.arm,)))
+        self.proven, self._vacancy, self._left = True, Vacancy(middle, self._left[1]), None
+
     def doubt(self) -> None:
         """The game went on in a way that does not fit, so this may be the wrong thing."""
-        self.proven = False
+        self.proven, self._left = False, None
+        self._vacancy = None if self._lying else self._vacancy
         if self.found and self.found.state is State.TAKEN:
             self.found = replace(self.found, state=State.MISSING, grab=None)
 
@@ -60,7 +77,9 @@ class DiamondWatch:
         """A claim was judged then, although no grab was seen. None: a flip has begun, so it is back."""
         self._due_until = -math.inf if since is None else since + _COMES_BACK
 
-    def shift(self, change: Floats) -> None:
+    def shift(self, change: Floats, picture: Steadied) -> None:
+        if self._vacancy:
+            self._vacancy.shift(change, picture)
         if self.found:
             x, y, w = change @ [*self.found.at, 1]
             zoom = math.sqrt(abs(np.linalg.det(change[:2, :2])))
@@ -82,6 +101,9 @@ class DiamondWatch:
             self.doubt()
         if thing and self._lying:
             self._check(middle, thing)
+        elif thing and (back := self._put_back(middle, thing)):
+            self._lies(back, t)
+            self._due_until, self.proven = -math.inf, True
         if not (self._lying and self.proven):
             self._follow_changes(middle)
         if self._search_due(t):
@@ -116,11 +138,16 @@ class DiamondWatch:
             )
             return
         self._empty_since = t if self._empty_since is None else self._empty_since
-        beside = Thing(thing.at, middle.card_size).footprint(picture).share(middle.arms) > _COVERED / 4
-        if not beside or t - self._empty_since > _HAND_STAYS:
+        if not _hand_beside(middle, thing) or t - self._empty_since > _HAND_STAYS:
             self._goes_or_comes(middle, thing, max(self._there_at, self._empty_since - _GRAB_TAKES))
 
+    def _put_back(self, middle: Middle, thing: Thing) -> Thing | None:
+        vacancy = self._vacancy
+        return vacancy.find(middle, thing) if vacancy and not _hand_beside(middle, thing) else None
+
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
+        if self._vacancy and self._vacancy.covers(middle, thing):
+            return self._vacancy.find(middle, thing) or middle.slid(thing, _NUDGED)
         near = [other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED]
         new = (o for o in near if math.dist(o.at, thing.at) < thing.radius or middle.is_new(o, thing))
         return next((other for other in new if _alike(other, thing)), None) or middle.slid(thing, _NUDGED)
@@ -158,6 +185,7 @@ class DiamondWatch:
             self._lies(thing, t)
             self._due_until, self.proven = -math.inf, True
         else:
+            self._left = since, thing.footprint(middle.picture, 1.3).count(middle.changed)
             self._leaves(thing, t, since)
 
     def _grabbed_for(self, thing: Thing, t: float) -> bool:
@@ -196,6 +224,10 @@ class DiamondWatch:
         grab = Grab(first, tuple(arms)) if arms else None
         self.found = Diamond(thing.at, thing.radius, State.TAKEN if grab else State.MISSING, grab)
         self._empty_since, self._changes, self._to_learn, self._searched_at = None, [], thing, t
+
+
+def _hand_beside(middle: Middle, thing: Thing) -> bool:
+    return Thing(thing.at, middle.card_size).footprint(middle.picture).share(middle.arms) > _COVERED / 4
 
 
 def _alike(thing: Thing, other: Thing) -> bool:

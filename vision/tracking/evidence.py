@@ -9,9 +9,10 @@ from vision.flatten import Shape
 from vision.footprint import Footprint
 from vision.steady.picture import Steadied
 from vision.tracking.bare import BareTable
-from vision.tracking.tracks import ON_IT, SURROUNDINGS, footprint
+from vision.tracking.tracks import ON_IT, SURROUNDINGS, Track, footprint
 
 TOUCHED, STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
+_WITH_ITS_SHADOW = 1.3  # card sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,14 @@ class Evidence:
         on_it = place.count(self.arms)
         arm = on_it > TOUCHED * place.area and surroundings.count(self.arms) > 1.2 * on_it
         return not arm and place.share(self.picture.moving) < STIRRED
+
+    def only_a_pattern(self, track: Track) -> bool:
+        """What is marked as an arm beside this card has been there all along, as a plank in the table has."""
+        new = self.arms & self.changed
+        beside = track.surroundings.count(new) - footprint(self.picture, track.shape, _WITH_ITS_SHADOW).count(
+            new
+        )
+        return beside < TOUCHED * track.footprint.area and not track.surroundings.count(self.picture.moving)
 
     def clear_at(self, shape: Shape) -> bool:
         return self.clear(footprint(self.picture, shape, ON_IT), footprint(self.picture, shape, SURROUNDINGS))

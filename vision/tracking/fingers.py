@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from models.arrays import Points
+from models.arrays import Floats, Points
 from models.networks import threshold
 from vision.flatten import CORNERS
 from vision.footprint import Footprint
@@ -23,6 +23,9 @@ class Fingers:
     def __init__(self) -> None:
         self.resting: tuple[Finger, ...] = ()
         self._marked_at: dict[int, float] = {}  # by track
+
+    def shift(self, change: Floats) -> None:
+        self.resting = tuple(replace(f, tip=change[:2, :2] @ f.tip + change[:2, 2]) for f in self.resting)
 
     def unmoved(self, picture: Steadied, card_size: float) -> list[Fingertip]:
         """The tips that were just marked, and around which nothing has stirred since."""

@@ -8,7 +8,7 @@ from vision.hands.reaches import Arm, Reaches
 from vision.steady.picture import Steadied
 from vision.tracking.diamond import DiamondWatch
 from vision.tracking.reaching import CardArms, waving_arm
-from vision.tracking.table import Finger, State, TableCard
+from vision.tracking.table import Diamond, Finger, State, TableCard
 from vision.tracking.things import Middle
 
 _LEAVES_A_MARK = 4.0  # seconds until the backdrop has forgotten a card that left
@@ -29,8 +29,8 @@ class Grabs:
     def wants_look(self, picture: Steadied, stirred: Mask) -> bool:
         return self.expect_wave or self.clicked is not None or self.diamond.wants_look(picture, stirred)
 
-    def shift(self, change: Floats) -> None:
-        self.diamond.shift(change)
+    def shift(self, change: Floats, picture: Steadied) -> None:
+        self.diamond.shift(change, picture)
         self._reaches.forget()
 
     def hidden(self, picture: Steadied) -> Mask:
@@ -55,15 +55,14 @@ class Grabs:
         self.waving = None
         if self.expect_wave:
             self.waving = waving_arm(picture, arms.changed, self._reaches, card_size)
-        if found and found.grab and self.card_arms.seen and self.card_arms.seen[-1].t > found.grab.t:
-            self.diamond.proven = True
         at = self._middle(cards)
         if at is None or not picture.usable:
             return
-        # The finder may take the diamond for a small card, but cannot name it.
-        real = (c for c in cards if c.seen.guess or c.shape.size > 0.9 * card_size)
+        real = (card for card in cards if not _may_be_diamond(card, found, card_size))
         shapes = [c.shape for c in real if c.state.lying or t - c.since < _LEAVES_A_MARK]
         middle = Middle(picture, arms.backdrop, arms.changed, shapes, card_size, at)
+        if self.card_arms.seen:
+            self.diamond.cards_named(middle, self.card_arms.seen[-1])
         if self.clicked is None:
             self.diamond.see(middle)
         else:
@@ -81,3 +80,11 @@ class Grabs:
         if self.diamond.found and self.diamond.proven:
             return self.diamond.found.at
         return np.median(list(self._laid.values()), axis=0) if len(self._laid) > 1 else None
+
+
+def _may_be_diamond(card: TableCard, diamond: Diamond | None, card_size: float) -> bool:
+    """The finder may take it for a small card, or for a symbol on a square of the cloth."""
+    in_its_place = diamond is not None and card.shape.reach(diamond.at) < 0.7
+    return not card.seen.card and (
+        in_its_place or (not card.seen.guess and card.shape.size < 0.9 * card_size)
+    )

@@ -54,9 +54,10 @@ class Watch:
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._cards.shift(change, picture)
         self._arms.shift(change, picture)
-        self._grabs.shift(change)
+        self._grabs.shift(change, picture)
         self._bare.shift(zoom(picture.scale) @ change @ zoom(1 / picture.scale))
-        self.fingers, self._awaited, self._surveyed_at = Fingers(), [], -math.inf
+        self.fingers.shift(change)
+        self._awaited, self._surveyed_at = [], -math.inf
 
     def see(self, picture: Steadied) -> None:
         self._attention.note(picture)
@@ -128,6 +129,8 @@ class Watch:
             scale = _CARD_IN_FINDER / self._card_size
             evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
         self._cards.explain(astray, evidence)
+        if evidence.shapes:  # until now, the size may have been that of the dots in a cloth
+            self._suit(picture, [track.shape for track in self._cards.lying if track.seen.sure])
         # A card that was disturbed before it counted has no track any more, so its place must be awaited.
         self._awaited += [
             track.shape for track in tracks if not track.confirmed and track.state is State.HIDDEN

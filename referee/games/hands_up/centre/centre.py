@@ -210,9 +210,21 @@ class Centre:
     def _settle_presumption(self, record: _Record, players: int) -> None:
         """If it came with a flip that lacks a card, it is that card."""
         record.presumed = False
-        if self._came_with(record, _TOGETHER) and self._came_with(record, _SECOND_THOUGHT) < players:
+        flipped = self._came_with(record, _TOGETHER) or self._strewn(record)
+        if flipped and self._came_with(record, _SECOND_THOUGHT) < players:
             record.number, record.piled, record.lifted_from = self._next_number(), False, None
             record.arrived = False
+
+    def _strewn(self, record: _Record) -> bool:
+        """A pile is one place, so cards that came together and lie far apart are not one."""
+        return any(
+            (other.presumed or not other.piled)
+            and other.sighting.seen.card is not None
+            and other.sighting.seen.card.playing
+            and abs(other.sighting.born - record.sighting.born) < _TOGETHER
+            and other.apart(record.sighting) > _APART
+            for other in self._records.values()
+        )
 
     def _came_with(self, record: _Record, seconds: float) -> int:
         """How many other cards came to the centre within this time of it."""

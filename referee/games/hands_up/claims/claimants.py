@@ -3,20 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from referee.games.hands_up.centre.centre import Centre
 from referee.games.hands_up.centre.pieces import Piece, Place
 from referee.games.hands_up.scorebook import Scorebook
 from referee.play.events import Event
 from rules.hands_up.game import Entry
-from rules.hands_up.seats import apart, near_enough
+from rules.hands_up.seats import SAME_SIDE, apart, near_enough
 from vision.flatten import Shape
 from vision.hands.reaches import Arm, distinct
 from vision.tracking.table import Grab
 
+T = TypeVar("T")
+
 _ONE_PILE = 0.9  # card sizes between two cards of one win pile
 _TO_THE_PILE = 20.0  # seconds after a verdict
-_KEPT_PILES = 40
+_KEPT = 40  # verdicts whose piles and arms are remembered
+_MEANWHILE = 1.5  # seconds between a digit and the naming that it goes with
 _SAME_SLEEVE = 0.22  # in logarithms
 _WIDEST_SHOULDERS = 60.0  # degrees between two arms in the same sleeves that are of one player
 
@@ -24,7 +28,11 @@ _WIDEST_SHOULDERS = 60.0  # degrees between two arms in the same sleeves that ar
 @dataclass(frozen=True)
 class Claimant:
     seat: int | None = None
-    side: float | None = None  # that a digit would teach
+    arm: Arm | None = None  # that a digit would teach
+
+    @property
+    def side(self) -> float | None:
+        return self.arm and self.arm.side
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,7 @@ class Claimants:
         self._centre, self._book = centre, book
         self._case: _Case | None = None
         self._piles: dict[int, Shape] = {}  # where the cards of each entry went
+        self._sleeves: dict[int, Arm] = {}  # the claimant's, by entry
 
     def identify(self, grab: Grab | None, named: Sequence[Piece], since: float) -> Claimant:
         seats, sightings = self._book.game.seats, self._arms(named, since)
@@ -49,24 +58,33 @@ class Claimants:
         if times < 2 or 2 * times <= len(sightings):
             namer = None
         if grab and (arm := _clear_carrier(grab, sightings)):
-            return Claimant(seats.at(arm.side), arm.side)
+            return Claimant(self._seat_of(arm), arm)
         if namer is None or grab:  # the winner of a race may have gone unseen, but a digit can still teach
-            return Claimant(None, namer.side if namer else None)
+            return Claimant(None, namer)
         # Without a grab, this may be a neighbour's other arm.
         within_reach = {seat for seat, side in seats.known if near_enough(side, namer.side)}
-        return Claimant(seats.at(namer.side) if len(within_reach) == 1 else None, namer.side)
+        return Claimant(seats.at(namer.side) if len(within_reach) == 1 else self._by_sleeve(namer), namer)
+
+    def digit_was_anothers(self, pressed: float, since: float, arm: Arm | None) -> bool:
+        """It came before this claim, while another arm named cards that got no verdict."""
+        if arm is None or pressed >= since:
+            return False
+        unwon = [piece for piece in self._centre.pieces.values() if not piece.won]
+        others = self._arms(unwon, pressed - _MEANWHILE, min(pressed + _MEANWHILE, since))
+        return bool(others) and not any(_of_one_player(arm, other) for other in others)
 
     def by_another(self, grab: Grab | None, piece: Piece) -> bool:
         """Whether the arm that last pointed at this card cannot be the one with the diamond."""
         arms = self._arms([piece], grab.t) if grab else []
         return bool(grab and arms and not any(_of_one_player(arm, arms[-1]) for arm in grab.arms))
 
-    def keep_watching(self, grab: Grab | None, since: float) -> None:
+    def keep_watching(self, grab: Grab | None, since: float, arm: Arm | None) -> None:
         """The verdict that was just written."""
         entry = self._book.game.log.last
         assert entry is not None
         self._case = _Case(entry.index, grab, since, entry.claim.seat)
-        self._piles = dict([pile for pile in self._piles.items() if pile[0] < entry.index][-_KEPT_PILES:])
+        self._piles, self._sleeves = _before(entry, self._piles), _before(entry, self._sleeves)
+        self._sleeves |= {entry.index: arm} if arm else {}
 
     def watch(self, t: float) -> list[Event]:
         """After a verdict, the arm that collects its cards and the pile that they go to say more."""
@@ -78,21 +96,37 @@ class Claimants:
             return []
         claim, pieces = entry.claim, [p for n in entry.claim.numbers if (p := self._centre.pieces.get(n))]
         owner = self._owner_of_pile(entry, pieces)
-        found = Claimant(claim.seat, claim.side)
-        if claim.side is None:
-            found = self.identify(case.grab, pieces, case.since)
+        found = self.identify(case.grab, pieces, case.since) if claim.side is None else Claimant(claim.seat)
+        side = found.side if claim.side is None else claim.side
         if claim.seat != case.seat or (claim.seat is not None and not claim.seen):  # the players have spoken
-            return self._book.amend(t, entry.index, replace(claim, side=found.side), joined=True)
+            return self._book.amend(t, entry.index, replace(claim, side=side), joined=True)
         candidates = {claim.seat, found.seat, owner} - {None}
         contradiction = len(candidates) > 1
         seat = None if contradiction else next(iter(candidates), None)
         self._case = None if contradiction else replace(case, seat=seat)
-        told = replace(claim, seat=seat, side=found.side, seen=seat is not None)
+        told = replace(claim, seat=seat, side=side, seen=seat is not None)
         return self._book.amend(t, entry.index, told, joined=True)
 
-    def _arms(self, pieces: Sequence[Piece], since: float) -> list[Arm]:
+    def _seat_of(self, arm: Arm) -> int | None:
+        seat = self._book.game.seats.at(arm.side)
+        return self._by_sleeve(arm) if seat is None else seat
+
+    def _by_sleeve(self, arm: Arm) -> int | None:
+        """Between neighbours whose sleeves are known from claims that a digit confirmed."""
+        game = self._book.game
+        near = {seat for seat, side in game.seats.known if near_enough(side, arm.side)}
+        claims = ((entry.claim, own) for index, own in self._sleeves.items() if (entry := game.entry(index)))
+        sleeves = {claim.seat: own for claim, own in claims if claim.seat in near and not claim.seen}
+        if len(sleeves) != len(near) or len(near) < 2 or not game.seats.complete:
+            return None
+        likest = _likest(arm, list(sleeves.values()))
+        return next(
+            (s for s, own in sleeves.items() if own is likest and arm.unlike(own) < _SAME_SLEEVE), None
+        )
+
+    def _arms(self, pieces: Sequence[Piece], since: float, until: float = math.inf) -> list[Arm]:
         tracks = {track for piece in pieces for track in self._centre.tracks_of(piece)}
-        return [r.arm for r in self._centre.table.reaches if r.track in tracks and r.t >= since]
+        return [r.arm for r in self._centre.table.reaches if r.track in tracks and since <= r.t < until]
 
     def _owner_of_pile(self, entry: Entry, pieces: Sequence[Piece]) -> int | None:
         piled = next((p.shape for p in pieces if p.number in entry.won and p.place is Place.ASIDE), None)
@@ -126,5 +160,20 @@ def _carrier(grab: Grab, namer: Arm | None) -> Arm | None:
     arms = [arm for arm in grab.arms if namer is None or _of_one_player(arm, namer)]
     if namer is None or len(arms) < 2:
         return arms[0] if len(arms) == 1 else None
-    likest, second, *_ = sorted(arms, key=namer.unlike)
-    return likest if namer.unlike(second) > 1.5 * namer.unlike(likest) + _SAME_SLEEVE / 2 else None
+    within_reach = [arm for arm in arms if near_enough(arm.side, namer.side)]
+    same_arm = len(within_reach) == 1 and apart(within_reach[0].side, namer.side) < SAME_SIDE
+    likest = _likest(namer, arms)
+    if same_arm:  # arms that cross in a race show each other's sleeves, so then the two may disagree
+        return within_reach[0] if likest in (None, within_reach[0]) else None
+    return likest
+
+
+def _likest(arm: Arm, others: list[Arm]) -> Arm | None:
+    """In skin and sleeve, and by a clear lead."""
+    likest, second, *_ = sorted(others, key=arm.unlike)
+    return likest if arm.unlike(second) > 1.5 * arm.unlike(likest) + _SAME_SLEEVE / 2 else None
+
+
+def _before(entry: Entry, remembered: dict[int, T]) -> dict[int, T]:
+    """After an undo, later numbers are given out again."""
+    return dict([pair for pair in remembered.items() if pair[0] < entry.index][-_KEPT:])

@@ -117,10 +117,11 @@ class Judging:
 
     def close_round(self, t: float) -> list[Event]:
         """Before a flip. A claim that was opened during the flip stays open (H12)."""
-        if self.claim and t - self.claim.opened > CLOCK and not self.claim.keyed:
-            self.claim = None
+        events = self.verdicts.settle_bonus(t)
+        if self.claim and self.claim.ended_by_flip(t):
+            events, self.claim = events + self._learn_seat(t, self.claim), None
         self.assisted, self.unclaimed = False, None
-        return self.verdicts.settle_bonus(t)
+        return events
 
     def watch(self, t: float) -> list[Event]:
         """Act on what the camera shows now."""
@@ -131,11 +132,7 @@ class Judging:
         if self._pointing.run and self.claim is None:
             self._point_after_digit(t)
         if self.claim:
-            claim = self.claim if self.takes.waiting else self.claim.unless_stale(t)
-            claim = claim.with_pointed(t, self._nameable(pointed, claim.grab))
-            named = self._pieces(claim.named) + self.takes.waiting
-            self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
-            events += self._judge_named(t, self.claim) or self._learn_seat(t, self.claim)
+            events += self._follow_claim(t, self.claim, pointed)
         for piece in self.takes.waiting:
             events += self.verdicts.take_as_bonus(t, piece) or []
         if (take := self.takes.see(t)) and (take.settled or self._proves_claim(take)):
@@ -145,6 +142,14 @@ class Judging:
         if self.unclaimed and t - self.unclaimed.t > _ABANDONED:
             self.unclaimed = None
         return events + self._claimants.watch(t)
+
+    def _follow_claim(self, t: float, claim: OpenClaim, pointed: list[int]) -> list[Event]:
+        claim = claim if self.takes.waiting else claim.unless_stale(t)
+        claim = claim.with_pointed(t, self._nameable(pointed, claim.grab))
+        named = self._pieces(claim.named) + self.takes.waiting
+        self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
+        ended = claim.put_back == t and not self.takes.waiting
+        return self._judge_named(t, self.claim) or (self._learn_seat(t, claim) if ended else [])
 
     def _watch_diamond(self, t: float) -> list[Event]:
         diamond, claim = self._centre.table.diamond, self.claim
@@ -160,6 +165,8 @@ class Judging:
         seen = self._claimants.identify(grab, [], grab.t).seat
         if seen is not None and self.seating.movable(t):  # that digit may well have been for the last verdict
             self.seating.forget()
+        if claim and claim.pressed and self.takes.waiting:  # its cards are leaving, so this is a shadow
+            return []
         if claim is None or claim.grab or not (claim.keyed or claim.seconds_left(t)):
             claim = self._open(t, grab).with_recent_digit(t, claim)
         self.claim = replace(claim, grab=grab, seen=seen)
@@ -176,8 +183,7 @@ class Judging:
 
     def _learn_seat(self, t: float, claim: OpenClaim) -> list[Event]:
         """A first digit teaches where the player sits, even if the claim ends without a verdict."""
-        ended = claim.put_back == t and claim.named and not self.takes.waiting
-        if not ended or claim.seat is None or self._book.game.seats.side_of(claim.seat) is not None:
+        if not claim.named or claim.seat is None or self._book.game.seats.side_of(claim.seat) is not None:
             return []
         side = self._claimants.identify(claim.grab, self._pieces(claim.named), claim.since).side
         return [] if side is None else self._book.add(t, Sit(claim.seat, side))
@@ -191,7 +197,8 @@ class Judging:
     def _open(self, t: float, grab: Grab | None = None) -> OpenClaim:
         run = [number for number, at in self._pointing.run.items() if grab is None or at > grab.t]
         pointed = tuple(self._nameable(run, grab))
-        self.claim = OpenClaim(t, self.seating.claimant(t), t, pointed=pointed, pressed=grab is None)
+        seat, seated_at = self.seating.claimant(t)
+        self.claim = OpenClaim(t, seat, t, pointed=pointed, pressed=grab is None, seated_at=seated_at)
         self.unclaimed = None
         return self.claim
 
@@ -308,7 +315,8 @@ class Judging:
         if events and found.table and not found.overruled:  # the bonus card is on offer again
             found = self._judge(self._pieces(found.numbers))
         claim, pieces = self.claim, self._pieces(found.numbers)
-        seat, grab = (claim.seat, claim.grab) if claim else (self.seating.claimant(t), None)
+        seat, seated_at = (claim.seat, claim.seated_at) if claim else self.seating.claimant(t)
+        grab = claim.grab if claim else None
         self._unkeyed = None if claim and claim.pressed else len(self._book.history)
         left = [piece.left_at for piece in pieces if piece.place is Place.TAKEN]
         self._of_a_take = len(self._book.history) if left else None
@@ -316,12 +324,14 @@ class Judging:
         self.grabbed_at = claim.opened if claim else min(left, default=t)
         since = claim.since if claim else self.grabbed_at - LATE
         by = self._claimants.identify(grab, pieces, since)
+        if self._claimants.digit_was_anothers(seated_at, since, by.arm):
+            seat = None
         found = replace(found, side=by.side, assisted=self.assisted, t=t).given_to(seat)
         if seat is None and by.seat is not None:
             found = replace(found, seat=by.seat, seen=True)
         self.film.file(len(self._book.history), grabbed=grab is not None)
         events += self.verdicts.write(t, found)
-        self._claimants.keep_watching(grab, since)
+        self._claimants.keep_watching(grab, since, by.arm)
         self.assisted = False
         self.cancel(t)
         return events

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from referee.games.hands_up.centre.centre import Centre
 from referee.games.hands_up.centre.pieces import Piece
 from rules.hands_up.claims import is_complete
-from vision.tracking.table import Grab
+from vision.tracking.table import DWELL, Finger, Grab
 
 CLOCK = 5.0  # seconds to name the cards; it only advises (H6)
 LATE = 3.0  # seconds by which a key may come after what it is about
+FLIP_SHOWS = 2.5  # seconds from its first card until a flip is counted, at most
 _BETWEEN_CARDS = 1.0  # seconds that a pointing finger takes from one card to the next
+_LONGEST_REST = 1.5  # seconds; a hand that stays longer is not on its way along the cards
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ class OpenClaim:
         )
         return replace(self, keyed=keyed, pointed=pointed)
 
+    def ended_by_flip(self, t: float) -> bool:
+        """Nobody flips while another holds the diamond, so a grab with nothing else to it was a nudge."""
+        return not self.keyed and t - self.opened > (CLOCK if self.pressed or self.named else FLIP_SHOWS)
+
     def seconds_left(self, t: float) -> float:
         return max(0.0, self.opened + CLOCK - t)
 
@@ -84,6 +90,10 @@ def first_complete(named: Sequence[Piece], power: bool) -> list[Piece]:
     """The first complete set is final (H6). Empty if there is none yet."""
     prefixes = (list(named[:length]) for length in range(2, len(named) + 1))
     return next((cards for cards in prefixes if is_complete([piece.card for piece in cards], power)), [])
+
+
+def _numbers(centre: Centre, tracks: list[int]) -> list[int]:
+    return [piece.number for track in tracks if (piece := centre.of_track(track))]
 
 
 class Pointing:
@@ -96,24 +106,34 @@ class Pointing:
         ] = {}  # for each card that was named, those under other tips just then
         self._counted: set[tuple[int, float]] = set()  # each rest's track and start
         self._since = self._seen_at = -math.inf
+        self._plain: Finger | None = (
+            None  # a tip that has rested since the last finger, and did not seem to point
+        )
 
     def see(self, t: float, centre: Centre) -> list[int]:
         """The cards on which a rest has just become long enough."""
         fingers = [
             finger for finger in centre.table.fingers if finger.pointing and finger.since > self._since
         ]
-        if t - self._seen_at > _BETWEEN_CARDS:
-            self.run = {}
-        self._seen_at = max([self._seen_at, *(finger.last for finger in fingers)])
+        self._follow_run(t, fingers, centre.table.fingers)
         rests = [(finger.track, finger.since) for finger in fingers if finger.progress >= 1]
-        pieces = (centre.of_track(track) for track, since in rests if (track, since) not in self._counted)
-        new = [piece.number for piece in pieces if piece]
-        touched = (
-            [piece.number for f in centre.table.fingers if (piece := centre.of_track(f.track))] if new else []
-        )
+        tracks = [track for track, since in rests if (track, since) not in self._counted]
+        new = _numbers(centre, tracks)
+        touched = _numbers(centre, [finger.track for finger in centre.table.fingers]) if new else []
         self.beside |= {number: [other for other in touched if other != number] for number in new}
+        if new and self._plain:
+            new, self._plain = _numbers(centre, [self._plain.track]) + new, None
         self._counted, self.run = set(rests), self.run | dict.fromkeys(new, t)
         return new
 
     def forget(self, t: float) -> None:
-        self.run, self._since = {}, t
+        self.run, self._plain, self._since = {}, None, t
+
+    def _follow_run(self, t: float, pointing: list[Finger], tips: Sequence[Finger]) -> None:
+        """A hand does not open between two cards, so a lone tip that rests there was pointing too."""
+        if t - max(self._seen_at, self._plain.last if self._plain else -math.inf) > _BETWEEN_CARDS:
+            self.run, self._plain = {}, None
+        later = [tip for tip in tips if not tip.pointing and tip.since >= self._seen_at]
+        if self.run and len(later) == 1 and DWELL <= later[0].last - later[0].since < _LONGEST_REST:
+            self._plain = later[0]
+        self._seen_at = max([self._seen_at, *(finger.last for finger in pointing)])

@@ -18,6 +18,7 @@ class Waiting:
     """A digit that was pressed ahead of its claim."""
 
     seat: int
+    pressed: float
     until: float
     instead_of: Entry | None  # a verdict that it may be meant for, although that has a player
 
@@ -25,7 +26,7 @@ class Waiting:
 class Seating:
     def __init__(self, book: Scorebook) -> None:
         self._book = book
-        self._waiting = Waiting(0, -math.inf, None)
+        self._waiting = Waiting(0, math.inf, -math.inf, None)
 
     def press(self, t: float, seat: int, taking: bool) -> list[Event]:
         """`taking`: cards are leaving that have no verdict yet."""
@@ -35,11 +36,11 @@ class Seating:
         if last is None or taking or last.claim.seat == seat or not 0 <= t - last.claim.t < _SOON_AFTER:
             self.expect(t, seat)
         else:
-            self._waiting = Waiting(seat, t + _EITHER_WAY, last)
+            self._waiting = Waiting(seat, t, t + _EITHER_WAY, last)
         return []
 
     def expect(self, t: float, seat: int) -> None:
-        self._waiting = Waiting(seat, t + _AHEAD, None)
+        self._waiting = Waiting(seat, t, t + _AHEAD, None)
 
     def hold(self, t: float) -> None:
         """Cards are being named, so the digit waits for their verdict."""
@@ -58,8 +59,11 @@ class Seating:
         entry = self.movable(t)
         return self._give(t, entry, self._waiting.seat) if entry else []
 
-    def claimant(self, t: float) -> int | None:
-        return 0 if len(self._book.game.players) == 1 else self.waiting(t)
+    def claimant(self, t: float) -> tuple[int | None, float]:
+        """And when their digit was pressed."""
+        if len(self._book.game.players) == 1:
+            return 0, math.inf
+        return (None, math.inf) if self.waiting(t) is None else (self._waiting.seat, self._waiting.pressed)
 
     def forget(self) -> None:
         self._waiting = replace(self._waiting, until=-math.inf)
