@@ -13,6 +13,7 @@ from vision.tower.storeys import Tower
 _GONE, _COVERED = 0.1, 0.5  # shares of a place that have changed
 _SLIDE, _SAME_TOP = 0.6, 0.9  # storeys that a pull may move it, and the correlation that it then keeps
 _A_CARD = 0.15  # storeys squared; a card that lies flat is seen from the side
+_WALKS_BY = 3.0  # seconds
 _LOW = 2.5  # storeys; a heap of cards is no higher
 
 
@@ -24,15 +25,23 @@ class Aftermath(Enum):
 
 
 class AsItStood:
-    def __init__(self, picture: Steadied, tower: Tower) -> None:
+    def __init__(self, picture: Steadied, tower: Tower, last: "AsItStood | None") -> None:
         self.tower, self._layers = tower, picture.layers
+        # A passer-by may be in the last picture. An earlier one shows what is behind them.
+        self._earlier: list[tuple[float, Layers]] = last._earlier if last else []
+        if not self._earlier or picture.t - self._earlier[-1][0] > _WALKS_BY:
+            self._earlier = [*self._earlier[-1:], (picture.t, picture.layers)]
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self.tower = self.tower.moved(change)
         self._layers = Layers(picture.carried(self._layers.picture, change))
+        self._earlier = [(t, Layers(picture.carried(old.picture, change))) for t, old in self._earlier]
 
     def aftermath(self, picture: Steadied) -> Aftermath:
         changed, tower = compare(self._layers, picture.layers).mask, self.tower
+        earlier = compare(self._earlier[0][1], picture.layers).mask
+        earlier[picture.part(tower.around(1.3, 1, 0.5))] = 1
+        changed &= earlier
         tall = changed.sum(axis=0) > _LOW * tower.storey * picture.scale
 
         def share(left: float, right: float, marked: Mask = changed) -> float:

@@ -23,6 +23,7 @@ _SURVEY_STOREY = 0.8 * STOREY  # pixels; enough to find a tower by
 _ZOOMS = (1.0, 1.15, 0.88)  # in turn, so that two measurements do not share one mistake
 _STIRRED = 0.05  # storeys squared
 _AT_THE_PILE = 1.2  # storeys above it
+_LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shoulder
 _CLEARER, _NEWS = 0.3, 1.0  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
@@ -60,7 +61,8 @@ class Lookout:
         self._arms.shift(change, picture)
         self.tower, self._storey = self.tower and self.tower.moved(change), None
 
-    def see(self, picture: Steadied) -> Sight:
+    def see(self, picture: Steadied, building: int | None) -> Sight:
+        """`building` is the level that awaits its ceiling."""
         t, at_pile = picture.t, False
         self._attention.note(picture)
         if self.tower:
@@ -69,7 +71,7 @@ class Lookout:
             self._levels_handled = self._heights.now.levels if self._heights.now else self._levels_handled
             self._heights.forget()
         elif picture.usable:
-            self._measure(picture)
+            self._measure(picture, building)
         if picture.usable and t - self._learnt_at > _SETTLED / 2:
             self._learn(picture)
         measured = self.tower if self.found and self._measured_at == t else None
@@ -99,19 +101,23 @@ class Lookout:
         return self._at_pile(tower)
 
     def _at_pile(self, tower: Tower) -> bool:
-        return self._hand is not None and self._hand > tower.pile[1] - _AT_THE_PILE * tower.storey
+        low = max(_AT_THE_PILE, _LOW_DOWN * tower.levels)
+        return self._hand is not None and self._hand > tower.pile[1] - low * tower.storey
 
-    def _measure(self, picture: Steadied) -> None:
+    def _measure(self, picture: Steadied, building: int | None) -> None:
         t, standing = picture.t, self.found and self.tower is not None and self.tower.levels > 0
         stirred = self._attention.stirred_at >= self._surveyed_at or self._surveys < len(SEARCH_ZOOMS)
         if stirred and t - self._surveyed_at > _BETWEEN_SURVEYS and not (standing and self.built):
             self._survey(picture)
-        pause = _WHILE_SETTLED if self._stirred_at >= self._measured_at else _UNPROMPTED
+        unprompted = 2 * _WHILE_SETTLED if picture.noisy else _UNPROMPTED  # grain hides what moves
+        pause = _WHILE_SETTLED if self._stirred_at >= self._measured_at else unprompted
         if t - self._measured_at < (pause if self._heights.settled else _BETWEEN_LOOKS):
             return
         self._measured_at, self._measurements = t, self._measurements + 1
         zoom = _ZOOMS[self._measurements % len(_ZOOMS)]
         found = self.tower and measure(picture.best, self._at_known_size(self.tower), zoom)
+        if found and building == found.levels - 1 and found.roof < 0:
+            found = found.without_top()  # what is behind a new ceiling easily looks like walls on it
         self.tower, self.found = found or self.tower, found is not None
         self._heights.add(found, self._stirred_at if found else t)
         if (height := self._heights.now) and height.firm:
@@ -136,12 +142,17 @@ class Lookout:
         self._surveyed_at, self._surveys = picture.t, self._surveys + 1
         moved = self._attention.moved_since(picture.t - _JUST_CHANGED)
 
-        def promise(tower: Tower) -> float:
+        def news(tower: Tower) -> bool:
             place = moved[picture.part(tower.around(0.5, 0.4, 0))]
-            return tower.strength + _NEWS * bool(tower.levels and place.size and place.mean() > 0.5)
+            return bool(tower.levels and place.size and place.mean() > 0.5)
+
+        def promise(tower: Tower) -> float:
+            return tower.strength + _NEWS * news(tower)
 
         best = max(filter(self._of_these_cards, find_towers(picture.best, scale)), key=promise, default=None)
         elsewhere = best and (old is None or math.dist(best.pile, old.pile) > old.storey)
+        if best and elsewhere and self.found and self._levels_handled and not news(best):
+            return  # hands have been at this one, and at that one nothing has happened
         if best and elsewhere:
             best = measure(picture.best, best)  # at its own scale, a bookshelf is seldom a tower
         if best and (old is None or not self.found or promise(best) > promise(old) + _CLEARER):

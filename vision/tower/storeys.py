@@ -30,6 +30,7 @@ class Tower:
     storey: float  # the height of one
     levels: int = 0
     roof: float = 0.0  # logit that the highest level has its ceiling
+    roof_below: float = 0.0  # the same, for the level under it
     strength: float = 0.0  # the sum of the model's chances for its marks
 
     def around(self, beside: float, above: float, below: float) -> Points:
@@ -41,6 +42,10 @@ class Tower:
     def moved(self, change: Floats) -> "Tower":
         pile, top = np.array([self.pile, self.top]) @ change[:2, :2].T + change[:2, 2]
         return replace(self, pile=pile, top=top, storey=self.storey * float(np.hypot(*change[:2, 1])))
+
+    def without_top(self) -> "Tower":
+        lower = self.top + np.array([0, self.storey])
+        return replace(self, top=lower, levels=self.levels - 1, roof=self.roof_below)
 
     @property
     def room_for(self) -> int:
@@ -129,7 +134,8 @@ def _stacked(pile: _Mark, walls: list[_Mark], known: Tower | None) -> Tower:
     # The height that the levels take up is a better measure than the model's guess at their size.
     storey = (_storey(chain, known) + (pile.at[1] - floor) / (levels + _HALF_A_PILE)) / 2
     strength = pile.chance + sum(mark.chance for mark in chain)
-    return Tower(base, np.array([x, floor + storey / 2]), storey, levels, chain[-1].roof, strength)
+    below = chain[-2].roof if len(chain) > 1 else 0.0
+    return Tower(base, np.array([x, floor + storey / 2]), storey, levels, chain[-1].roof, below, strength)
 
 
 def _storey(marks: list[_Mark], known: Tower | None) -> float:

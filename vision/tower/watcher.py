@@ -90,7 +90,7 @@ class TowerWatcher:
         self._t, picture = t, self._steadier.see(t, frame)
         if picture is None:
             return None
-        sight = self._lookout_for(picture).see(picture)
+        sight = self._lookout_for(picture).see(picture, self._awaits_ceiling)
         self._note_hands(sight)
         in_view = sight.hands or (self.tower and (self.tower.levels or self._due <= 0))
         self._found_at = t if in_view else min(self._found_at, t)
@@ -158,6 +158,12 @@ class TowerWatcher:
         """Several measurements in a row have shown a storey that is not yet scored."""
         return self._agreed is not None and self._agreed.storeys > self._due
 
+    @property
+    def _awaits_ceiling(self) -> int | None:
+        """The level that is being built. Once there is a question about it, the next walls may answer."""
+        building = self._agreed and self._agreed.levels == self._due + 1 and not self._unanswered
+        return self._due + 1 if building else None
+
     def _lookout_for(self, picture: Steadied) -> Lookout:
         if self._lookout is None or self._lookout.frame_shape != picture.frame.shape:
             self._lookout, self._stood = Lookout(picture), None
@@ -173,7 +179,7 @@ class TowerWatcher:
             self._work.note_hand(self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
             self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
-        if sight.touching:
+        if sight.touching or (sight.hands and not self._rise_is_firm):
             self._unanswered |= self._rise_is_firm  # too briefly to be called, so the next walls will tell
             self._risen_at = math.inf
 
@@ -187,8 +193,10 @@ class TowerWatcher:
     def _state_of(self, height: Height, held: float) -> State:
         before, agreed, seen = self._seen, self._agreed, self._count(height)
         self._seen = seen
-        if self.state is State.CLEARING and not self._cleared(held):
-            return State.CLEARING
+        if self.state is State.CLEARING:
+            self._work = Work()  # clearing up builds nothing
+            if not self._cleared(held):
+                return State.CLEARING
         if self.state is State.OVERRULED and seen == before:
             return State.OVERRULED
         if agreed and seen.levels < agreed.levels and seen.storeys <= self._due:
@@ -219,7 +227,7 @@ class TowerWatcher:
     def _remember(self, picture: Steadied, measured: Tower | None) -> None:
         self._agreed, self._asked = self._seen, Count()
         if measured and measured.levels == self._seen.levels:
-            self._stood, self.stood_at = AsItStood(picture, measured), picture.t
+            self._stood, self.stood_at = AsItStood(picture, measured, self._stood), picture.t
 
     def _act(self, picture: Steadied, height: Height, held: float) -> Call | None:
         """`held` is for how long the tower has been like this without hands."""
