@@ -17,7 +17,7 @@ from models.networks import CROP, Features, run_reader
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.reading import find_cards, is_card
 from vision.cards.search import find_closely
-from vision.flatten import MARGIN, CloseUp, Shape, flatten, from_crop, shifted
+from vision.flatten import CORNERS, MARGIN, CloseUp, Shape, flatten, from_crop, shifted
 from vision.outlines import fit_outline
 
 _SIDE = 160  # pixels across the picture in which a card's edge is traced
@@ -114,7 +114,10 @@ def _usual_sides(at: Points, others: Sequence[Shape]) -> Floats:
 
 
 def _misfit(shape: Shape, usual: Floats) -> float:
-    return float(np.abs(np.log(shape.sides / usual)).max())
+    """Of its sides against the usual ones, and against each other."""
+    sides = np.linalg.norm(shape.place(CORNERS) - shape.place(np.roll(CORNERS, 1, axis=0)), axis=1)
+    taper = np.log(sides[:2] / sides[2:]) if shape.square else []
+    return float(np.abs([*np.log(shape.sides / usual), *taper]).max())
 
 
 def _whole(frame: Image, shape: Shape, size_known: bool) -> Shape | None:

@@ -19,6 +19,7 @@ _FINGERS, _HAND, _FOREARM, _SHOULDER = 0.35, 1.3, 5.5, 10.0
 _ANGLES = np.radians(np.arange(0, 360, 3))
 _WAYS, _STEPS = np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
 _BLACK = 20.0  # grey levels added before taking logarithms
+_CLOTH = 0.35  # in logarithms, between a hand and its sleeve
 _OUTSIDE = 2  # the picture, beside a map's 0 and 1
 _HOLE = 0.45  # card sizes; the inside of a plain sleeve can pass for a change of light
 _ONE_ARM = 1.5 * SAME_SIDE  # degrees between two sightings of it, as it moves
@@ -29,6 +30,13 @@ _ALONG_THE_ARM = 0.68  # of a ray is marked; a wrist bends, and a sleeve may hav
 class Arm:
     side: float  # as in `rules.hands_up.seats`
     colours: Floats  # logarithms of blue, green and red, less the light's, from the hand up the sleeve
+
+    @property
+    def sleeved(self) -> bool:
+        """Bare arms are much alike within a family."""
+        third = max(len(self.colours) // 3, 1)
+        hand, far = np.median(self.colours[:third], axis=0), np.median(self.colours[-third:], axis=0)
+        return bool(np.abs(hand - far).max() > _CLOTH)
 
     def unlike(self, other: "Arm") -> float:
         """A player's two arms come from different sides, but have one skin and one sleeve."""

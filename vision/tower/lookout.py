@@ -10,6 +10,7 @@ from models.networks import STOREY
 from vision.finder import first_scale
 from vision.hands.arms import Arms
 from vision.look import grown
+from vision.steady.changes import Layers, compare
 from vision.steady.picture import Steadied
 from vision.tower.height import Height, Heights
 from vision.tower.reach import reaching_at
@@ -27,6 +28,8 @@ _LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shou
 _CLEARER, _NEWS = 0.3, 1.0  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
+_NEW_THERE = 0.15  # of its place
+_PHANTOMS = 2  # levels
 _SETTLED, _FURNITURE = 2.0, 3.0  # seconds of stillness that make a thing, and even an arm, backdrop
 
 
@@ -54,6 +57,7 @@ class Lookout:
         self._hand: float | None = None  # the row at which it meets the tower
         self._hand_since = math.inf
         self._storey: float | None = None  # its height, once a tall tower has shown it
+        self._last_grown: Layers | None = None  # the picture in which that last stood
         self._levels_handled: int | None = None  # how many levels it had when hands last came
         self.built = False  # it has been seen to grow, as no bookshelf does
 
@@ -116,15 +120,15 @@ class Lookout:
         self._measured_at, self._measurements = t, self._measurements + 1
         zoom = _ZOOMS[self._measurements % len(_ZOOMS)]
         found = self.tower and measure(picture.best, self._at_known_size(self.tower), zoom)
-        if found and building == found.levels - 1 and found.roof < 0:
-            found = found.without_top()  # what is behind a new ceiling easily looks like walls on it
+        if found and building and found.roof < 0 and building < found.levels <= building + _PHANTOMS:
+            found = found.down_to(building)  # what is behind a new ceiling easily looks like walls on it
         self.tower, self.found = found or self.tower, found is not None
         self._heights.add(found, self._stirred_at if found else t)
         if (height := self._heights.now) and height.firm:
             grew = self._levels_handled is not None and height.levels > self._levels_handled
             self.built = height.levels > 0 and (self.built or grew)
             if found and found.levels > 2 and self.built:
-                self._storey = found.storey
+                self._storey, self._last_grown = found.storey, picture.layers
 
     def _at_known_size(self, tower: Tower) -> Tower:
         """One poor measurement must not set the scale of the next."""
@@ -149,7 +153,7 @@ class Lookout:
         def promise(tower: Tower) -> float:
             return tower.strength + _NEWS * news(tower)
 
-        best = max(filter(self._of_these_cards, find_towers(picture.best, scale)), key=promise, default=None)
+        best = max(self._could_be_next(find_towers(picture.best, scale), picture), key=promise, default=None)
         elsewhere = best and (old is None or math.dist(best.pile, old.pile) > old.storey)
         if best and elsewhere and self.found and self._levels_handled and not news(best):
             return  # hands have been at this one, and at that one nothing has happened
@@ -160,8 +164,14 @@ class Lookout:
             if elsewhere:
                 self._stirred_at, self._levels_handled, self.built = picture.t, None, False
 
-    def _of_these_cards(self, tower: Tower) -> bool:
-        return self._storey is None or abs(math.log(tower.storey / self._storey)) < _SAME_CARDS
+    def _could_be_next(self, towers: list[Tower], picture: Steadied) -> list[Tower]:
+        """Once a tower has grown, the next is of the same cards, and was not there all along."""
+        if self._storey is None or self._last_grown is None:
+            return towers
+        changed = compare(self._last_grown, picture.layers).mask
+        alike = (tower for tower in towers if abs(math.log(tower.storey / self._storey)) < _SAME_CARDS)
+        places = ((tower, changed[picture.part(tower.around(0.5, 0.4, 0.2))]) for tower in alike)
+        return [tower for tower, place in places if place.size and place.mean() > _NEW_THERE]
 
     def _learn(self, picture: Steadied) -> None:
         self._learnt_at, moved_since = picture.t, self._attention.moved_since

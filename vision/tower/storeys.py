@@ -43,9 +43,9 @@ class Tower:
         pile, top = np.array([self.pile, self.top]) @ change[:2, :2].T + change[:2, 2]
         return replace(self, pile=pile, top=top, storey=self.storey * float(np.hypot(*change[:2, 1])))
 
-    def without_top(self) -> "Tower":
-        lower = self.top + np.array([0, self.storey])
-        return replace(self, top=lower, levels=self.levels - 1, roof=self.roof_below)
+    def down_to(self, levels: int) -> "Tower":
+        lower = self.top + np.array([0, self.storey * (self.levels - levels)])
+        return replace(self, top=lower, levels=levels, roof=self.roof_below)
 
     @property
     def room_for(self) -> int:

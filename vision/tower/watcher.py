@@ -52,6 +52,7 @@ class TowerWatcher:
         self.standing = 0.0  # from 0 to 1: how much of its three seconds a new storey has stood
         self.stood_at = -math.inf  # when the tower was last seen whole
         self._towers_ended, self._scored = towers_ended, height
+        self._scored_at = -math.inf
         self._uncounted = 0  # storeys that stand but, by the players' word, are not in the score
         self._steadier, self._t = Steadier(), -math.inf
         self._lookout: Lookout | None = None
@@ -132,7 +133,7 @@ class TowerWatcher:
             self._uncounted = 0
         self._towers_ended, self._scored, self._work = towers_ended, height, Work()
         self.doubt, self.standing, self._unanswered, self._explained_at = None, 0.0, False, self._t
-        self._risen_at = self._owed_since = math.inf
+        self._risen_at, self._owed_since, self._scored_at = math.inf, math.inf, self._t
 
     def dismiss(self) -> None:
         """The players answered no."""
@@ -266,7 +267,8 @@ class TowerWatcher:
         # A heap that is being cleared up can pass for the first walls.
         credible = self._work.visits or (self._agreed and self._agreed.storeys)
         if aftermath is Aftermath.LANDED and picture.usable and credible:
-            touched = self._work.visits or (self._agreed and self._agreed.levels > self._due)
+            begun = self._agreed and self._agreed.levels > self._due
+            touched = begun or self._hands_at > self._scored_at
             return Call.COLLAPSE if touched else Call.UNTOUCHED_COLLAPSE
         self._hidden = aftermath is Aftermath.IN_THE_WAY
         only_walls = self._agreed and self._agreed.storeys == self._seen.storeys

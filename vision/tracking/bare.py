@@ -13,29 +13,26 @@ _SHADOW, _HUE, _PATTERN = 0.75, 0.13, 0.13
 _MOSTLY_KNOWN = 0.6  # of a place must have been seen bare; its neighbours may have hidden the rest
 _MISALIGNED = 0.6  # of a pattern's spread: what being one small pixel off does to it
 _ALIKE = 0.75  # of a place's pixels must have a colour that the table around it has too
-_SAME_COLOUR, _NEW_LIGHT = 0.17, 0.04  # in logarithms
+_SAME_COLOUR = 0.17
 
 
 class BareTable:
     def __init__(self, picture: Steadied) -> None:
         self._picture: Image = picture.small.copy()
         self._known: Mask = np.zeros(picture.moving.shape, np.uint8)
+        self._casts: Image = np.zeros_like(self._picture)  # of the lamp, when each pixel was learnt
 
     def shift(self, change: Floats) -> None:
         """`change` is in small pixels."""
         self._picture = hold(self._picture, np.linalg.inv(change), 0)
+        self._casts = hold(self._casts, np.linalg.inv(change), 0)
         self._known = cv2.warpAffine(
             self._known, change[:2], self._known.shape[::-1], flags=cv2.INTER_NEAREST
         )
 
     def learn(self, picture: Steadied, free: Mask) -> None:
-        """What lies under the cards follows the lamp, by what the free parts show."""
-        both = (free & self._known)[::6, ::6] > 0
-        if both.any():
-            gains = np.median(_logs(picture.small[::6, ::6][both]) - _logs(self._picture[::6, ::6][both]), 0)
-            if np.abs(gains).max() > _NEW_LIGHT:
-                self._picture = cv2.transform(self._picture, np.diag(np.exp(gains)))
         cv2.copyTo(picture.small, free, self._picture)
+        cv2.copyTo(np.full_like(self._casts, _cast(picture)), free, self._casts)
         self._known |= free
 
     def as_before(self, picture: Steadied, place: Footprint) -> bool:
@@ -48,9 +45,9 @@ class BareTable:
         unlike = np.percentile(np.abs(now - then - typical).max(axis=1), 85)
         # A bold cloth never lines up exactly, so its own contrast is allowed for, as noise is.
         slack = 2 * picture.noise / np.exp(now.mean()) + _MISALIGNED * then.std(axis=0).max()
-        return bool(
-            abs(typical.mean()) < _SHADOW and np.ptp(typical) < _HUE + slack / 3 and unlike < _PATTERN + slack
-        )
+        lamp = _logs(_cast(picture)) - np.median(_logs(place.pixels(self._casts, self._known)), axis=0)
+        hue = min(np.ptp(typical), np.ptp(typical - lamp))
+        return bool(abs(typical.mean()) < _SHADOW and hue < _HUE + slack / 3 and unlike < _PATTERN + slack)
 
     def as_around(self, picture: Steadied, place: Footprint, surroundings: Footprint, free: Mask) -> bool:
         """Whether a place looks like the `free` table around it."""
@@ -61,6 +58,11 @@ class BareTable:
         nearest = np.abs(now[::4, None] - around).max(axis=2)
         # Several matches, so that the rim of a neighbouring card is not taken for the table's colour.
         return bool(((nearest < _SAME_COLOUR).mean(axis=1) > 0.08).mean() > _ALIKE)
+
+
+def _cast(picture: Steadied) -> Image:
+    """The picture's typical colour, which changes when a lamp is switched."""
+    return np.asarray(np.median(picture.small[::12, ::12].reshape(-1, 3), axis=0), np.uint8)
 
 
 def _logs(pixels: Image) -> Floats:

@@ -18,6 +18,7 @@ SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match i
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
 _REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
+_MISTAKEN = 8.0  # seconds for which its place is watched, in case it never left
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 _MOST_READINGS = 4  # second readings in one look, so that no frame takes long
 
@@ -73,6 +74,15 @@ class Cards:
                 track.unexplained_since = None
         return astray
 
+    def recall(self, picture: Steadied, stirred: Mask) -> None:
+        """A dark sleeve can pass for the bare table. Then the card shows again, just as it lay."""
+        for track in self._tracks:
+            just_left = track.state in (State.TAKEN, State.MISSING) and picture.t - track.since < _MISTAKEN
+            if just_left and track.seen.sure and (picture.noisy or track.footprint.count(stirred)):
+                free = all(other.shape.reach(track.shape.centre) > 1 for other in self.lying)
+                if free and track.shows(picture)[0]:
+                    track.enter(State.THERE, picture.t)
+
     def explain(self, astray: Sequence[Track], evidence: Evidence) -> None:
         """Take in what the finder found, and decide what became of the cards that are `astray`."""
         for seen in self.arrivals.read_new(evidence):
@@ -106,16 +116,19 @@ class Cards:
         return State.MISSING if unexplained_for > _GIVEN_UP else State.HIDDEN
 
     def _table_shows(self, track: Track, evidence: Evidence) -> bool:
-        """Then the card has left, and the finder need not look for it."""
-        gone = not track.partly_shows and evidence.bare.as_before(evidence.picture, track.footprint)
+        """Then the card has left, and the finder need not look for it. In grain, that is too easily said."""
+        picture = evidence.picture
+        gone = not (track.partly_shows or picture.noisy) and evidence.bare.as_before(picture, track.footprint)
         if gone:
             track.enter(_how_it_left(track), evidence.picture.t)
         return gone
 
     def _like_the_table(self, track: Track, evidence: Evidence) -> bool:
-        """For a place that was never seen bare."""
+        """Where the finder has looked. The place may never have been seen bare."""
         if track.footprint.share(evidence.cores) > 0.25:
             return False
+        if evidence.bare.as_before(evidence.picture, track.footprint):
+            return True
         taken_up = (
             self.cover(evidence.picture, [State.THERE, State.HIDDEN]) | evidence.arms | evidence.changed
         )

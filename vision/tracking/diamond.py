@@ -39,7 +39,7 @@ class DiamondWatch:
         self._changes: list[Thing] = []  # at the last look
         self._to_learn: Thing | None = None
         self._vacancy: Vacancy | None = None
-        self._left: tuple[float, int] | None = None  # when, and how many pixels changed; until it is proven
+        self._left: tuple[float, Vacancy] | None = None  # when, and how its place looked then
 
     @property
     def thing(self) -> Thing | None:
@@ -58,13 +58,15 @@ class DiamondWatch:
 
     def cards_named(self, middle: Middle, reach: Reach) -> None:
         """That proves it to be the diamond, if it has left. No arm need have been seen to take it."""
-        if self.found is None or self._left is None or self._lying or reach.t <= self._left[0]:
+        if self.found is None or self._left is None or self._lying:
             return
-        if self.found.grab is None:
-            if not self.proven or reach.t - self._left[0] > _SHORTEST_CLAIM:
-                return
-            self.found = replace(self.found, state=State.TAKEN, grab=Grab(self._left[0], (reach.arm,)))
-        self.proven, self._vacancy, self._left = True, Vacancy(middle, self._left[1]), None
+        left_at, vacancy = self._left
+        if self.found.grab is None and self.proven and 0 < reach.t - left_at < _SHORTEST_CLAIM:
+            self.found = replace(self.found, state=State.TAKEN, grab=Grab(left_at, (reach.arm,)))
+        if self.found.grab and reach.t > self.found.grab.t:
+            self.proven, self._vacancy = True, vacancy
+            if reach.t == middle.picture.t:
+                vacancy.note(middle)
 
     def doubt(self) -> None:
         """The game went on in a way that does not fit, so this may be the wrong thing."""
@@ -78,8 +80,8 @@ class DiamondWatch:
         self._due_until = -math.inf if since is None else since + _COMES_BACK
 
     def shift(self, change: Floats, picture: Steadied) -> None:
-        if self._vacancy:
-            self._vacancy.shift(change, picture)
+        for vacancy in filter(None, {self._vacancy, self._left and self._left[1]}):
+            vacancy.shift(change, picture)
         if self.found:
             x, y, w = change @ [*self.found.at, 1]
             zoom = math.sqrt(abs(np.linalg.det(change[:2, :2])))
@@ -137,6 +139,8 @@ class DiamondWatch:
                 (moved.at + thing.at) / 2, thing.radius + math.dist(moved.at, thing.at) / 2
             )
             return
+        if self._vacancy and not self._vacancy.stands_empty(middle, thing) and _hand_beside(middle, thing):
+            return
         self._empty_since = t if self._empty_since is None else self._empty_since
         if not _hand_beside(middle, thing) or t - self._empty_since > _HAND_STAYS:
             self._goes_or_comes(middle, thing, max(self._there_at, self._empty_since - _GRAB_TAKES))
@@ -185,7 +189,7 @@ class DiamondWatch:
             self._lies(thing, t)
             self._due_until, self.proven = -math.inf, True
         else:
-            self._left = since, thing.footprint(middle.picture, 1.3).count(middle.changed)
+            self._left = since, Vacancy(middle, thing.footprint(middle.picture, 1.3).count(middle.changed))
             self._leaves(thing, t, since)
 
     def _grabbed_for(self, thing: Thing, t: float) -> bool:
@@ -206,6 +210,9 @@ class DiamondWatch:
         away = middle.apart(thing, known.at) if known else 0
         returns = known and _alike(thing, known) and (stands_out or away < _NUDGED)
         due = middle.picture.t < self._due_until
+        vacancy = self._vacancy
+        if vacancy and vacancy.covers(middle, thing) and vacancy.stands_empty(middle, thing):
+            return
         if (due or not self._lying) and (returns or not held):
             self._lies(thing, middle.picture.t)
             self.proven &= away < _ITS_PLACE

@@ -19,6 +19,7 @@ _SMALLEST, _LARGEST = 0.15, 0.5  # radii in card sizes; anything larger may be a
 _COMPACT = 0.42  # of the circle around it is filled
 _AROUND = 3.5  # card sizes from the middle, in which the table's own colours are counted
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
+_PLAIN, _FAINTEST_STEP = 0.93, 10  # the share of the table that sets its usual step, and grey levels
 _SAME_PATTERN, _SLID_PATTERN = 0.93, 0.7  # correlations; a thing that slides also turns, on other cloth
 _FRESH, _MOSTLY, _ON_A_CARD = 0.1, 0.5, 0.4  # shares of its place
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
@@ -93,11 +94,11 @@ class Middle:
         return moved.footprint(self.picture).share(fresh) > _FRESH
 
     def oddities(self) -> list[Thing]:
-        """Small things in colours that the table does not have."""
+        """Small things in colours, or with edges, that the table does not have."""
         return self._things(_closed(self._odd_now & (1 - self.cards), _THIN))
 
     def oddness(self, thing: Thing) -> tuple[float, float]:
-        """The share of its place that has such colours: in the backdrop, and now."""
+        """The share of its place that is so odd: in the backdrop, and now."""
         place = thing.footprint(self.picture, 0.8)
         return place.share(self._odd_in(self.backdrop)), place.share(self._odd_now)
 
@@ -120,10 +121,19 @@ class Middle:
         return np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
 
     @cached_property
+    def _bare(self) -> np.typing.NDArray[np.bool_]:
+        return np.asarray((self.cards | grown(self.changed | self.picture.moving, 1))[self._part] == 0)
+
+    @cached_property
+    def _usual_step(self) -> float:
+        """Glass has the table's colours, but on a plain table its edges give it away."""
+        steps = _steps(self.picture.small[self._part])[self._bare]
+        return max(2 * float(np.quantile(steps, _PLAIN)), _FAINTEST_STEP) if len(steps) else math.inf
+
+    @cached_property
     def _usual(self) -> Floats:
         """For each cell of colour, how many of the table's pixels are like it."""
-        bare = (self.cards | grown(self.changed | self.picture.moving, 1))[self._part] == 0
-        counts = np.bincount(_cells(self.picture.small[self._part])[bare], minlength=_LEVELS**3)
+        counts = np.bincount(_cells(self.picture.small[self._part])[self._bare], minlength=_LEVELS**3)
         cube = cv2.boxFilter(counts.astype(np.float32).reshape((_LEVELS,) * 3), -1, (3, 3), normalize=False)
         return np.asarray(cube + np.roll(cube, 1, axis=2) + np.roll(cube, -1, axis=2)).ravel()
 
@@ -134,7 +144,9 @@ class Middle:
     def _odd_in(self, small: Image) -> Mask:
         odd = np.zeros_like(self.changed)
         if odd[self._part].size:
-            odd[self._part] = self._usual[_cells(small[self._part])] < _USUAL * self._card_area
+            part = small[self._part]
+            facets = (_steps(part) > self._usual_step) & (grown(self.cards, 1)[self._part] == 0)
+            odd[self._part] = (self._usual[_cells(part)] < _USUAL * self._card_area) | facets
         return odd
 
     def _likeness(self, thing: Thing, reach: int) -> Floats:
@@ -160,6 +172,10 @@ class Middle:
     def _free(self, thing: Thing) -> bool:
         on_card = thing.footprint(self.picture).share(self.cards) > _ON_A_CARD
         return not on_card and not thing.footprint(self.picture, 1.4).count(self.arms)
+
+
+def _steps(picture: Image) -> Mask:
+    return np.asarray(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _THIN).max(axis=2))
 
 
 def _closed(mask: Mask, kernel: cv2.typing.MatLike) -> Mask:

@@ -18,7 +18,13 @@ _GAPS = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # between the glin
 class Vacancy:
     def __init__(self, middle: Middle, mark: int) -> None:
         """`mark` is how many small pixels changed when the diamond left."""
-        self._layers, self._seen, self._mark = Layers(middle.backdrop), 1 - grown(middle.cards, 1), mark
+        self._layers, self._seen, self._mark = middle.picture.layers, _free(middle), mark
+
+    def note(self, middle: Middle) -> None:
+        """It is still away, and an arm may have left some more of the table free."""
+        new = _free(middle) & (1 - self._seen)
+        self._layers = Layers(cv2.copyTo(middle.picture.small, new, self._layers.picture.copy()))
+        self._seen = self._seen | new
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._layers = Layers(picture.carried(self._layers.picture, change))
@@ -27,11 +33,14 @@ class Vacancy:
     def covers(self, middle: Middle, place: Thing) -> bool:
         return place.footprint(middle.picture).share(self._seen) > _SEEN
 
+    def stands_empty(self, middle: Middle, place: Thing) -> bool:
+        return place.footprint(middle.picture).count(self._new(middle)) <= _SHOWS * self._mark
+
     def find(self, middle: Middle, place: Thing) -> Thing | None:
         """What lies on its own at or beside this place. An arm or a card would reach further."""
         picture, near = middle.picture, np.zeros_like(self._seen)
         Thing(place.at, place.radius + _NEARBY * middle.card_size).footprint(picture).fill(near, 1)
-        new: Mask = compare(self._layers, picture.layers).mask & self._seen & (1 - middle.cards)
+        new = self._new(middle)
         count, labels = cv2.connectedComponents(cv2.morphologyEx(grown(new, 1), cv2.MORPH_CLOSE, _GAPS))
         inside, outside = (
             np.bincount(labels[part > 0], minlength=count) for part in (new & near, new > near)
@@ -41,3 +50,10 @@ class Vacancy:
             return None
         centre, _ = cv2.minEnclosingCircle(cv2.findNonZero(new & (labels == best)))
         return Thing((np.array(centre) + 0.5) / picture.scale - 0.5, place.radius)
+
+    def _new(self, middle: Middle) -> Mask:
+        return compare(self._layers, middle.picture.layers).mask & self._seen & (1 - middle.cards)
+
+
+def _free(middle: Middle) -> Mask:
+    return 1 - grown(middle.cards | middle.arms, 1)

@@ -116,6 +116,7 @@ class Watch:
         astray = self._cards.check(tracks, self._evidence(picture))
         if not picture.usable:
             return
+        self._cards.recall(picture, stirred)
         if self._follow_bump(picture, astray):
             astray, survey = self._cards.check(self._cards.lying, self._evidence(picture)), True
         self._cards.arrivals.forget_things(picture, news)

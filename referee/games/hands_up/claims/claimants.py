@@ -112,17 +112,16 @@ class Claimants:
         return self._by_sleeve(arm) if seat is None else seat
 
     def _by_sleeve(self, arm: Arm) -> int | None:
-        """Between neighbours whose sleeves are known from claims that a digit confirmed."""
+        """Where the side leaves a doubt. Sleeves are known from the claims that a digit confirmed."""
         game = self._book.game
         near = {seat for seat, side in game.seats.known if near_enough(side, arm.side)}
         claims = ((entry.claim, own) for index, own in self._sleeves.items() if (entry := game.entry(index)))
         sleeves = {claim.seat: own for claim, own in claims if claim.seat in near and not claim.seen}
-        if len(sleeves) != len(near) or len(near) < 2 or not game.seats.complete:
-            return None
+        if not near or len(sleeves) != len(near) or not (game.seats.complete or arm.sleeved):
+            return None  # it may be someone whose sleeve is not known yet
         likest = _likest(arm, list(sleeves.values()))
-        return next(
-            (s for s, own in sleeves.items() if own is likest and arm.unlike(own) < _SAME_SLEEVE), None
-        )
+        owners = (seat for seat, own in sleeves.items() if own is likest and arm.unlike(own) < _SAME_SLEEVE)
+        return next(owners, None)
 
     def _arms(self, pieces: Sequence[Piece], since: float, until: float = math.inf) -> list[Arm]:
         tracks = {track for piece in pieces for track in self._centre.tracks_of(piece)}
@@ -170,8 +169,9 @@ def _carrier(grab: Grab, namer: Arm | None) -> Arm | None:
 
 def _likest(arm: Arm, others: list[Arm]) -> Arm | None:
     """In skin and sleeve, and by a clear lead."""
-    likest, second, *_ = sorted(others, key=arm.unlike)
-    return likest if arm.unlike(second) > 1.5 * arm.unlike(likest) + _SAME_SLEEVE / 2 else None
+    likest, *rest = sorted(others, key=arm.unlike)
+    clear = 1.5 * arm.unlike(likest) + _SAME_SLEEVE / 2
+    return likest if all(arm.unlike(other) > clear for other in rest) else None
 
 
 def _before(entry: Entry, remembered: dict[int, T]) -> dict[int, T]:

@@ -165,7 +165,8 @@ class Judging:
         seen = self._claimants.identify(grab, [], grab.t).seat
         if seen is not None and self.seating.movable(t):  # that digit may well have been for the last verdict
             self.seating.forget()
-        if claim and claim.pressed and self.takes.waiting:  # its cards are leaving, so this is a shadow
+        under_way = claim and (self.takes.waiting or (claim.grab and claim.named and claim.seconds_left(t)))
+        if claim and claim.pressed and under_way:  # a key outranks what may be a shadow
             return []
         if claim is None or claim.grab or not (claim.keyed or claim.seconds_left(t)):
             claim = self._open(t, grab).with_recent_digit(t, claim)
