@@ -2,8 +2,8 @@
 
 Half of the games have one of the faults of a real room. Questions are not answered. A turn that has gone
 wrong is put right by key three seconds after its time is up, as the players would, so that one miss counts
-once. A miss is `late` if the right call had come by then, `asked` if there was a question or a warning that
-the camera cannot see, and otherwise `silent`.
+once. A miss is `late` if the right call had come by then, `asked` if a question or a warning that the
+camera cannot see came or still stood, and otherwise `silent`.
 Prints each miss, then the totals as JSON.
 """
 
@@ -53,6 +53,8 @@ def referee_game(game: TowerSimulator, fps: float) -> list[Line]:
             known = len(by_hand.snapshot()()["history"]["steps"])
             by_hand.handle(Input(t, action=call))
             if session.view().game != by_hand.view().game:
+                if session.view().question or session.view().trouble:
+                    events.append({"t": t - PATIENCE, "event": "still-open"})
                 while session.snapshot()()["history"]["done"] > known:
                     session.handle(Input(t, key="backspace"))
                 session.handle(Input(t, action=call))
@@ -67,9 +69,10 @@ def measure(seed: int, fps: float, photographs: Photographs) -> Counter[str]:
     untimely = grade(game.turns, events)[0]
     missed, uncalled = grade(game.turns, events, PATIENCE)
     questions = [event["t"] for event in events if event["event"] in ("question", "cannot-see")]
+    still_open = [event["t"] for event in events if event["event"] == "still-open"]
     misses: Counter[str] = Counter()
     for turn in untimely:
-        asked = any(turn.start - PATIENCE <= t <= turn.end + PATIENCE for t in questions)
+        asked = any(turn.start - PATIENCE <= t <= turn.end + PATIENCE for t in questions + still_open)
         misses[kind := "late" if turn not in missed else "asked" if asked else "silent"] += 1
         print(f"seed {seed} {faults}: {kind}: {turn}", flush=True)
     for event in uncalled:

@@ -66,11 +66,11 @@ def look_at(frame: Image, point: Points, known: Sequence[Shape]) -> Found | None
     if nearest is None:
         return None
     shape = _anew(frame, nearest.moved(shifted(*(point - nearest.centre))), _usual_sides(point, known))
-    return shape and _found(frame, [shape])[0]
+    return _found(frame, [shape])[0] if shape else None
 
 
 def _found(frame: Image, shapes: list[Shape]) -> list[Found]:
-    rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows if shapes else []
+    rows = run_reader([flatten(frame, shape, CROP) for shape in shapes]).rows
     return [
         Found(shape, Features(row[None]), CloseUp.of(frame, shape))
         for shape, row in zip(shapes, rows, strict=True)

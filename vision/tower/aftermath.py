@@ -21,7 +21,7 @@ class Aftermath(Enum):
     UNCHANGED = auto()  # the top looks as it did, so the measurement is at fault
     IN_THE_WAY = auto()  # the change goes on beside the tower
     LANDED = auto()  # the top has changed, and something new lies on the table
-    VANISHED = auto()  # the top has changed, and nothing shows where it went
+    UNCLEAR = auto()  # only one of those two
 
 
 class AsItStood:
@@ -50,9 +50,10 @@ class AsItStood:
 
         if max(share(-2.2, -1.4, changed & tall), share(1.4, 2.2, changed & tall)) > _COVERED:
             return Aftermath.IN_THE_WAY
+        landed = self._landed(changed, picture)
         if share(-0.7, 0.7) < _GONE or self._only_slid(picture):
-            return Aftermath.UNCHANGED
-        return Aftermath.LANDED if self._landed(changed, picture) else Aftermath.VANISHED
+            return Aftermath.UNCLEAR if landed else Aftermath.UNCHANGED
+        return Aftermath.LANDED if landed else Aftermath.UNCLEAR
 
     def _only_slid(self, picture: Steadied) -> bool:
         (x, y), unit = self.tower.top * picture.scale, self.tower.storey * picture.scale

@@ -154,7 +154,7 @@ class Lookout:
             return tower.strength + _NEWS * news(tower)
 
         best = max(self._could_be_next(find_towers(picture.best, scale), picture), key=promise, default=None)
-        elsewhere = best and (old is None or math.dist(best.pile, old.pile) > old.storey)
+        elsewhere = best and (old is None or not best.stands_at(old))
         if best and elsewhere and self.found and self._levels_handled and not news(best):
             return  # hands have been at this one, and at that one nothing has happened
         if best and elsewhere:

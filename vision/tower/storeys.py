@@ -1,5 +1,6 @@
 """Measures the towers in one picture."""
 
+import math
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -42,6 +43,9 @@ class Tower:
     def moved(self, change: Floats) -> "Tower":
         pile, top = np.array([self.pile, self.top]) @ change[:2, :2].T + change[:2, 2]
         return replace(self, pile=pile, top=top, storey=self.storey * float(np.hypot(*change[:2, 1])))
+
+    def stands_at(self, other: "Tower") -> bool:
+        return math.dist(self.pile, other.pile) <= other.storey
 
     def down_to(self, levels: int) -> "Tower":
         lower = self.top + np.array([0, self.storey * (self.levels - levels)])

@@ -33,6 +33,9 @@ class State(Enum):
     CLEARING = auto()  # the round is over, and its tower or stump is still there
 
 
+_UNEXPLAINED = (State.UNSEEN_WORK, State.SHRUNK, State.MISCOUNTED)
+
+
 class Call(Enum):
     STOREY = auto()
     COLLAPSE = auto()
@@ -106,7 +109,7 @@ class TowerWatcher:
         before, self.state = self.state, self._state_of(sight.height, held)
         self._entered_at = self._entered_at if self.state is before else t
         self._time_storey(sight, sight.height, t - held if before is State.HANDLED else t)
-        if self._steadier.trouble or was_hidden or self.state not in (State.SHRUNK, State.MISCOUNTED):
+        if self._steadier.trouble or was_hidden or self.state not in _UNEXPLAINED:
             self._explained_at = t
         if self._steadier.trouble:  # it is too poor a picture to call or to remember anything by
             self.doubt = Call.STOREY if self.state is State.RISEN and held > MUST_STAND else None
@@ -263,9 +266,10 @@ class TowerWatcher:
 
     def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:
         """A collapse needs evidence of its own. Without it the top may only be hidden."""
-        aftermath = self._stood.aftermath(picture) if self._stood else Aftermath.VANISHED
-        # A heap that is being cleared up can pass for the first walls.
-        credible = self._work.visits or (self._agreed and self._agreed.storeys)
+        aftermath = self._stood.aftermath(picture) if self._stood else Aftermath.UNCLEAR
+        # A heap that is being cleared up can pass for the first walls, and so can a thing beside the pile.
+        moved = self._stood and self.tower and not self.tower.stands_at(self._stood.tower)
+        credible = (self._work.visits and not moved) or (self._agreed and self._agreed.storeys)
         if aftermath is Aftermath.LANDED and picture.usable and credible:
             begun = self._agreed and self._agreed.levels > self._due
             touched = begun or self._hands_at > self._scored_at
@@ -274,7 +278,7 @@ class TowerWatcher:
         only_walls = self._agreed and self._agreed.storeys == self._seen.storeys
         if aftermath is Aftermath.UNCHANGED and only_walls:
             self._agreed = self._seen  # those walls never stood
-        elif held > (MUST_STAND if aftermath in (Aftermath.VANISHED, Aftermath.LANDED) else _LOST):
+        elif held > (MUST_STAND if aftermath in (Aftermath.UNCLEAR, Aftermath.LANDED) else _LOST):
             self.doubt = Call.COLLAPSE
         return None
 

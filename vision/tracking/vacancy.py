@@ -52,7 +52,8 @@ class Vacancy:
         return Thing((np.array(centre) + 0.5) / picture.scale - 0.5, place.radius)
 
     def _new(self, middle: Middle) -> Mask:
-        return compare(self._layers, middle.picture.layers).mask & self._seen & (1 - middle.cards)
+        new: Mask = compare(self._layers, middle.picture.layers).mask & self._seen & (1 - middle.cards)
+        return new
 
 
 def _free(middle: Middle) -> Mask:

@@ -1,6 +1,7 @@
 """A reading is sure only if the card matches its taught picture."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -155,3 +156,15 @@ def test_the_sides_of_a_power_card_may_differ_in_colour_alone():
     art = Drawn(lambda card: dotted(sides.get(card, card)))
     photo = laid_out(art, [*sides] * 2, 8)
     assert grading.tally(photo.cards, read_table(photo.image, taught(art, [*sides, DOTS[9]]))) == {"right": 4}
+
+
+def test_a_card_that_was_taught_under_the_edge_of_a_shadow_is_read():
+    def shaded(card):
+        picture = dotted(card).picture.copy()
+        picture[:60] = picture[:60] * 0.6
+        return replace(dotted(card), picture=picture)
+
+    singles = [card for card in DOTS if card.count == 1]
+    recogniser = taught(Drawn(lambda card: shaded(card) if card.count == 1 else dotted(card)), DOTS)
+    photo = laid_out(Drawn(dotted), singles, 1)
+    assert grading.tally(photo.cards, read_table(photo.image, recogniser)) == {"right": len(singles)}

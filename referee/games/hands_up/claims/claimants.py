@@ -32,7 +32,7 @@ class Claimant:
 
     @property
     def side(self) -> float | None:
-        return self.arm and self.arm.side
+        return self.arm.side if self.arm else None
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,11 @@ class Claimants:
         """Whether the arm that last pointed at this card cannot be the one with the diamond."""
         arms = self._arms([piece], grab.t) if grab else []
         return bool(grab and arms and not any(_of_one_player(arm, arms[-1]) for arm in grab.arms))
+
+    def not_by(self, entry: Entry, taken: Sequence[Piece]) -> bool:
+        """Whether these cards left with another arm than the one that made this claim."""
+        own, arms = self._sleeves.get(entry.index), self._arms(taken, entry.claim.t)
+        return own is not None and bool(arms) and not any(_of_one_player(own, arm) for arm in arms)
 
     def keep_watching(self, grab: Grab | None, since: float, arm: Arm | None) -> None:
         """The verdict that was just written."""

@@ -279,7 +279,8 @@ class Judging:
         if _too_many(named) or (take.doubtful and found.result == "false-alarm"):
             found = left_open(found)
         self.takes.deal_with(take.pieces, go_back=False)
-        if self.claim is None and last and _is_about(last, found, roughly=last.index != self._of_a_take):
+        roughly = last and last.index != self._of_a_take and not self._claimants.not_by(last, take.pieces)
+        if self.claim is None and last and _is_about(last, found, bool(roughly)):
             return self._follow_up(t, last, found)
         if found.result == "valid" or self.claim or self.seating.waiting(t) is not None:
             self.takes.deal_with(named, go_back=found.result != "unsure")
@@ -325,7 +326,8 @@ class Judging:
         self.grabbed_at = claim.opened if claim else min(left, default=t)
         since = claim.since if claim else self.grabbed_at - LATE
         by = self._claimants.identify(grab, pieces, since)
-        if self._claimants.digit_was_anothers(seated_at, since, by.arm):
+        began = since if grab else max(since, min(left, default=since) - LATE)
+        if self._claimants.digit_was_anothers(seated_at, began, by.arm):
             seat = None
         found = replace(found, side=by.side, assisted=self.assisted, t=t).given_to(seat)
         if seat is None and by.seat is not None:

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from benchmarks import whole_games
+from benchmarks.decks import unseen_deck
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.diamonds import DiamondLook
 from models.synthetic.cards.family import FamilyGame
+from models.synthetic.cutouts import Photographs
 from referee.play.plan import Plan
 from referee.storage.inputs import Input
 from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COUNTS, Evening, builtin
@@ -219,3 +221,68 @@ def test_without_a_diamond_space_does_the_job():
     evening.press("space", "2")
     evening.point(THEFT)
     assert evening.verdicts == [("valid", "ok", "B")]
+
+
+def test_a_glass_diamond_is_found_and_sliding_it_is_no_grab():
+    evening = Evening(BOTH, seats=seats(), diamond=DiamondLook(3, "clear"))
+    evening.grab(0)
+    evening.take(THEFT, seat=0)
+    evening.put_diamond_back(0)
+    for to in ([0.17, -0.1], [0.0, 0.15], [-0.2, 0.0]):
+        evening.until(evening.table.nudge_diamond(evening.t + 0.5, 2, np.array(to)) + 1)
+    evening.grab(1)
+    assert evening.grabs == ["A", "B"]
+
+
+def test_a_digit_for_pointing_that_got_no_verdict_does_not_get_anothers_theft():
+    evening = Evening(diamond=DiamondLook(0, radius=0), seats=seats())
+    evening.until(evening.table.point(evening.t, 0, evening.placed(OTHERS[:1])) - 0.5)
+    evening.press("1")
+    evening.wait(6)
+    evening.take(THEFT, seat=2)
+    assert evening.verdicts == [("valid", "ok", "C")]
+
+
+def test_a_flip_ends_a_claim_that_was_only_a_lifted_diamond():
+    evening = Evening(seats=seats())
+    evening.grab(0)
+    evening.wait(2)
+    evening.flip("thief:blue:1", "thief:blue:2", "thief:blue:3")
+    evening.point(WRONG_COUNTS)
+    evening.wait(2)
+    assert evening.verdicts == []
+
+
+def test_a_player_who_grabs_with_the_other_arm_is_known_by_the_sleeve():
+    evening = Evening(BOTH)
+    evening.grab(2)
+    evening.press("3")
+    evening.take(THEFT, seat=2)
+    evening.put_diamond_back(2)
+    evening.table.other_arm = 5
+    evening.grab(2)
+    evening.wait(0.3)
+    assert evening.grabs == [None, "C"]
+
+
+HARD_GAMES = {
+    "a wide flip after a false alarm": 712144304,
+    "a plank looks like an arm": 712144310,
+    "a motif in the cloth looks like a card": 712144312,
+    "the diamond lies on a flower": 712144327,
+    "a finger that seems to open between two cards": 712144336,
+    "the dots in a cloth look like small cards": 712144341,
+    "a lamp is switched over a chequered cloth": 712144347,
+    "one colour of a drawing was cut out badly": 712144351,
+    "a pale diamond on a plain table": 712144380,
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
+def test_a_hard_game_is_judged_right(seed, samples):
+    rng, art, deck = unseen_deck(seed)
+    photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
+    game = FamilyGame(rng, art, 2 + seed % 5, seed % 2 == 0, 960, photographs=photographs)
+    events = whole_games.referee(game, deck, game.frames(whole_games.RATE, enough_claims=8))
+    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}

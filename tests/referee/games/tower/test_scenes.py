@@ -32,6 +32,12 @@ HARD_GAMES = {
     "the count wavers before a wooden wall": 39511372,
     "a radiator looks like a tower": 39511374,
     "passers-by hide a new storey": 39511368,
+    "a bookshelf looks like walls on a new ceiling": 39511407,
+    "a pull on a tall tower": 39511443,
+    "the first walls fall, beside a thing that looks like a tower": 39511415,
+    "a passer-by just before the fall": 39511431,
+    "a passer-by hides the hand that makes it fall": 39511467,
+    "the wallpaper looks like towers": 39511482,
 }
 
 
