@@ -77,7 +77,10 @@ class Middle:
 
     def only_relit(self, thing: Thing) -> bool:
         """Whether its place shows the same pattern as before, under another lamp or in a shadow."""
-        return bool(self._likeness(thing, 0).max() > _SAME_PATTERN)
+        if self._likeness(thing, 0).max() <= _SAME_PATTERN:
+            return False
+        was, now = self.oddness(thing)  # the edge of a bold card beside it outweighs a glass thing
+        return abs(was - now) < _MOSTLY
 
     def slid(self, thing: Thing, farthest: float) -> Thing | None:
         """The thing that the backdrop shows here, if it now lies a little to one side."""
