@@ -16,6 +16,7 @@ _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
 _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
 _FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
 _AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
+_WASHED_OUT = 0.3  # of the taught contrast; what is left of the ink is then partly the lamp's colour
 _SAME_INK = 0.02  # a misfit that needs no comparison
 
 
@@ -35,9 +36,12 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
     if np.sqrt(tints.var(axis=0).sum()) > _SHEEN:
         clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
     misfits, grey = inks.misfits(seen)
+    best = min(misfits, key=misfits.__getitem__)
+    if best != reader.colour and seen.contrast < _WASHED_OUT * face.ink.contrast:
+        return Colouring(reader.colour, 0, best, True)
     found = _weighed(reader, clear, misfits, grey)
     decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
-    contradicted = misfits.get(reader.colour, 0) > _AGAINST * min(misfits.values()) + _SAME_INK / 4
+    contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4
     if not decided and not contradicted and inks.border is not None:
         # A loose outline shows the table there, so the border may only confirm what the reader says.
         by_rim = _weighed(reader, clear, *inks.border_misfits(seen))

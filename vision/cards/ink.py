@@ -65,6 +65,10 @@ class Ink:
         paper, *rings = (np.median(self.logs[(out > a) & (out < b), 1:], axis=0) for a, b in _RINGS)
         return np.asarray(np.array(rings) - paper)
 
+    @cached_property
+    def contrast(self) -> float:
+        return float(self.logs[reach(len(self.logs), self.square) < _PAPER, 0].std())
+
     def all_over(self) -> "Ink":
         """Its mean hue in every cell, to stand in for another drawing."""
         mean = self.weights @ self.hues / (self.weights.sum() + 1e-9)
