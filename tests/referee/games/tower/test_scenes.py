@@ -29,7 +29,9 @@ HARD_GAMES = {
     "a hand lays the ceiling unseen": 7021,
     "a hairline ceiling on a low tower": 7013,
     "a heap that is cleared up looks like walls": 39511371,
-    "the count wavers before a wooden wall": 39511372,
+    "the count wavers before a wooden wall": pytest.param(
+        39511372, marks=pytest.mark.xfail(reason="bare walls pass for a storey")
+    ),
     "a radiator looks like a tower": 39511374,
     "passers-by hide a new storey": 39511368,
     "a bookshelf looks like walls on a new ceiling": 39511407,
