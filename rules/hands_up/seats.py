@@ -61,9 +61,8 @@ class Seats:
         if side is None or not self.known:
             return None
         nearest = min(apart(side, known) for _, known in self.known)
-        if nearest > (
-            _OTHER_ARM if self.complete else SAME_SIDE
-        ):  # it may be a player who has not claimed yet
+        reach = _OTHER_ARM if self.complete else SAME_SIDE  # it may be a player who has not claimed yet
+        if nearest > reach:
             return None
         rivals = [pair for pair in self.known if apart(side, pair[1]) < 1.5 * nearest + SAME_SIDE / 2]
         seat, latest = rivals[-1]

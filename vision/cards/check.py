@@ -163,10 +163,8 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
     if poor and face.drawing.softly(laid).difference < limit:
         return True
-    if (
-        laid.agreement > (_CONVINCING if face.deck.painted else _SAME_MIDDLE)
-        and laid.but_for_its_edge < limit
-    ):
+    same_middle = laid.agreement > (_CONVINCING if face.deck.painted else _SAME_MIDDLE)
+    if same_middle and laid.but_for_its_edge < limit:
         return True
     known = likeness > threshold("shaded_likeness") or laid.agreement > _CONVINCING
     return known and proposed.faults[1] < 0 and laid.in_any_shade < limit

@@ -139,10 +139,11 @@ class DiamondWatch:
                 (moved.at + thing.at) / 2, thing.radius + math.dist(moved.at, thing.at) / 2
             )
             return
-        if self._vacancy and not self._vacancy.stands_empty(middle, thing) and _hand_beside(middle, thing):
+        beside = _hand_beside(middle, thing)
+        if beside and self._vacancy and not self._vacancy.stands_empty(middle, thing):
             return
         self._empty_since = t if self._empty_since is None else self._empty_since
-        if not _hand_beside(middle, thing) or t - self._empty_since > _HAND_STAYS:
+        if not beside or t - self._empty_since > _HAND_STAYS:
             self._goes_or_comes(middle, thing, max(self._there_at, self._empty_since - _GRAB_TAKES))
 
     def _put_back(self, middle: Middle, thing: Thing) -> Thing | None:

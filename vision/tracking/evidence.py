@@ -35,11 +35,10 @@ class Evidence:
 
     def only_a_pattern(self, track: Track) -> bool:
         """What is marked as an arm beside this card has been there all along, as a plank in the table has."""
-        new = self.arms & self.changed
-        beside = track.surroundings.count(new) - footprint(self.picture, track.shape, _WITH_ITS_SHADOW).count(
-            new
-        )
-        return beside < TOUCHED * track.footprint.area and not track.surroundings.count(self.picture.moving)
+        if track.surroundings.count(self.picture.moving):
+            return False
+        new, own = self.arms & self.changed, footprint(self.picture, track.shape, _WITH_ITS_SHADOW)
+        return track.surroundings.count(new) - own.count(new) < TOUCHED * track.footprint.area
 
     def clear_at(self, shape: Shape) -> bool:
         return self.clear(footprint(self.picture, shape, ON_IT), footprint(self.picture, shape, SURROUNDINGS))

@@ -71,7 +71,7 @@ class Middle:
     def changes(self) -> list[Thing]:
         """Where something small has come or gone."""
         glints = self.changed & (1 - (self.cards | grown(self.arms, 2)))  # all that shows of a clear thing
-        solid, spread = self._things(self._joined), self._joined | _closed(grown(glints, 1), _WIDE)
+        solid, spread = self._things(self._joined), self._joined | joined_glints(glints)
         faint = (t for t in self._things(spread) if all(self.apart(t, other.at) > 1 for other in solid))
         return [thing for thing in (*solid, *faint) if not self.only_relit(thing)]
 
@@ -175,6 +175,10 @@ class Middle:
     def _free(self, thing: Thing) -> bool:
         on_card = thing.footprint(self.picture).share(self.cards) > _ON_A_CARD
         return not on_card and not thing.footprint(self.picture, 1.4).count(self.arms)
+
+
+def joined_glints(glints: Mask) -> Mask:
+    return _closed(grown(glints, 1), _WIDE)
 
 
 def _steps(picture: Image) -> Mask:

@@ -7,12 +7,11 @@ from models.arrays import Floats, Mask
 from vision.look import grown
 from vision.steady.changes import Layers, compare
 from vision.steady.picture import Steadied
-from vision.tracking.things import Middle, Thing
+from vision.tracking.things import Middle, Thing, joined_glints
 
 _NEARBY = 0.75  # card sizes by which it may lie beside its old place
 _SHOWS = 0.4  # of the pixels that changed when it left
 _SEEN = 0.8  # of a place must have been free of cards
-_GAPS = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # between the glints of a clear thing
 
 
 class Vacancy:
@@ -41,7 +40,7 @@ class Vacancy:
         picture, near = middle.picture, np.zeros_like(self._seen)
         Thing(place.at, place.radius + _NEARBY * middle.card_size).footprint(picture).fill(near, 1)
         new = self._new(middle)
-        count, labels = cv2.connectedComponents(cv2.morphologyEx(grown(new, 1), cv2.MORPH_CLOSE, _GAPS))
+        count, labels = cv2.connectedComponents(joined_glints(new))
         inside, outside = (
             np.bincount(labels[part > 0], minlength=count) for part in (new & near, new > near)
         )

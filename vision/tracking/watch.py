@@ -100,6 +100,9 @@ class Watch:
             typical = float(np.median([shape.size for shape in shapes]))
             self._card_size = max(typical, _CARD_IN_FINDER / largest_scale)
 
+    def _suit_sure_cards(self, picture: Steadied) -> None:
+        self._suit(picture, [track.shape for track in self._cards.lying if track.seen.sure])
+
     def _look(self, picture: Steadied, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
         tracks = [track for track in self._cards.lying if survey or self._worth_a_look(track)]
@@ -131,7 +134,7 @@ class Watch:
             evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
         self._cards.explain(astray, evidence)
         if evidence.shapes:  # until now, the size may have been that of the dots in a cloth
-            self._suit(picture, [track.shape for track in self._cards.lying if track.seen.sure])
+            self._suit_sure_cards(picture)
         # A card that was disturbed before it counted has no track any more, so its place must be awaited.
         self._awaited += [
             track.shape for track in tracks if not track.confirmed and track.state is State.HIDDEN
@@ -183,7 +186,7 @@ class Watch:
 
     def _survey(self, picture: Steadied) -> Evidence:
         self._surveyed_at, self._surveys, self._awaited = picture.t, self._surveys + 1, []
-        self._suit(picture, [track.shape for track in self._cards.lying if track.seen.sure])
+        self._suit_sure_cards(picture)
         self._cards.arrivals.forget_things(picture, np.ones_like(picture.moving))
         scale = _SURVEY_ZOOMS[self._surveys % len(_SURVEY_ZOOMS)] * _CARD_IN_FINDER / self._card_size
         return self._find_cards(picture, [None], scale)

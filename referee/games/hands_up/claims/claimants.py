@@ -70,18 +70,17 @@ class Claimants:
         if arm is None or pressed >= since:
             return False
         unwon = [piece for piece in self._centre.pieces.values() if not piece.won]
-        others = self._arms(unwon, pressed - _MEANWHILE, min(pressed + _MEANWHILE, since))
-        return bool(others) and not any(_of_one_player(arm, other) for other in others)
+        return _of_others(arm, self._arms(unwon, pressed - _MEANWHILE, min(pressed + _MEANWHILE, since)))
 
     def by_another(self, grab: Grab | None, piece: Piece) -> bool:
         """Whether the arm that last pointed at this card cannot be the one with the diamond."""
         arms = self._arms([piece], grab.t) if grab else []
-        return bool(grab and arms and not any(_of_one_player(arm, arms[-1]) for arm in grab.arms))
+        return bool(grab and arms and _of_others(arms[-1], grab.arms))
 
     def not_by(self, entry: Entry, taken: Sequence[Piece]) -> bool:
         """Whether these cards left with another arm than the one that made this claim."""
-        own, arms = self._sleeves.get(entry.index), self._arms(taken, entry.claim.t)
-        return own is not None and bool(arms) and not any(_of_one_player(own, arm) for arm in arms)
+        own = self._sleeves.get(entry.index)
+        return own is not None and _of_others(own, self._arms(taken, entry.claim.t))
 
     def keep_watching(self, grab: Grab | None, since: float, arm: Arm | None) -> None:
         """The verdict that was just written."""
@@ -150,6 +149,11 @@ class Claimants:
 def _of_one_player(arm: Arm, other: Arm) -> bool:
     wide_apart = apart(arm.side, other.side) < _WIDEST_SHOULDERS and arm.unlike(other) < _SAME_SLEEVE
     return near_enough(arm.side, other.side) or wide_apart
+
+
+def _of_others(arm: Arm, seen: Sequence[Arm]) -> bool:
+    """Arms were seen, and none of them is this player's."""
+    return bool(seen) and not any(_of_one_player(arm, other) for other in seen)
 
 
 def _clear_carrier(grab: Grab, sightings: list[Arm]) -> Arm | None:

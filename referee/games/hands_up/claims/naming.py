@@ -106,9 +106,7 @@ class Pointing:
         ] = {}  # for each card that was named, those under other tips just then
         self._counted: set[tuple[int, float]] = set()  # each rest's track and start
         self._since = self._seen_at = -math.inf
-        self._plain: Finger | None = (
-            None  # a tip that has rested since the last finger, and did not seem to point
-        )
+        self._plain: Finger | None = None  # rested since the last finger, and did not seem to point
 
     def see(self, t: float, centre: Centre) -> list[int]:
         """The cards on which a rest has just become long enough."""
