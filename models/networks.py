@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from models.arrays import Floats, Image
@@ -109,10 +110,13 @@ def load() -> None:
         _session(name)
 
 
+def _planar(batch: Image) -> Floats:
+    """OpenCV takes the colours apart several times quicker than a transposed copy does."""
+    return np.array([cv2.split(picture) for picture in batch], np.float32)
+
+
 def _run(name: str, **pictures: Image) -> list[Floats]:
-    inputs = {
-        key: batch.transpose(0, 3, 1, 2).astype(np.float32, order="C") for key, batch in pictures.items()
-    }
+    inputs = {key: _planar(batch) for key, batch in pictures.items()}
     return list(_session(name).run(None, inputs))
 
 

@@ -122,4 +122,6 @@ def shrink(frame: Image, scale: float) -> Image:
     size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
     while frame.shape[1] >= 2 * size[0] and frame.shape[0] >= 2 * size[1]:
         frame = cv2.resize(frame, (frame.shape[1] // 2, frame.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+        if frame.shape[1::-1] == size:
+            return frame
     return cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)

@@ -19,6 +19,7 @@ os.environ.pop("OPENCV_FFMPEG_DEBUG", None)
 getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 CAMERA_SIZE = (1280, 720)
+_ONE_THREAD_DECODES = 1920 * 1088  # pixels; up to here one thread keeps up, for less CPU than several
 # Ignored unless given at the opening; a stalled stream then blocks for 30 s.
 _STREAM_TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 3000)
 
@@ -73,10 +74,18 @@ def open_file(path: Path) -> cv2.VideoCapture | None:
     name = str(path.absolute())  # absolute, or FFmpeg takes a name such as "game:1.mp4" for a protocol
     if name.encode(errors="replace").decode() != name:  # OpenCV would crash
         raise InputError(f"{path}: its name or its folder's is not valid text; rename it")
-    capture = _if_open(cv2.VideoCapture(name, backend))
+    alone = [cv2.CAP_PROP_N_THREADS, 1] if backend == cv2.CAP_FFMPEG else []
+    capture = _if_open(cv2.VideoCapture(name, backend, alone))
+    if capture and frame_pixels(capture) > _ONE_THREAD_DECODES:
+        capture.release()
+        capture = _if_open(cv2.VideoCapture(name, backend))
     if capture:
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture
+
+
+def frame_pixels(capture: cv2.VideoCapture) -> float:
+    return capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
 
 
 def _number_in(backend: int, number: int, name: str | None) -> int:

@@ -8,7 +8,7 @@ import cv2
 
 from models.arrays import Image
 from referee.sources import matroska
-from referee.sources.capture import open_file
+from referee.sources.capture import frame_pixels, open_file
 from referee.sources.names import source_name
 from rules.errors import InputError
 from vision.pictures import decode_picture
@@ -55,7 +55,7 @@ def _decoded(path: Path, name: str, wanted: Callable[[float], bool]) -> Iterator
     if capture is None:
         return
     try:
-        if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_FRAME_PIXELS:
+        if frame_pixels(capture) > MAX_FRAME_PIXELS:
             raise InputError(f"{name}: its frames exceed the limit of {MAX_FRAME_PIXELS / 1e6:g} megapixels")
         rate = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / rate if 0.1 <= rate <= 1000 else 1 / 30

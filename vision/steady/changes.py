@@ -46,10 +46,11 @@ class Layers:
 def compare(before: Layers, now: Layers) -> Changes:
     tint, bands, local = _light_between(before, now)
     size = now.picture.shape[1::-1]
-    gains = (cv2.resize(cv2.convertScaleAbs(local, alpha=_GAIN_UNIT * part), size) for part in tint.tolist())
+    parts = tint.tolist()  # in a steady light they are all the same
+    gains = {p: cv2.resize(cv2.convertScaleAbs(local, alpha=_GAIN_UNIT * p), size) for p in set(parts)}
     distances = [
-        cv2.absdiff(cv2.multiply(old, gain, scale=1 / _GAIN_UNIT), new)
-        for old, new, gain in zip(before.colours, now.colours, gains, strict=True)
+        cv2.absdiff(cv2.multiply(old, gains[part], scale=1 / _GAIN_UNIT), new)
+        for old, new, part in zip(before.colours, now.colours, parts, strict=True)
     ]
     noise = _spread(distances[1]) / 2**0.5
     limit = cv2.convertScaleAbs(now.edges, alpha=_EDGE_SLACK, beta=max(_FAINTEST, _SIGMAS * 2**0.5 * noise))

@@ -32,7 +32,7 @@ class BareTable:
 
     def learn(self, picture: Steadied, free: Mask) -> None:
         cv2.copyTo(picture.small, free, self._picture)
-        cv2.copyTo(np.full_like(self._casts, _cast(picture)), free, self._casts)
+        cv2.copyTo(cv2.repeat(_cast(picture)[None, None], *free.shape), free, self._casts)
         self._known |= free
 
     def as_before(self, picture: Steadied, place: Footprint) -> bool:

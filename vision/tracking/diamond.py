@@ -160,9 +160,7 @@ class DiamondWatch:
     def _follow_changes(self, middle: Middle) -> None:
         """This finds a diamond that hides in the cloth's pattern too, at its first grab."""
         before, t = self._changes, middle.picture.t
-        self._changes = [
-            thing for thing in middle.changes() if middle.apart(thing, middle.at) < _IN_THE_MIDDLE
-        ]
+        self._changes = middle.changes(_IN_THE_MIDDLE)
         for thing in self._changes:
             lasted = any(math.dist(thing.at, old.at) < thing.radius for old in before)
             if not lasted or self._is_the_known_one(middle, thing):

@@ -58,8 +58,8 @@ class Grabs:
         at = self._middle(cards)
         if at is None or not picture.usable:
             return
-        real = (card for card in cards if not _may_be_diamond(card, found, card_size))
-        shapes = [c.shape for c in real if c.state.lying or t - c.since < _LEAVES_A_MARK]
+        recent = (card for card in cards if card.state.lying or t - card.since < _LEAVES_A_MARK)
+        shapes = [card.shape for card in recent if not _may_be_diamond(card, found, card_size)]
         middle = Middle(picture, arms.backdrop, arms.changed, shapes, card_size, at)
         if self.card_arms.seen:
             self.diamond.cards_named(middle, self.card_arms.seen[-1])
@@ -84,7 +84,7 @@ class Grabs:
 
 def _may_be_diamond(card: TableCard, diamond: Diamond | None, card_size: float) -> bool:
     """The finder may take it for a small card, or for a symbol on a square of the cloth."""
+    if card.seen.card:
+        return False
     in_its_place = diamond is not None and card.shape.reach(diamond.at) < 0.7
-    return not card.seen.card and (
-        in_its_place or (not card.seen.guess and card.shape.size < 0.9 * card_size)
-    )
+    return in_its_place or (not card.seen.guess and card.shape.size < 0.9 * card_size)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 import cv2
 import numpy as np
@@ -68,12 +68,13 @@ class Middle:
         large: Mask = (areas > self._card_area).astype(np.uint8).take(np.asarray(labels, np.uint16))
         return large | self.picture.moving
 
-    def changes(self) -> list[Thing]:
-        """Where something small has come or gone."""
+    def changes(self, farthest: float) -> list[Thing]:
+        """Where something small has come or gone, within so many card sizes of the middle."""
         glints = self.changed & (1 - (self.cards | grown(self.arms, 2)))  # all that shows of a clear thing
         solid, spread = self._things(self._joined), self._joined | joined_glints(glints)
         faint = (t for t in self._things(spread) if all(self.apart(t, other.at) > 1 for other in solid))
-        return [thing for thing in (*solid, *faint) if not self.only_relit(thing)]
+        near = (thing for thing in (*solid, *faint) if self.apart(thing, self.at) < farthest)
+        return [thing for thing in near if not self.only_relit(thing)]
 
     def only_relit(self, thing: Thing) -> bool:
         """Whether its place shows the same pattern as before, under another lamp or in a shadow."""
@@ -103,7 +104,7 @@ class Middle:
     def oddness(self, thing: Thing) -> tuple[float, float]:
         """The share of its place that is so odd: in the backdrop, and now."""
         place = thing.footprint(self.picture, 0.8)
-        return place.share(self._odd_in(self.backdrop)), place.share(self._odd_now)
+        return place.share(self._odd_before), place.share(self._odd_now)
 
     def apart(self, thing: Thing, point: Points) -> float:
         return math.dist(thing.at, point) / self.card_size
@@ -144,6 +145,10 @@ class Middle:
     def _odd_now(self) -> Mask:
         return self._odd_in(self.picture.small)
 
+    @cached_property
+    def _odd_before(self) -> Mask:
+        return self._odd_in(self.backdrop)
+
     def _odd_in(self, small: Image) -> Mask:
         odd = np.zeros_like(self.changed)
         if odd[self._part].size:
@@ -182,7 +187,7 @@ def joined_glints(glints: Mask) -> Mask:
 
 
 def _steps(picture: Image) -> Mask:
-    return np.asarray(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _THIN).max(axis=2))
+    return reduce(cv2.max, cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _THIN)))
 
 
 def _closed(mask: Mask, kernel: cv2.typing.MatLike) -> Mask:
@@ -195,6 +200,6 @@ def _outline(card: Shape, scale: float) -> np.typing.NDArray[np.int32]:
     return np.asarray(np.rint((card.outline(1.12) + 0.5) * scale - 0.5), np.int32)
 
 
-def _cells(pixels: Image) -> np.typing.NDArray[np.int64]:
-    cells = cv2.transform(_LOG[pixels], _TO_CELLS).clip(0, _LEVELS - 1).astype(np.int64)
-    return np.asarray(cells @ [_LEVELS**2, _LEVELS, 1])
+def _cells(pixels: Image) -> np.typing.NDArray[np.int32]:
+    cells = cv2.transform(cv2.LUT(pixels, _LOG), _TO_CELLS).clip(0, _LEVELS - 1).astype(np.int32)
+    return np.asarray((cells[..., 0] * _LEVELS + cells[..., 1]) * _LEVELS + cells[..., 2])

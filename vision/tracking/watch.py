@@ -179,8 +179,7 @@ class Watch:
         return track.partly_shows and track.surroundings.count(self._arms.mask) > 0
 
     def _no_longer_awaited(self, picture: Steadied) -> list[Points]:
-        evidence = self._evidence(picture)
-        free = [shape for shape in self._awaited if evidence.clear_at(shape)]
+        free = [shape for shape in self._awaited if self._evidence(picture).clear_at(shape)]
         self._awaited = [shape for shape in self._awaited if shape not in free]
         return [shape.outline() for shape in free]
 
@@ -236,8 +235,9 @@ class Watch:
 
     def _follow_bump(self, picture: Steadied, astray: list[Track]) -> bool:
         """Whether most cards have moved together: a bump too large for the landmarks."""
-        free = [track for track in self._cards.lying if not track.surroundings.count(self._arms.mask)]
-        if sum(not track.partly_shows for track in astray) < max(2, 0.6 * len(free)):
+        moved = sum(not track.partly_shows for track in astray)
+        free = (not track.surroundings.count(self._arms.mask) for track in self._cards.lying)
+        if moved < 2 or moved < 0.6 * sum(free):
             return False
         recogniser = self._cards.recogniser
         found = finder.mark(picture.frame, _CARD_IN_FINDER / self._card_size, recogniser.square).shapes
