@@ -20,7 +20,7 @@ _LEAD, _CLEAR_LEAD, _WIDE_LEAD = 0.12, 0.4, 0.7  # over a rival; `_close_rival` 
 _ON_ITS_OWN = 0.82  # agreement, for a card that the reader does not know
 _CONVINCING = 0.9  # agreement that is as good as the reader's word
 _SAME_MIDDLE = 0.94  # agreement that no other face is likely to beat
-_UNLIKE = 0.72  # agreement; under it, only a card that the reader cannot mistake may fit
+_UNLIKE = 0.77  # agreement; under it, only a card that the reader cannot mistake may fit
 _BETTER = 0.04  # agreement by which one face that fits must beat another
 _CHALLENGERS = 3  # other drawings that a card is laid over in full, if no fit is convincing
 _A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the reader would know that
@@ -139,7 +139,8 @@ def _comparisons(
     if not promising and proposed.likeness > threshold("alien_likeness"):
         yield from ((first, laid) for laid in first.drawing.search(seen))
     if others and proposed.likeness > threshold("spoilt_alien_likeness") and proposed.faults[0] < 0:
-        second = max(others[:_LOOSE_LIST], key=lambda face: face.drawing.resemblance(seen, loose=True))
+        listed = others if first.deck.painted else others[:_LOOSE_LIST]
+        second = max(listed, key=lambda face: face.drawing.resemblance(seen, loose=True))
         yield from ((second, laid) for laid in second.drawing.search(seen))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.arrays import Image
+from models.arrays import Floats, Image
 from models.networks import threshold
 from vision.cards.faces import Face
 from vision.cards.ink import Ink, Inks, paper_hues
@@ -17,6 +17,7 @@ _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more 
 _FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
 _AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
 _WASHED_OUT = 0.3  # of the taught contrast; what is left of the ink is then partly the lamp's colour
+_VIVID = 0.25  # in logarithms, from grey
 _SAME_INK = 0.02  # a misfit that needs no comparison
 
 
@@ -32,10 +33,13 @@ class Colouring:
 def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
     """`crop` lies as the face's picture does."""
     inks, seen = _inks(face, reader.colour), Ink.of(crop, face.deck.square)
-    tints, clear = paper_hues(crop, face.deck.square) - face.paper, _CLEAR
-    if np.sqrt(tints.var(axis=0).sum()) > _SHEEN:
+    paper, clear = paper_hues(crop, face.deck.square, face.on_dark), _CLEAR
+    if np.sqrt((paper - face.paper).var(axis=0).sum()) > _SHEEN:
         clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
     misfits, grey = inks.misfits(seen)
+    ruled_out = _on_other_paper(np.median(paper, axis=0), face) - {reader.colour}
+    if len(misfits.keys() - ruled_out) > 1:
+        misfits = {colour: misfit for colour, misfit in misfits.items() if colour not in ruled_out}
     best = min(misfits, key=misfits.__getitem__)
     if best != reader.colour and seen.contrast < _WASHED_OUT * face.ink.contrast:
         return Colouring(reader.colour, 0, best, True)
@@ -47,6 +51,13 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
         by_rim = _weighed(reader, clear, *inks.border_misfits(seen))
         return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
     return found
+
+
+def _on_other_paper(hue: Floats, face: Face) -> set[str]:
+    """The colours that are printed on vivid paper of the opposite hue. No lamp turns green into magenta."""
+    papers = {str(kin.card.colour): np.median(kin.paper, axis=0) for kin in (face, *dict(face.kin))}
+    lengths = {colour: float(np.hypot(*paper)) for colour, paper in papers.items()}
+    return {c for c, paper in papers.items() if lengths[c] > _VIVID and hue @ paper < -_VIVID * lengths[c]}
 
 
 def _weighed(reader: Colouring, clear: float, misfits: dict[str, float], grey: float) -> Colouring:
@@ -75,6 +86,8 @@ def _dispute(reader: Colouring, ink: Colouring, against: float, vividness: float
     if left > 0:
         return Colouring(reader.colour, left, ink.colour, True)
     overruling = _nats(min(against, vividness) / (1 + firmness / threshold("sure_margin")), _CLEAR)
+    if overruling < 0:  # neither wins, and with the power off the guess is still shown
+        return Colouring(reader.colour, 0, ink.colour, ink.known)
     return replace(ink, margin=min(ink.margin, overruling), rival=reader.colour)
 
 

@@ -11,7 +11,7 @@ from models.networks import Features
 from rules.hands_up.cards import Card
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Drawing, Sighting
-from vision.cards.ink import Ink, Inks, paper_hues
+from vision.cards.ink import Ink, Inks, paper_hues, printed_on_dark
 from vision.flatten import CloseUp
 
 LOOSEST = 0.07  # difference; other light, a slant or another printing stay under it
@@ -56,7 +56,11 @@ class Face:
 
     @cached_property
     def paper(self) -> Floats:
-        return paper_hues(self.drawing.taught.crop, self.deck.square)
+        return paper_hues(self.drawing.taught.crop, self.deck.square, self.on_dark)
+
+    @cached_property
+    def on_dark(self) -> bool:
+        return printed_on_dark(self.drawing.taught.crop, self.deck.square)
 
     @cached_property
     def kin(self) -> list[tuple["Face", Comparison]]:

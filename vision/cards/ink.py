@@ -118,12 +118,21 @@ class Inks:
         return misfits, grey
 
 
-def paper_hues(crop: Image, square: bool) -> Floats:
-    """Two numbers for each cell in the card's middle."""
+def printed_on_dark(crop: Image, square: bool) -> bool:
+    """The paper is what most of a card's middle shows."""
+    levels = crop[reach(len(crop), square) < _PAPER].max(axis=1)
+    darkest, typical, lightest = np.percentile(levels, [3, 50, 97])
+    return bool(2 * (typical - darkest) < lightest - typical)
+
+
+def paper_hues(crop: Image, square: bool, dark: bool) -> Floats:
+    """Two numbers for each cell in the card's middle. The print is lighter than `dark` paper."""
     middle = reach(CELLS, square) < _PAPER
-    cells = cv2.resize(crop, (CELLS, CELLS), interpolation=cv2.INTER_AREA) * middle[..., None]
-    paper = cv2.dilate(cells, np.ones((3, 3), np.uint8))[middle]
-    return np.asarray(np.log(paper + np.float32(_HAZE * 2 * float(cells.max()) + 10)) @ _GREY_AND_HUES[1:].T)
+    cells = cv2.resize(crop, (CELLS, CELLS), interpolation=cv2.INTER_AREA)
+    haze = np.float32(_HAZE * 2 * float(cells[middle].max()) + 10)
+    cells[~middle] = 255 * dark
+    paper = (cv2.erode if dark else cv2.dilate)(cells, np.ones((3, 3), np.uint8))[middle]
+    return np.asarray(np.log(paper + haze) @ _GREY_AND_HUES[1:].T)
 
 
 def colourless(picture: Image) -> bool:

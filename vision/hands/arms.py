@@ -16,6 +16,8 @@ from vision.steady.changes import Layers, compare
 from vision.steady.picture import Steadied, hold
 
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
+_HAND_LENGTH = 3.0  # card sizes from the cuff to the fingertip
+_JOINED, _BULKIER = 0.7, 1.4  # the share of the way between two tips that is arm, and a ratio of areas
 _FINGERTIP = 0.25  # card sizes by which the model may miss it
 _SMALLEST_HAND = 0.5  # card areas
 _WELL_LIT, _MOST_GAIN = 215, 2.5  # as the cameras in the training scenes brighten a dim room
@@ -40,6 +42,16 @@ class Arms:
     def backdrop(self) -> Image:
         """Small, and in the present light."""
         return cv2.transform(self._small.picture, np.diag(self._gains))
+
+    def islands(self) -> Mask:
+        """The marks that nothing joins to the picture's edge. What left the backdrop can look like an arm."""
+        if not cv2.countNonZero(self.mask):
+            return self.mask.copy()
+        count, labels = cv2.connectedComponents(grown(self.changed, 3))
+        apart = np.ones(count, np.uint8)
+        apart[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
+        marks: Mask = self.mask & apart.take(labels)
+        return marks
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._backdrop = hold(self._backdrop, np.linalg.inv(change), 0)
@@ -87,7 +99,26 @@ class Arms:
             reaches = [math.dist(other.at, bulk) for other in rivals]
             if tip is rivals[int(np.argmax(reaches))]:
                 kept.append(tip)
-        return kept
+        return [tip for tip in kept if not self._behind_another(tip, kept, picture, card_size)]
+
+    def _behind_another(
+        self, tip: Fingertip, tips: Sequence[Fingertip], picture: Steadied, card_size: float
+    ) -> bool:
+        """A knuckle or a cuff is joined to the real tip, and has far more of the arm around it."""
+        near = [o for o in tips if o is not tip and math.dist(o.at, tip.at) < _HAND_LENGTH * card_size]
+        if not near:
+            return False
+        arm: Mask = self.mask & self.changed
+
+        def bulk(at: Points) -> int:
+            return Footprint((at + _AROUND_A_TIP[-1] * card_size) * picture.scale, arm.shape).count(arm)
+
+        def joined(at: Points) -> bool:
+            xs, ys = np.rint(np.linspace(tip.at, at, 12) * picture.scale).astype(int).T
+            path = grown(arm, 2)[ys.clip(0, arm.shape[0] - 1), xs.clip(0, arm.shape[1] - 1)]
+            return bool(path.mean() > _JOINED)
+
+        return any(bulk(tip.at) > _BULKIER * bulk(other.at) and joined(other.at) for other in near)
 
     def _could_be_tip(self, at: Points, card_size: float) -> bool:
         """Not where the backdrop shows, nor where the arm goes on to both sides, as it does at a cuff."""

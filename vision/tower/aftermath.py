@@ -13,6 +13,7 @@ from vision.tower.storeys import Tower
 _GONE, _COVERED = 0.1, 0.5  # shares of a place that have changed
 _SLIDE, _SAME_TOP = 0.6, 0.9  # storeys that a pull may move it, and the correlation that it then keeps
 _A_CARD = 0.15  # storeys squared; a card that lies flat is seen from the side
+_SUNK = 0.5  # storeys
 _WALKS_BY = 3.0  # seconds
 _LOW = 2.5  # storeys; a heap of cards is no higher
 
@@ -37,7 +38,7 @@ class AsItStood:
         self._layers = Layers(picture.carried(self._layers.picture, change))
         self._earlier = [(t, Layers(picture.carried(old.picture, change))) for t, old in self._earlier]
 
-    def aftermath(self, picture: Steadied) -> Aftermath:
+    def aftermath(self, picture: Steadied, now: Tower | None) -> Aftermath:
         changed, tower = compare(self._layers, picture.layers).mask, self.tower
         earlier = compare(self._earlier[0][1], picture.layers).mask
         earlier[picture.part(tower.around(1.3, 1, 0.5))] = 1
@@ -51,7 +52,8 @@ class AsItStood:
         if max(share(-2.2, -1.4, changed & tall), share(1.4, 2.2, changed & tall)) > _COVERED:
             return Aftermath.IN_THE_WAY
         landed = self._landed(changed, picture)
-        if share(-0.7, 0.7) < _GONE or self._only_slid(picture):
+        as_high = now is not None and now.levels and now.summit - tower.summit < _SUNK * tower.storey
+        if as_high or share(-0.7, 0.7) < _GONE or self._only_slid(picture):
             return Aftermath.UNCLEAR if landed else Aftermath.UNCHANGED
         return Aftermath.LANDED if landed else Aftermath.UNCLEAR
 

@@ -1,11 +1,13 @@
 """Follows one tower through a film: where it is, how high it is, and whether hands are at it."""
 
 import math
+from collections import deque
 from dataclasses import dataclass, replace
+from statistics import median
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, Points
 from models.networks import STOREY
 from vision.finder import first_scale
 from vision.hands.arms import Arms
@@ -23,13 +25,16 @@ _BETWEEN_SURVEYS = 1.0  # seconds between looks at the whole picture
 _SURVEY_STOREY = 0.8 * STOREY  # pixels; enough to find a tower by
 _ZOOMS = (1.0, 1.15, 0.88)  # in turn, so that two measurements do not share one mistake
 _STIRRED = 0.05  # storeys squared
+_BESIDE_PILE = np.array([[-2.5, -0.3], [2.5, 0.8]])  # corners, in storeys
 _AT_THE_PILE = 1.2  # storeys above it
 _LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shoulder
 _CLEARER, _NEWS = 0.3, 1.0  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
+_ONE_VISIT = 1.2  # seconds for which an arm may go unseen in the middle of it
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
 _NEW_THERE = 0.15  # of its place
 _PHANTOMS = 2  # levels
+_SIZES = 15  # measurements
 _SETTLED, _FURNITURE = 2.0, 3.0  # seconds of stillness that make a thing, and even an arm, backdrop
 
 
@@ -41,6 +46,7 @@ class Sight:
     hands: bool
     touching: bool  # they have shown for longer than a shadow or a passer-by does
     at_pile: bool  # a hand is
+    pile_stirred: bool  # something moves beside it
 
 
 class Lookout:
@@ -55,22 +61,30 @@ class Lookout:
         self._measured_at = self._surveyed_at = self._hands_sought_at = self._learnt_at = -math.inf
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
-        self._hand_since = math.inf
-        self._storey: float | None = None  # its height, once a tall tower has shown it
-        self._last_grown: Layers | None = None  # the picture in which that last stood
+        self._hand_since = self._hand_at = -math.inf
+        self._storeys: deque[float] = deque(maxlen=_SIZES)  # their height, as growing towers showed it
+        self._last_grown: Layers | None = None  # the picture in which a tall one last stood
         self._levels_handled: int | None = None  # how many levels it had when hands last came
         self.built = False  # it has been seen to grow, as no bookshelf does
 
+    @property
+    def handled(self) -> bool:
+        """Whether hands have ever been seen at it."""
+        return self._levels_handled is not None
+
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._arms.shift(change, picture)
-        self.tower, self._storey = self.tower and self.tower.moved(change), None
+        self.tower = self.tower and self.tower.moved(change)
+        zoom = float(np.hypot(*change[:2, 1]))
+        self._storeys, self._last_grown = deque((size * zoom for size in self._storeys), _SIZES), None
 
     def see(self, picture: Steadied, building: int | None) -> Sight:
         """`building` is the level that awaits its ceiling."""
-        t, at_pile = picture.t, False
+        t, at_pile, stirred = picture.t, False, False
         self._attention.note(picture)
         if self.tower:
             at_pile = self._follow_hands(picture, self.tower)
+            stirred = _stirred(picture, self.tower, self.tower.pile + _BESIDE_PILE * self.tower.storey)
         if self._hand is not None:
             self._levels_handled = self._heights.now.levels if self._heights.now else self._levels_handled
             self._heights.forget()
@@ -79,14 +93,15 @@ class Lookout:
         if picture.usable and t - self._learnt_at > _SETTLED / 2:
             self._learn(picture)
         measured = self.tower if self.found and self._measured_at == t else None
-        self._hand_since = math.inf if self._hand is None else min(self._hand_since, t)
-        touching = t - self._hand_since > _A_TOUCH
-        return Sight(t, self._heights.now, measured, self._hand is not None, touching, at_pile)
+        if self._hand is not None:
+            self._hand_since, self._hand_at = t if t - self._hand_at > _ONE_VISIT else self._hand_since, t
+        touching = self._hand is not None and t - self._hand_since > _A_TOUCH
+        return Sight(t, self._heights.now, measured, self._hand is not None, touching, at_pile, stirred)
 
     def _follow_hands(self, picture: Steadied, tower: Tower) -> bool:
         """Whether one is at the pile."""
-        t, moving = picture.t, picture.moving[picture.part(tower.around(3, 2, 1))]
-        if np.count_nonzero(moving) > _STIRRED * (tower.storey * picture.scale) ** 2:
+        t = picture.t
+        if _stirred(picture, tower, tower.around(3, 2, 1)):
             self._stirred_at = t
         # Blur changes every pattern, so it can only show that a hand has gone.
         worth_a_look = self._hand is not None or (
@@ -127,21 +142,26 @@ class Lookout:
         if (height := self._heights.now) and height.firm:
             grew = self._levels_handled is not None and height.levels > self._levels_handled
             self.built = height.levels > 0 and (self.built or grew)
-            if found and found.levels > 2 and self.built:
-                self._storey, self._last_grown = found.storey, picture.layers
+            if found and found.levels > 1 and self.built:
+                self._storeys.append(found.storey)
+                self._last_grown = picture.layers if found.levels > 2 else self._last_grown
+
+    @property
+    def _storey(self) -> float | None:
+        return median(self._storeys) if self._storeys else None
 
     def _at_known_size(self, tower: Tower) -> Tower:
         """One poor measurement must not set the scale of the next."""
         if self._storey is None:
             return tower
         least, most = self._storey * np.exp([-_SAME_PLACE, _SAME_PLACE])
-        return replace(tower, storey=float(np.clip(tower.storey, least, most)))
+        return replace(tower, storey=float(np.clip(tower.storey, least, most)), learnt=True)
 
     def _survey(self, picture: Steadied) -> None:
         """For a tower that stands elsewhere: until one has been seen to grow, it may be the wrong one."""
         old, first = self.tower, first_scale(picture.frame, FIRST_LOOK)
         scale = first * SEARCH_ZOOMS[self._surveys % len(SEARCH_ZOOMS)]
-        if self._storey:
+        if self._storey and self._last_grown:
             scale = min(_SURVEY_STOREY / self._storey, first * max(SEARCH_ZOOMS))
         self._surveyed_at, self._surveys = picture.t, self._surveys + 1
         moved = self._attention.moved_since(picture.t - _JUST_CHANGED)
@@ -177,3 +197,8 @@ class Lookout:
         self._learnt_at, moved_since = picture.t, self._attention.moved_since
         arms = grown(self._arms.mask, 3) & grown(moved_since(picture.t - _FURNITURE), 10)
         self._arms.learn(picture, 1 - (grown(moved_since(picture.t - _SETTLED), 3) | arms))
+
+
+def _stirred(picture: Steadied, tower: Tower, corners: Points) -> bool:
+    moving = picture.moving[picture.part(corners)]
+    return bool(np.count_nonzero(moving) > _STIRRED * (tower.storey * picture.scale) ** 2)

@@ -31,8 +31,9 @@ class Tower:
     storey: float  # the height of one
     levels: int = 0
     roof: float = 0.0  # logit that the highest level has its ceiling
-    roof_below: float = 0.0  # the same, for the level under it
+    roofs_below: tuple[float, ...] = ()  # the same, for the levels under it, from the top down
     strength: float = 0.0  # the sum of the model's chances for its marks
+    learnt: bool = False  # `storey` is that of many measurements of growing towers
 
     def around(self, beside: float, above: float, below: float) -> Points:
         """Two corners of a box that reaches this many storeys past its middle line, its top and its pile."""
@@ -49,7 +50,13 @@ class Tower:
 
     def down_to(self, levels: int) -> "Tower":
         lower = self.top + np.array([0, self.storey * (self.levels - levels)])
-        return replace(self, top=lower, levels=levels, roof=self.roof_below)
+        roof, *below = self.roofs_below[self.levels - levels - 1 :] or (0.0,)
+        return replace(self, top=lower, levels=levels, roof=roof, roofs_below=tuple(below))
+
+    @property
+    def summit(self) -> float:
+        """The row of its upper edge, which holds even if the levels are miscounted."""
+        return float(self.top[1] - self.storey / 2)
 
     @property
     def room_for(self) -> int:
@@ -138,10 +145,11 @@ def _stacked(pile: _Mark, walls: list[_Mark], known: Tower | None) -> Tower:
     # The height that the levels take up is a better measure than the model's guess at their size.
     storey = (_storey(chain, known) + (pile.at[1] - floor) / (levels + _HALF_A_PILE)) / 2
     strength = pile.chance + sum(mark.chance for mark in chain)
-    below = chain[-2].roof if len(chain) > 1 else 0.0
+    below = tuple(mark.roof for mark in chain[-2::-1]) if len(chain) > 1 else ()
     return Tower(base, np.array([x, floor + storey / 2]), storey, levels, chain[-1].roof, below, strength)
 
 
 def _storey(marks: list[_Mark], known: Tower | None) -> float:
-    """It takes three marks to overrule a size that is already known."""
-    return known.storey if known and known.levels and len(marks) < 3 else median(m.storey for m in marks)
+    """It takes three marks to overrule a size that was measured, and none overrule one that was learnt."""
+    kept = known and (known.learnt or (known.levels and len(marks) < 3))
+    return known.storey if known and kept else median(m.storey for m in marks)

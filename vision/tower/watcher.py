@@ -178,9 +178,14 @@ class TowerWatcher:
         return self._lookout
 
     def _note_hands(self, sight: Sight) -> None:
+        self._work.turn.at_pile |= sight.pile_stirred
         if sight.hands:
             arrived = sight.t - self._hands_at > _RELEASED
-            self._work.note_hand(self._seen, sight.at_pile, arrived)
+            if self.state is State.SHRUNK and sight.t - self._entered_at > _CLEARED:
+                self.doubt = Call.COLLAPSE  # they may be clearing up what seemed only hidden
+            if sight.at_pile and self._seen == Count(self._due + 1, self._due) and self._due:
+                self._unanswered = False  # the question came too soon: its ceiling is only fetched now
+            self._work.note_hand(sight.t, self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
             self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
         if sight.touching or (sight.hands and not self._rise_is_firm):
@@ -192,6 +197,7 @@ class TowerWatcher:
         now = sight.measured
         if now and now.levels == height.levels and now.roof - height.roof > threshold("ceiling_leap"):
             self._risen_at = rose_at = sight.t
+        rose_at = max(rose_at, self._work.laid_at)
         self._risen_at = min(self._risen_at, rose_at) if self.state is State.RISEN else math.inf
 
     def _state_of(self, height: Height, held: float) -> State:
@@ -214,7 +220,7 @@ class TowerWatcher:
 
     def _count(self, height: Height) -> Count:
         if height.levels > max(self._seen.levels, self._agreed.levels if self._agreed else 0):
-            self._work = Work()
+            self._work = self._work.on_new_walls()
         self._work.note_roof(height.roof, height.firm)
         # A ceiling that has been scored, or that stands on a tower that was never followed, needs no witness.
         unwitnessed = self._agreed is None or height.levels <= self._due
@@ -258,15 +264,17 @@ class TowerWatcher:
 
     def _after_a_rise(self, t: float, held: float) -> Call | None:
         built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
-        self.standing = min((t - self._risen_at) / MUST_STAND, 1)
-        if self._rise_is_firm and (built_upon or self.standing == 1):
+        self.standing = min(max(t - self._risen_at, 0) / MUST_STAND, 1)
+        # A coat or a shelf can pass for a first storey, but nobody builds at it.
+        handled = self._lookout is not None and self._lookout.handled
+        if self._rise_is_firm and (built_upon or (self.standing == 1 and (handled or self._due > 0))):
             return Call.STOREY
         self.doubt = Call.STOREY if t - min(self._risen_at, self._owed_since) > _UNCLEAR else None
         return None
 
     def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:
         """A collapse needs evidence of its own. Without it the top may only be hidden."""
-        aftermath = self._stood.aftermath(picture) if self._stood else Aftermath.UNCLEAR
+        aftermath = self._stood.aftermath(picture, self.tower) if self._stood else Aftermath.UNCLEAR
         # A heap that is being cleared up can pass for the first walls, and so can a thing beside the pile.
         moved = self._stood and self.tower and not self.tower.stands_at(self._stood.tower)
         credible = (self._work.visits and not moved) or (self._agreed and self._agreed.storeys)

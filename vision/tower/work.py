@@ -5,28 +5,64 @@ opinion of the model counts only if it leapt, or if it rose while a hand was at 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from models.networks import threshold
 from vision.tower.height import Count
 
 PILE_APART = 3  # levels; under that, a hand at the pile is also at the top
+_PULL_AND_LAY = 1.5  # seconds, at least
+_WHOLE_TURN = 3.0  # seconds of handwork; nobody stands walls, pulls a ceiling and lays it in less
+
+
+@dataclass
+class Turn:
+    """What hands have done since the last storey."""
+
+    visits: int = 0
+    first_at: float = math.inf
+    last_at: float = -math.inf
+    at_pile: bool = False  # a hand was there, or something moved there
+
+    @property
+    def lacks_ceiling(self) -> bool:
+        """Hands were seen, and fetched none: every ceiling comes out of the pile."""
+        return self.visits > 0 and not self.at_pile
 
 
 @dataclass
 class Work:
     visits: int = 0
-    pulled: bool = False  # a hand has been at the pile
+    pulled_at: float = math.inf  # when a hand first came to the pile
     may_have_pulled: bool = False
+    turn: Turn = field(default_factory=Turn)  # it outlasts the coming of new walls
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
 
-    def note_hand(self, tower: Count, at_pile: bool, arrived: bool) -> None:
-        self.pulled |= at_pile and tower.levels >= PILE_APART
+    @property
+    def pulled(self) -> bool:
+        return self.pulled_at < math.inf
+
+    @property
+    def laid_at(self) -> float:
+        """The soonest that the ceiling can be on, although the hand was lost on its way up."""
+        return self.pulled_at + _PULL_AND_LAY if self.pulled else -math.inf
+
+    def note_hand(self, t: float, tower: Count, at_pile: bool, arrived: bool) -> None:
+        if at_pile and tower.levels >= PILE_APART:
+            self.pulled_at = min(self.pulled_at, t)
         self.may_have_pulled |= tower.bare_walls and tower.levels < PILE_APART
         self.visits += arrived
+        turn = self.turn
+        self.turn = Turn(turn.visits + arrived, min(turn.first_at, t), t, turn.at_pile or at_pile)
         if arrived and tower.bare_walls:
             self.bare = self.roof
+
+    def on_new_walls(self) -> "Work":
+        """One short visit only stood them, however low down it was."""
+        turn = self.turn
+        brief = turn.visits == 1 and turn.last_at - turn.first_at < _WHOLE_TURN
+        return Work(turn=replace(turn, at_pile=turn.at_pile and not brief))
 
     def note_roof(self, logit: float, firm: bool) -> None:
         self.roof = logit
@@ -38,9 +74,11 @@ class Work:
         rise, least = threshold("ceiling_rise"), threshold("low_ceiling")
         if self.pulled:
             least = threshold("ceiling_after_a_pull")
-        elif levels >= PILE_APART:
+        elif levels >= PILE_APART or self.turn.lacks_ceiling:
             rise = threshold("ceiling_leap")
-        needed = min(max(least, self.bare + rise), threshold("plain_ceiling"))
+        # A second wall, or a shelf behind the first, can look much like a ceiling.
+        either = max if self.turn.lacks_ceiling else min
+        needed = either(max(least, self.bare + rise), threshold("plain_ceiling"))
         return self.roof > needed - (threshold("ceiling_rise") if so_far else 0)
 
     def may_have_built(self, new_walls: bool) -> bool:

@@ -34,6 +34,11 @@ class Arrivals:
         known = [track.shape for track in self._tracks if track.state is State.THERE] + self._things
         return all(shape.apart(old) > _SAME_PLACE for old in known)
 
+    def unread_at(self, shape: Shape) -> Track | None:
+        """The card there, if it is still in doubt. Its outline may be at fault."""
+        doubtful = (track for track in self._tracks if track.state is State.THERE and not track.seen.checked)
+        return next((t for t in doubtful if t.confirmed and shape.apart(t.shape) <= _SAME_PLACE), None)
+
     def dismiss(self, shape: Shape) -> None:
         """It is no card, and need not be read again."""
         self._things.append(shape)
@@ -45,7 +50,7 @@ class Arrivals:
 
     def read_new(self, evidence: Evidence) -> list[SeenCard]:
         """The cards that lie clear and still, and that no track accounts for."""
-        read = [seen for seen in evidence.read if self.is_new(seen.shape) and evidence.clear_at(seen.shape)]
+        read = [seen for seen in evidence.read if self._is_news(seen) and evidence.clear_at(seen.shape)]
         shapes = {shape: strength for shape, strength in evidence.shapes.items() if evidence.clear_at(shape)}
         if shapes:
             frame = evidence.picture.best
@@ -55,6 +60,9 @@ class Arrivals:
                 elif not footprint(evidence.picture, seen.shape, SURROUNDINGS).count(evidence.arms):
                     self.dismiss(seen.shape)
         return sorted(read, key=lambda seen: -seen.likeness)
+
+    def _is_news(self, seen: SeenCard) -> bool:
+        return self.is_new(seen.shape) or (seen.sure and self.unread_at(seen.shape) is not None)
 
     def credible(self, seen: SeenCard) -> bool:
         card = seen.checked or is_card(seen.features, clearly=seen.guess is None)
@@ -78,6 +86,9 @@ class Arrivals:
 
     def admit(self, seen: SeenCard, picture: Steadied) -> None:
         """A known card that was nudged or put back, or else a new one."""
+        if seen.sure and (unread := self.unread_at(seen.shape)) and unread.seen.guess:
+            unread.read(picture, seen)
+            return
         near = sorted(self._tracks, key=lambda track: (not track.state.lying, seen.shape.apart(track.shape)))
         under = [track for track in near if track.state.lying and _overlaps(track, seen)]
         if any(track.state is State.THERE and (track.seen.guess or not seen.guess) for track in under):
@@ -134,4 +145,7 @@ def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:
     """A card that has left must match its own picture again, as its twin may be laid in the same place."""
     if track.state is State.THERE or seen.shape.apart(track.shape) > _NUDGE:
         return False
-    return track.could_be(seen) if track.state.lying else track.shows(picture)[0]
+    if track.state.lying:
+        return track.could_be(seen)
+    renamed = seen.sure and track.seen.sure and seen.card != track.seen.card  # a rim's colour hardly shows
+    return not renamed and track.shows(picture)[0]

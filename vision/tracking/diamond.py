@@ -152,10 +152,12 @@ class DiamondWatch:
 
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         if self._vacancy and self._vacancy.covers(middle, thing):
-            return self._vacancy.find(middle, thing) or middle.slid(thing, _NUDGED)
-        near = [other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED]
+            near = list(filter(None, [self._vacancy.find(middle, thing)]))
+        else:
+            odd = (other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED)
+            near = [other for other in odd if _alike(other, thing)]
         new = (o for o in near if math.dist(o.at, thing.at) < thing.radius or middle.is_new(o, thing))
-        return next((other for other in new if _alike(other, thing)), None) or middle.slid(thing, _NUDGED)
+        return next(new, None) or middle.slid(thing, _NUDGED)
 
     def _follow_changes(self, middle: Middle) -> None:
         """This finds a diamond that hides in the cloth's pattern too, at its first grab."""

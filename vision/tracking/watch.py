@@ -11,7 +11,8 @@ import numpy as np
 from models.arrays import Floats, Mask, Points, Window
 from models.networks import threshold
 from vision import finder
-from vision.cards.reading import SeenCard, read_shapes, read_table
+from vision.cards.reading import SeenCard, read_closely, read_shapes, read_table
+from vision.cards.search import usual_size
 from vision.cards.snap import snap
 from vision.flatten import Shape, zoom
 from vision.hands.arms import Arms
@@ -37,6 +38,7 @@ _CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a
 _SWEEP_LASTS = 0.5  # seconds for which an arm that was seen at a card explains what moves there
 _BETWEEN_NEWS = 0.25  # seconds between looks at what has come to rest
 _UNDER_AN_ARM = 0.7  # of a card; a fingertip covers far less
+_MOST_VAGUE = 2  # outlines in one look
 _SWEEPING = 0.01  # of the picture moves: an arm
 
 
@@ -192,22 +194,33 @@ class Watch:
 
     def _find_cards(self, picture: Steadied, parts: Sequence[Window | None], scale: float) -> Evidence:
         evidence = self._evidence(picture)
-        known = [track.shape.centre for track in self._cards.lying if track.state is State.THERE]
-        cores, shapes, faint = evidence.cores, {}, []
+        arrivals, there = self._cards.arrivals, [t for t in self._cards.lying if t.state is State.THERE]
+        cores, shapes, read = evidence.cores, {}, []
         for window in parts:
             marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
             cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)
-            for shape, strength in marks.cards(known):
-                if (
-                    strength > threshold("readable_outline")
-                    and self._whole(shape, window)
-                    and self._cards.arrivals.is_new(shape)
-                ):
-                    shapes[shape] = strength
+            known = [track.shape.centre for track in there if window or track.seen.checked]
+            found = {shape: v for shape, v in marks.cards(known) if self._whole(shape, window)}
+            new = {shape: strength for shape, strength in found.items() if arrivals.is_new(shape)}
+            clear = {s: strength for s, strength in new.items() if strength > threshold("readable_outline")}
+            shapes |= clear
+            vague = [s for s in (new if window else found) if s not in clear and self._worth_finding_anew(s)]
+            read += self._found_anew(vague, evidence)
             if window is None:
-                faint = self._faint_cards(marks, evidence, list(shapes))
+                read += self._faint_cards(marks, evidence, list(shapes))
         self._awaited += [shape for shape in shapes if not evidence.clear_at(shape)]
-        return replace(evidence, shapes=shapes, read=faint)
+        return replace(evidence, shapes=shapes, read=read)
+
+    def _worth_finding_anew(self, shape: Shape) -> bool:
+        arrivals, sure = self._cards.arrivals, [t.shape for t in self._cards.lying if t.seen.sure]
+        return bool(arrivals.unread_at(shape)) or (arrivals.is_new(shape) and usual_size(shape, sure, True))
+
+    def _found_anew(self, vague: list[Shape], evidence: Evidence) -> list[SeenCard]:
+        """As in a photo, a vague outline gets a closer look."""
+        frame, recogniser = evidence.picture.best, self._cards.recogniser
+        free = list(filter(evidence.clear_at, vague))[:_MOST_VAGUE]
+        read = (read_closely(frame, shape, recogniser, self._surveys) for shape in free)
+        return [seen for seen in read if seen and seen.sure]
 
     def _faint_cards(self, marks: finder.Marks, evidence: Evidence, found: list[Shape]) -> list[SeenCard]:
         """As in a photo, a faint mark is a card if it matches a taught picture."""
@@ -251,7 +264,9 @@ class Watch:
         self._learnt_at, moved_since = picture.t, self._attention.moved_since
         there, hidden = (self._cards.cover(picture, [state]) for state in (State.THERE, State.HIDDEN))
         unsettled = self._arms.changed & moved_since(picture.t - _SETTLED) & (1 - there)
-        arms = grown(self._arms.mask, 3) & grown(moved_since(picture.t - _FURNITURE), 10)
+        ghosts = self._arms.islands()
+        hidden &= 1 - grown(ghosts, 3)  # or a card that has left would hide under its own ghost for good
+        arms = grown(self._arms.mask & (1 - ghosts), 3) & grown(moved_since(picture.t - _FURNITURE), 10)
         free = 1 - (
             grown(unsettled | picture.moving | self._attention.unseen, 2)
             | arms

@@ -100,8 +100,10 @@ class Claimants:
             return []
         claim, pieces = entry.claim, [p for n in entry.claim.numbers if (p := self._centre.pieces.get(n))]
         owner = self._owner_of_pile(entry, pieces)
-        found = self.identify(case.grab, pieces, case.since) if claim.side is None else Claimant(claim.seat)
+        won = pieces + [p for n in entry.won if n not in claim.numbers and (p := self._centre.pieces.get(n))]
+        found = self.identify(case.grab, won, case.since) if claim.side is None else Claimant(claim.seat)
         side = found.side if claim.side is None else claim.side
+        self._sleeves |= {entry.index: found.arm} if found.arm else {}
         if claim.seat != case.seat or (claim.seat is not None and not claim.seen):  # the players have spoken
             return self._book.amend(t, entry.index, replace(claim, side=side), joined=True)
         candidates = {claim.seat, found.seat, owner} - {None}

@@ -128,7 +128,7 @@ class Judging:
         pointed = self._pointing.see(t, self._centre)
         events = self._watch_diamond(t)
         if self._pointing.run or self.takes.waiting:
-            self.seating.hold(t)
+            self.seating.hold(t, in_earnest=bool(pointed) and len(self._pointing.run) > 2)
         if self._pointing.run and self.claim is None:
             self._point_after_digit(t)
         if self.claim:

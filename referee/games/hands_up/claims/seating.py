@@ -42,10 +42,11 @@ class Seating:
     def expect(self, t: float, seat: int) -> None:
         self._waiting = Waiting(seat, t, t + _AHEAD, None)
 
-    def hold(self, t: float) -> None:
-        """Cards are being named, so the digit waits for their verdict."""
+    def hold(self, t: float, in_earnest: bool) -> None:
+        """Cards are being named, so the digit waits for their verdict. It waits for no later naming."""
         if t < self._waiting.until:
-            self._waiting = replace(self._waiting, until=max(self._waiting.until, t + LATE))
+            until = t + 2 * LATE if in_earnest else max(self._waiting.until, t + LATE)
+            self._waiting = replace(self._waiting, until=until)
 
     def waiting(self, t: float) -> int | None:
         return self._waiting.seat if t < self._waiting.until else None
