@@ -71,5 +71,8 @@ class AsItStood:
         _, _, stats, centres = cv2.connectedComponentsWithStats(beside)
         offsets: Points = (centres[1:] - pile) / storey
         on_the_table = (np.abs(offsets[:, 0]) < 9) & (offsets[:, 1] > -1.2) & (offsets[:, 1] < 3)
-        low = stats[1:, cv2.CC_STAT_HEIGHT] < _LOW * storey
+        # A camera that looks down sees a heap as tall, but as wider still.
+        low = stats[1:, cv2.CC_STAT_HEIGHT] < stats[1:, cv2.CC_STAT_WIDTH].clip(
+            _LOW * storey, 2 * _LOW * storey
+        )
         return bool(stats[1:, cv2.CC_STAT_AREA][on_the_table & low].sum() > _A_CARD * storey**2)

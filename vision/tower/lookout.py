@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from models.arrays import Floats, Points
+from models.arrays import Floats, Mask, Points
 from models.networks import STOREY
 from vision.finder import first_scale
 from vision.hands.arms import Arms
@@ -28,7 +28,7 @@ _STIRRED = 0.05  # storeys squared
 _BESIDE_PILE = np.array([[-2.5, -0.3], [2.5, 0.8]])  # corners, in storeys
 _AT_THE_PILE = 1.2  # storeys above it
 _LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shoulder
-_CLEARER, _NEWS = 0.3, 1.0  # in strength; the second is for a place that has just changed
+_CLEARER, _NEWS = 0.3, 1.5  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
 _ONE_VISIT = 1.2  # seconds for which an arm may go unseen in the middle of it
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
@@ -58,6 +58,7 @@ class Lookout:
         self.found = False  # at the last measurement
         self._arms, self._attention, self._heights = Arms(picture), Attention(picture), Heights()
         self._stirred_at = picture.t  # at the tower
+        self._at_first = picture.layers
         self._measured_at = self._surveyed_at = self._hands_sought_at = self._learnt_at = -math.inf
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
@@ -75,6 +76,7 @@ class Lookout:
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._arms.shift(change, picture)
         self.tower = self.tower and self.tower.moved(change)
+        self._at_first = Layers(picture.carried(self._at_first.picture, change))
         zoom = float(np.hypot(*change[:2, 1]))
         self._storeys, self._last_grown = deque((size * zoom for size in self._storeys), _SIZES), None
 
@@ -164,11 +166,13 @@ class Lookout:
         if self._storey and self._last_grown:
             scale = min(_SURVEY_STOREY / self._storey, first * max(SEARCH_ZOOMS))
         self._surveyed_at, self._surveys = picture.t, self._surveys + 1
+        changed = compare(self._at_first, picture.layers).mask
         moved = self._attention.moved_since(picture.t - _JUST_CHANGED)
 
         def news(tower: Tower) -> bool:
-            place = moved[picture.part(tower.around(0.5, 0.4, 0))]
-            return bool(tower.levels and place.size and place.mean() > 0.5)
+            """A shelf was there all along, however many arms pass before it."""
+            lately = tower is old or _share(moved, tower, picture) > 0.5
+            return tower.levels > 0 and lately and _share(changed, tower, picture) > _NEW_THERE
 
         def promise(tower: Tower) -> float:
             return tower.strength + _NEWS * news(tower)
@@ -190,8 +194,8 @@ class Lookout:
             return towers
         changed = compare(self._last_grown, picture.layers).mask
         alike = (tower for tower in towers if abs(math.log(tower.storey / self._storey)) < _SAME_CARDS)
-        places = ((tower, changed[picture.part(tower.around(0.5, 0.4, 0.2))]) for tower in alike)
-        return [tower for tower, place in places if place.size and place.mean() > _NEW_THERE]
+        lost = self.tower.levels if self.tower and not self.found else 0  # it may still stand, a little aside
+        return [t for t in alike if _share(changed, t, picture) > _NEW_THERE or t.levels >= lost > 2]
 
     def _learn(self, picture: Steadied) -> None:
         self._learnt_at, moved_since = picture.t, self._attention.moved_since
@@ -202,3 +206,8 @@ class Lookout:
 def _stirred(picture: Steadied, tower: Tower, corners: Points) -> bool:
     moving = picture.moving[picture.part(corners)]
     return bool(np.count_nonzero(moving) > _STIRRED * (tower.storey * picture.scale) ** 2)
+
+
+def _share(marked: Mask, tower: Tower, picture: Steadied) -> float:
+    place = marked[picture.part(tower.around(0.5, 0.4, 0.1))]
+    return float(place.mean()) if place.size else 0.0

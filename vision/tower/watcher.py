@@ -132,6 +132,8 @@ class TowerWatcher:
             self.state, self._agreed = State.OVERRULED, None
         elif self._seen.levels >= height and not called:
             self._agreed = self._seen
+        elif self.state is State.SHRUNK:  # by their word it stands
+            self.state, self._agreed = State.OVERRULED, None
         if not called or towers_ended != self._towers_ended:
             self._uncounted = 0
         self._towers_ended, self._scored, self._work = towers_ended, height, Work()
@@ -277,7 +279,7 @@ class TowerWatcher:
         aftermath = self._stood.aftermath(picture, self.tower) if self._stood else Aftermath.UNCLEAR
         # A heap that is being cleared up can pass for the first walls, and so can a thing beside the pile.
         moved = self._stood and self.tower and not self.tower.stands_at(self._stood.tower)
-        credible = (self._work.visits and not moved) or (self._agreed and self._agreed.storeys)
+        credible = (self._work.visits and not moved) or (self._agreed and self._agreed.storeys and self._due)
         if aftermath is Aftermath.LANDED and picture.usable and credible:
             begun = self._agreed and self._agreed.levels > self._due
             touched = begun or self._hands_at > self._scored_at

@@ -40,13 +40,13 @@ class Cards:
     def frozen(self) -> tuple[TableCard, ...]:
         return tuple(track.frozen() for track in self._tracks if track.confirmed)
 
-    def cover(self, picture: Steadied, states: Collection[State]) -> Mask:
-        """Where the cards in these states lie, with their edges and shadows."""
+    def cover(self, picture: Steadied, states: Collection[State], margin: int = 3) -> Mask:
+        """Where the cards in these states lie, with a margin for their edges and shadows."""
         mask = np.zeros_like(picture.moving)
         for track in self._tracks:
             if track.state in states:
                 track.footprint.fill(mask, 1)
-        return grown(mask, 3)
+        return grown(mask, margin)
 
     def use(self, recogniser: Recogniser) -> None:
         self.arrivals.recogniser = recogniser

@@ -190,6 +190,8 @@ class DiamondWatch:
             self._lies(thing, t)
             self._due_until, self.proven = -math.inf, True
         else:
+            if self._vacancy and self._lying and self.proven:
+                self._vacancy.renew(middle)
             self._left = since, Vacancy(middle, thing.footprint(middle.picture, 1.3).count(middle.changed))
             self._leaves(thing, t, since)
 

@@ -21,9 +21,11 @@ class Vacancy:
 
     def note(self, middle: Middle) -> None:
         """It is still away, and an arm may have left some more of the table free."""
-        new = _free(middle) & (1 - self._seen)
-        self._layers = Layers(cv2.copyTo(middle.picture.small, new, self._layers.picture.copy()))
-        self._seen = self._seen | new
+        self._take(middle, _free(middle) & (1 - self._seen))
+
+    def renew(self, middle: Middle) -> None:
+        """It has only just left, so whatever else has long lain there is part of the table."""
+        self._take(middle, _free(middle) & (1 - grown(middle.changed, 1)))
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._layers = Layers(picture.carried(self._layers.picture, change))
@@ -50,8 +52,14 @@ class Vacancy:
         centre, _ = cv2.minEnclosingCircle(cv2.findNonZero(new & (labels == best)))
         return Thing((np.array(centre) + 0.5) / picture.scale - 0.5, place.radius)
 
+    def _take(self, middle: Middle, part: Mask) -> None:
+        self._layers = Layers(cv2.copyTo(middle.picture.small, part, self._layers.picture.copy()))
+        self._seen = self._seen | part
+
     def _new(self, middle: Middle) -> Mask:
-        new: Mask = compare(self._layers, middle.picture.layers).mask & self._seen & (1 - middle.cards)
+        new: Mask = (
+            compare(self._layers, middle.picture.layers).mask & self._seen & (1 - grown(middle.cards, 1))
+        )
         return new
 
 

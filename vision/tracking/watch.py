@@ -9,14 +9,11 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Mask, Points, Window
-from models.networks import threshold
 from vision import finder
-from vision.cards.reading import SeenCard, read_closely, read_shapes, read_table
-from vision.cards.search import usual_size
-from vision.cards.snap import snap
+from vision.cards.reading import read_shapes, read_table
 from vision.flatten import Shape, zoom
 from vision.hands.arms import Arms
-from vision.look import grown, onto
+from vision.look import grown
 from vision.steady.picture import Steadied
 from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.bare import BareTable
@@ -25,6 +22,7 @@ from vision.tracking.cards import SWEPT, Cards
 from vision.tracking.evidence import Evidence
 from vision.tracking.fingers import Fingers
 from vision.tracking.grabs import Grabs
+from vision.tracking.spotting import Spotter
 from vision.tracking.table import State
 from vision.tracking.tracks import Track, footprint
 
@@ -38,7 +36,6 @@ _CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a
 _SWEEP_LASTS = 0.5  # seconds for which an arm that was seen at a card explains what moves there
 _BETWEEN_NEWS = 0.25  # seconds between looks at what has come to rest
 _UNDER_AN_ARM = 0.7  # of a card; a fingertip covers far less
-_MOST_VAGUE = 2  # outlines in one look
 _SWEEPING = 0.01  # of the picture moves: an arm
 
 
@@ -46,7 +43,7 @@ class Watch:
     def __init__(self, cards: Cards, grabs: Grabs, picture: Steadied) -> None:
         self.frame_shape = picture.frame.shape
         self.fingers = Fingers()
-        self._cards, self._grabs = cards, grabs
+        self._cards, self._grabs, self._spotter = cards, grabs, Spotter(cards)
         self._arms, self._bare, self._attention = Arms(picture), BareTable(picture), Attention(picture)
         self._card_size = _CARD_IN_FINDER / finder.first_scale(picture.frame)  # in frame pixels
         self._awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
@@ -134,7 +131,7 @@ class Watch:
             places += blobs(news & (1 - grown(self._arms.mask, 2)), picture, self._card_size**2)
             scale = _CARD_IN_FINDER / self._card_size
             evidence = self._find_cards(picture, windows(places, scale, self.frame_shape), scale)
-        self._cards.explain(astray, evidence)
+        self._cards.explain(astray, self._spotter.with_unmarked(evidence, news, self._card_size))
         if evidence.shapes:  # until now, the size may have been that of the dots in a cloth
             self._suit_sure_cards(picture)
         # A card that was disturbed before it counted has no track any more, so its place must be awaited.
@@ -193,58 +190,14 @@ class Watch:
         return self._find_cards(picture, [None], scale)
 
     def _find_cards(self, picture: Steadied, parts: Sequence[Window | None], scale: float) -> Evidence:
-        evidence = self._evidence(picture)
-        arrivals, there = self._cards.arrivals, [t for t in self._cards.lying if t.state is State.THERE]
-        cores, shapes, read = evidence.cores, {}, []
-        for window in parts:
-            marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
-            cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)
-            known = [track.shape.centre for track in there if window or track.seen.checked]
-            found = {shape: v for shape, v in marks.cards(known) if self._whole(shape, window)}
-            new = {shape: strength for shape, strength in found.items() if arrivals.is_new(shape)}
-            clear = {s: strength for s, strength in new.items() if strength > threshold("readable_outline")}
-            shapes |= clear
-            vague = [s for s in (new if window else found) if s not in clear and self._worth_finding_anew(s)]
-            read += self._found_anew(vague, evidence)
-            if window is None:
-                read += self._faint_cards(marks, evidence, list(shapes))
-        self._awaited += [shape for shape in shapes if not evidence.clear_at(shape)]
-        return replace(evidence, shapes=shapes, read=read)
-
-    def _worth_finding_anew(self, shape: Shape) -> bool:
-        arrivals, sure = self._cards.arrivals, [t.shape for t in self._cards.lying if t.seen.sure]
-        return bool(arrivals.unread_at(shape)) or (arrivals.is_new(shape) and usual_size(shape, sure, True))
-
-    def _found_anew(self, vague: list[Shape], evidence: Evidence) -> list[SeenCard]:
-        """As in a photo, a vague outline gets a closer look."""
-        frame, recogniser = evidence.picture.best, self._cards.recogniser
-        free = list(filter(evidence.clear_at, vague))[:_MOST_VAGUE]
-        read = (read_closely(frame, shape, recogniser, self._surveys) for shape in free)
-        return [seen for seen in read if seen and seen.sure]
-
-    def _faint_cards(self, marks: finder.Marks, evidence: Evidence, found: list[Shape]) -> list[SeenCard]:
-        """As in a photo, a faint mark is a card if it matches a taught picture."""
-        known = [track.shape for track in self._cards.lying] + found
-        faint = [
-            (s, v)
-            for s, v in marks.faint_cards(known)
-            if self._cards.arrivals.is_new(s) and evidence.clear_at(s)
-        ]
-        shapes = [snap(evidence.picture.best, shape, strength) for shape, strength in faint]
-        read = read_shapes(evidence.picture.best, shapes, self._cards.recogniser) if shapes else []
-        return [seen for seen in read if seen.sure]
+        evidence = self._spotter.marked(self._evidence(picture), parts, scale)
+        self._awaited += [shape for shape in evidence.shapes if not evidence.clear_at(shape)]
+        return evidence
 
     def _evidence(self, picture: Steadied) -> Evidence:
         return Evidence(
             picture, self._arms.mask, self._arms.changed, self._bare, np.zeros_like(picture.moving)
         )
-
-    def _whole(self, shape: Shape, window: Window | None) -> bool:
-        """Whether the window's edge leaves a shape whole. The picture's own edge may cut it."""
-        if window is None:
-            return True
-        outline = shape.outline(0.9).clip(0, self.frame_shape[1::-1])
-        return bool((outline >= window[:2]).all() and (outline <= window[2:]).all())
 
     def _follow_bump(self, picture: Steadied, astray: list[Track]) -> bool:
         """Whether most cards have moved together: a bump too large for the landmarks."""

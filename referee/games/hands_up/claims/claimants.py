@@ -51,6 +51,7 @@ class Claimants:
         self._case: _Case | None = None
         self._piles: dict[int, Shape] = {}  # where the cards of each entry went
         self._sleeves: dict[int, Arm] = {}  # the claimant's, by entry
+        self._suspects: dict[int, list[Arm]] = {}  # by entry: the arms at a claim whose own was not clear
 
     def identify(self, grab: Grab | None, named: Sequence[Piece], since: float) -> Claimant:
         seats, sightings = self._book.game.seats, self._arms(named, since)
@@ -89,6 +90,9 @@ class Claimants:
         self._case = _Case(entry.index, grab, since, entry.claim.seat)
         self._piles, self._sleeves = _before(entry, self._piles), _before(entry, self._sleeves)
         self._sleeves |= {entry.index: arm} if arm else {}
+        pieces = [piece for number in entry.claim.numbers if (piece := self._centre.pieces.get(number))]
+        suspects = [*(grab.arms if grab else ()), *self._arms(pieces, since)]
+        self._suspects = _before(entry, self._suspects) | ({} if arm else {entry.index: suspects})
 
     def watch(self, t: float) -> list[Event]:
         """After a verdict, the arm that collects its cards and the pile that they go to say more."""
@@ -114,8 +118,22 @@ class Claimants:
         return self._book.amend(t, entry.index, told, joined=True)
 
     def _seat_of(self, arm: Arm) -> int | None:
-        seat = self._book.game.seats.at(arm.side)
-        return self._by_sleeve(arm) if seat is None else seat
+        ways = (lambda own: self._book.game.seats.at(own.side), self._by_sleeve, self._by_exclusion)
+        return next((seat for way in ways if (seat := way(arm)) is not None), None)
+
+    def _by_exclusion(self, arm: Arm) -> int | None:
+        """The one seat whose digit came with no clear arm, if this arm was there and is nobody else's."""
+        game = self._book.game
+        unknown = [seat for seat in range(len(game.players)) if game.seats.side_of(seat) is None]
+        if len(unknown) != 1 or any(near_enough(side, arm.side) for _, side in game.seats.known):
+            return None
+        claims = (
+            (entry.claim, arms) for index, arms in self._suspects.items() if (entry := game.entry(index))
+        )
+        there = (
+            other for claim, arms in claims if claim.seat == unknown[0] and not claim.seen for other in arms
+        )
+        return unknown[0] if any(apart(other.side, arm.side) < SAME_SIDE for other in there) else None
 
     def _by_sleeve(self, arm: Arm) -> int | None:
         """Where the side leaves a doubt. Sleeves are known from the claims that a digit confirmed."""
