@@ -20,8 +20,8 @@ class Turn:
     """What hands have done since the last storey."""
 
     visits: int = 0
-    first_at: float = math.inf
-    last_at: float = -math.inf
+    came_at: float = math.inf  # for the last visit
+    left_at: float = -math.inf
     at_pile: bool = False  # a hand was there, or something moved there
 
     @property
@@ -54,14 +54,14 @@ class Work:
         self.may_have_pulled |= tower.bare_walls and tower.levels < PILE_APART
         self.visits += arrived
         turn = self.turn
-        self.turn = Turn(turn.visits + arrived, min(turn.first_at, t), t, turn.at_pile or at_pile)
+        self.turn = Turn(turn.visits + arrived, t if arrived else turn.came_at, t, turn.at_pile or at_pile)
         if arrived and tower.bare_walls:
             self.bare = self.roof
 
     def on_new_walls(self) -> "Work":
-        """One short visit only stood them, however low down it was."""
+        """A short visit only stood them, however low down it was."""
         turn = self.turn
-        brief = turn.visits == 1 and turn.last_at - turn.first_at < _WHOLE_TURN
+        brief = turn.left_at - turn.came_at < (_WHOLE_TURN if turn.visits == 1 else _PULL_AND_LAY)
         return Work(turn=replace(turn, at_pile=turn.at_pile and not brief))
 
     def note_roof(self, logit: float, firm: bool) -> None:

@@ -5,6 +5,7 @@ Once cards have been named while it was away, it is known what its place looks l
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -156,7 +157,8 @@ class DiamondWatch:
         else:
             odd = (other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED)
             near = [other for other in odd if _alike(other, thing)]
-        new = (o for o in near if math.dist(o.at, thing.at) < thing.radius or middle.is_new(o, thing))
+        turned = (o for o in near if math.dist(o.at, thing.at) < thing.radius and middle.same_colour(thing))
+        new = chain(turned, (other for other in near if middle.is_new(other, thing)))
         return next(new, None) or middle.slid(thing, _NUDGED)
 
     def _follow_changes(self, middle: Middle) -> None:

@@ -21,6 +21,7 @@ _AROUND = 3.5  # card sizes from the middle, in which the table's own colours ar
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
 _PLAIN, _FAINTEST_STEP = 0.93, 10  # the share of the table that sets its usual step, and grey levels
 _SAME_PATTERN, _SLID_PATTERN = 0.93, 0.7  # correlations; a thing that slides also turns, on other cloth
+_OTHER_HUE = 0.25  # in logarithms
 _FRESH, _MOSTLY, _ON_A_CARD = 0.1, 0.5, 0.4  # shares of its place
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
 # From the logarithms of blue, green and red to cells of brightness and of two hues.
@@ -82,6 +83,12 @@ class Middle:
             return False
         was, now = self.oddness(thing)  # the edge of a bold card beside it outweighs a glass thing
         return abs(was - now) < _MOSTLY
+
+    def same_colour(self, thing: Thing) -> bool:
+        """Whether its place has kept its mean colour, as it does when a thing is only turned."""
+        place = thing.footprint(self.picture, 0.7)
+        was, now = (_LOG[place.pixels(small)] for small in (self.backdrop, self.picture.small))
+        return bool(len(now) and np.ptp(now.mean(axis=0) - was.mean(axis=0)) < _OTHER_HUE)
 
     def slid(self, thing: Thing, farthest: float) -> Thing | None:
         """The thing that the backdrop shows here, if it now lies a little to one side."""

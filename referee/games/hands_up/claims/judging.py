@@ -168,12 +168,14 @@ class Judging:
         under_way = claim and (self.takes.waiting or (claim.grab and claim.named and claim.seconds_left(t)))
         if claim and claim.pressed and under_way:  # a key outranks what may be a shadow
             return []
+        events: list[Event] = []
         if claim is None or claim.grab or not (claim.keyed or claim.seconds_left(t)):
+            events = self._learn_seat(t, claim) if claim and claim.put_back else []
             claim = self._open(t, grab).with_recent_digit(t, claim)
         self.claim = replace(claim, grab=grab, seen=seen)
         self.film.cut(grab)
         seat = self.claim.claimant
-        return [Grabbed(t, None if seat is None else self._book.game.players[seat])]
+        return [*events, Grabbed(t, None if seat is None else self._book.game.players[seat])]
 
     def _point_after_digit(self, t: float) -> None:
         """A digit and a pointing finger make a claim, unless the diamond is seen to lie where it was."""
