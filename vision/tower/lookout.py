@@ -73,6 +73,9 @@ class Lookout:
         """Whether hands have ever been seen at it."""
         return self._levels_handled is not None
 
+    def forget_size(self) -> None:
+        self._storeys.clear()
+
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._arms.shift(change, picture)
         self.tower = self.tower and self.tower.moved(change)
@@ -114,7 +117,8 @@ class Lookout:
             self._attention.unseen[:] = 0
             unlike = self._arms.changed
             # An arm arrives, and one that pulls keeps moving. Fallen cards and a lamp's bands just lie there.
-            if self._hand is None or (self._at_pile(tower) and tower.levels >= PILE_APART):
+            tall = max(tower.levels, self._levels_handled or 0) >= PILE_APART
+            if self._hand is None or (self._at_pile(tower) and tall):
                 unlike = unlike & grown(self._attention.moved_since(self._hands_sought_at - _ARRIVING), 1)
             self._hands_sought_at, self._hand = t, reaching_at(self._arms, picture, tower, unlike)
         if t - self._stirred_at > _FURNITURE:
@@ -144,7 +148,7 @@ class Lookout:
         if (height := self._heights.now) and height.firm:
             grew = self._levels_handled is not None and height.levels > self._levels_handled
             self.built = height.levels > 0 and (self.built or grew)
-            if found and found.levels > 1 and self.built:
+            if found and 1 < found.levels == found.marked == height.levels and self.built:
                 self._storeys.append(found.storey)
                 self._last_grown = picture.layers if found.levels > 2 else self._last_grown
 

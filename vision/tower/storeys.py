@@ -48,7 +48,17 @@ class Tower:
     def stands_at(self, other: "Tower") -> bool:
         return math.dist(self.pile, other.pile) <= other.storey
 
+    @property
+    def marked(self) -> int:
+        """The levels that the model saw one by one."""
+        return min(len(self.roofs_below) + 1, self.levels)
+
     def down_to(self, levels: int) -> "Tower":
+        """Without its highest marks. If each was counted twice, its storeys were taken too small."""
+        if self.levels == 2 * self.marked <= 2 * levels:
+            storey = self.storey * (self.levels + _HALF_A_PILE) / (levels + _HALF_A_PILE)
+            top = np.array([self.top[0], self.summit + storey / 2])
+            return replace(self, top=top, storey=storey, levels=levels)
         lower = self.top + np.array([0, self.storey * (self.levels - levels)])
         roof, *below = self.roofs_below[self.levels - levels - 1 :] or (0.0,)
         return replace(self, top=lower, levels=levels, roof=roof, roofs_below=tuple(below))

@@ -130,6 +130,8 @@ class TowerWatcher:
             self.state, self._stump, self._agreed = State.CLEARING, self._seen, None
         elif towers_ended < self._towers_ended or height < self._scored:
             self.state, self._agreed = State.OVERRULED, None
+            if self._lookout:  # a storey too many may come of taking them too small
+                self._lookout.forget_size()
         elif self._seen.levels >= height and not called:
             self._agreed = self._seen
         elif self.state is State.SHRUNK:  # by their word it stands
@@ -167,7 +169,7 @@ class TowerWatcher:
     @property
     def _awaits_ceiling(self) -> int | None:
         """The level that is being built. Once there is a question about it, the next walls may answer."""
-        building = self._agreed and self._agreed.levels == self._due + 1 and not self._unanswered
+        building = self._agreed and self._due <= self._agreed.levels <= self._due + 1 and not self._unanswered
         return self._due + 1 if building else None
 
     def _lookout_for(self, picture: Steadied) -> Lookout:
@@ -180,12 +182,13 @@ class TowerWatcher:
         return self._lookout
 
     def _note_hands(self, sight: Sight) -> None:
-        self._work.turn.at_pile |= sight.pile_stirred
+        if sight.pile_stirred:
+            self._work.note_stir_at_pile()
         if sight.hands:
             arrived = sight.t - self._hands_at > _RELEASED
             if self.state is State.SHRUNK and sight.t - self._entered_at > _CLEARED:
                 self.doubt = Call.COLLAPSE  # they may be clearing up what seemed only hidden
-            if sight.at_pile and self._seen == Count(self._due + 1, self._due) and self._due:
+            if sight.at_pile and self._seen == Count(self._due + 1, self._due):
                 self._unanswered = False  # the question came too soon: its ceiling is only fetched now
             self._work.note_hand(sight.t, self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at

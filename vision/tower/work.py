@@ -35,6 +35,7 @@ class Work:
     visits: int = 0
     pulled_at: float = math.inf  # when a hand first came to the pile
     may_have_pulled: bool = False
+    pile_stirred: bool = False
     turn: Turn = field(default_factory=Turn)  # it outlasts the coming of new walls
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
@@ -57,6 +58,9 @@ class Work:
         self.turn = Turn(turn.visits + arrived, t if arrived else turn.came_at, t, turn.at_pile or at_pile)
         if arrived and tower.bare_walls:
             self.bare = self.roof
+
+    def note_stir_at_pile(self) -> None:
+        self.pile_stirred = self.turn.at_pile = True
 
     def on_new_walls(self) -> "Work":
         """A short visit only stood them, however low down it was."""
@@ -84,4 +88,5 @@ class Work:
     def may_have_built(self, new_walls: bool) -> bool:
         """Whether a storey may be finished, although none is seen. It takes two visits at least."""
         hinted = self.roof > min(threshold("low_ceiling"), self.bare + 2 * threshold("ceiling_rise"))
-        return self.visits > 1 or self.pulled or (new_walls and (hinted or self.may_have_pulled))
+        fetched = self.may_have_pulled or (self.pile_stirred and self.visits > 0)
+        return self.visits > 1 or self.pulled or (new_walls and (hinted or fetched))
