@@ -44,6 +44,10 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
     if best != reader.colour and seen.contrast < _WASHED_OUT * face.ink.contrast:
         return Colouring(reader.colour, 0, best, True)
     found = _weighed(reader, clear, misfits, grey)
+    if found.colour != best and inks.border is not None:
+        rims, _ = inks.border_misfits(seen)
+        if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
+            return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
     decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4
     if not decided and not contradicted and inks.border is not None:
@@ -86,7 +90,7 @@ def _dispute(reader: Colouring, ink: Colouring, against: float, vividness: float
     if left > 0:
         return Colouring(reader.colour, left, ink.colour, True)
     overruling = _nats(min(against, vividness) / (1 + firmness / threshold("sure_margin")), _CLEAR)
-    if overruling < 0:  # neither wins, and with the power off the guess is still shown
+    if overruling < 0 and against < _AGAINST:  # neither wins, but with the power off the guess is shown
         return Colouring(reader.colour, 0, ink.colour, ink.known)
     return replace(ink, margin=min(ink.margin, overruling), rival=reader.colour)
 

@@ -157,7 +157,9 @@ class DiamondWatch:
         else:
             odd = (other for other in middle.oddities() if middle.apart(other, thing.at) < _NUDGED)
             near = [other for other in odd if _alike(other, thing)]
-        turned = (o for o in near if math.dist(o.at, thing.at) < thing.radius and middle.same_colour(thing))
+        turned = (
+            o for o in near if math.dist(o.at, thing.at) < thing.radius and middle.same_colour(thing, thing)
+        )
         new = chain(turned, (other for other in near if middle.is_new(other, thing)))
         return next(new, None) or middle.slid(thing, _NUDGED)
 

@@ -84,11 +84,14 @@ class Middle:
         was, now = self.oddness(thing)  # the edge of a bold card beside it outweighs a glass thing
         return abs(was - now) < _MOSTLY
 
-    def same_colour(self, thing: Thing) -> bool:
-        """Whether its place has kept its mean colour, as it does when a thing is only turned."""
-        place = thing.footprint(self.picture, 0.7)
-        was, now = (_LOG[place.pixels(small)] for small in (self.backdrop, self.picture.small))
-        return bool(len(now) and np.ptp(now.mean(axis=0) - was.mean(axis=0)) < _OTHER_HUE)
+    def same_colour(self, thing: Thing, moved: Thing) -> bool:
+        """Whether the second place has the mean colour that the first had. Glass takes on some of the cloth's."""
+        was, now = (
+            _LOG[place.footprint(self.picture, 0.7).pixels(small)]
+            for place, small in ((thing, self.backdrop), (moved, self.picture.small))
+        )
+        limit = _OTHER_HUE * (1 + min(math.dist(thing.at, moved.at) / thing.radius, 1))
+        return bool(len(was) and len(now) and np.ptp(now.mean(axis=0) - was.mean(axis=0)) < limit)
 
     def slid(self, thing: Thing, farthest: float) -> Thing | None:
         """The thing that the backdrop shows here, if it now lies a little to one side."""
@@ -96,7 +99,7 @@ class Middle:
         _, best, _, at = cv2.minMaxLoc(self._likeness(thing, reach))
         moved = Thing(thing.at + (np.array(at) - reach) / self.picture.scale, thing.radius)
         new_there = self.is_new(moved, thing) and moved.footprint(self.picture).share(self.arms) < _MOSTLY
-        return moved if best > _SLID_PATTERN and new_there else None
+        return moved if best > _SLID_PATTERN and new_there and self.same_colour(thing, moved) else None
 
     def is_new(self, moved: Thing, thing: Thing) -> bool:
         """Whether a place has changed, and not only where it overlaps the one that the thing has left."""

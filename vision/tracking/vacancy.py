@@ -53,7 +53,10 @@ class Vacancy:
         return Thing((np.array(centre) + 0.5) / picture.scale - 0.5, place.radius)
 
     def _take(self, middle: Middle, part: Mask) -> None:
-        self._layers = Layers(cv2.copyTo(middle.picture.small, part, self._layers.picture.copy()))
+        relit = cv2.transform(
+            self._layers.picture, np.diag(compare(self._layers, middle.picture.layers).tint)
+        )
+        self._layers = Layers(cv2.copyTo(middle.picture.small, part, relit))
         self._seen = self._seen | part
 
     def _new(self, middle: Middle) -> Mask:
