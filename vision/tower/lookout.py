@@ -30,6 +30,7 @@ _AT_THE_PILE = 1.2  # storeys above it
 _LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shoulder
 _CLEARER, _NEWS = 0.3, 1.5  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
+_WALKS_BY = 3.0  # seconds for which a tower that has grown may be hidden before another is sought
 _ONE_VISIT = 1.2  # seconds for which an arm may go unseen in the middle of it
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
 _NEW_THERE = 0.15  # of its place
@@ -62,7 +63,7 @@ class Lookout:
         self._measured_at = self._surveyed_at = self._hands_sought_at = self._learnt_at = -math.inf
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
-        self._hand_since = self._hand_at = -math.inf
+        self._hand_since = self._hand_at = self._stood_at = -math.inf
         self._storeys: deque[float] = deque(maxlen=_SIZES)  # their height, as growing towers showed it
         self._last_grown: Layers | None = None  # the picture in which a tall one last stood
         self._levels_handled: int | None = None  # how many levels it had when hands last came
@@ -132,7 +133,9 @@ class Lookout:
     def _measure(self, picture: Steadied, building: int | None) -> None:
         t, standing = picture.t, self.found and self.tower is not None and self.tower.levels > 0
         stirred = self._attention.stirred_at >= self._surveyed_at or self._surveys < len(SEARCH_ZOOMS)
-        if stirred and t - self._surveyed_at > _BETWEEN_SURVEYS and not (standing and self.built):
+        self._stood_at = t if standing and self.built else self._stood_at
+        waiting = self._stood_at == t or (not self.found and t - self._stood_at < _WALKS_BY)
+        if stirred and t - self._surveyed_at > _BETWEEN_SURVEYS and not waiting:
             self._survey(picture)
         unprompted = 2 * _WHILE_SETTLED if picture.noisy else _UNPROMPTED  # grain hides what moves
         pause = _WHILE_SETTLED if self._stirred_at >= self._measured_at else unprompted
@@ -168,7 +171,9 @@ class Lookout:
         old, first = self.tower, first_scale(picture.frame, FIRST_LOOK)
         scale = first * SEARCH_ZOOMS[self._surveys % len(SEARCH_ZOOMS)]
         if self._storey and self._last_grown:
-            scale = min(_SURVEY_STOREY / self._storey, first * max(SEARCH_ZOOMS))
+            scale = min(
+                _SURVEY_STOREY / self._storey * _ZOOMS[self._surveys % len(_ZOOMS)], first * max(SEARCH_ZOOMS)
+            )
         self._surveyed_at, self._surveys = picture.t, self._surveys + 1
         changed = compare(self._at_first, picture.layers).mask
         moved = self._attention.moved_since(picture.t - _JUST_CHANGED)

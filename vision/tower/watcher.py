@@ -108,7 +108,8 @@ class TowerWatcher:
         held = t - max(sight.height.since, self._hands_at)
         before, self.state = self.state, self._state_of(sight.height, held)
         self._entered_at = self._entered_at if self.state is before else t
-        self._time_storey(sight, sight.height, t - held if before is State.HANDLED else t)
+        unseen_since = self._hands_at if before is State.SHRUNK and t - self._hands_at < MUST_STAND else t
+        self._time_storey(sight, sight.height, t - held if before is State.HANDLED else unseen_since)
         if self._steadier.trouble or was_hidden or self.state not in _UNEXPLAINED:
             self._explained_at = t
         if self._steadier.trouble:  # it is too poor a picture to call or to remember anything by
@@ -203,15 +204,18 @@ class TowerWatcher:
         if now and now.levels == height.levels and now.roof - height.roof > threshold("ceiling_leap"):
             self._risen_at = rose_at = sight.t
         rose_at = max(rose_at, self._work.laid_at)
-        self._risen_at = min(self._risen_at, rose_at) if self.state is State.RISEN else math.inf
+        if self.state is State.RISEN:
+            self._risen_at = min(self._risen_at, rose_at)
+        elif self.state is not State.SHRUNK:  # someone may be walking by, and it stands on behind them
+            self._risen_at = math.inf
 
     def _state_of(self, height: Height, held: float) -> State:
         before, agreed, seen = self._seen, self._agreed, self._count(height)
         self._seen = seen
-        if self.state is State.CLEARING:
-            self._work = Work()  # clearing up builds nothing
-            if not self._cleared(held):
-                return State.CLEARING
+        if self.state is State.CLEARING or not (self._due or self.tower):
+            self._work = Work()  # clearing up builds nothing, and it goes on until there is a pile
+        if self.state is State.CLEARING and not self._cleared(held):
+            return State.CLEARING
         if self.state is State.OVERRULED and seen == before:
             return State.OVERRULED
         if agreed and seen.levels < agreed.levels and seen.storeys <= self._due:

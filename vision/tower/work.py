@@ -25,6 +25,11 @@ class Turn:
     at_pile: bool = False  # a hand was there, or something moved there
 
     @property
+    def last_visit(self) -> float:
+        """Its length in seconds."""
+        return self.left_at - self.came_at
+
+    @property
     def lacks_ceiling(self) -> bool:
         """Hands were seen, and fetched none: every ceiling comes out of the pile."""
         return self.visits > 0 and not self.at_pile
@@ -65,7 +70,7 @@ class Work:
     def on_new_walls(self) -> "Work":
         """A short visit only stood them, however low down it was."""
         turn = self.turn
-        brief = turn.left_at - turn.came_at < (_WHOLE_TURN if turn.visits == 1 else _PULL_AND_LAY)
+        brief = turn.last_visit < (_WHOLE_TURN if turn.visits == 1 else _PULL_AND_LAY)
         return Work(turn=replace(turn, at_pile=turn.at_pile and not brief))
 
     def note_roof(self, logit: float, firm: bool) -> None:
@@ -76,12 +81,14 @@ class Work:
     def roofed(self, levels: int, so_far: bool) -> bool:
         """A ceiling that has shown `so_far` is not given up for a wavering opinion."""
         rise, least = threshold("ceiling_rise"), threshold("low_ceiling")
+        too_quick = not self.pulled and self.visits == 1 and self.turn.last_visit < _PULL_AND_LAY
+        doubtful = self.turn.lacks_ceiling or (too_quick and levels < PILE_APART)
         if self.pulled:
             least = threshold("ceiling_after_a_pull")
-        elif levels >= PILE_APART or self.turn.lacks_ceiling:
+        elif levels >= PILE_APART or doubtful:
             rise = threshold("ceiling_leap")
         # A second wall, or a shelf behind the first, can look much like a ceiling.
-        either = max if self.turn.lacks_ceiling else min
+        either = max if doubtful else min
         needed = either(max(least, self.bare + rise), threshold("plain_ceiling"))
         return self.roof > needed - (threshold("ceiling_rise") if so_far else 0)
 
