@@ -67,12 +67,13 @@ class Lookout:
         self._storeys: deque[float] = deque(maxlen=_SIZES)  # their height, as growing towers showed it
         self._last_grown: Layers | None = None  # the picture in which a tall one last stood
         self._levels_handled: int | None = None  # how many levels it had when hands last came
+        self._was_bare = False
         self.built = False  # it has been seen to grow, as no bookshelf does
 
     @property
-    def handled(self) -> bool:
-        """Whether hands have ever been seen at it."""
-        return self._levels_handled is not None
+    def vouched_for(self) -> bool:
+        """Hands have been at it, or a bare pile lay there. A coat or a shelf can pass for a first storey."""
+        return self._levels_handled is not None or self._was_bare
 
     def forget_size(self) -> None:
         self._storeys.clear()
@@ -150,6 +151,7 @@ class Lookout:
         self._heights.add(found, self._stirred_at if found else t)
         if (height := self._heights.now) and height.firm:
             grew = self._levels_handled is not None and height.levels > self._levels_handled
+            self._was_bare |= self.found and not height.levels
             self.built = height.levels > 0 and (self.built or grew)
             if found and 1 < found.levels == found.marked == height.levels and self.built:
                 self._storeys.append(found.storey)
@@ -195,7 +197,8 @@ class Lookout:
         if best and (old is None or not self.found or promise(best) > promise(old) + _CLEARER):
             self.tower = best
             if elsewhere:
-                self._stirred_at, self._levels_handled, self.built = picture.t, None, False
+                self._stirred_at, self._levels_handled = picture.t, None
+                self.built = self._was_bare = False
 
     def _could_be_next(self, towers: list[Tower], picture: Steadied) -> list[Tower]:
         """Once a tower has grown, the next is of the same cards, and was not there all along."""

@@ -274,11 +274,11 @@ class TowerWatcher:
     def _after_a_rise(self, t: float, held: float) -> Call | None:
         built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
         self.standing = min(max(t - self._risen_at, 0) / MUST_STAND, 1)
-        # A coat or a shelf can pass for a first storey, but nobody builds at it.
-        handled = self._lookout is not None and self._lookout.handled
-        if self._rise_is_firm and (built_upon or (self.standing == 1 and (handled or self._due > 0))):
+        real = self._due > 0 or (self._lookout is not None and self._lookout.vouched_for)
+        if self._rise_is_firm and (built_upon or (self.standing == 1 and real)):
             return Call.STOREY
         self.doubt = Call.STOREY if t - min(self._risen_at, self._owed_since) > _UNCLEAR else None
+        self._unanswered |= self.doubt is not None
         return None
 
     def _after_a_loss(self, picture: Steadied, held: float) -> Call | None:

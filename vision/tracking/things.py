@@ -85,7 +85,7 @@ class Middle:
         return abs(was - now) < _MOSTLY
 
     def same_colour(self, thing: Thing, moved: Thing) -> bool:
-        """Whether the second place has the mean colour that the first had. Glass takes on some of the cloth's."""
+        """Whether the second place has the colour that the first had. Moved glass shows other cloth."""
         was, now = (
             _LOG[place.footprint(self.picture, 0.7).pixels(small)]
             for place, small in ((thing, self.backdrop), (moved, self.picture.small))
