@@ -48,18 +48,24 @@ def referee_game(game: TowerSimulator, fps: float) -> list[Line]:
     by_hand = TowerSession(Plan(NAME, game.players))
     turns = list(game.turns)
     for t, frame in game.frames(fps):
+        if turns and turns[0].end - 1 / fps < t <= turns[0].end and _in_doubt(session):
+            events.append({"t": t, "event": "still-open"})
         if turns and t > turns[0].end + PATIENCE:
             call = {"name": "call", "call": "built" if turns.pop(0).event == "storey" else "collapse"}
             known = len(by_hand.snapshot()()["history"]["steps"])
             by_hand.handle(Input(t, action=call))
             if session.view().game != by_hand.view().game:
-                if session.view().question or session.view().trouble:
+                if _in_doubt(session):
                     events.append({"t": t - PATIENCE, "event": "still-open"})
                 while session.snapshot()()["history"]["done"] > known:
                     session.handle(Input(t, key="backspace"))
                 session.handle(Input(t, action=call))
         events += [event.to_json() for event in session.see(t, frame)]
     return events
+
+
+def _in_doubt(session: TowerSession) -> bool:
+    return bool(session.view().question or session.view().trouble)
 
 
 def measure(seed: int, fps: float, photographs: Photographs) -> Counter[str]:

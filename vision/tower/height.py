@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean, median_low
 from typing import NamedTuple
 
+from models.networks import threshold
 from vision.tower.storeys import Tower
 
 _OUTVOTED, _AVERAGED = 3, 5  # measurements that decide the levels, and the ceiling
@@ -62,10 +63,16 @@ class Heights:
         votes = [each.levels for each in self._recent][-_OUTVOTED:]
         levels = median_low(votes)
         alike = [each for each in self._recent if each.levels == levels]
-        mean = _Measurement(levels, fmean(each.roof for each in alike), still_since)
+        mean = _Measurement(levels, _roof([each.roof for each in alike]), still_since)
         since = next((h.since for h in (self.now, *alike) if h and _kind(h) == _kind(mean)), still_since)
         most = max(each.levels for each in self._recent)
         self.now = Height(levels, mean.roof, since, most, len(set(votes)) == 1)
+
+
+def _roof(logits: list[float]) -> float:
+    """The mean, unless the last two have leapt: then a hand that went unseen has laid the ceiling."""
+    earlier, last = logits[:-2], logits[-2:]
+    return fmean(last if earlier and min(last) - max(earlier) > threshold("ceiling_leap") else logits)
 
 
 def _kind(height: Height | _Measurement) -> tuple[int, bool]:

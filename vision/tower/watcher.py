@@ -212,7 +212,7 @@ class TowerWatcher:
     def _state_of(self, height: Height, held: float) -> State:
         before, agreed, seen = self._seen, self._agreed, self._count(height)
         self._seen = seen
-        if self.state is State.CLEARING or not (self._due or self.tower):
+        if self.state is State.CLEARING or not (self._due or self.tower or (agreed and agreed.levels)):
             self._work = Work()  # clearing up builds nothing, and it goes on until there is a pile
         if self.state is State.CLEARING and not self._cleared(held):
             return State.CLEARING
