@@ -34,7 +34,7 @@ class DiamondWatch:
         self.found: Diamond | None = None
         self._reaches = reaches
         self.proven = False  # it was clicked, or cards were named while it was away
-        self._there_at = self._searched_at = -math.inf
+        self._there_at = self._searched_at = self._sought_at = -math.inf
         self._due_until = -math.inf  # it is known to be in a hand, so the next change is its return
         self._empty_since: float | None = None
         self._changes: list[Thing] = []  # at the last look
@@ -148,8 +148,14 @@ class DiamondWatch:
             self._goes_or_comes(middle, thing, max(self._there_at, self._empty_since - _GRAB_TAKES))
 
     def _put_back(self, middle: Middle, thing: Thing) -> Thing | None:
-        vacancy = self._vacancy
-        return vacancy.find(middle, thing) if vacancy and not _hand_beside(middle, thing) else None
+        """The backdrop shows most returns, so without a change there it is enough to look now and then."""
+        t, place = middle.picture.t, Thing(thing.at, middle.card_size).footprint(middle.picture)
+        if self._vacancy is None or (
+            t - self._sought_at < _BETWEEN_SEARCHES and not place.count(middle.changed)
+        ):
+            return None
+        self._sought_at = t
+        return None if _hand_beside(middle, thing) else self._vacancy.find(middle, thing)
 
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         if self._vacancy and self._vacancy.covers(middle, thing):

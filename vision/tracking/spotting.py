@@ -22,6 +22,7 @@ from vision.tracking.tracks import ON_IT, footprint
 
 _MOST_VAGUE = 2  # outlines in one look
 _A_CARD = (0.5, 1.7)  # of a card's area; its middle may be all that shows, or its shadow show too
+_LEAST_NEWS = 0.12  # the same
 _FINE, _CARD_SHAPED = 4, 0.75  # times that a change is enlarged for its outline, and how well that must fit
 _SPECK = np.ones((3, 3), np.uint8)
 
@@ -52,7 +53,7 @@ class Spotter:
 
     def with_unmarked(self, evidence: Evidence, news: Mask, card_size: float) -> Evidence:
         """With the cards among the `news` that the finder missed. A change as large as one has its shape."""
-        if not cv2.countNonZero(news):
+        if cv2.countNonZero(news) < _LEAST_NEWS * (card_size * evidence.picture.scale) ** 2:
             return evidence
         picture, recogniser = evidence.picture, self._cards.recogniser
         shapes = [s for s in self._changes(evidence, news, card_size) if self._may_be_a_card(s, evidence)]
