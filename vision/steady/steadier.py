@@ -1,11 +1,13 @@
 """The first step for every frame of a film."""
 
 import math
+from collections import deque
+from functools import reduce
 
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Image
+from models.arrays import Floats, Image, Mask
 from vision.flatten import zoom
 from vision.pictures import shrink
 from vision.steady.changes import Changes, Layers, compare
@@ -23,6 +25,7 @@ _SOFTENING = 0.85  # the same; the lens may be starting to hunt
 _TRUSTED_AFTER, _BETWEEN_BEARINGS = 8.0, 0.45  # seconds
 _LONGEST_HUNT = 3.0  # seconds of blur after which the picture is used as it is
 _CALM, _UPHEAVAL = 0.02, 0.12  # shares of the picture that change from one frame to the next
+_LATELY, _MOSTLY = 30, 0.6  # frames, and a share of the picture
 _AVERAGED = 4  # frames, in a noisy picture
 _HOPELESS_NOISE = 0.11  # of the brightest parts' level; averaging cannot bring the symbols back
 _NIGHT = 22  # grey level of the brightest parts
@@ -39,6 +42,7 @@ class Steadier:
         self._last: Steadied | None = None
         self._landmarks: Landmarks | None = None
         self._from_anchor: Floats = np.eye(3)  # in small pixels
+        self._changed: deque[Mask] = deque(maxlen=_LATELY)
 
     @property
     def trouble(self) -> Trouble | None:
@@ -69,6 +73,7 @@ class Steadier:
             height, width = self._last.exposures[0].raw.shape[:2]
             shift = np.diag([frame.shape[1] / width, frame.shape[0] / height, 1])
         self._from_anchor, self._sharp_at, self._upset_at = np.eye(3), t, t
+        self._changed.clear()
         self._landmarks = Landmarks(Relief.of(small), self._from_anchor)
         exposure = Exposure(frame, np.eye(3), np.zeros(len(small)), np.zeros(small.shape[:2], np.uint8))
         return Steadied(t, _soft(small), scale, (exposure,), 0.0, True, True, shift, first=self._last is None)
@@ -82,6 +87,7 @@ class Steadier:
         bands = (last.exposures[0].bands + changes.bands - changes.bands.mean()) * _BANDS_KEPT
         faults = _faults(layers.picture, changes, bands, bearing) + ([Trouble.BLUR] if blurred else [])
         self._meter.note(seconds, faults)
+        self._changed.append(changes.mask)
         exposure = Exposure(frame, _in_frame(self._from_anchor, last.scale), bands, changes.mask)
         earlier = last.exposures[: _AVERAGED - 1] if changes.noise > NOISY and shift is None else ()
         return Steadied(
@@ -132,7 +138,10 @@ class Steadier:
         else:
             due = bearing.sharpness > _SHARPER or (bearing.found < _WORN and bearing.sharpness > 1 / _SHARPER)
         if due:
-            self._landmarks = Landmarks(relief, self._from_anchor, changes.mask)
+            # On a patterned sleeve that has only paused, they would take the whole picture along.
+            lately = reduce(cv2.max, self._changed, changes.mask)
+            avoided = lately if lately.mean() < _MOSTLY else changes.mask
+            self._landmarks = Landmarks(relief, self._from_anchor, avoided)
 
 
 def _soft(small: Image) -> Layers:

@@ -83,6 +83,11 @@ class Centre:
         self._named_shapes = [card.shape for card in table.cards if card.state.lying and card.seen.guess]
         for record in list(self._records.values()):
             self._swap_twins(t, record, game)
+            # If it is nudged at once, the flip that it came with would be forgotten.
+            if record.presumed and (
+                t - record.sighting.born > _SECOND_THOUGHT or not record.sighting.state.lying
+            ):
+                self._settle_presumption(record, len(game.players))
             self._reconsider(t, record, game)
         self._game = None
         self.refresh(game)
@@ -184,8 +189,6 @@ class Centre:
             return
         if age < _IN_THE_HAND and not record.lifted_from:
             self._join_late_departure(record, game)
-        if record.presumed and age > _SECOND_THOUGHT:
-            self._settle_presumption(record, len(game.players))
         if record.lifted_from and game.is_won(record.number):
             record.piled = True
         elif age > _ON_THE_WAY:

@@ -73,10 +73,12 @@ class Claimants:
         unwon = [piece for piece in self._centre.pieces.values() if not piece.won]
         return _of_others(arm, self._arms(unwon, pressed - _MEANWHILE, min(pressed + _MEANWHILE, since)))
 
-    def by_another(self, grab: Grab | None, piece: Piece) -> bool:
-        """Whether the arm that last pointed at this card cannot be the one with the diamond."""
-        arms = self._arms([piece], grab.t) if grab else []
-        return bool(grab and arms and _of_others(arms[-1], grab.arms))
+    def by_another(self, grab: Grab | None, piece: Piece, named: Sequence[Piece]) -> bool:
+        """Whether the arm that last pointed at this card is not the grabber's, nor at the `named` ones."""
+        if grab is None or not (arms := self._arms([piece], grab.t)):
+            return False
+        again = any(apart(arms[-1].side, arm.side) < 2 * SAME_SIDE for arm in self._arms(named, grab.t))
+        return not again and _of_others(arms[-1], grab.arms)
 
     def not_by(self, entry: Entry, taken: Sequence[Piece]) -> bool:
         """Whether these cards left with another arm than the one that made this claim."""

@@ -178,10 +178,12 @@ class Judging:
         return [*events, Grabbed(t, None if seat is None else self._book.game.players[seat])]
 
     def _point_after_digit(self, t: float) -> None:
-        """A digit and a pointing finger make a claim, unless the diamond is seen to lie where it was."""
+        """A digit and a pointing finger make a claim. An earlier digit needs the diamond gone."""
         diamond = self._centre.table.diamond
-        digit = self.seating.waiting(t) is not None and not self.seating.movable(t)
-        if digit and not (diamond and diamond.state.lying):
+        if self.seating.waiting(t) is None or self.seating.movable(t):
+            return
+        meanwhile = self.seating.claimant(t)[1] > min(self._pointing.run.values()) - _NEXT_CARD
+        if meanwhile or not (diamond and diamond.state.lying):
             self._open(t)
 
     def _learn_seat(self, t: float, claim: OpenClaim) -> list[Event]:
@@ -351,7 +353,8 @@ class Judging:
     def _nameable(self, numbers: list[int], grab: Grab | None) -> list[int]:
         """Only the player with the diamond names cards (H6)."""
         table = {piece.number: piece for piece in self.table} if numbers else {}
-        return [n for n in numbers if n in table and not self._claimants.by_another(grab, table[n])]
+        named = self._pieces(self.claim.pointed) if self.claim and self.claim.grab is grab else []
+        return [n for n in numbers if n in table and not self._claimants.by_another(grab, table[n], named)]
 
 
 def _too_many(named: Sequence[Piece]) -> bool:
