@@ -7,7 +7,7 @@ import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -104,6 +104,12 @@ def add_photographs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def drawn(seed: int, make: Callable[..., RandomGame], width: int, spoilt: bool) -> tuple[RandomGame, Deck]:
+    rng, art, deck = unseen_deck(seed)
+    faults = [list(room_faults.FAULTS)[seed // 2 % len(room_faults.FAULTS)]] if spoilt else []
+    return make(rng, art, seats=2 + seed % 5, power=seed % 2 == 0, width=width, faults=faults), deck
+
+
 def main() -> None:
     parser = seeded_parser(__doc__)
     parser.add_argument("--games", type=int, default=20)
@@ -120,15 +126,13 @@ def main() -> None:
     one_thread()
     total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
     for seed in range(arguments.seed, arguments.seed + arguments.games):
-        rng, art, deck = unseen_deck(seed)
-        faults = [list(room_faults.FAULTS)[seed // 2 % len(room_faults.FAULTS)]] if arguments.faults else []
-        game = make(rng, art, seats=2 + seed % 5, power=seed % 2 == 0, width=arguments.width, faults=faults)
+        game, deck = drawn(seed, make, arguments.width, arguments.faults)
         events = referee(game, deck, game.frames(RATE, arguments.rounds, arguments.claims))
         result = grade(game.claims, events)
         result.update(grade_grabs(game.claims, events))
         counted = sum(event["event"] == "round" for event in events)
         result["games with every round counted"] = int(game.rounds == counted)
-        print(seed, *faults, dict(result), file=sys.stderr)
+        print(seed, dict(result), file=sys.stderr)
         total.update(result)
     print(json.dumps(total))
 

@@ -50,7 +50,7 @@ class Arms:
         count, labels = cv2.connectedComponents(grown(self.changed, 3))
         apart = np.ones(count, np.uint8)
         apart[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
-        marks: Mask = self.mask & apart.take(labels)
+        marks: Mask = self.mask & apart.take(np.asarray(labels, np.int32))
         return marks
 
     def shift(self, change: Floats, picture: Steadied) -> None:

@@ -36,7 +36,8 @@ class Spotter:
         """With what the finder marks in these parts. None is the whole picture."""
         picture, arrivals = evidence.picture, self._cards.arrivals
         there = [track for track in self._cards.lying if track.state is State.THERE]
-        cores, shapes, read = evidence.cores, {}, []
+        shapes: dict[Shape, float] = {}
+        cores, read = evidence.cores, []
         for window in parts:
             marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
             cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)

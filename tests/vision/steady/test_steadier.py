@@ -61,3 +61,18 @@ def test_grain_that_crawls_is_no_moving_camera():
 
     _, pictures = watched(spoil, 2, lambda t: table(CARDS[:3]))
     assert sum(abs(picture.shift[0, 2]) for picture in pictures if picture.shift is not None) < 4
+
+
+def test_a_patterned_sleeve_that_pauses_is_no_moving_camera():
+    cloth = np.random.default_rng(0).integers(0, 2, (14, 38, 1), np.uint8).repeat(3, axis=2) * 255
+    sleeve = cv2.resize(cloth, None, fx=24, fy=24, interpolation=cv2.INTER_NEAREST)
+
+    def spoil(t, frame):
+        """It comes in over the cards, waits, and then slides down."""
+        length, top = min(round(max(t - 0.3, 0) * 1200), 900), 150 + round(max(t - 1.8, 0) * 150)
+        frame = frame.copy()
+        frame[top : top + len(sleeve), :length] = sleeve[:, 900 - length : 900]
+        return frame
+
+    _, pictures = watched(spoil, 2.5)
+    assert [picture.t for picture in pictures if picture.shift is not None] == []

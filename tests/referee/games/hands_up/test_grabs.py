@@ -6,11 +6,9 @@ import numpy as np
 import pytest
 
 from benchmarks import whole_games
-from benchmarks.decks import unseen_deck
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.diamonds import DiamondLook
 from models.synthetic.cards.family import FamilyGame
-from models.synthetic.cutouts import Photographs
 from referee.play.plan import Plan
 from referee.storage.inputs import Input
 from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COUNTS, Evening, builtin
@@ -265,28 +263,10 @@ def test_a_player_who_grabs_with_the_other_arm_is_known_by_the_sleeve():
     assert evening.grabs == [None, "C"]
 
 
-def left_unsure(seed):
-    return pytest.param(seed, marks=pytest.mark.xfail(reason="a claim in it is left unsure"))
-
-
-HARD_GAMES = {
-    "a wide flip after a false alarm": 712144304,
-    "a plank looks like an arm": 712144310,
-    "a motif in the cloth looks like a card": left_unsure(712144312),
-    "the diamond lies on a flower": 712144327,
-    "a finger that seems to open between two cards": left_unsure(712144336),
-    "the dots in a cloth look like small cards": 712144341,
-    "a lamp is switched over a chequered cloth": 712144347,
-    "one colour of a drawing was cut out badly": 712144351,
-    "a pale diamond on a plain table": left_unsure(712144380),
-}
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
-def test_a_hard_game_is_judged_right(seed, samples):
-    rng, art, deck = unseen_deck(seed)
-    photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
-    game = FamilyGame(rng, art, 2 + seed % 5, seed % 2 == 0, 960, photographs=photographs)
-    events = whole_games.referee(game, deck, game.frames(whole_games.RATE, enough_claims=8))
-    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
+def test_a_digit_in_the_middle_of_pointing_is_a_claim_although_the_diamond_seems_to_lie_there():
+    evening = Evening(seats=seats())
+    done = evening.table.point(evening.t, 0, evening.placed(WRONG_COUNTS))
+    evening.wait(1.5)
+    evening.press("1")
+    evening.until(done + 2)
+    assert evening.verdicts == [("false-alarm", "counts", "A")]

@@ -29,9 +29,7 @@ HARD_GAMES = {
     "a hand lays the ceiling unseen": 7021,
     "a hairline ceiling on a low tower": 7013,
     "a heap that is cleared up looks like walls": 39511371,
-    "the count wavers before a wooden wall": pytest.param(
-        39511372, marks=pytest.mark.xfail(reason="bare walls pass for a storey")
-    ),
+    "the count wavers before a wooden wall": 39511372,
     "a radiator looks like a tower": 39511374,
     "passers-by hide a new storey": 39511368,
     "a bookshelf looks like walls on a new ceiling": 39511407,
@@ -40,6 +38,15 @@ HARD_GAMES = {
     "a passer-by just before the fall": 39511431,
     "a passer-by hides the hand that makes it fall": 39511467,
     "the wallpaper looks like towers": 39511482,
+    "two levels look like one large one": 322434908,
+    "one level looks like two small ones": 39511743,
+    "a stripe behind bare walls": 322434850,
+    "books behind the first walls": 39511459,
+    "a passer-by looks like the first walls": 322434892,
+    "a shelf is a clearer tower than the pile": 39511674,
+    "a heap seen from above": 39511607,
+    "a passer-by while the storey stands": 39511851,
+    "a sleeve takes the landmarks along": 39512043,
 }
 
 

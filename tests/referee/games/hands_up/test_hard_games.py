@@ -1,0 +1,45 @@
+"""Whole random games with only each player's first digit. Each shows one way of going wrong."""
+
+from functools import partial
+
+import pytest
+
+from benchmarks import whole_games
+from models.synthetic.cards.family import FamilyGame
+from models.synthetic.cutouts import Photographs
+
+HARD_GAMES = {
+    "a wide flip after a false alarm": 712144304,
+    "a plank looks like an arm": 712144310,
+    "a card that has left looks like an arm in the backdrop": 712144312,
+    "the diamond lies on a flower": 712144327,
+    "a short dark finger on a dark card": pytest.param(
+        712144336, marks=pytest.mark.xfail(reason="the hand model does not see it point")
+    ),
+    "the dots in a cloth look like small cards": 712144341,
+    "a lamp is switched over a chequered cloth": 712144347,
+    "one colour of a drawing was cut out badly": 712144351,
+    "a painting that was taught without its frame": 712144380,
+    "an orange lamp": 712144407,
+    "light print on black paper": 712144510,
+    "a first digit in a race": 712144512,
+    "a cloth on which the finder misses cards": 712144536,
+    "a stain under the diamond": 712144560,
+    "the reader against the print and the border": 712144583,
+    "a won card's twin is nudged at once": 712144607,
+    "a patterned sleeve on a plain table": 712144610,
+    "the other arm names the cards": 712144611,
+    "vivid paper under a faint print": 349302530,
+    "a first outline that is poor": 349302532,
+    "a knuckle looks like a second fingertip": 349302537,
+    "a card in the place of one with another rim": 349302554,
+}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
+def test_a_hard_game_is_judged_right(seed, samples):
+    photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
+    game, deck = whole_games.drawn(seed, partial(FamilyGame, photographs=photographs), 960, spoilt=False)
+    events = whole_games.referee(game, deck, game.frames(whole_games.RATE, enough_claims=8))
+    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
