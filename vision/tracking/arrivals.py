@@ -12,7 +12,7 @@ from vision.flatten import Shape
 from vision.steady.picture import Steadied
 from vision.tracking.evidence import Evidence
 from vision.tracking.table import State
-from vision.tracking.tracks import ON_IT, PROBATION, SURROUNDINGS, Track, footprint
+from vision.tracking.tracks import MISTAKEN, ON_IT, PROBATION, SURROUNDINGS, Track, footprint
 
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
@@ -148,4 +148,5 @@ def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:
     if track.state.lying:
         return track.could_be(seen)
     renamed = seen.sure and track.seen.sure and seen.card != track.seen.card  # a rim's colour hardly shows
-    return not renamed and track.shows(picture)[0]
+    long_gone = track.state is State.TAKEN and picture.t - track.since > MISTAKEN
+    return not (renamed or long_gone) and track.shows(picture)[0]

@@ -12,13 +12,12 @@ from vision.steady.picture import Steadied
 from vision.tracking.arrivals import Arrivals
 from vision.tracking.evidence import STIRRED, TOUCHED, Evidence
 from vision.tracking.table import State, TableCard
-from vision.tracking.tracks import PROBATION, Track
+from vision.tracking.tracks import MISTAKEN, PROBATION, Track
 
 SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
 _REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
-_MISTAKEN = 8.0  # seconds for which its place is watched, in case it never left
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 _MOST_READINGS = 4  # second readings in one look, so that no frame takes long
 
@@ -77,7 +76,7 @@ class Cards:
     def recall(self, picture: Steadied, stirred: Mask) -> None:
         """A dark sleeve can pass for the bare table. Then the card shows again, just as it lay."""
         for track in self._tracks:
-            just_left = track.state in (State.TAKEN, State.MISSING) and picture.t - track.since < _MISTAKEN
+            just_left = track.state in (State.TAKEN, State.MISSING) and picture.t - track.since < MISTAKEN
             if just_left and track.seen.sure and (picture.noisy or track.footprint.count(stirred)):
                 free = all(other.shape.reach(track.shape.centre) > 1 for other in self.lying)
                 if free and track.shows(picture)[0]:

@@ -241,7 +241,8 @@ class DiamondWatch:
 
     def _leaves(self, thing: Thing, t: float, since: float) -> None:
         first, arms = self._reaches.at(thing.at, since)
-        grab = Grab(first, tuple(arms)) if arms else None
+        known = self.found is not None and math.dist(self.found.at, thing.at) < 2 * self.found.radius
+        grab = Grab(first, tuple(arms), foreseen=known) if arms else None
         self.found = Diamond(thing.at, thing.radius, State.TAKEN if grab else State.MISSING, grab)
         self._empty_since, self._changes, self._to_learn, self._searched_at = None, [], thing, t
 

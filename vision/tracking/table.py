@@ -74,6 +74,7 @@ class Reach:
 class Grab:
     t: float  # when the first hand was there
     arms: tuple[Arm, ...]  # that reached the diamond; more than one in a race
+    foreseen: bool = True  # otherwise something small left where no diamond was known to lie
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from vision.steady.picture import Steadied
 from vision.tracking.table import State, TableCard
 
 PROBATION = 0.6  # seconds that a doubtful card must lie there to count
+MISTAKEN = 8.0  # seconds for which the place of a card is watched, in case it never left
 ON_IT, SURROUNDINGS = 0.9, 1.6  # footprints, in sizes of the card
 _PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
 _BLACK, _BLACK_A_NOISE = 12, 12  # grey levels added before taking logarithms, which blow up noise in the dark

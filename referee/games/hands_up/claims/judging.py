@@ -227,6 +227,8 @@ class Judging:
         complete = first_complete(named, self._book.game.power)
         if complete and (found := self._judge(complete)).result == "valid":
             return found
+        if not claim.vouched_for:
+            return None
         attempt = attempted([piece.card for piece in named])
         if attempt and not claim.keyed and (stopped or (complete and paused)) and self._plainly_meant(named):
             return self._judge(named)

@@ -34,6 +34,11 @@ class OpenClaim:
         return self.seen if self.seat is None else self.seat
 
     @property
+    def vouched_for(self) -> bool:
+        """A flip leaves small changes that can pass for a grab, and idle pointing must cost nothing (H6)."""
+        return self.pressed or self.seat is not None or (self.grab is not None and self.grab.foreseen)
+
+    @property
     def since(self) -> float:
         """What was done to cards before this is no part of it."""
         return self.grab.t if self.grab else self.opened - LATE
@@ -45,9 +50,8 @@ class OpenClaim:
     def unless_stale(self, t: float) -> "OpenClaim":
         """If only the camera opened it and nothing more is named, the next cards may be another's."""
         seated_at = self.changed if self.seat is None else min(self.seated_at, t)
-        stale = not self.pressed and t - max(self.changed, seated_at) > (
-            2 * LATE if self.named else CLOCK + LATE
-        )
+        patience = (2 * LATE if self.vouched_for else LATE) if self.named else CLOCK + LATE
+        stale = not self.pressed and t - max(self.changed, seated_at) > patience
         return replace(self, seat=None, seated_at=math.inf, pointed=()) if stale else self
 
     def with_recent_digit(self, t: float, earlier: "OpenClaim | None") -> "OpenClaim":

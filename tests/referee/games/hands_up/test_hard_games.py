@@ -29,6 +29,7 @@ HARD_GAMES = {
     "a won card's twin is nudged at once": 712144607,
     "a patterned sleeve on a plain table": 712144610,
     "the other arm names the cards": 712144611,
+    "a twin of a won card is laid just as that one lay": 712144622,
     "vivid paper under a faint print": 349302530,
     "a first outline that is poor": 349302532,
     "a knuckle looks like a second fingertip": 349302537,
