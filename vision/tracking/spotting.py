@@ -56,12 +56,8 @@ class Spotter:
         """With the cards among the `news` that the finder missed. A change as large as one has its shape."""
         if cv2.countNonZero(news) < _LEAST_NEWS * (card_size * evidence.picture.scale) ** 2:
             return evidence
-        picture, recogniser = evidence.picture, self._cards.recogniser
         shapes = [s for s in self._changes(evidence, news, card_size) if self._may_be_a_card(s, evidence)]
-        snapped = [snap(picture.best, shape, _CARD_SHAPED) for shape in shapes[:_MOST_VAGUE]]
-        read = read_shapes(picture.best, snapped, recogniser) if snapped else []
-        again = self._found_anew([seen.shape for seen in read if not seen.sure], evidence)
-        return replace(evidence, read=[*evidence.read, *(seen for seen in read if seen.sure), *again])
+        return replace(evidence, read=[*evidence.read, *self._found_anew(shapes, evidence)])
 
     def _changes(self, evidence: Evidence, news: Mask, card_size: float) -> list[Shape]:
         picture = evidence.picture
@@ -98,10 +94,18 @@ class Spotter:
         return bool(arrivals.unread_at(shape)) or (arrivals.is_new(shape) and usual_size(shape, sure, True))
 
     def _found_anew(self, vague: list[Shape], evidence: Evidence) -> list[SeenCard]:
-        """As in a photo, a vague outline gets a closer look."""
-        free = list(filter(evidence.clear_at, vague))[:_MOST_VAGUE]
-        self._attempt += bool(free)
-        read = (read_closely(evidence.picture.best, s, self._cards.recogniser, self._attempt) for s in free)
+        """As in a photo, a vague outline is read as it is, and then gets a closer look. They take turns."""
+        frame, recogniser = evidence.picture.best, self._cards.recogniser
+        free = list(filter(evidence.clear_at, vague))
+        if not free:
+            return []
+        self._attempt += 1
+        first = self._attempt * _MOST_VAGUE % len(free)
+        shapes = [snap(frame, s, _CARD_SHAPED) for s in (free[first:] + free[:first])[:_MOST_VAGUE]]
+        read = (
+            seen if seen.sure else read_closely(frame, seen.shape, recogniser, self._attempt)
+            for seen in read_shapes(frame, shapes, recogniser)
+        )
         return [seen for seen in read if seen and seen.sure]
 
     def _faint(self, marks: finder.Marks, evidence: Evidence, found: list[Shape]) -> list[SeenCard]:
