@@ -17,6 +17,7 @@ from vision.tower.work import Work
 MUST_STAND = 3.0  # seconds without hands
 _STEP = 0.16  # seconds between looks
 _RELEASED, _CLEARED, _FALLEN, _LOST = 0.6, 1.0, 1.5, 8.0  # seconds for which each must show
+_CLEARING_UP = 12.0  # seconds from one collapse to the next, at least
 _UNCLEAR, _LINGERING = 4.0, 20.0  # seconds of a tower that will not be measured, and of an arm that stays
 
 
@@ -286,7 +287,10 @@ class TowerWatcher:
         aftermath = self._stood.aftermath(picture, self.tower) if self._stood else Aftermath.UNCLEAR
         # A heap that is being cleared up can pass for the first walls, and so can a thing beside the pile.
         moved = self._stood and self.tower and not self.tower.stands_at(self._stood.tower)
-        credible = (self._work.visits and not moved) or (self._agreed and self._agreed.storeys and self._due)
+        cleared_up = picture.t - self._scored_at > _CLEARING_UP
+        credible = (self._work.visits and cleared_up and not moved) or (
+            self._agreed and self._agreed.storeys and self._due
+        )
         if aftermath is Aftermath.LANDED and picture.usable and credible:
             begun = self._agreed and self._agreed.levels > self._due
             touched = begun or self._hands_at > self._scored_at

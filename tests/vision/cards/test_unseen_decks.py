@@ -22,7 +22,7 @@ DECKS = {
     "two kinds that differ by less than the picture shows": slow(574358846, 44),
     "a border that gainsays the print": slow(574358854, 45),
     "an outline round two of three symbols": slow(574358863, 48),
-    "a cloth with blots like the symbol": slow(988744129, 44),
+    "a cloth with blots like the symbol": slow(988744129, 43),
     "pictures in frames that look like cards": slow(988744228, 48),
     "a face that fits better than the one that the reader knows": slow(988744198, 46),
 }

@@ -47,6 +47,7 @@ HARD_GAMES = {
     "a heap seen from above": 39511607,
     "a passer-by while the storey stands": 39511851,
     "a sleeve takes the landmarks along": 39512043,
+    "a heap passes for walls until it is cleared up": 39512100,
 }
 
 
