@@ -31,6 +31,7 @@ _LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shou
 _CLEARER, _NEWS = 0.3, 1.5  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
 _WALKS_BY = 3.0  # seconds for which a tower that has grown may be hidden before another is sought
+_HEAP_LIES = 8.0  # seconds after a tall tower was last seen, by when its fall has been called
 _ONE_VISIT = 1.2  # seconds for which an arm may go unseen in the middle of it
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
 _NEW_THERE = 0.15  # of its place
@@ -63,7 +64,7 @@ class Lookout:
         self._measured_at = self._surveyed_at = self._hands_sought_at = self._learnt_at = -math.inf
         self._measurements = self._surveys = 0
         self._hand: float | None = None  # the row at which it meets the tower
-        self._hand_since = self._hand_at = self._stood_at = -math.inf
+        self._hand_since = self._hand_at = self._stood_at = self._tall_at = -math.inf
         self._storeys: deque[float] = deque(maxlen=_SIZES)  # their height, as growing towers showed it
         self._last_grown: Layers | None = None  # the picture in which a tall one last stood
         self._levels_handled: int | None = None  # how many levels it had when hands last came
@@ -108,6 +109,7 @@ class Lookout:
     def _follow_hands(self, picture: Steadied, tower: Tower) -> bool:
         """Whether one is at the pile."""
         t = picture.t
+        self._tall_at = t if tower.levels >= PILE_APART else self._tall_at
         if _stirred(picture, tower, tower.around(3, 2, 1)):
             self._stirred_at = t
         # Blur changes every pattern, so it can only show that a hand has gone.
@@ -119,8 +121,7 @@ class Lookout:
             self._attention.unseen[:] = 0
             unlike = self._arms.changed
             # An arm arrives, and one that pulls keeps moving. Fallen cards and a lamp's bands just lie there.
-            tall = max(tower.levels, self._levels_handled or 0) >= PILE_APART
-            if self._hand is None or (self._at_pile(tower) and tall):
+            if self._hand is None or (self._at_pile(tower) and t - self._tall_at < _HEAP_LIES):
                 unlike = unlike & grown(self._attention.moved_since(self._hands_sought_at - _ARRIVING), 1)
             self._hands_sought_at, self._hand = t, reaching_at(self._arms, picture, tower, unlike)
         if t - self._stirred_at > _FURNITURE:

@@ -48,6 +48,7 @@ HARD_GAMES = {
     "a passer-by while the storey stands": 39511851,
     "a sleeve takes the landmarks along": 39512043,
     "a heap passes for walls until it is cleared up": 39512100,
+    "a heap looks like an arm to a trembling camera": 577521128,
 }
 
 
