@@ -104,9 +104,10 @@ def add_photographs(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def drawn(seed: int, make: Callable[..., RandomGame], width: int, spoilt: bool) -> tuple[RandomGame, Deck]:
+def drawn(
+    seed: int, make: Callable[..., RandomGame], width: int, faults: list[str]
+) -> tuple[RandomGame, Deck]:
     rng, art, deck = unseen_deck(seed)
-    faults = [list(room_faults.FAULTS)[seed // 2 % len(room_faults.FAULTS)]] if spoilt else []
     return make(rng, art, seats=2 + seed % 5, power=seed % 2 == 0, width=width, faults=faults), deck
 
 
@@ -126,13 +127,14 @@ def main() -> None:
     one_thread()
     total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
     for seed in range(arguments.seed, arguments.seed + arguments.games):
-        game, deck = drawn(seed, make, arguments.width, arguments.faults)
+        faults = [list(room_faults.FAULTS)[seed // 2 % len(room_faults.FAULTS)]] if arguments.faults else []
+        game, deck = drawn(seed, make, arguments.width, faults)
         events = referee(game, deck, game.frames(RATE, arguments.rounds, arguments.claims))
         result = grade(game.claims, events)
         result.update(grade_grabs(game.claims, events))
         counted = sum(event["event"] == "round" for event in events)
         result["games with every round counted"] = int(game.rounds == counted)
-        print(seed, dict(result), file=sys.stderr)
+        print(seed, *faults, dict(result), file=sys.stderr)
         total.update(result)
     print(json.dumps(total))
 

@@ -111,7 +111,7 @@ def load() -> None:
 
 
 def _planar(batch: Image) -> Floats:
-    """OpenCV takes the colours apart several times quicker than a transposed copy does."""
+    """OpenCV takes the colours apart quicker than a transposed copy does."""
     return np.array([cv2.split(picture) for picture in batch], np.float32)
 
 

@@ -59,7 +59,7 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
 
 def _on_other_paper(hue: Floats, face: Face) -> set[str]:
     """The colours that are printed on vivid paper of the opposite hue. No lamp turns green into magenta."""
-    papers = {str(kin.card.colour): np.median(kin.paper, axis=0) for kin in (face, *dict(face.kin))}
+    papers = face.papers
     lengths = {colour: float(np.hypot(*paper)) for colour, paper in papers.items()}
     return {c for c, paper in papers.items() if lengths[c] > _VIVID and hue @ paper < -_VIVID * lengths[c]}
 

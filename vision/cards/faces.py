@@ -59,6 +59,11 @@ class Face:
         return paper_hues(self.drawing.taught.crop, self.deck.square, self.on_dark)
 
     @cached_property
+    def papers(self) -> dict[str, Floats]:
+        """The typical hue of this drawing's paper, in each colour that it was taught in."""
+        return {str(kin.card.colour): np.median(kin.paper, axis=0) for kin in (self, *dict(self.kin))}
+
+    @cached_property
     def on_dark(self) -> bool:
         return printed_on_dark(self.drawing.taught.crop, self.deck.square)
 

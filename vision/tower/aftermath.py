@@ -14,7 +14,7 @@ _GONE, _COVERED = 0.1, 0.5  # shares of a place that have changed
 _SLIDE, _SAME_TOP = 0.6, 0.9  # storeys that a pull may move it, and the correlation that it then keeps
 _A_CARD = 0.15  # storeys squared; a card that lies flat is seen from the side
 _SUNK = 0.5  # storeys
-_WALKS_BY = 3.0  # seconds
+WALKS_BY = 3.0  # seconds for which a passer-by may hide the tower
 _LOW = 2.5  # storeys; a heap of cards is no higher
 
 
@@ -30,7 +30,7 @@ class AsItStood:
         self.tower, self._layers = tower, picture.layers
         # A passer-by may be in the last picture. An earlier one shows what is behind them.
         self._earlier: list[tuple[float, Layers]] = last._earlier if last else []
-        if not self._earlier or picture.t - self._earlier[-1][0] > _WALKS_BY:
+        if not self._earlier or picture.t - self._earlier[-1][0] > WALKS_BY:
             self._earlier = [*self._earlier[-1:], (picture.t, picture.layers)]
 
     def shift(self, change: Floats, picture: Steadied) -> None:

@@ -14,6 +14,7 @@ from vision.hands.arms import Arms
 from vision.look import grown
 from vision.steady.changes import Layers, compare
 from vision.steady.picture import Steadied
+from vision.tower.aftermath import WALKS_BY
 from vision.tower.height import Height, Heights
 from vision.tower.reach import reaching_at
 from vision.tower.storeys import FIRST_LOOK, SEARCH_ZOOMS, Tower, find_towers, measure
@@ -30,7 +31,6 @@ _AT_THE_PILE = 1.2  # storeys above it
 _LOW_DOWN = 0.45  # of a tall tower; an arm that pulls slants down from its shoulder
 _CLEARER, _NEWS = 0.3, 1.5  # in strength; the second is for a place that has just changed
 _JUST_CHANGED, _ARRIVING, _A_TOUCH = 6.0, 0.5, 0.3  # seconds
-_WALKS_BY = 3.0  # seconds for which a tower that has grown may be hidden before another is sought
 _HEAP_LIES = 8.0  # seconds after a tall tower was last seen, by when its fall has been called
 _ONE_VISIT = 1.2  # seconds for which an arm may go unseen in the middle of it
 _SAME_CARDS, _SAME_PLACE = 0.35, 0.12  # in logarithms; the next pile may stand nearer or further off
@@ -136,7 +136,7 @@ class Lookout:
         t, standing = picture.t, self.found and self.tower is not None and self.tower.levels > 0
         stirred = self._attention.stirred_at >= self._surveyed_at or self._surveys < len(SEARCH_ZOOMS)
         self._stood_at = t if standing and self.built else self._stood_at
-        waiting = self._stood_at == t or (not self.found and t - self._stood_at < _WALKS_BY)
+        waiting = self._stood_at == t or (not self.found and t - self._stood_at < WALKS_BY)
         if stirred and t - self._surveyed_at > _BETWEEN_SURVEYS and not waiting:
             self._survey(picture)
         unprompted = 2 * _WHILE_SETTLED if picture.noisy else _UNPROMPTED  # grain hides what moves

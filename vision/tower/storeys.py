@@ -155,7 +155,7 @@ def _stacked(pile: _Mark, walls: list[_Mark], known: Tower | None) -> Tower:
     # The height that the levels take up is a better measure than the model's guess at their size.
     storey = (_storey(chain, known) + (pile.at[1] - floor) / (levels + _HALF_A_PILE)) / 2
     strength = pile.chance + sum(mark.chance for mark in chain)
-    below = tuple(mark.roof for mark in chain[-2::-1]) if len(chain) > 1 else ()
+    below = tuple(mark.roof for mark in chain[-2::-1])
     return Tower(base, np.array([x, floor + storey / 2]), storey, levels, chain[-1].roof, below, strength)
 
 

@@ -13,7 +13,7 @@ from vision.look import grown
 from vision.steady.picture import Steadied
 
 _MARGIN = 28  # model pixels around what is looked at: the hand that belongs to a finger
-_SMALLEST_NEWS = 0.12  # of a card's area
+SMALLEST_NEWS = 0.12  # of a card's area
 _ARM_RESTS = 0.4  # seconds that a known arm must lie still before its place is looked at again
 
 
@@ -54,7 +54,7 @@ def blobs(mask: Mask, picture: Steadied, card_area: float) -> list[Points]:
     if not cv2.countNonZero(mask):
         return []
     found = cv2.findContours(grown(mask, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    least = _SMALLEST_NEWS * card_area * picture.scale**2
+    least = SMALLEST_NEWS * card_area * picture.scale**2
     boxes = [cv2.boundingRect(blob) for blob in found if cv2.contourArea(blob) > least]
     return [np.array([[x, y], [x + w, y + h]]) / picture.scale for x, y, w, h in boxes]
 

@@ -15,6 +15,7 @@ from vision.cards.snap import snap
 from vision.flatten import Shape, shifted, zoom
 from vision.look import onto
 from vision.outlines import fit_outline
+from vision.tracking.attention import SMALLEST_NEWS
 from vision.tracking.cards import Cards
 from vision.tracking.evidence import Evidence
 from vision.tracking.table import State
@@ -22,7 +23,6 @@ from vision.tracking.tracks import ON_IT, footprint
 
 _MOST_VAGUE = 2  # outlines in one look
 _A_CARD = (0.5, 1.7)  # of a card's area; its middle may be all that shows, or its shadow show too
-_LEAST_NEWS = 0.12  # the same
 _FINE, _CARD_SHAPED = 4, 0.75  # times that a change is enlarged for its outline, and how well that must fit
 _SPECK = np.ones((3, 3), np.uint8)
 
@@ -54,7 +54,7 @@ class Spotter:
 
     def with_unmarked(self, evidence: Evidence, news: Mask, card_size: float) -> Evidence:
         """With the cards among the `news` that the finder missed. A change as large as one has its shape."""
-        if cv2.countNonZero(news) < _LEAST_NEWS * (card_size * evidence.picture.scale) ** 2:
+        if cv2.countNonZero(news) < SMALLEST_NEWS * (card_size * evidence.picture.scale) ** 2:
             return evidence
         shapes = [s for s in self._changes(evidence, news, card_size) if self._may_be_a_card(s, evidence)]
         return replace(evidence, read=[*evidence.read, *self._found_anew(shapes, evidence)])

@@ -5,6 +5,7 @@ has just left, and a card is on a pile because it was won or lies on one, never 
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +58,10 @@ class Centre:
 
     def at(self, *places: Place) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.place in places]
+
+    def numbered(self, numbers: Iterable[int]) -> list[Piece]:
+        """Those of these cards that are still known."""
+        return [self.pieces[number] for number in numbers if number in self.pieces]
 
     def of_track(self, track: int) -> Piece | None:
         return self.pieces.get(self._records[track].number) if track in self._records else None

@@ -92,7 +92,7 @@ class Claimants:
         self._case = _Case(entry.index, grab, since, entry.claim.seat)
         self._piles, self._sleeves = _before(entry, self._piles), _before(entry, self._sleeves)
         self._sleeves |= {entry.index: arm} if arm else {}
-        pieces = [piece for number in entry.claim.numbers if (piece := self._centre.pieces.get(number))]
+        pieces = self._centre.numbered(entry.claim.numbers)
         suspects = [*(grab.arms if grab else ()), *self._arms(pieces, since)]
         self._suspects = _before(entry, self._suspects) | ({} if arm else {entry.index: suspects})
 
@@ -104,9 +104,9 @@ class Claimants:
         # Cards that were not won are anyone's, so the next arm at them says nothing.
         if not entry.won or not 0 <= t - entry.claim.t < _TO_THE_PILE:
             return []
-        claim, pieces = entry.claim, [p for n in entry.claim.numbers if (p := self._centre.pieces.get(n))]
+        claim, pieces = entry.claim, self._centre.numbered(entry.claim.numbers)
         owner = self._owner_of_pile(entry, pieces)
-        won = pieces + [p for n in entry.won if n not in claim.numbers and (p := self._centre.pieces.get(n))]
+        won = pieces + self._centre.numbered(number for number in entry.won if number not in claim.numbers)
         found = self.identify(case.grab, won, case.since) if claim.side is None else Claimant(claim.seat)
         side = found.side if claim.side is None else claim.side
         self._sleeves |= {entry.index: found.arm} if found.arm else {}

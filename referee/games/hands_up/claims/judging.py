@@ -94,7 +94,7 @@ class Judging:
 
     def stop(self, t: float) -> list[Event]:
         """The claimant stops here: judge what was named, however little (H6)."""
-        named = self._pieces(self.claim.keyed or self.claim.pointed) if self.claim else []
+        named = self._centre.numbered(self.claim.keyed or self.claim.pointed) if self.claim else []
         return self._rule(t, self._judge(named)) if named else []
 
     def call_false_alarm(self, t: float) -> list[Event]:
@@ -104,7 +104,7 @@ class Judging:
             return self._book.amend(t, last.index, last.claim.overrule(False))
         if self.claim is None and self.unclaimed:
             return self._confirm(t, self.unclaimed)
-        named = self._pieces(self.claim.named) if self.claim else []
+        named = self._centre.numbered(self.claim.named) if self.claim else []
         return self._rule(t, self.verdicts.judge(named).overrule(False) if named else Claim("false-alarm"))
 
     def drop_last_card(self) -> None:
@@ -146,7 +146,7 @@ class Judging:
     def _follow_claim(self, t: float, claim: OpenClaim, pointed: list[int]) -> list[Event]:
         claim = claim if self.takes.waiting else claim.unless_stale(t)
         claim = claim.with_pointed(t, self._nameable(pointed, claim.grab))
-        named = self._pieces(claim.named) + self.takes.waiting
+        named = self._centre.numbered(claim.named) + self.takes.waiting
         self.claim = replace(claim, seen=self._claimants.identify(claim.grab, named, claim.since).seat)
         ended = claim.put_back == t and not self.takes.waiting
         return self._judge_named(t, self.claim) or (self._learn_seat(t, claim) if ended else [])
@@ -190,7 +190,7 @@ class Judging:
         """A first digit teaches where the player sits, even if the claim ends without a verdict."""
         if not claim.named or claim.seat is None or self._book.game.seats.side_of(claim.seat) is not None:
             return []
-        side = self._claimants.identify(claim.grab, self._pieces(claim.named), claim.since).side
+        side = self._claimants.identify(claim.grab, self._centre.numbered(claim.named), claim.since).side
         return [] if side is None else self._book.add(t, Sit(claim.seat, side))
 
     def _given_up(self, t: float, claim: OpenClaim) -> bool:
@@ -209,7 +209,7 @@ class Judging:
 
     def _judge_named(self, t: float, claim: OpenClaim) -> list[Event]:
         power, idle = self._book.game.power, t - claim.changed
-        keyed = self._pieces(claim.keyed)
+        keyed = self._centre.numbered(claim.keyed)
         if complete := first_complete(keyed, power):
             return self._rule(t, self._judge(complete))
         timed_out = idle > LATE and not claim.seconds_left(t)
@@ -223,7 +223,7 @@ class Judging:
 
     def _judge_pointed(self, claim: OpenClaim, stopped: bool, paused: bool) -> Claim | None:
         """A finger can be seen wrongly, so it fines only for a plain attempt that nobody keyed in."""
-        named = self._pieces(claim.named)
+        named = self._centre.numbered(claim.named)
         complete = first_complete(named, self._book.game.power)
         if complete and (found := self._judge(complete)).result == "valid":
             return found
@@ -237,7 +237,7 @@ class Judging:
     def _plainly_meant(self, named: list[Piece]) -> bool:
         """An arm has one tip. Of two at once, one was a cuff, a knuckle or somebody else's."""
         for piece in named:
-            for other in self._pieces(self._pointing.beside.get(piece.number, [])):
+            for other in self._centre.numbered(self._pointing.beside.get(piece.number, [])):
                 swapped = [other if own is piece else own for own in named]
                 if other in named or self._judge(swapped).result == "valid":
                     return False
@@ -267,12 +267,12 @@ class Judging:
         if _too_many(named):
             named = take.last_go()
         if self.claim and not is_complete([piece.card for piece in named], power):
-            named = list(dict.fromkeys(self._pieces(self.claim.keyed) + named))
+            named = list(dict.fromkeys(self._centre.numbered(self.claim.keyed) + named))
         if is_complete([piece.card for piece in named], power):
             return named
         # Weaker evidence may complete a valid claim that someone made, but never a wrong one.
         claim = self._claim_of(take)
-        for weaker in (self._pieces(claim.pointed), take.vanished) if claim else ():
+        for weaker in (self._centre.numbered(claim.pointed), take.vanished) if claim else ():
             if self._judge(completed := list(dict.fromkeys(weaker + named))).result == "valid":
                 return completed
         named = list(dict.fromkeys(named + take.pieces))
@@ -304,7 +304,7 @@ class Judging:
         old = last.claim
         if old.result == "unsure" and found.result == "valid":
             return self.verdicts.write(t, found.made_as(old), last)
-        self.takes.deal_with(self._pieces(old.numbers), go_back=old.result != "unsure")
+        self.takes.deal_with(self._centre.numbered(old.numbers), go_back=old.result != "unsure")
         return []
 
     def _confirm(self, t: float, found: Claim) -> list[Event]:
@@ -321,8 +321,8 @@ class Judging:
     def _rule(self, t: float, found: Claim) -> list[Event]:
         events = self.verdicts.settle_bonus(t)
         if events and found.table and not found.overruled:  # the bonus card is on offer again
-            found = self._judge(self._pieces(found.numbers))
-        claim, pieces = self.claim, self._pieces(found.numbers)
+            found = self._judge(self._centre.numbered(found.numbers))
+        claim, pieces = self.claim, self._centre.numbered(found.numbers)
         seat, seated_at = (claim.seat, claim.seated_at) if claim else self.seating.claimant(t)
         grab = claim.grab if claim else None
         self._unkeyed = None if claim and claim.pressed else len(self._book.history)
@@ -349,13 +349,10 @@ class Judging:
         last = self.verdicts.this_round
         return last if last and 0 <= t - last.claim.t < within else None
 
-    def _pieces(self, numbers: Sequence[int]) -> list[Piece]:
-        return [self._centre.pieces[number] for number in numbers if number in self._centre.pieces]
-
     def _nameable(self, numbers: list[int], grab: Grab | None) -> list[int]:
         """Only the player with the diamond names cards (H6)."""
         table = {piece.number: piece for piece in self.table} if numbers else {}
-        named = self._pieces(self.claim.pointed) if self.claim and self.claim.grab is grab else []
+        named = self._centre.numbered(self.claim.pointed) if self.claim and self.claim.grab is grab else []
         return [n for n in numbers if n in table and not self._claimants.by_another(grab, table[n], named)]
 
 

@@ -41,6 +41,6 @@ HARD_GAMES = {
 @pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
 def test_a_hard_game_is_judged_right(seed, samples):
     photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
-    game, deck = whole_games.drawn(seed, partial(FamilyGame, photographs=photographs), 960, spoilt=False)
+    game, deck = whole_games.drawn(seed, partial(FamilyGame, photographs=photographs), 960, faults=[])
     events = whole_games.referee(game, deck, game.frames(whole_games.RATE, enough_claims=8))
     assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
