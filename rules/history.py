@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from rules.chain import Chain
@@ -28,6 +29,7 @@ class Step(Generic[E, S]):
     event: E
     replaced: E | None
     joined: bool  # it follows from the step before, and is undone with it
+    seen: bool  # nobody at the keys did it, so undo leaves it standing and it wipes no redo
     played: Chain[tuple[E, S]]  # all the events after this step, each with the state that it led to
 
 
@@ -62,7 +64,7 @@ class History(Generic[E, S]):
     @property
     def to_undo(self) -> Step[E, S] | None:
         """The step that undo would take back, together with those that followed from it."""
-        return next((step for step in reversed(self.done) if not step.joined), None)
+        return next((step for step in reversed(self.done) if not (step.joined or step.seen)), None)
 
     @property
     def to_redo(self) -> Step[E, S] | None:
@@ -72,27 +74,32 @@ class History(Generic[E, S]):
         """Raises InputError, as `replace` does, if the event is not possible."""
         return self._put(len(self), event, joined)
 
+    def add_seen(self, event: E) -> Self:
+        """It comes after all that was undone, so that a step which is done again takes its old place."""
+        whole = self._back_to(len(self.done) + len(self.undone))
+        return whole._put(len(whole), event, False, True)._back_to(len(self.done) + (not self.undone))
+
     def replace(self, index: int, event: E, joined: bool = False) -> Self:
         return self._put(range(len(self))[index], event, joined)
 
     def undo(self) -> Self:
-        done, undone = self.done, self.undone
-        while step := done.last:
+        done, undone, last = self.done, self.undone, self.to_undo
+        while last and (step := done.last):
             done, undone = done.without_last(), undone.plus(step)
-            if not step.joined:
+            if step is last:
                 break
         return replace(self, done=done, undone=undone)
 
     def redo(self) -> Self:
         done, undone = self.done, self.undone
-        while (step := undone.last) and (step.joined or done is self.done):
+        while (step := undone.last) and (step.joined or step.seen or done is self.done):
             done, undone = done.plus(step), undone.without_last()
         return replace(self, done=done, undone=undone)
 
     def to_json(self, encode: Callable[[E], Any]) -> dict[str, Any]:
         steps = [*self.done, *reversed(self.undone)]
         return {
-            "steps": [[s.index, encode(s.event), *(["joined"] if s.joined else [])] for s in steps],
+            "steps": [[s.index, encode(s.event), *["joined"] * s.joined, *["seen"] * s.seen] for s in steps],
             "done": len(self.done),
         }
 
@@ -108,6 +115,8 @@ class History(Generic[E, S]):
                 case [int(index), event, *flags] if flags in ([], ["joined"]) and 0 <= index <= len(history):
                     replayed += len(history) - index
                     history = history._put(int(index), decode(event), bool(flags))
+                case [int(index), event, "seen"] if index == len(history):
+                    history = history.add_seen(decode(event))
                 case _:
                     raise InputError(f"step {number} of the history is damaged")
             if replayed > _MAX_REPLAYED:
@@ -118,16 +127,28 @@ class History(Generic[E, S]):
         done, undone = self.done, self.undone
         while len(done) > steps and (step := done.last):
             done, undone = done.without_last(), undone.plus(step)
+        while len(done) < steps and (step := undone.last):
+            done, undone = done.plus(step), undone.without_last()
         return replace(self, done=done, undone=undone)
+
+    @cached_property
+    def _standing(self) -> "Chain[Step[E, S]]":
+        """The steps that are done, and those that were seen after the ones that are undone."""
+        done = self.done
+        for step in (step for step in reversed(self.undone) if step.seen):
+            played = done.last.played if done.last else Chain()
+            after = played.plus((step.event, self._state_after(played).after(step.event)))
+            done = done.plus(replace(step, index=len(played), played=after))
+        return done
 
     @property
     def _played(self) -> Chain[tuple[E, S]]:
-        return self.done.last.played if self.done.last else Chain()
+        return self._standing.last.played if self._standing.last else Chain()
 
     def _state_after(self, played: Chain[tuple[E, S]]) -> S:
         return played.last[1] if played.last else self.start
 
-    def _put(self, index: int, event: E, joined: bool) -> Self:
+    def _put(self, index: int, event: E, joined: bool, seen: bool = False) -> Self:
         played, later = self._played, []
         while len(played) > index and played.last:
             later.append(played.last[0])
@@ -135,5 +156,5 @@ class History(Generic[E, S]):
         replaced = later.pop() if later else None
         for each in (event, *reversed(later)):
             played = played.plus((each, self._state_after(played).after(each)))
-        step = Step(index, event, replaced, joined and len(self.done) > 0, played)
-        return replace(self, done=self.done.plus(step), undone=Chain())
+        step = Step(index, event, replaced, joined and self.to_undo is not None, seen, played)
+        return replace(self, done=self._standing.plus(step), undone=Chain())

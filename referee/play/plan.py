@@ -11,8 +11,8 @@ from referee.storage.inputs import Input
 from referee.storage.saves import SavedGame
 from referee.storage.settings import Settings
 from rules.errors import InputError
-from rules.hands_up.seats import Seats
 from rules.players import check_players
+from rules.seats import Seats
 
 RECORDING_VERSION = 3
 # Not the deck's name: it could be a path.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from rules.hands_up.cards import THEFT_KINDS, Card
+from rules.hands_up.cards import COUNTS, THEFT_KINDS, Card
 
 Result: TypeAlias = Literal["valid", "false-alarm", "unsure"]
 ClaimType: TypeAlias = Literal["theft", "catch"]
@@ -94,6 +94,19 @@ def anything_left(table: Cards, power: bool) -> Literal["yes", "no", "unsure"]:
     if any(_search(table, power)):
         return "yes"
     return "unsure" if None in table else "no"
+
+
+def may_hide_a_claim(table: Cards, power: bool) -> bool:
+    """Whether an unsure card could be one that completes a valid claim."""
+    known = [card for card in table if card]
+    unsure = len(table) - len(known)
+    if unsure != 1:
+        return unsure > 2 or (unsure == 2 and (power or not all(card.special for card in known)))
+    colours = {*(card.colour for card in known if card.colour), "another"}
+    faces = [LIGHTS_OUT, *(Card("camera", colour) for colour in colours)]
+    faces += [Card(*face) for face in product(THEFT_KINDS, colours, COUNTS)]
+    found = len(valid_claims(known, power))
+    return any(len(valid_claims([*known, face], power)) > found for face in faces)
 
 
 def _judge_open(claim: tuple[Card, ...], table: Cards, power: bool) -> Verdict:

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias, get_args
 from rules.errors import InputError
 from rules.hands_up.cards import Card
 from rules.hands_up.claims import ClaimType, Reason, Result, judge
-from rules.hands_up.seats import is_side
 from rules.players import MAX_PLAYERS, MAX_TOTAL
+from rules.seats import is_side
 
 MAX_NUMBER = 200_000  # of a physical card; each sighting in a new place may take one
 _MOST_CARDS = 1000  # on one table
@@ -39,6 +39,7 @@ class Claim:
     table: tuple[tuple[int, Card | None], ...] = ()  # as it was judged; empty if it cannot be judged again
     side: float | None = None  # that the claimant's arm came from
     seen: bool = False  # the camera chose the seat, so it teaches nothing about that side
+    round: int | None = None  # in which it was made, if it was answered from the log
 
     def __post_init__(self) -> None:
         _require(self.result in get_args(Result), "result", self.result)
@@ -51,6 +52,7 @@ class Claim:
             _require(isinstance(getattr(self, name), bool), name, getattr(self, name))
         _require(isinstance(self.t, int | float) and abs(self.t) < 1e12, "time", self.t)
         _require(self.side is None or is_side(self.side), "side", self.side)
+        _require(self.round is None or _within(self.round, MAX_NUMBER), "round", self.round)
         numbers = [*self.numbers, *(number for number, _ in self.table), self.bonus_number or 0]
         _require(all(_within(number, MAX_NUMBER) for number in numbers), "card number", numbers)
         _require(len(set(self.numbers)) in (0, len(self.cards)), "list of card numbers", self.numbers)
@@ -80,9 +82,8 @@ class Claim:
 
     def made_as(self, other: "Claim") -> "Claim":
         """This verdict, for the grab that the other one was about."""
-        return replace(
-            self, seat=other.seat, side=other.side, seen=other.seen, assisted=other.assisted, t=other.t
-        )
+        kept = ("seat", "side", "seen", "assisted", "t", "round")
+        return replace(self, **{name: getattr(other, name) for name in kept})
 
     def overrule(self, valid: bool) -> "Claim":
         """The players' own verdict (H13). Two cards that were no known type count as a catch."""
@@ -163,7 +164,12 @@ class Sit:
         _require(is_side(self.side), "side", self.side)
 
 
-GameEvent: TypeAlias = Flip | Claim | SetTotal | SetPower | CountThieves | Correct | Include | Sit
+@dataclass(frozen=True)
+class Unseat:
+    """The picture has moved in a way that is not known, so nobody's side is."""
+
+
+GameEvent: TypeAlias = Flip | Claim | SetTotal | SetPower | CountThieves | Correct | Include | Sit | Unseat
 
 _EVENTS: dict[str, type[GameEvent]] = {
     "flip": Flip,
@@ -174,6 +180,7 @@ _EVENTS: dict[str, type[GameEvent]] = {
     "correct": Correct,
     "include": Include,
     "sit": Sit,
+    "unseat": Unseat,
 }
 
 

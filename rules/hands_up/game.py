@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from rules.chain import Chain
 from rules.errors import InputError
+from rules.hands_up.cards import Card
 from rules.hands_up.claims import LIGHTS_OUT, Verdict, judge
 from rules.hands_up.events import (
     Claim,
@@ -17,9 +18,10 @@ from rules.hands_up.events import (
     SetPower,
     SetTotal,
     Sit,
+    Unseat,
 )
-from rules.hands_up.seats import Seats
 from rules.players import check_players
+from rules.seats import Seats
 
 T = TypeVar("T")
 
@@ -67,6 +69,7 @@ class HandsUpGame:
     log: Chain[Entry] = field(default_factory=Chain)
     events: int = 0  # how many led here
     won: int = 0  # one bit for each card number, as a set would cost more to copy with each claim
+    won_faces: frozenset[Card | None] = frozenset()
     corrections: Mapping[int, Correct] = field(default_factory=dict)  # by card number
     included: Mapping[int, bool] = field(default_factory=dict)
     unassigned: Chain[Entry] = field(default_factory=Chain)  # these change a score once they have a seat
@@ -127,7 +130,7 @@ def _after(game: HandsUpGame, event: GameEvent) -> HandsUpGame:
     return _after_setting(game, event)
 
 
-def _after_setting(game: HandsUpGame, event: SetPower | Correct | Include | Sit) -> HandsUpGame:
+def _after_setting(game: HandsUpGame, event: SetPower | Correct | Include | Sit | Unseat) -> HandsUpGame:
     match event:
         case SetPower(power):
             return replace(game, power=power)
@@ -137,11 +140,17 @@ def _after_setting(game: HandsUpGame, event: SetPower | Correct | Include | Sit)
             return replace(game, included={**game.included, number: central})
         case Sit(seat, side):
             return replace(game, seats=game.seats.moved(seat, side))
+        case Unseat():
+            return replace(game, seats=Seats(len(game.players)))
 
 
 def _after_claim(game: HandsUpGame, claim: Claim) -> HandsUpGame:
-    void = claim.seat in game.locked_out or game.all_locked_out
-    entry = Entry(game.events, game.round, game.power, claim, void, 0)
+    void = (
+        claim.seat in game.locked_out or game.all_locked_out
+        if claim.round is None
+        else _was_locked_out(game, claim)
+    )
+    entry = Entry(game.events, game.round if claim.round is None else claim.round, game.power, claim, void, 0)
     if claim.result == "valid" and not void:
         game, entry = _award(game, entry)
     elif claim.result == "false-alarm" and not void:
@@ -151,6 +160,13 @@ def _after_claim(game: HandsUpGame, claim: Claim) -> HandsUpGame:
     if claim.seat is not None and claim.side is not None and not claim.seen:
         game = replace(game, seats=game.seats.taught(claim.seat, claim.side))
     return replace(game, log=game.log.plus(entry))
+
+
+def _was_locked_out(game: HandsUpGame, claim: Claim) -> bool:
+    earlier = (entry.claim for entry in game.log if entry.round == claim.round and entry.claim.t < claim.t)
+    return claim.seat is not None and any(
+        (old.seat, old.result) == (claim.seat, "false-alarm") for old in earlier
+    )
 
 
 def _award(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
@@ -163,6 +179,9 @@ def _award(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
     won = tuple(number for number in dict.fromkeys(numbers) if not game.is_won(number))
     entry = replace(entry, points=worth - (len(numbers) - len(won)), won=won)
     game = replace(game, won=game.won | sum(1 << number for number in won))
+    game = replace(
+        game, won_faces=game.won_faces | {*claim.cards, claim.bonus if entry.with_bonus else None} - {None}
+    )
     if claim.seat is None:
         return game, entry
     before, gained = game.thieves[claim.seat], _thieves_won(claim)
@@ -177,7 +196,8 @@ def _fine(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
     paid = min(FINE, game.scores[seat])
     # Nobody saw which two cards lay on top (H19), so the pile's thieves are unknown from now on.
     game = _with_pile(game, seat, game.scores[seat] - paid, None)
-    return replace(game, locked_out=game.locked_out | {seat}), replace(entry, points=-paid)
+    locked_out = game.locked_out | {seat} if entry.round == game.round else game.locked_out
+    return replace(game, locked_out=locked_out), replace(entry, points=-paid)
 
 
 def _thieves_won(claim: Claim) -> int | None:

@@ -12,8 +12,8 @@ from vision.flatten import CORNERS
 from vision.footprint import Footprint
 from vision.hands.marks import Fingertip, mark_hands
 from vision.look import Look, grown, onto
-from vision.steady.changes import Layers, compare
 from vision.steady.picture import Steadied, hold
+from vision.steady.reference import Reference
 
 _HAND_WIDTH = 1.3  # card sizes from a thumb's tip to the finger's
 _HAND_LENGTH = 3.0  # card sizes from the cuff to the fingertip
@@ -25,7 +25,6 @@ _ANGLES = np.radians(np.arange(0, 360, 10))
 _AROUND_A_TIP = np.multiply.outer(
     [0.4, 0.7, 1.0], np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 1)
 )  # card sizes
-_SEAM = 0.04  # in logarithms; a smaller step in brightness is lost in a codec's noise
 
 
 class Arms:
@@ -34,14 +33,14 @@ class Arms:
     def __init__(self, picture: Steadied) -> None:
         self.mask: Mask = np.zeros_like(picture.moving)  # as the model last saw each part
         self.changed: Mask = np.zeros_like(picture.moving)  # unlike the backdrop
-        self._backdrop, self._small = picture.frame.copy(), picture.layers
-        self._gains: Floats = np.ones(3)
+        self._backdrop, self._small = picture.frame.copy(), Reference(picture)
+        self.gains: Floats = np.ones(3)  # of the lamp, since the backdrop last followed it
         self.compared_at = picture.t
 
     @property
     def backdrop(self) -> Image:
         """Small, and in the present light."""
-        return cv2.transform(self._small.picture, np.diag(self._gains))
+        return self._small.relit(self.gains)
 
     def islands(self) -> Mask:
         """The marks that nothing joins to the picture's edge. What left the backdrop can look like an arm."""
@@ -55,22 +54,22 @@ class Arms:
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._backdrop = hold(self._backdrop, np.linalg.inv(change), 0)
-        self._small = Layers(picture.carried(self._small.picture, change))
+        self._small.shift(change, picture)
         self.mask = picture.carried(self.mask, change)
 
     def compare(self, picture: Steadied, stirred: Mask) -> None:
         """An arm has left where something `stirred` and the backdrop shows again."""
-        changes = compare(self._small, picture.layers)
-        self.changed, self._gains, self.compared_at = changes.mask, changes.tint, picture.t
+        changes = self._small.changes(picture)
+        self.changed, self.gains, self.compared_at = changes.mask, changes.tint, picture.t
         if cv2.countNonZero(self.mask):
             self.mask &= grown(self.changed, 2) | (1 - grown(stirred, 4))
 
     def look(self, picture: Steadied, windows: Sequence[Window | None], scale: float) -> list[Fingertip]:
         tips = []
         for window in windows:
-            exposure = min(max(_WELL_LIT / (int(self._small.picture[::4].max()) + 1), 1), _MOST_GAIN)
+            exposure = min(max(_WELL_LIT / (int(self._small.layers.picture[::4].max()) + 1), 1), _MOST_GAIN)
             marks = mark_hands(
-                Look(picture.frame, scale, window), picture.frame, self._backdrop, self._gains, exposure
+                Look(picture.frame, scale, window), picture.frame, self._backdrop, self.gains, exposure
             )
             arms, looked = (
                 onto(marked, marks.to_frame, picture.scale, self.mask.shape)
@@ -132,10 +131,7 @@ class Arms:
 
     def learn(self, picture: Steadied, where: Mask) -> None:
         """Take these parts into the backdrop. The rest follows the lamp, so that no seam shows."""
-        small = self._small.picture.copy()
-        if np.abs(np.log(self._gains)).max() > _SEAM:
-            small, self._backdrop = self.backdrop, cv2.transform(self._backdrop, np.diag(self._gains))
-            self._gains = np.ones(3)
-        self._small = Layers(cv2.copyTo(picture.small, where, small))
+        if self._small.learn(picture, where, self.gains):
+            self._backdrop, self.gains = cv2.transform(self._backdrop, np.diag(self.gains)), np.ones(3)
         large = cv2.resize(where, picture.frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(picture.best, large, self._backdrop)

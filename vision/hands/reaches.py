@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points
-from rules.hands_up.seats import SAME_SIDE, apart
+from rules.seats import SAME_SIDE, apart
 from vision.steady.picture import Steadied
 
 _REMEMBERED = 3.0  # seconds
@@ -18,6 +18,7 @@ _REMEMBERED = 3.0  # seconds
 _FINGERS, _HAND, _FOREARM, _SHOULDER = 0.35, 1.3, 5.5, 10.0
 _ANGLES = np.radians(np.arange(0, 360, 3))
 _WAYS, _STEPS = np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
+_SAMPLED = 5  # steps along the arm between two of its colours
 _BLACK = 20.0  # grey levels added before taking logarithms
 _CLOTH = 0.35  # in logarithms, between a hand and its sleeve
 _OUTSIDE = 2  # the picture, beside a map's 0 and 1
@@ -28,8 +29,10 @@ _ALONG_THE_ARM = 0.68  # of a ray is marked; a wrist bends, and a sleeve may hav
 
 @dataclass(frozen=True, eq=False)
 class Arm:
-    side: float  # as in `rules.hands_up.seats`
-    colours: Floats  # logarithms of blue, green and red, less the light's, from the hand up the sleeve
+    side: float  # as in `rules.seats`
+    colours: (
+        Floats  # logarithms of blue, green and red, less the light's, in steps from the hand up the sleeve
+    )
 
     @property
     def sleeved(self) -> bool:
@@ -82,7 +85,8 @@ class _Look:
                 .T
             )
             middle = np.array(self.marked.shape[::-1]) / 2
-            arms.append(Arm(side_of(shoulder - middle), np.log(self.small[ys, xs] + _BLACK) - self.light))
+            colours = np.log(self.small[ys[::_SAMPLED], xs[::_SAMPLED]] + _BLACK) - self.light
+            arms.append(Arm(side_of(shoulder - middle), colours))
         return arms
 
 

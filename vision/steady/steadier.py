@@ -16,7 +16,7 @@ from vision.steady.picture import NOISY, Exposure, Steadied, hold, reach
 from vision.steady.trouble import Trouble, TroubleMeter
 
 WIDTH = 320  # of the small picture
-_SHORTEST_STEP = 0.095  # seconds; three looks must fit in the rest of a pointing finger
+STEP, _CLOSE_STEP = 0.095, 0.055  # seconds between looks; two close ones must fit in a quick tap
 _SETTLED = 1.0  # seconds after which a camera that stays a little off gets a new anchor
 _TREMBLE = 3.5  # small pixels; a camera that is further off was moved, and the anchor follows it
 _WORN = 0.6  # with a smaller share of the landmarks in view, new ones are chosen
@@ -31,11 +31,13 @@ _HOPELESS_NOISE = 0.11  # of the brightest parts' level; averaging cannot bring 
 _NIGHT = 22  # grey level of the brightest parts
 _DEEP_BANDS = 0.3  # root mean square in logarithms; the bright bands clip, and the dark ones drown
 _BANDS_KEPT = 0.85  # from frame to frame; what stays on a row for longer is no rolling band
+_REPEATED = 0.05  # how much a repeated row differs from itself, against as far along that row
 _DECODER_GREEN = (np.array([0, 125, 0]), np.array([12, 145, 12]))  # what zeroed video data decodes to
 
 
 class Steadier:
     def __init__(self) -> None:
+        self.attentive = False
         self._meter = TroubleMeter()
         self._t = self._sharp_at = self._moved_at = self._located_at = self._upset_at = -math.inf
         self._bearing: Bearing | None = None
@@ -49,7 +51,7 @@ class Steadier:
         return self._meter.lasting
 
     def wants(self, t: float) -> bool:
-        return not 0 <= t - self._t < _SHORTEST_STEP
+        return not 0 <= t - self._t < (_CLOSE_STEP if self.attentive else STEP)
 
     def see(self, t: float, frame: Image) -> Steadied | None:
         """None for a frame that shows nothing, or comes too soon after the last."""
@@ -58,7 +60,7 @@ class Steadier:
         seconds, self._t = abs(t - self._t), t
         scale = min(1.0, WIDTH / max(frame.shape[:2]))
         small = shrink(frame, scale)
-        if _blank(small):
+        if _blank(small) or _smeared(small):
             self._meter.note(seconds, [Trouble.BLANK])
             return None
         if self._last is None or self._last.exposures[0].raw.shape != frame.shape:
@@ -156,6 +158,13 @@ def _blank(small: Image) -> bool:
     sample = small[::8]
     one_colour = cv2.meanStdDev(sample)[1].max() < 0.4
     return bool(one_colour or cv2.mean(cv2.inRange(sample, *_DECODER_GREEN))[0] > 255 / 4)
+
+
+def _smeared(small: Image) -> bool:
+    """After lost packets, a decoder repeats the last row that it got down to the picture's foot."""
+    foot = small[-len(small) // 6 :, :, 1].astype(np.int16)
+    down, across = np.abs(foot[0] - foot[-1]).mean(), np.abs(foot[0, len(foot) :] - foot[0, : -len(foot)])
+    return bool(across.size and down < _REPEATED * across.mean() and np.ptp(small[0] - small[-1]) > 0)
 
 
 def _faults(small: Image, changes: Changes, bands: Floats, bearing: Bearing | None) -> list[Trouble]:

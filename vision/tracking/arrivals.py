@@ -1,6 +1,6 @@
 """Decides what a shape that the finder marks is: a known card that moved, a new card, or no card."""
 
-import itertools
+from collections.abc import Iterator
 
 from models.arrays import Mask
 from models.networks import threshold
@@ -9,24 +9,23 @@ from vision.cards.recogniser import Recogniser
 from vision.cards.search import usual_size
 from vision.cards.snap import snap
 from vision.flatten import Shape
+from vision.observation import State
 from vision.steady.picture import Steadied
 from vision.tracking.evidence import Evidence
-from vision.tracking.table import State
-from vision.tracking.tracks import MISTAKEN, ON_IT, PROBATION, SURROUNDINGS, Track, footprint
+from vision.tracking.tracks import ON_IT, PROBATION, SURROUNDINGS, Track, footprint
 
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
 _DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
-_GLIMPSE_LASTS = 1.0  # seconds in which a clear reading counts as the second sight of a poor one
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
 
 
 class Arrivals:
-    def __init__(self, tracks: list[Track], recogniser: Recogniser) -> None:
+    def __init__(self, tracks: list[Track], recogniser: Recogniser, numbers: Iterator[int]) -> None:
         """New cards are added to `tracks`."""
         self.recogniser = recogniser
         self._tracks = tracks
-        self._numbers = itertools.count()
+        self._numbers = numbers
         self._glimpses: list[tuple[float, Shape]] = []  # when and where new cards were first found
         self._things: list[Shape] = []  # read since the last survey, and no cards
 
@@ -109,7 +108,7 @@ class Arrivals:
         track = Track(
             next(self._numbers), picture, seen, PROBATION if under or seen.thumbed or not seen.sure else 0
         )
-        self._glimpses = [(t, shape) for t, shape in self._glimpses if picture.t - t < _GLIMPSE_LASTS]
+        self._glimpses = [(t, shape) for t, shape in self._glimpses if picture.t - t < 2 * PROBATION]
         lain = any(t < picture.t and shape.apart(seen.shape) < _SAME_PLACE for t, shape in self._glimpses)
         self._glimpses.append((picture.t, seen.shape))
         track.confirmed = seen.sure and (picture.first or (lain and not track.probation))
@@ -148,5 +147,4 @@ def _has_moved_to(track: Track, seen: SeenCard, picture: Steadied) -> bool:
     if track.state.lying:
         return track.could_be(seen)
     renamed = seen.sure and track.seen.sure and seen.card != track.seen.card  # a rim's colour hardly shows
-    long_gone = track.state is State.TAKEN and picture.t - track.since > MISTAKEN
-    return not (renamed or long_gone) and track.shows(picture)[0]
+    return not renamed and track.shows(picture)[0]

@@ -1,32 +1,33 @@
 """Decides, for each card on its own evidence, whether it is there, hidden or gone."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
 from models.arrays import Floats, Mask
 from vision.cards.reading import read_closely
 from vision.cards.recogniser import Recogniser
+from vision.hands.reaches import Reaches
 from vision.look import grown
+from vision.observation import State, TableCard
 from vision.steady.picture import Steadied
 from vision.tracking.arrivals import Arrivals
 from vision.tracking.evidence import STIRRED, TOUCHED, Evidence
-from vision.tracking.table import State, TableCard
 from vision.tracking.tracks import MISTAKEN, PROBATION, Track
 
-SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
+_SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
 _JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
-_REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
+_LIFTING = 1.0  # seconds before a card's place shows empty, in which the arm that took it was there
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 _MOST_READINGS = 4  # second readings in one look, so that no frame takes long
 
 
 class Cards:
-    def __init__(self, recogniser: Recogniser) -> None:
-        self.drift: Floats = np.eye(3)
+    def __init__(self, recogniser: Recogniser, numbers: Iterator[int], reaches: Reaches) -> None:
         self._tracks: list[Track] = []
-        self.arrivals = Arrivals(self._tracks, recogniser)
+        self._frozen: tuple[TableCard, ...] = ()
+        self.arrivals, self._reaches = Arrivals(self._tracks, recogniser, numbers), reaches
 
     @property
     def recogniser(self) -> Recogniser:
@@ -36,8 +37,16 @@ class Cards:
     def lying(self) -> list[Track]:
         return [track for track in self._tracks if track.state.lying]
 
+    @property
+    def recent(self) -> Sequence[Track]:
+        """With those that have just left."""
+        return self._tracks
+
     def frozen(self) -> tuple[TableCard, ...]:
-        return tuple(track.frozen() for track in self._tracks if track.confirmed)
+        """The same object until something changes."""
+        now = tuple(track.frozen() for track in self._tracks if track.confirmed)
+        self._frozen = self._frozen if now == self._frozen else now
+        return self._frozen
 
     def cover(self, picture: Steadied, states: Collection[State], margin: int = 3) -> Mask:
         """Where the cards in these states lie, with a margin for their edges and shadows."""
@@ -53,7 +62,6 @@ class Cards:
             track.rename(recogniser)
 
     def shift(self, change: Floats, picture: Steadied) -> None:
-        self.drift = change @ self.drift
         size = picture.exposures[0].raw.shape[1::-1]
         for track in self._tracks:
             track.shift(change, picture)
@@ -76,7 +84,7 @@ class Cards:
     def recall(self, picture: Steadied, stirred: Mask) -> None:
         """A dark sleeve can pass for the bare table. Then the card shows again, just as it lay."""
         for track in self._tracks:
-            just_left = track.state in (State.TAKEN, State.MISSING) and picture.t - track.since < MISTAKEN
+            just_left = track.state in (State.TAKEN, State.MISSING)
             if just_left and track.seen.sure and (picture.noisy or track.footprint.count(stirred)):
                 free = all(other.shape.reach(track.shape.centre) > 1 for other in self.lying)
                 if free and track.shows(picture)[0]:
@@ -92,46 +100,60 @@ class Cards:
         self._tracks[:] = [track for track in self._tracks if not self.arrivals.no_card(track.seen)]
         for track in astray:
             if track.state is State.HIDDEN:
-                track.enter(self._fate(track, evidence), evidence.picture.t)
+                self._decide(track, evidence)
         self._read_again(evidence)
         self._tracks[:] = [track for track in self._tracks if _worth_keeping(track, evidence.picture.t)]
 
     def _still_there(self, track: Track, evidence: Evidence) -> bool:
-        covered = track.footprint.share(evidence.picture.moving) > SWEPT
+        covered = track.footprint.share(evidence.picture.moving) > _SWEPT
         whole, track.partly_shows = (False, False) if covered else track.shows(evidence.picture)
         track.enter(State.THERE if whole else State.HIDDEN, evidence.picture.t)
         track.confirmed |= whole and evidence.picture.t - track.born > track.probation
         return whole
 
-    def _fate(self, track: Track, evidence: Evidence) -> State:
-        """Of a card whose place does not match its picture."""
-        picture = evidence.picture
-        if not track.partly_shows and self._like_the_table(track, evidence):
-            return _how_it_left(track)
+    def _decide(self, track: Track, evidence: Evidence) -> None:
+        """About a card whose place does not match its picture."""
+        t = evidence.picture.t
         if track.unexplained_since is None:
-            track.unexplained_since = picture.t
-        unexplained_for = 0 if track.partly_shows else picture.t - track.unexplained_since
-        track.gone_before |= unexplained_for > PROBATION
-        return State.MISSING if unexplained_for > _GIVEN_UP else State.HIDDEN
+            track.unexplained_since = t
+        if track.partly_shows:
+            if any(track.overlaps(other) and other.since > track.there_at for other in self._tracks):
+                track.look_anew(evidence.picture)
+        elif self._like_the_table(track, evidence):
+            self._leaves(track, t)
+        elif t - track.unexplained_since > _GIVEN_UP:
+            track.enter(State.MISSING, t)
+        else:
+            track.gone_before |= t - track.unexplained_since > PROBATION
 
     def _table_shows(self, track: Track, evidence: Evidence) -> bool:
         """Then the card has left, and the finder need not look for it. In grain, that is too easily said."""
         picture = evidence.picture
-        gone = not (track.partly_shows or picture.noisy) and evidence.bare.as_before(picture, track.footprint)
-        if gone:
-            track.enter(_how_it_left(track), evidence.picture.t)
+        if track.partly_shows or picture.noisy:
+            return False
+        if gone := evidence.as_when_bare(track.footprint, self._uncovered(picture)):
+            self._leaves(track, picture.t)
         return gone
 
     def _like_the_table(self, track: Track, evidence: Evidence) -> bool:
         """Where the finder has looked. The place may never have been seen bare."""
-        if track.footprint.share(evidence.cores) > 0.25:
+        picture, uncovered = evidence.picture, self._uncovered(evidence.picture)
+        if track.footprint.share(evidence.cores & uncovered) > 0.25:
             return False
-        if evidence.bare.as_before(evidence.picture, track.footprint):
+        if evidence.as_when_bare(track.footprint, uncovered):
             return True
-        taken_up = (
-            self.cover(evidence.picture, [State.THERE, State.HIDDEN]) | evidence.arms | evidence.changed
-        )
-        return evidence.bare.as_around(evidence.picture, track.footprint, track.surroundings, 1 - taken_up)
+        taken_up = self.cover(picture, [State.THERE, State.HIDDEN]) | evidence.arms | evidence.changed
+        return evidence.as_around(track.footprint, track.surroundings, uncovered, 1 - taken_up)
+
+    def _uncovered(self, picture: Steadied) -> Mask:
+        """A neighbour may lie over a part of a card's place."""
+        return 1 - self.cover(picture, [State.THERE], 2)
+
+    def _leaves(self, track: Track, t: float) -> None:
+        taken = track.handled_at > track.there_at - _JUST_BEFORE and not track.gone_before
+        reached = self._reaches.at(track.shape.centre, max(track.there_at, t - _LIFTING))[1] if taken else []
+        track.arms = tuple(reached)
+        track.enter(State.TAKEN if taken else State.MISSING, t)
 
     def _look_closely(self, track: Track, picture: Steadied) -> None:
         """At a place that stays unexplained, before its card is given up."""
@@ -176,11 +198,6 @@ class Cards:
                 self.arrivals.dismiss(track.shape)
 
 
-def _how_it_left(track: Track) -> State:
-    handled = track.handled_at > track.there_at - _JUST_BEFORE
-    return State.TAKEN if handled and not track.gone_before else State.MISSING
-
-
 def _note_handling(track: Track, evidence: Evidence) -> None:
     """An arm is at it, or something keeps moving beside it: a lone thumb looks like no arm."""
     picture, around = evidence.picture, track.surroundings
@@ -195,4 +212,4 @@ def _note_handling(track: Track, evidence: Evidence) -> None:
 def _worth_keeping(track: Track, t: float) -> bool:
     if not track.confirmed:
         return track.state is State.THERE
-    return track.state.lying or t - track.since < _REMEMBERED
+    return track.state.lying or t - track.since < MISTAKEN

@@ -14,11 +14,11 @@ from vision.cards.search import usual_size
 from vision.cards.snap import snap
 from vision.flatten import Shape, shifted, zoom
 from vision.look import onto
+from vision.observation import State
 from vision.outlines import fit_outline
 from vision.tracking.attention import SMALLEST_NEWS
 from vision.tracking.cards import Cards
 from vision.tracking.evidence import Evidence
-from vision.tracking.table import State
 from vision.tracking.tracks import ON_IT, footprint
 
 _MOST_VAGUE = 2  # outlines in one look
@@ -87,7 +87,7 @@ class Spotter:
         """A card that has left is a change of that size too."""
         place = footprint(evidence.picture, shape, ON_IT)
         new = self._cards.arrivals.is_new(shape) and evidence.clear_at(shape)
-        return new and not evidence.bare.as_before(evidence.picture, place)
+        return new and not evidence.as_when_bare(place, np.ones_like(evidence.changed))
 
     def _worth_finding_anew(self, shape: Shape) -> bool:
         arrivals, sure = self._cards.arrivals, [t.shape for t in self._cards.lying if t.seen.sure]

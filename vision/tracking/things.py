@@ -13,11 +13,13 @@ from vision.flatten import Shape
 from vision.footprint import Footprint
 from vision.look import grown
 from vision.steady.picture import Steadied
+from vision.steady.reference import Reference
 from vision.tracking.tracks import footprint
 
 _SMALLEST, _LARGEST = 0.15, 0.5  # radii in card sizes; anything larger may be a card that was not found
 _COMPACT = 0.42  # of the circle around it is filled
 _AROUND = 3.5  # card sizes from the middle, in which the table's own colours are counted
+_NEARBY = 0.75  # card sizes by which a thing may lie beside its old place
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
 _PLAIN, _FAINTEST_STEP = 0.93, 10  # the share of the table that sets its usual step, and grey levels
 _SAME_PATTERN, _SLID_PATTERN = 0.93, 0.7  # correlations; a thing that slides also turns, on other cloth
@@ -72,7 +74,7 @@ class Middle:
     def changes(self, farthest: float) -> list[Thing]:
         """Where something small has come or gone, within so many card sizes of the middle."""
         glints = self.changed & (1 - (self.cards | grown(self.arms, 2)))  # all that shows of a clear thing
-        solid, spread = self._things(self._joined), self._joined | joined_glints(glints)
+        solid, spread = self._things(self._joined), self._joined | _joined_glints(glints)
         faint = (t for t in self._things(spread) if all(self.apart(t, other.at) > 1 for other in solid))
         near = (thing for thing in (*solid, *faint) if self.apart(thing, self.at) < farthest)
         return [thing for thing in near if not self.only_relit(thing)]
@@ -92,6 +94,29 @@ class Middle:
         )
         limit = _OTHER_HUE * (1 + min(math.dist(thing.at, moved.at) / thing.radius, 1))
         return bool(len(was) and len(now) and np.ptp(now.mean(axis=0) - was.mean(axis=0)) < limit)
+
+    def colour(self, thing: Thing) -> Floats | None:
+        pixels = thing.footprint(self.picture, 0.7).pixels(self.picture.small)
+        return _LOG[pixels].mean(axis=0) if len(pixels) else None
+
+    def has_colour(self, thing: Thing, colour: Floats | None) -> bool:
+        now = self.colour(thing)
+        return now is not None and colour is not None and bool(np.abs(now - colour).max() < _OTHER_HUE)
+
+    def lone_change(self, bare: Reference, place: Thing, least: float) -> Thing | None:
+        """What lies on its own at or beside this place, on the bare table. An arm or a card reaches further."""
+        near = np.zeros_like(self.changed)
+        Thing(place.at, place.radius + _NEARBY * self.card_size).footprint(self.picture).fill(near, 1)
+        new = bare.changes(self.picture).mask & bare.known & (1 - grown(self.cards, 1))
+        count, labels = cv2.connectedComponents(_joined_glints(new))
+        inside, outside = (
+            np.bincount(labels[part > 0], minlength=count) for part in (new & near, new > near)
+        )
+        best = int(np.argmax(inside * (outside == 0)))
+        if outside[best] or inside[best] <= least:
+            return None
+        centre, _ = cv2.minEnclosingCircle(cv2.findNonZero(new & (labels == best)))
+        return Thing((np.array(centre) + 0.5) / self.picture.scale - 0.5, place.radius)
 
     def slid(self, thing: Thing, farthest: float) -> Thing | None:
         """The thing that the backdrop shows here, if it now lies a little to one side."""
@@ -192,7 +217,7 @@ class Middle:
         return not on_card and not thing.footprint(self.picture, 1.4).count(self.arms)
 
 
-def joined_glints(glints: Mask) -> Mask:
+def _joined_glints(glints: Mask) -> Mask:
     return _closed(grown(glints, 1), _WIDE)
 
 

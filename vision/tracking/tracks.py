@@ -12,19 +12,21 @@ from vision.cards.reading import Doubt, SeenCard, rename
 from vision.cards.recogniser import Recogniser
 from vision.flatten import MARGIN, CloseUp, Shape, flatten
 from vision.footprint import Footprint
+from vision.hands.reaches import Arm
+from vision.observation import State, TableCard
 from vision.steady.picture import Steadied
-from vision.tracking.table import State, TableCard
 
 PROBATION = 0.6  # seconds that a doubtful card must lie there to count
-MISTAKEN = 8.0  # seconds for which the place of a card is watched, in case it never left
+MISTAKEN = 8.0  # seconds in which a card that seems to have left may show again
 ON_IT, SURROUNDINGS = 0.9, 1.6  # footprints, in sizes of the card
+_TOUCHING = 1.1  # card widths between two centres
 _PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
 _BLACK, _BLACK_A_NOISE = 12, 12  # grey levels added before taking logarithms, which blow up noise in the dark
 # Correlations with its own picture. A lamp, a shadow's edge or heavy grain leaves it above the first;
 # another face at the very same angle, or a hand over a third of it, takes it below.
 _WHOLE, _PART = 0.86, 0.8
 _OTHER_COLOUR = 0.3  # in logarithms; more than a lamp does to the ratio of two channels within a second
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.15, 8.0  # seconds between two readings; each pause is twice the last
+_FIRST_PAUSE = 0.15  # seconds between two readings; each pause is twice the last
 _HALVES = (np.s_[: _PATCH // 2], np.s_[_PATCH // 2 :], np.s_[:, : _PATCH // 2], np.s_[:, _PATCH // 2 :])
 
 
@@ -36,9 +38,9 @@ class Track:
         self.born = self.since = picture.t
         self.state = State.THERE
         self.confirmed = False  # seen in the same place again, `probation` seconds or more later
-        self.there_at = self._hidden_at = picture.t
+        self.there_at = self.hidden_at = picture.t
+        self.arms: tuple[Arm, ...] = ()  # that took it
         self.handled_at = -np.inf  # when an arm was last at it
-        self.searched_at = -np.inf  # for hands
         self.stirred_at = -np.inf  # when something last moved beside it
         self.unexplained_since: float | None = None  # hidden, but by no arm
         self.gone_before = False  # its place was clear without showing it, so no later hand can have taken it
@@ -47,6 +49,8 @@ class Track:
         self.readings = 0  # since it last moved
         self.read_at = picture.t
         self._agreed = 0  # sure readings of its name, less those of another
+        self._drawings = 0  # readings in a row that were checked, and of one kind and count
+        self._frozen: TableCard | None = None
         self._renamed_from: Card | None = None  # a lesson that is taken back gives it this name again
         self.settle(picture, seen)
 
@@ -56,7 +60,13 @@ class Track:
 
     @property
     def firm(self) -> bool:
+        if self.seen.colour_in_doubt:  # then all but its colour is
+            return self._drawings >= 2
         return self.seen.sure and self._agreed >= 2 and self.seen.confidence > threshold("firm_confidence")
+
+    @property
+    def may_play(self) -> bool:
+        return self.seen.guess is None or self.seen.guess.playing
 
     @property
     def undecided(self) -> bool:
@@ -64,22 +74,19 @@ class Track:
         return not self.confirmed or (self.unexplained_since is not None and not self.partly_shows)
 
     def frozen(self) -> TableCard:
-        return TableCard(
-            self.number,
-            self.seen,
-            self._close_up,
-            self.firm,
-            self.state,
-            self.since,
-            self.born,
-            self._hidden_at,
-        )
+        """The same object until something changes."""
+        old, firm = self._frozen, self.firm
+        if old is None or (old.seen, old.firm, old.state) != (self.seen, firm, self.state):
+            times = self.born, self.hidden_at, self.since
+            old = TableCard(self.number, self.seen, firm, self.state, *times, self.arms, self._close_up)
+        self._frozen = old
+        return old
 
     def enter(self, state: State, t: float) -> None:
         if state.lying != self.state.lying:
             self.since = t
         if self.state is State.THERE and state is not State.THERE:
-            self._hidden_at = t
+            self.hidden_at = t
         if state is State.THERE:
             self.there_at, self.unexplained_since, self.gone_before = t, None, False
         self.state = state
@@ -88,7 +95,15 @@ class Track:
         """It lies here now, and looks like this."""
         self._keep(picture, seen)
         self._agreed = max(self._agreed, int(seen.sure))
-        self.readings, self.read_at = 0, picture.t
+        self.readings, self.read_at, self._drawings = 0, picture.t, max(self._drawings, int(seen.checked))
+        self.enter(State.THERE, picture.t)
+
+    def overlaps(self, other: "Track") -> bool:
+        return other is not self and other.confirmed and self.shape.apart(other.shape) < _TOUCHING
+
+    def look_anew(self, picture: Steadied) -> None:
+        """Another card has come to lie on its corner, or has left it."""
+        self._patch = _patch(picture.best, self.shape, 0)
         self.enter(State.THERE, picture.t)
 
     def shift(self, change: Floats, picture: Steadied) -> None:
@@ -115,8 +130,8 @@ class Track:
         return bool(old @ new > threshold("same_face"))
 
     def wants_reading(self, t: float) -> bool:
-        pause = min(_FIRST_PAUSE * 2 ** min(self.readings, 10), _LONGEST_PAUSE)
-        return not self.firm and t - self.read_at >= pause
+        pause = min(_FIRST_PAUSE * 2 ** min(self.readings, 10), MISTAKEN)
+        return not (self.firm and self.seen.sure) and t - self.read_at >= pause
 
     def read(self, picture: Steadied, seen: SeenCard | None) -> None:
         """Weigh another reading of the same, unmoved card. None: no card was found there."""
@@ -124,6 +139,7 @@ class Track:
         self.misses = 0 if seen else self.misses + 1
         if seen is None:
             return
+        self._drawings = self._drawings + 1 if seen.checked and _one_drawing(seen, old) else int(seen.checked)
         if seen.sure and self._agreed and seen.card != old.guess:
             self._agreed -= 1
             self.seen = replace(old, doubt=Doubt.COVERED, confidence=0.5)
@@ -151,6 +167,11 @@ class Track:
     def _place(self, picture: Steadied) -> None:
         self.footprint = footprint(picture, self.shape, ON_IT)
         self.surroundings = footprint(picture, self.shape, SURROUNDINGS)
+
+
+def _one_drawing(seen: SeenCard, other: SeenCard) -> bool:
+    one, two = seen.guess, other.guess
+    return one is not None and two is not None and (one.kind, one.count) == (two.kind, two.count)
 
 
 def footprint(picture: Steadied, shape: Shape, size: float) -> Footprint:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from models.arrays import Image
-from referee.games.hands_up.centre.pieces import Piece
+from referee.games.cards.centre.pieces import Piece
 from rules.hands_up.claims import anything_left, valid_claims
 
 _MOST_MISSED = 24

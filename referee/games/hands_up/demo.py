@@ -83,7 +83,7 @@ class DemoGame:
         if claim and claim.grab is None:
             self._users_turn = True
             self.skip_lesson()
-            return [Input(t, key="1")] if claim.seat is None else []
+            return [Input(t, key="1")] if claim.digit is None else []
         if claim and self._showing:
             self.step, self._showing = None, False
         if t < self._busy_until or self._over or (claim and self._users_turn):

@@ -2,10 +2,10 @@
 
 import math
 
-from referee.games.hands_up.centre.pieces import Piece
+from referee.games.cards.centre.pieces import Piece
 from rules.hands_up.cards import Card
 from rules.hands_up.game import HandsUpGame
-from vision.tracking.table import State
+from vision.observation import State
 
 _PACK = 60  # cards (H1)
 _BACK = Card("back")

@@ -10,34 +10,9 @@ from referee.games.hands_up import wording
 from referee.play.events import Event, plus
 from referee.words.catalogue import say
 from rules.hands_up.game import Entry
-from vision.cards.reading import SeenCard
 from vision.pictures import encode_jpeg
 
 _STILL_SPEAKING = 4.0  # seconds after a verdict
-
-
-@dataclass(frozen=True)
-class TableChanged(Event):
-    name = "table"
-    cards: tuple[SeenCard, ...]
-    size: tuple[int, int]
-
-    def details(self) -> dict[str, Any]:
-        return {"cards": [seen.to_json(*self.size) for seen in self.cards]}
-
-    def words(self) -> str:
-        text = say("Cards in play: {number}", number=len(self.cards))
-        unsure = sum(not seen.sure for seen in self.cards)
-        return say("{cards} ({number} unsure)", cards=text, number=unsure) if unsure else text
-
-
-@dataclass(frozen=True)
-class Grabbed(Event):
-    name = "grab"
-    player: str | None
-
-    def words(self) -> str:
-        return wording.grabs(self.player)
 
 
 @dataclass(frozen=True)
@@ -105,24 +80,6 @@ class Judged(Event):
 
 
 @dataclass(frozen=True)
-class WronglyTaken(Event):
-    """Nobody claimed these cards, so nobody is fined until a digit says who did."""
-
-    name = "put-back"
-    cards: list[str]
-
-    def words(self) -> str:
-        return say("Put these back: {cards}", cards=" ".join(self.cards))
-
-    @property
-    def sound(self) -> str:
-        return "unsure"
-
-    def spoken(self) -> list[str]:
-        return [say("Put these back")]
-
-
-@dataclass(frozen=True)
 class Answered(Event):
     name = "answer"
     left: Literal["yes", "no", "unsure"]
@@ -172,16 +129,6 @@ class Corrected(Event):
 class Included(Event):
     name = "include"
     central: bool
-
-
-@dataclass(frozen=True)
-class Seated(Event):
-    name = "seat"
-    player: str
-
-    @property
-    def sound(self) -> str:
-        return "tick"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,9 @@ _STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the 
 GRAB = Key(
     ("space",), SPACE_CAP, later("Claim: freeze the table, start the clock"), later("claim"), contested=True
 )
-ASK_AFTER_GRAB = Key(("space",), SPACE_CAP, brief=later("anything left?"), contested=True)
+ASK_NOW = Key(("space",), SPACE_CAP, brief=later("which cards?"), contested=True)
+ACCEPT = Key(("return",), "Enter", brief=later("yes"))
+NEXT_OFFER = Key(("tab",), "Tab", brief=later("other cards"))
 NAME = Key(
     tuple(string.ascii_lowercase),
     "A\N{EN DASH}Z",

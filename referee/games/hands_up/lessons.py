@@ -2,7 +2,7 @@
 
 from calibration.decks.deck import Deck
 from calibration.decks.examples import Example
-from referee.games.hands_up.centre.pieces import Piece
+from referee.games.cards.centre.pieces import Piece
 from rules.hands_up.cards import Card
 from rules.hands_up.game import HandsUpGame
 
@@ -15,7 +15,8 @@ class Lessons:
         self._in_deck: list[Example] = []
 
     def prepare(self, piece: Piece, card: Card) -> None:
-        self._examples[piece.number, card] = Example.of(card, piece.sighting.close_up, correction=True)
+        if close_up := piece.sighting.close_up:
+            self._examples[piece.number, card] = Example.of(card, close_up, correction=True)
 
     def applied_to(self, deck: Deck, game: HandsUpGame) -> Deck:
         """The same object if nothing changes."""

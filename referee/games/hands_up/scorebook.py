@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from models.arrays import Image
+from referee.games.cards.events import Seated, SeatsLost
 from referee.games.hands_up import wording
 from referee.games.hands_up.events import (
     BonusSettled,
@@ -10,7 +11,6 @@ from referee.games.hands_up.events import (
     Included,
     Judged,
     PowerSwitched,
-    Seated,
     ThievesCounted,
 )
 from referee.play.book import Book
@@ -28,6 +28,7 @@ from rules.hands_up.events import (
     SetPower,
     SetTotal,
     Sit,
+    Unseat,
     event_from_json,
 )
 from rules.hands_up.game import HandsUpGame
@@ -42,6 +43,7 @@ _STEPS = {
     Correct: ("correct", later("the correction of a card")),
     Include: ("include", later("counting or ignoring a card")),
     Sit: ("sit", later("taking a seat")),
+    Unseat: ("sit", later("taking a seat")),
 }
 
 
@@ -65,8 +67,11 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
         empty: History[GameEvent, HandsUpGame] = History(replace(self.history.start, power=power))
         self.history = empty.with_saved(self.history.to_json(lambda event: event), lambda event: event)
 
-    def add(self, t: float, event: GameEvent, portraits: tuple[Image, ...] = ()) -> list[Event]:
-        self.history = self.history.add(event)
+    def add(
+        self, t: float, event: GameEvent, portraits: tuple[Image, ...] = (), seen: bool = False
+    ) -> list[Event]:
+        """What the camera has `seen` is not undone."""
+        self.history = self.history.add_seen(event) if seen else self.history.add(event)
         return [
             self._judged(t, len(self.history) - 1, True, portraits)
             if isinstance(event, Claim)
@@ -102,11 +107,11 @@ class Scorebook(Book[GameEvent, HandsUpGame]):
         return "overrule", say("the change of a verdict")
 
     def _told(
-        self, t: float, event: Flip | SetTotal | SetPower | CountThieves | Correct | Include | Sit
+        self, t: float, event: Flip | SetTotal | SetPower | CountThieves | Correct | Include | Sit | Unseat
     ) -> Event:
+        if isinstance(event, Flip | Unseat):
+            return RoundBegan(t, self.game.round) if isinstance(event, Flip) else SeatsLost(t)
         match event:
-            case Flip():
-                return RoundBegan(t, self.game.round)
             case SetTotal(seat, total):
                 return TotalSet(t, self.game.players[seat], total)
             case SetPower(power):

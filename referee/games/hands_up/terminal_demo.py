@@ -4,7 +4,7 @@ import itertools
 
 from calibration.decks.library import BUILTIN
 from calibration.files import home
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.demo import DemoGame
 from referee.games.hands_up.events import Judged
 from referee.games.hands_up.scorebook import NAME

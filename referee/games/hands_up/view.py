@@ -6,22 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.arrays import Box, Image
-from referee.games.hands_up.centre.pieces import Piece, Place, piece_at
-from referee.games.hands_up.claims.naming import OpenClaim
+from referee.games.cards.centre.pieces import Piece, Place, piece_at
+from referee.games.cards.claims.claim import OpenClaim
+from referee.games.cards.film import FilmedGrab
 from referee.games.hands_up.coach import Answer, Missed
-from referee.games.hands_up.film import FilmedGrab
+from referee.games.hands_up.unanswered import Waiting
 from referee.play.session import GameView
 from rules.hands_up.cards import Card
 from rules.hands_up.events import Claim
 from rules.hands_up.game import Entry, HandsUpGame
 from vision.cards.reading import Doubt
-from vision.tracking.table import State, Table
+from vision.observation import Observation, State
 
 
 @dataclass(frozen=True)
 class HandsUpView(GameView):
     game: HandsUpGame
-    table: Table  # as the camera sees it
+    table: Observation  # as the camera sees it
     colours: tuple[str, ...]  # of the deck
     picture_of: Callable[[Card], Image | None]  # as it was taught
     area: Box | None
@@ -30,6 +31,10 @@ class HandsUpView(GameView):
     letters: Mapping[int, str]
     claim: OpenClaim | None
     claimant: int | None  # the seat of the open claim, or one that was pressed ahead
+    touching: Mapping[int, float]  # how far the claimant's finger has come in naming each card, 0-1
+    sides: Mapping[int, float]  # of the seats that are known, in the picture
+    unanswered: tuple[Waiting, ...]
+    without_offer: str  # the result that accepting an empty offer gives
     movable: Entry | None  # a verdict that the digit which was pressed ahead may be meant for
     unclaimed: Claim | None
     go_back: tuple[Piece, ...]
@@ -58,9 +63,17 @@ class HandsUpView(GameView):
         return piece_at(point, self.at(Place.CENTRE, Place.ASIDE)) or piece_at(point, taken)
 
     @property
+    def offered(self) -> list[Piece]:
+        """The cards that the referee asks about."""
+        question = self.claim and self.claim.question
+        return [self.pieces.get(piece.number, piece) for piece in question.offered] if question else []
+
+    @property
     def frozen(self) -> bool:
         """Whoever clicks or types the cards must see them without the hands. Others want to see the hands."""
-        return self.claim is not None and self.claim.pressed and self.still is not None
+        return (
+            self.claim is not None and (self.claim.pressed or bool(self.offered)) and self.still is not None
+        )
 
     @property
     def diamond_unseen(self) -> bool:
@@ -69,7 +82,7 @@ class HandsUpView(GameView):
     @property
     def busy(self) -> bool:
         """Whether a claim is being made or cleared up."""
-        held = self.table.diamond and self.table.diamond.grab
+        held = self.table.diamond and self.table.diamond.state is State.TAKEN
         return bool(self.claim or self.unclaimed or self.go_back or held) or self.waving is not None
 
     @property

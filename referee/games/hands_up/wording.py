@@ -17,10 +17,6 @@ def title(entry: Entry) -> str:
     return say("Unsure") if entry.claim.result == "unsure" else say("False alarm!")
 
 
-def grabs(player: str | None) -> str:
-    return say("{player} grabs!", player=player) if player else say("Grabbed!")
-
-
 def points(entry: Entry) -> str:
     return f"{entry.points:+d}".replace("-", "\N{MINUS SIGN}") if entry.points else ""
 
@@ -51,7 +47,7 @@ def reason(entry: Entry) -> str:
         return say("No claims until the next flip")
     if entry.claim.overruled:
         return say("The players decided")
-    if not entry.claim.cards:
+    if not entry.claim.cards and entry.claim.result != "unsure":
         return say("Too late, or nothing to show")
     if entry.claim.reason == "unreadable" and not entry.claim.table:
         return say("The table was not clear enough")

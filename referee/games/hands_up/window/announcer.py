@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from pygame import FRect as Rect
 
-from referee.games.hands_up.centre.pieces import Piece
+from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.claim import OpenClaim
 from referee.games.hands_up.events import BonusSettled, Judged
 from referee.games.hands_up.first_minute import Step
 from referee.games.hands_up.view import HandsUpView
@@ -42,6 +43,7 @@ class Bulletin:
     slots: int = 0  # for portraits, if more are to come
     hints: Sequence[Sequence[Piece]] = ()
     lit: int = 0
+    hinted: Sequence[Piece] = ()  # to light on the table alone, as the band shows something else
     lights: bool = False  # whether the cards of the portraits are lit on the table
 
     @property
@@ -49,7 +51,7 @@ class Bulletin:
         """The cards to light on the table."""
         if self.lights:
             return [portrait.piece for portrait in self.portraits if portrait.piece]
-        return self.hints[self.lit] if self.hints else ()
+        return self.hints[self.lit] if self.hints else self.hinted
 
     def draw(self, canvas: Canvas, rect: Rect, open_card: Callable[[Piece], None]) -> None:
         slots = max(self.slots, len(self.portraits))
@@ -93,7 +95,7 @@ class Announcer:
         if teach and t - self._unknown_since >= (0 if claimed else _UNKNOWN_FOR):
             return Bulletin(news.unknown_deck_news(teach))
         if claim:
-            return Bulletin(news.claim_news(view, claim, t), _portraits(view.numbered(claim.named)), 3)
+            return self._during_claim(view, claim, t)
         if view.waving is not None:
             return Bulletin(news.wave_news(view, view.waving, self._controls))
         if view.movable and view.claimant is not None:
@@ -101,6 +103,14 @@ class Announcer:
         if self._caller.calling(t):
             return Bulletin(news.call_news())
         return self._between_claims(view, t)
+
+    def _during_claim(self, view: HandsUpView, claim: OpenClaim, t: float) -> Bulletin:
+        if claim.question:
+            asked = news.question_news(view, claim, claim.question, self._controls)
+            return Bulletin(asked, _portraits(view.offered), lights=True)
+        named, hints = _portraits(view.numbered(claim.named)), view.hints or ()
+        lit = hints[lit_hint(len(hints), t)] if hints else ()
+        return Bulletin(news.claim_news(view, claim, t), named, 3, hinted=lit)
 
     def _between_claims(self, view: HandsUpView, t: float) -> Bulletin:
         answer = view.answer

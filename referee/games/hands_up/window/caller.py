@@ -2,7 +2,7 @@
 
 import math
 
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.view import HandsUpView
 
 _LEAST, _A_CARD = 5.0, 1.2  # seconds to search

@@ -7,8 +7,8 @@ from typing import Any
 from pygame import FRect as Rect
 
 from models.arrays import Image
-from referee.games.hands_up.centre.pieces import Piece, Place
-from referee.games.hands_up.doubts import cause_and_cure
+from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.doubts import cause_and_cure
 from referee.games.hands_up.view import HandsUpView
 from referee.window.screens.game import Items
 from referee.window.toolkit import theme

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect as Rect
 
 from models.arrays import Points
-from referee.games.hands_up.doubts import cause
+from referee.games.cards.doubts import cause
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.labels import Label, Part, draw_labels

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
+from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.claims.claim import OpenClaim, Question
+from referee.games.cards.claims.timing import CLOCK
+from referee.games.cards.doubts import cause_and_cure
+from referee.games.cards.events import asking, few_frames
 from referee.games.hands_up import wording
-from referee.games.hands_up.centre.pieces import Piece, Place
-from referee.games.hands_up.claims.naming import CLOCK, OpenClaim
 from referee.games.hands_up.coach import Answer
-from referee.games.hands_up.doubts import cause_and_cure
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.looks import look, short_name
 from referee.window.toolkit import theme
@@ -49,6 +51,34 @@ def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
         advice = ""
     title = who + say("Which cards?")
     return News(title, how, advice, str(math.ceil(left)), clock=left / CLOCK)
+
+
+def question_news(view: HandsUpView, claim: OpenClaim, question: Question, controls: Controls) -> News:
+    seat, offered = claim.claimant, bool(question.offered)
+    who = "" if seat is None else f"{short_name(view.players[seat])}: "
+    if offered:
+        answers = {
+            "return": say("Judge these (Enter)"),
+            "tab": say("Other cards (Tab)"),
+            "f": say("False alarm (F)"),
+        }
+    elif view.without_offer == "unsure":
+        answers = {
+            "return": say("Leave it open (Enter)"),
+            "tab": say("Other cards (Tab)"),
+            "f": say("False alarm (F)"),
+        }
+    else:
+        answers = {"return": say("False alarm (Enter)"), "tab": say("Other cards (Tab)")}
+    if len(question.offers) == 1:
+        del answers["tab"]
+    buttons = [
+        (label, partial(controls.press, key))
+        for key, label in (answers | {"escape": say("No claim (Esc)")}).items()
+    ]
+    detail = few_frames() if question.few_frames else say("Or point at the cards, or click them")
+    advice = _who_claimed(view) if seat is None else ""
+    return News(who + asking(offered, question.helpful), detail, advice, "?", theme.UNSURE, buttons=buttons)
 
 
 def verdict_news(view: HandsUpView, entry: Entry, controls: Controls) -> News:

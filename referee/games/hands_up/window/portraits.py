@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pygame import FRect as Rect
 
 from models.arrays import Image
-from referee.games.hands_up.centre.pieces import Piece
+from referee.games.cards.centre.pieces import Piece
 from referee.games.hands_up.window.reasons import Sign, draw_signs
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas

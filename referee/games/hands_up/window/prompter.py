@@ -2,8 +2,8 @@
 
 import math
 
-from referee.games.hands_up import wording
-from referee.games.hands_up.claims.naming import OpenClaim
+from referee.games.cards.claims.claim import OpenClaim
+from referee.games.cards.events import grabs
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.news import wave_call
 from referee.window.toolkit.app import App
@@ -23,7 +23,7 @@ class Prompter:
     def update(self, view: HandsUpView, t: float) -> None:
         if view.waving not in (None, self._waving):
             self._app.speak(wave_call(view.players[view.waving or 0]))
-        if view.claim:
+        if view.claim and not view.claim.question:
             self._follow(view, view.claim, math.ceil(view.claim.seconds_left(t)))
         self._claim, self._waving = view.claim, view.waving
 
@@ -37,7 +37,7 @@ class Prompter:
             app.sound("tick")
         if claim.claimant not in (None, self._claimant) and len(view.players) > 1:
             self._claimant = claim.claimant
-            app.speak(wording.grabs(view.players[claim.claimant or 0]))
+            app.speak(grabs(view.players[claim.claimant or 0]))
         if seconds != self._seconds:
             self._seconds = seconds
             app.speak(str(seconds) if seconds else say("Time!"), patience=_ON_THE_BEAT, urgent=False)

@@ -8,8 +8,8 @@ import numpy as np
 from pygame import FRect as Rect
 
 from calibration.decks.library import BUILTIN, deck_path
+from referee.games.cards.centre.pieces import Piece
 from referee.games.hands_up import keys
-from referee.games.hands_up.centre.pieces import Piece
 from referee.games.hands_up.demo import DemoGame
 from referee.games.hands_up.first_minute import Step
 from referee.games.hands_up.view import HandsUpView

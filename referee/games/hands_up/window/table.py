@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from pygame import FRect as Rect
 
-from referee.games.hands_up.centre.pieces import Piece, Place
+from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.looks import look, odd_one, short_name
 from referee.games.hands_up.window.marks import Marker
@@ -15,7 +15,7 @@ from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.labels import Label, Part
 from referee.window.toolkit.lens import Lens
 from vision.flatten import CORNERS, Shape
-from vision.tracking.table import State
+from vision.observation import State
 from vision.tracking.things import disc
 
 
@@ -57,7 +57,7 @@ def _draw_seats(marker: Marker, lens: Lens, view: HandsUpView) -> None:
     """At the edge of the picture, on the side where each player sits."""
     middle, half = np.array(view.table.size) / 2, np.array(lens.rect.size) / 2 - 8
     for seat, name in enumerate(view.players):
-        if (side := view.game.seats.side_of(seat)) is not None:
+        if (side := view.sides.get(seat)) is not None:
             step = np.array([math.sin(math.radians(side)), -math.cos(math.radians(side))])
             way = lens.from_pixels(middle + step) - lens.from_pixels(middle)
             at = lens.rect.center + way / np.abs(way / half).max()
@@ -101,10 +101,9 @@ def _draw_verdict(marker: Marker, view: HandsUpView) -> None:
 
 
 def _draw_fingers(canvas: Canvas, lens: Lens, view: HandsUpView) -> None:
-    shapes = {piece.sighting.track: piece.shape for piece in view.open_cards}
-    for finger in view.table.fingers:
-        if shape := shapes.get(finger.track):
-            at, radius = lens.point(shape.centre), lens.shape(shape).size * 0.58
-            canvas.ring(at, radius, theme.NIGHT, 10, finger.progress)
-            canvas.ring(at, radius, theme.GOLD, 7, finger.progress)
-            canvas.disc(lens.point(finger.tip), 6, theme.GOLD)
+    for piece in view.numbered(view.touching):
+        for hand in (hand for hand in view.table.hands if piece.shape.reach(hand.tip) < 1.2):
+            at, radius = lens.point(piece.shape.centre), lens.shape(piece.shape).size * 0.58
+            canvas.ring(at, radius, theme.NIGHT, 10, view.touching[piece.number])
+            canvas.ring(at, radius, theme.GOLD, 7, view.touching[piece.number])
+            canvas.disc(lens.point(hand.tip), 6, theme.GOLD)

@@ -3,7 +3,7 @@
 import math
 
 from calibration.advice import GOOD_WIDTH, Advice, too_slanted, typical_width
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.view import HandsUpView
 from referee.words.advice import advice_text
 from referee.words.troubles import remedy

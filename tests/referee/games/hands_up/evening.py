@@ -11,7 +11,7 @@ from models.synthetic import paint, tables
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.played_table import PlayedTable
 from models.synthetic.cards.stage import View
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from referee.storage.inputs import Input

@@ -2,9 +2,9 @@
 
 import cv2
 import pytest
-
-from referee.games.hands_up.centre.pieces import Place
 from referee.games.hands_up.claims.verdicts import left_open
+
+from referee.games.cards.centre.pieces import Place
 from rules.hands_up.cards import Card
 from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, Evening, names
 

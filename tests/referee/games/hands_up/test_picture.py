@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from models.synthetic.cards.stage import View
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.window.overlay import overlay_canvas
 from referee.window.toolkit.framing import straightening
 from tests.referee.games.hands_up.evening import builtin

@@ -11,7 +11,7 @@ from benchmarks import photo_sets, whole_games
 from models.synthetic import room_faults
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.game import RandomGame
-from referee.games.hands_up.centre.pieces import Place
+from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from referee.sources.video import video_frames

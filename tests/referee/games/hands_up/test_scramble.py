@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from referee.games.hands_up.claims.naming import OpenClaim
+from referee.games.cards.claims.claim import OpenClaim
 from tests.referee.games.hands_up.evening import Evening
 from tests.referee.tabletop import CARDS, THEFT, WRONG, crowded_table, foreign_table, table
 

@@ -1,21 +1,15 @@
-"""Where the players sit. A side is a direction from the picture's middle, in degrees clockwise from up."""
+"""Where the players sit. A side is a direction from the table's middle, in degrees clockwise from up."""
 
 from dataclasses import dataclass
 
 from rules.errors import InputError
 
 SAME_SIDE = 13.0  # degrees; one arm varies less than this, and the arms of two neighbours differ by more
-_OTHER_ARM = 35.0  # degrees between the left and the right arm of one player, at most
 _KEPT = 4  # sides for each player
 
 
 def apart(side: float, other: float) -> float:
     return abs((side - other + 180) % 360 - 180)
-
-
-def near_enough(side: float, other: float) -> bool:
-    """For the two arms of one player."""
-    return apart(side, other) < _OTHER_ARM
 
 
 def is_side(value: object) -> bool:
@@ -34,39 +28,23 @@ class Seats:
         for pair in known if isinstance(known, list | tuple) else [known]:
             match pair:
                 case [int(seat), int() | float() as side] if 0 <= seat < players and is_side(side):
-                    seats = seats.taught(seat, side)
+                    seats = Seats(players, (*seats.known, (seat, side))[-_KEPT * players :])
                 case _:
                     raise InputError(f"{pair!r:.60} is not a seat with its side")
         return seats
-
-    @property
-    def complete(self) -> bool:
-        return len({seat for seat, _ in self.known}) == self.players
 
     def side_of(self, seat: int) -> float | None:
         return next((side for own, side in reversed(self.known) if own == seat), None)
 
     def taught(self, seat: int, side: float) -> "Seats":
+        """Two players at one side changed places, or one claimed for the other. A second digit tells which."""
         own = [index for index, (other, _) in enumerate(self.known) if other == seat]
-        kept = (pair for index, pair in enumerate(self.known) if index not in own[: 1 - _KEPT])
+        there = [index for index, (_, known) in enumerate(self.known) if apart(side, known) < SAME_SIDE / 2]
+        displaced = {index for index in there if index not in own} if there and there[-1] in own else set()
+        kept = (pair for index, pair in enumerate(self.known) if index not in {*own[: 1 - _KEPT], *displaced})
         return Seats(self.players, (*kept, (seat, side)))
 
     def moved(self, seat: int, side: float) -> "Seats":
         """The player sits here and nowhere else, whoever sat here before."""
         kept = (pair for pair in self.known if pair[0] != seat and apart(pair[1], side) > SAME_SIDE)
         return Seats(self.players, (*kept, (seat, side)))
-
-    def at(self, side: float | None) -> int | None:
-        """Whose arm comes from there. None in any doubt."""
-        if side is None or not self.known:
-            return None
-        nearest = min(apart(side, known) for _, known in self.known)
-        reach = _OTHER_ARM if self.complete else SAME_SIDE  # it may be a player who has not claimed yet
-        if nearest > reach:
-            return None
-        rivals = [pair for pair in self.known if apart(side, pair[1]) < 1.5 * nearest + SAME_SIDE / 2]
-        seat, latest = rivals[-1]
-        others = [known for other, known in rivals if other != seat]
-        # Two players at one side changed places, or one claimed for the other. A second digit tells which.
-        settled = all(apart(latest, known) < SAME_SIDE / 2 for known in others) and rivals[-2:][0][0] == seat
-        return seat if settled else None

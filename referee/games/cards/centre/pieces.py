@@ -1,6 +1,6 @@
 """The physical cards, as the game sees them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -8,10 +8,11 @@ from models.arrays import Image, Points
 from rules.hands_up.cards import Card
 from vision.cards.reading import SeenCard
 from vision.flatten import Shape
-from vision.tracking.table import TableCard
+from vision.observation import TableCard
 
 _PORTRAIT = 192  # pixels
 _RIM = 1.15  # a click just beside a card still means that card
+_NO_COLOUR = "unsure"
 
 
 class Place(Enum):
@@ -23,24 +24,37 @@ class Place(Enum):
 
 
 @dataclass(frozen=True, eq=False)
+class Known:
+    """What the game knows about cards that the camera cannot see. The keys are the cards' numbers."""
+
+    players: int
+    is_won: Callable[[int], bool]
+    won_faces: Collection[Card | None]
+    corrections: Mapping[int, Card | None]
+    included: Mapping[int, bool]
+    colour_matters: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Piece:
     number: int  # stays the same when it is moved
     sighting: TableCard  # for a taken card, where it lay in the centre
     place: Place
     won: bool
     correction: Card | None
-    left_at: float  # if it was taken or lost
-    power: bool  # of the game; while it is off, a card counts although its colour is in doubt
+    colour_matters: bool  # otherwise a card counts although its colour is in doubt
 
     @property
     def card(self) -> Card | None:
-        """The card, if it may decide a verdict."""
+        """The card, if it may decide a verdict. A colour that is in doubt is not named."""
         seen = self.sighting.seen
-        return self.correction or (seen.guess if self._colour_aside else seen.card)
+        if self.correction is None and seen.guess and seen.colour_in_doubt and not self.colour_matters:
+            return replace(seen.guess, colour=_NO_COLOUR) if seen.guess.colour else seen.guess
+        return self.correction or seen.card
 
     @property
     def firm(self) -> bool:
-        return self.correction is not None or self.sighting.firm or self._colour_aside
+        return self.correction is not None or (self.sighting.firm and self.card is not None)
 
     @property
     def reading(self) -> SeenCard:
@@ -52,12 +66,14 @@ class Piece:
         return self.sighting.shape
 
     @property
-    def _colour_aside(self) -> bool:
-        return not self.power and self.sighting.seen.colour_in_doubt
+    def left_at(self) -> float:
+        """If it was taken or lost."""
+        return self.sighting.since
 
     def portrait(self) -> Image:
         """As it looked when it was clear of hands."""
-        return self.sighting.close_up.card(_PORTRAIT)
+        close_up = self.sighting.close_up
+        return close_up.card(_PORTRAIT) if close_up else self.sighting.seen.crop
 
 
 def piece_at(point: Points, among: Iterable[Piece]) -> Piece | None:

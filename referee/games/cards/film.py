@@ -9,8 +9,8 @@ import numpy as np
 
 from models.arrays import Image
 from referee.play.clips import Clip
+from vision.observation import Diamond
 from vision.pictures import encode_jpeg
-from vision.tracking.table import Diamond, Grab
 
 _SIZE = (480, 270)
 _WIDTH = 0.75  # of the picture, so that the arms show. A 720p frame is then halved, which is quick
@@ -43,9 +43,11 @@ class GrabFilm:
         while not 0 <= t - self._frames[0][0] <= _LONGEST:
             self._frames.popleft()
 
-    def cut(self, grab: Grab) -> None:
-        frames = [(t, frame) for t, frame in self._frames if t > grab.t - _BEFORE] or [self._frames[-1]]
-        _, at_the_grab = min(frames, key=lambda shot: abs(shot[0] - grab.t - _INTO_THE_GRAB))
+    def cut(self, grabbed_at: float) -> None:
+        if not self._frames:
+            return
+        frames = [(t, frame) for t, frame in self._frames if t > grabbed_at - _BEFORE] or [self._frames[-1]]
+        _, at_the_grab = min(frames, key=lambda shot: abs(shot[0] - grabbed_at - _INTO_THE_GRAB))
         margin = (_SIZE[0] - _SIZE[1] * _MOMENT[0] // _MOMENT[1]) // 2
         self.latest = FilmedGrab(
             tuple((t, encode_jpeg(frame, 80)) for t, frame in frames),

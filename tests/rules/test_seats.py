@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rules.errors import InputError
 from rules.hands_up.events import Claim, Sit, event_from_json, event_to_json
 from rules.hands_up.game import HandsUpGame
-from rules.hands_up.seats import Seats, apart
+from rules.seats import Seats, apart
 
 
 @pytest.mark.parametrize(

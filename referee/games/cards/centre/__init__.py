@@ -1,0 +1,1 @@
+"""Which cards lie in the centre, and whether one that comes or goes was flipped, moved or taken."""

@@ -1,0 +1,135 @@
+"""Decides which card is which. The cards that have just come are matched, all at once, to those that left.
+
+Each way to explain an arrival has a cost, roughly in nats, and the cheapest are taken first.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from referee.games.cards.centre.ground import Ground
+from referee.games.cards.centre.pieces import Known
+from vision.flatten import Shape
+from vision.observation import State, TableCard
+
+IN_THE_HAND = 3.0  # seconds from lifting a card to laying it down again
+TOGETHER = 1.5  # seconds between things that are done in one go
+_ON_A_PILE, _FANNED = 0.7, 1.3  # card sizes from a place where won cards lay
+_BESIDE, _APART = 0.7, 2.0  # card sizes outside the centre
+
+
+@dataclass(eq=False)
+class Stay:
+    """One card's time in one place."""
+
+    card: TableCard
+    shape: Shape  # on the table
+    own_number: int  # that it has if it is a new card
+    before: "Stay | None" = None  # where the same card lay earlier
+    aside: bool = False  # it lies on a pile, and not in the centre
+    settled: bool = False
+    number: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.number = self.own_number
+
+    def apart(self, other: "Stay") -> float:
+        return math.dist(self.shape.centre, other.shape.centre) / self.shape.size
+
+    @property
+    def origin(self) -> "Stay | None":
+        """The place in the centre that a card on a pile was carried from."""
+        before = self.before
+        return before.origin if before and before.aside else before
+
+
+class Matcher:
+    def __init__(self, arrivals: Sequence[Stay], stays: Sequence[Stay], ground: Ground, known: Known) -> None:
+        """`stays` holds the `arrivals` too."""
+        self._arrivals, self._stays, self._ground, self._known = arrivals, stays, ground, known
+        continued = {stay.before for stay in stays if stay not in arrivals}
+        self._left = [stay for stay in stays if not stay.card.state.lying and stay not in continued]
+        self._piles_exist = bool(known.won_faces) or any(
+            stay.aside or (stay.card.state is State.TAKEN and _plays(stay)) for stay in stays
+        )
+
+    def match(self) -> None:
+        for stay in self._arrivals:
+            stay.before, stay.aside = None, False
+        options = [(cost, stay, *way) for stay in self._arrivals for cost, *way in self._ways(stay)]
+        open_arrivals, open_departures = set(self._arrivals), {None, *self._left}
+        for _, stay, before, aside in sorted(options, key=lambda option: option[0]):
+            if stay in open_arrivals and before in open_departures:
+                open_arrivals.remove(stay)
+                open_departures -= {before} - {None}
+                stay.before, stay.aside = before, bool(aside)
+        for stay in sorted(self._arrivals, key=lambda stay: stay.card.born):
+            stay.number = stay.before.number if stay.before else stay.own_number
+
+    def _ways(self, stay: Stay) -> Iterator[tuple[float, Stay | None, bool]]:
+        """The cost, the card that it would be, and whether it would lie on a pile."""
+        outside, to_pile = self._ground.outside(stay.shape), self._to_a_pile(stay)
+        in_centre = (
+            1.2 * min(max(outside - _BESIDE, 0), 4)
+            + 1.25 * (to_pile < _FANNED)
+            + 1.25 * (to_pile < _ON_A_PILE)
+        )
+        on_pile = 0 if to_pile < _FANNED else 0.5 + 1.5 * max(_APART - outside, 0)
+        yield self._as_flipped(stay) + in_centre, None, False
+        if self._piles_exist and _plays(stay):
+            yield self._as_out_of_play(stay) + on_pile, None, True
+        for old in filter(lambda old: _may_be(old, stay), self._left):
+            away = max(stay.card.born - old.card.since, 0) / IN_THE_HAND
+            near = 0.02 * stay.apart(old)
+            if self._known.is_won(old.number) or (old.aside and old.origin is None):
+                held = away < 1 and not self._put_down(old, stay)
+                yield near + on_pile + (-2.2 if held else 1.0), old, outside > _BESIDE or to_pile < _FANNED
+            else:
+                late = min(max(away - 1, 0), 1.5) - 1
+                yield near + late + in_centre, old, False
+                if stay.apart(old) > _FANNED:
+                    yield near + late + on_pile + 0.5, old, True
+
+    def _to_a_pile(self, stay: Stay) -> float:
+        piled = (other for other in self._stays if other.aside and other not in self._arrivals)
+        return min([self._ground.to_a_pile(stay.shape), *(stay.apart(other) for other in piled)])
+
+    def _as_flipped(self, stay: Stay) -> float:
+        """Cards come to the centre together, one from each player."""
+        company = sum(
+            abs(other.card.born - stay.card.born) < TOGETHER and self._unexplained(other)
+            for other in self._stays
+            if other is not stay
+        )
+        return 0 if 0 < company < self._known.players else 2
+
+    def _unexplained(self, stay: Stay) -> bool:
+        if stay.card.seen.guess is None or not _plays(stay) or stay.aside or stay.before:
+            return False
+        may_be_old = self._as_out_of_play(stay) < 3 or any(_may_be(old, stay) for old in self._left)
+        return stay not in self._arrivals or not (may_be_old and self._piles_exist)
+
+    def _as_out_of_play(self, stay: Stay) -> float:
+        """It was won long ago, is hard to read in a fan, or has left a place that an arm still hides."""
+        seen = stay.card.seen
+        hidden = (other for other in self._stays if other.card.state is State.HIDDEN and other is not stay)
+        may_be_out = seen.guess in self._known.won_faces or any(_may_be(other, stay) for other in hidden)
+        return 1.5 if may_be_out or not seen.sure else 3
+
+    def _put_down(self, old: Stay, stay: Stay) -> bool:
+        """Whether the hand that took it has been to a pile since, somewhere else."""
+        piled = (other for other in self._stays if other.aside and other.apart(stay) > _APART)
+        return any(old.card.since <= other.card.born < stay.card.born for other in piled)
+
+
+def _plays(stay: Stay) -> bool:
+    return stay.card.seen.guess is None or stay.card.seen.guess.playing
+
+
+def _may_be(old: Stay, new: Stay) -> bool:
+    was, now = old.card.seen, new.card.seen
+    if old.card.born >= new.card.born or old.card.hidden_at > new.card.born:
+        return False
+    return (was.guess is not None and was.guess == now.guess) or (
+        not (was.sure and now.sure) and old.apart(new) < _ON_A_PILE and _plays(old) == _plays(new)
+    )

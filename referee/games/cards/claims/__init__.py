@@ -1,0 +1,1 @@
+"""When a claim is made, of which cards, and by whom."""

@@ -1,0 +1,64 @@
+"""A claim from its first sign to its verdict, and the question that it ends in when its cards were not seen."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.timing import CLOCK
+from vision.observation import Diamond
+
+
+class Phase(Enum):
+    IDLE = auto()
+    OPEN = auto()  # its cards are being named
+    ASKING = auto()  # "these cards?"
+    RULED = auto()  # its verdict is written, and late keys and the collecting of its cards still belong to it
+
+
+@dataclass(frozen=True)
+class Question:
+    t: float
+    offers: tuple[tuple[Piece, ...], ...]  # the likeliest first; at least one, which may be empty
+    shown: int = 0
+    helpful: bool = False  # a valid claim is offered if there is one, touched or not
+    few_frames: bool = False  # the camera is too slow for a quick finger
+
+    @property
+    def offered(self) -> tuple[Piece, ...]:
+        return self.offers[self.shown]
+
+
+@dataclass(frozen=True)
+class OpenClaim:
+    opened: float
+    since: float  # what was done to cards before this is no part of it
+    changed: float  # when a card was last named
+    digit: int | None = None
+    digit_at: float = 0.0
+    seen: int | None = None  # the seat that the camera would choose
+    pressed: bool = False  # space or a click stands behind it
+    grab: Diamond | None = None
+    keyed: tuple[int, ...] = ()  # the numbers of the cards that were clicked or typed
+    touched: tuple[int, ...] = ()  # pointed at or taken
+    dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again
+    question: Question | None = None
+
+    @property
+    def claimant(self) -> int | None:
+        return self.seen if self.digit is None else self.digit
+
+    @property
+    def by_key(self) -> bool:
+        return self.pressed or self.digit is not None
+
+    @property
+    def vouched_for(self) -> bool:
+        """A flip leaves small changes that can pass for a grab, and idle pointing must cost nothing."""
+        return self.by_key or (self.grab is not None and self.grab.foreseen)
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self.keyed + self.touched))
+
+    def seconds_left(self, t: float) -> float:
+        return max(0.0, self.opened + CLOCK - t)

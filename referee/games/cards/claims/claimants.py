@@ -1,0 +1,132 @@
+"""Whose arm it is: by the side that it comes from, its skin and sleeve, and the pile that it goes to.
+
+Each seat gets a cost, roughly in nats, and the camera names one only by a margin.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.games.cards.claims.rulebook import Credit, Rulebook
+from rules.seats import SAME_SIDE, apart
+from vision.flatten import Shape
+from vision.hands.reaches import Arm
+
+_MARGIN = 1.5
+_STRANGER = 2.2  # the cost of an arm being a player's who is not known yet
+_MISSED = 3.0  # the cost of the winner's arm not having been seen at the diamond
+_SAME_SLEEVE = 0.24  # in logarithms
+_SHOULDERS, _WIDEST_SHOULDERS = 25.0, 65.0  # degrees between the two arms of one player
+_ONE_PILE = 0.9  # card sizes between two cards of one win pile
+_KEPT = 40  # verdicts whose piles and arms are remembered
+
+
+@dataclass(frozen=True)
+class Witnesses:
+    """The arms at one claim. Their sides are on the table."""
+
+    namer: Arm | None = None  # that pointed at or took the cards
+    grabbers: Sequence[Arm] = ()  # that reached the diamond
+
+    @property
+    def own(self) -> list[Arm]:
+        """The claimant's. In a race, the winner is the one who goes on to name the cards."""
+        if self.namer is None:
+            return list(self.grabbers) if len(self.grabbers) == 1 else []
+        namer = self.namer
+        likest = sorted(self.grabbers, key=lambda arm: unlike(namer, arm))
+        clear = len(likest) == 1 or (likest and unlike(namer, likest[1]) > unlike(namer, likest[0]) + _MARGIN)
+        return [likest[0], namer] if clear and one_player(namer, likest[0]) else [namer]
+
+
+def unlike(arm: Arm, other: Arm) -> float:
+    """The cost of two arms being of one player."""
+    return _by_side(apart(arm.side, other.side)) + _by_sleeve(arm.unlike(other))
+
+
+def one_player(arm: Arm, other: Arm) -> bool:
+    return apart(arm.side, other.side) < 1.5 * SAME_SIDE or unlike(arm, other) < _STRANGER + _MARGIN / 2
+
+
+class Claimants:
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        self._arms: dict[int, list[Arm]] = {}  # the claimant's, by entry
+        self._piles: dict[int, Shape] = {}  # where the cards of each entry went
+
+    def forget(self) -> None:
+        self._arms, self._piles = {}, {}
+
+    def note(self, index: int, witnesses: Witnesses, pile: Shape | None = None) -> None:
+        """About the last verdict. After an undo, later numbers are given out again."""
+        self._arms = dict([pair for pair in self._arms.items() if pair[0] < index][-_KEPT:])
+        self._piles = {entry: place for entry, place in self._piles.items() if entry in self._arms}
+        self._arms[index] = witnesses.own
+        self._piles |= {index: pile} if pile else {}
+
+    def credit(self, witnesses: Witnesses, digit: int | None, pile: Shape | None = None) -> Credit:
+        own = witnesses.own
+        side = own[0].side if own else None
+        if digit is not None or len(self._book.players) == 1:
+            return Credit(digit or 0, side)
+        seats = {self.seat_of(witnesses), self._owner(pile)} - {None}
+        return Credit(seats.pop(), side, seen=True) if len(seats) == 1 else Credit(None, side)
+
+    def seat_of(self, witnesses: Witnesses) -> int | None:
+        if witnesses.namer is None and not witnesses.grabbers:
+            return None
+        book = self._book
+        costs = {seat: self._cost(seat, witnesses) for seat in range(len(book.players))}
+        best, *others = sorted(costs, key=costs.__getitem__)
+        if book.seats.side_of(best) is None and not any(
+            self._by_digit(index) == best for index in self._arms
+        ):
+            return None  # it may as well be a visitor's
+        credible = costs[best] < (_STRANGER + _MARGIN) * (bool(witnesses.namer) + bool(witnesses.grabbers))
+        return best if credible and all(costs[other] > costs[best] + _MARGIN for other in others) else None
+
+    def may_be(self, seat: int, arm: Arm) -> bool:
+        return self._cost_of_arm(seat, arm) < _STRANGER + _MARGIN / 2
+
+    def _cost(self, seat: int, witnesses: Witnesses) -> float:
+        namer, at_diamond = witnesses.namer, [self._cost_of_arm(seat, arm) for arm in witnesses.grabbers]
+        if namer is None:
+            return min(at_diamond) if len(at_diamond) == 1 else min(at_diamond) * 0
+        return self._cost_of_arm(seat, namer) + min([*at_diamond, _MISSED] if at_diamond else [0])
+
+    def _cost_of_arm(self, seat: int, arm: Arm) -> float:
+        sides = [side for own, side in self._book.seats.known if own == seat]
+        if not sides:
+            return _STRANGER
+        taught = [own for index, arms in self._arms.items() if self._by_digit(index) == seat for own in arms]
+        sides += [
+            own.side for own in taught if any(apart(own.side, side) < _WIDEST_SHOULDERS for side in sides)
+        ]
+        sleeve = _by_sleeve(min(arm.unlike(own) for own in taught)) if taught else 0
+        return _by_side(min(apart(arm.side, side) for side in sides)) + sleeve
+
+    def _by_digit(self, index: int) -> int | None:
+        written = self._book.written(index)
+        return written.credit.seat if written and not written.credit.seen else None
+
+    def _owner(self, pile: Shape | None) -> int | None:
+        if pile is None:
+            return None
+        last = self._book.last
+        same = (
+            i
+            for i, other in self._piles.items()
+            if math.dist(other.centre, pile.centre) < _ONE_PILE * pile.size
+        )
+        earlier = (self._book.written(index) for index in same if not last or index != last.index)
+        owners = {written.credit.seat for written in earlier if written} - {None}
+        return owners.pop() if len(owners) == 1 else None
+
+
+def _by_side(degrees: float) -> float:
+    """It is the same arm, or else the other one."""
+    return min((degrees / SAME_SIDE) ** 2, 1.5 + (max(degrees - _SHOULDERS, 0) / (1.5 * SAME_SIDE)) ** 2)
+
+
+def _by_sleeve(difference: float) -> float:
+    return min(max(10 * (difference - _SAME_SLEEVE), -1.2), 2.5)

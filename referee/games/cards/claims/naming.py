@@ -1,0 +1,107 @@
+"""Which cards a claimant has pointed at. Strength and order decide that, and never what would be valid."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.visits import Touch, Visit
+from vision.hands.reaches import Arm
+
+# In seconds' worth of a pointing finger at rest. One that passes over a card leaves less than the first.
+GRAZED, TOUCHED, PLAINLY = 0.008, 0.04, 0.085
+_A_LONG_REST, _SHARE = (
+    0.6,
+    0.22,
+)  # a card counts if it has this share of what the others got, up to a long rest
+_WITHOUT_A_FINGER = 0.02  # what the rest of a fist or a flat hand counts for
+
+
+@dataclass(frozen=True, eq=False)
+class Pointing:
+    """The touches of one player's arms."""
+
+    touches: Sequence[Touch] = ()
+    arm: Arm | None = None
+    cards: dict[int, Piece] = field(default_factory=dict)  # that can be named, by number
+
+    @cached_property
+    def strengths(self) -> dict[int, float]:
+        """By the card's number, in the order in which they were first really touched."""
+        total: dict[int, float] = defaultdict(float)
+        reached: dict[int, float] = {}
+        for touch in self.touches:
+            total[touch.number] += touch.weight * max(
+                touch.pointing, _WITHOUT_A_FINGER * (total[touch.number] < TOUCHED / 2)
+            )
+            if total[touch.number] >= TOUCHED:
+                reached.setdefault(touch.number, touch.t)
+        return {number: total[number] for number in (*reached, *total)}
+
+    @cached_property
+    def meant(self) -> list[Piece]:
+        ranked = sorted(self.strengths.values(), reverse=True)
+        least = max(TOUCHED, _SHARE * min(ranked[1], _A_LONG_REST)) if len(ranked) > 1 else TOUCHED
+        return [self.cards[number] for number, strength in self.strengths.items() if strength >= least]
+
+    @property
+    def likeliest(self) -> list[Piece]:
+        """All that it came near to naming, the strongest first."""
+        ranked = sorted(self.strengths, key=lambda number: -self.strengths[number])
+        return [self.cards[number] for number in ranked if self.strengths[number] >= GRAZED]
+
+    @property
+    def progress(self) -> dict[int, float]:
+        return {
+            number: min(strength / (2 * PLAINLY), 1)
+            for number, strength in self.strengths.items()
+            if strength >= TOUCHED
+        }
+
+    def first_complete(self, complete: Callable[[Sequence[Piece]], bool]) -> list[Piece]:
+        """The first complete set is final. Empty if there is none yet."""
+        prefixes = (self.meant[:length] for length in range(2, len(self.meant) + 1))
+        return next(filter(complete, prefixes), [])
+
+    def weakest(self, named: Iterable[Piece]) -> float:
+        return min((self.strengths.get(piece.number, 0.0) for piece in named), default=0.0)
+
+    def rival(self, named: Sequence[Piece]) -> float:
+        """The strongest touch of any other card."""
+        own = {piece.number for piece in named}
+        return max(
+            (strength for number, strength in self.strengths.items() if number not in own), default=0.0
+        )
+
+    def began(self, piece: Piece) -> float:
+        """When the finger came to rest on it."""
+        own = [touch for touch in self.touches if touch.number == piece.number]
+        strongest = max(touch.weight * touch.pointing for touch in own)
+        return next(touch.t for touch in own if touch.weight * touch.pointing >= strongest / 2)
+
+    @property
+    def last(self) -> float:
+        """When it last pointed at any card."""
+        return max((touch.t for touch in self.touches if touch.pointing > 0.5), default=0.0)
+
+
+def pointings(
+    visits: Iterable[Visit], since: float, cards: Sequence[Piece], one_player: Callable[[Arm, Arm], bool]
+) -> list[Pointing]:
+    """One for each player who has touched any of these cards, the first to point first."""
+    by_number = {piece.number: piece for piece in cards}
+    players: list[tuple[Arm | None, list[Touch]]] = []
+    found = [
+        (v, [t for t in v.touches if t.t >= since and t.number in by_number])
+        for v in visits
+        if v.last >= since
+    ]
+    for visit, touches in sorted(found, key=lambda pair: -sum(t.weight * t.pointing for t in pair[1])):
+        if touches:
+            arm = visit.arm(since)
+            own = next((t for other, t in players if not (arm and other) or one_player(arm, other)), None)
+            players += [(arm, touches)] if own is None else []
+            (own or []).extend(touches)
+    each = (Pointing(sorted(touches, key=lambda t: t.t), arm, by_number) for arm, touches in players)
+    return sorted(each, key=lambda one: min(map(one.began, one.meant), default=float("inf")))

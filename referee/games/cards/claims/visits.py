@@ -1,0 +1,110 @@
+"""A visit is one arm's stay over the table: where it came from, and how strongly it pointed at each card.
+
+Nothing is decided here. A touch grows with each look in which a pointing tip is on the card, and more if it rests.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from models.arrays import Points
+from referee.games.cards.centre.ground import Ground
+from referee.games.cards.centre.pieces import Piece
+from rules.seats import SAME_SIDE, apart
+from vision.hands.reaches import Arm, distinct
+from vision.observation import Hand, Observation
+
+_UNSEEN = 0.7  # seconds for which a hand may go unseen and stay the same visit
+_REMEMBERED = 30.0  # seconds
+_REACH, _QUICKEST = 1.0, 30.0  # card sizes that a tip may jump, and more for each second
+_AT_REST = 3.0  # card sizes a second; a tip that passes by is much quicker
+_IN_PASSING = 0.25  # what a look at a moving tip is worth, against one at rest
+_WELL_ON, _RIM = 0.75, 1.2  # from a card's middle, where 1 is its edge
+_OPEN_HAND, _A_FINGER = 0.2, 0.75  # the model's opinions between which a tip counts in part
+
+
+@dataclass(frozen=True)
+class Touch:
+    """One look at a tip on a card."""
+
+    t: float
+    number: int
+    weight: float  # seconds' worth of rest, if it points
+    pointing: float  # 0-1
+
+
+@dataclass(eq=False)
+class Visit:
+    last: float
+    tip: Points  # in the picture
+    arms: list[tuple[float, Arm]] = field(default_factory=list)  # as seen when alone; sides are on the table
+    touches: list[Touch] = field(default_factory=list)
+
+    def arm(self, since: float) -> Arm | None:
+        """As it looked most often while it touched cards, or else at all."""
+        times = {touch.t for touch in self.touches if touch.t >= since}
+        arms = [arm for t, arm in self.arms if t in times] or [arm for _, arm in self.arms]
+        return distinct(arms[-12:])[0][0] if arms else None
+
+
+class Visits:
+    def __init__(self) -> None:
+        self.all: list[Visit] = []
+        self.step = 0.0  # the usual time between two looks at a hand
+        self._seen = Observation()
+
+    def see(self, seen: Observation, cards: Sequence[Piece], ground: Ground) -> None:
+        before, self._seen = self._seen, seen
+        self.all = [visit for visit in self.all if seen.t - visit.last < _REMEMBERED]
+        if not seen.hands or not seen.usable or seen.t <= before.t:
+            return
+        step = min(seen.t - before.t, _UNSEEN / 2)
+        self.step += (step - self.step) / 4
+        size = cards[0].shape.size if cards else seen.size[1] / 8
+        for hand, visit in self._followed(seen, ground, size):
+            arms = [ground.arm(arm) for arm in hand.arms]
+            visit.arms += [(seen.t, arms[0])] if len(arms) == 1 else []
+            if touch := _touch(seen.t, step, hand, visit, cards):
+                visit.touches.append(touch)
+            visit.last, visit.tip = seen.t, hand.tip
+            del visit.arms[:-300], visit.touches[:-300]
+
+    def _followed(self, seen: Observation, ground: Ground, size: float) -> list[tuple[Hand, Visit]]:
+        """The nearest tips with the likest arms are matched first."""
+        going_on = [visit for visit in self.all if seen.t - visit.last < _UNSEEN]
+        pairs = [(_unlike(seen.t, h, v, ground, size), h, v) for h in seen.hands for v in going_on]
+        followed: dict[Hand, Visit] = {}
+        for cost, hand, visit in sorted(pairs, key=lambda pair: pair[0]):
+            if cost < 2 and hand not in followed and visit not in followed.values():
+                followed[hand] = visit
+        new = {hand: Visit(seen.t, hand.tip) for hand in seen.hands if hand not in followed}
+        self.all += new.values()
+        return list((followed | new).items())
+
+
+def _unlike(t: float, hand: Hand, visit: Visit, ground: Ground, size: float) -> float:
+    way = math.dist(hand.tip, visit.tip) / size / (_REACH + _QUICKEST * (t - visit.last))
+    if not (hand.arms and visit.arms):
+        return 2 * way + 0.5
+    return way + min(apart(ground.arm(arm).side, visit.arms[-1][1].side) for arm in hand.arms) / SAME_SIDE
+
+
+def _touch(t: float, step: float, hand: Hand, visit: Visit, cards: Sequence[Piece]) -> Touch | None:
+    near = [
+        (card.shape.reach(hand.tip), card)
+        for card in cards
+        if math.dist(card.shape.centre, hand.tip) < 2 * card.shape.size
+    ]
+    reach, card = min(near, key=lambda pair: pair[0], default=(_RIM, None))
+    if card is None or reach >= _RIM:
+        return None
+    speed = (
+        math.dist(hand.tip, visit.tip) / card.shape.size / (t - visit.last) if t > visit.last else math.inf
+    )
+    resting = max(1 - speed / _AT_REST, 0) * (math.dist(hand.tip, visit.tip) < 0.4 * card.shape.size)
+    weight = step * (_IN_PASSING + resting) * _between(reach, _RIM, _WELL_ON)
+    return Touch(t, card.number, weight, _between(hand.pointing, _OPEN_HAND, _A_FINGER))
+
+
+def _between(value: float, none: float, full: float) -> float:
+    return min(max((value - none) / (full - none), 0.0), 1.0)

@@ -1,0 +1,128 @@
+"""Weighs all that was seen of one claim, and finds its cards by a margin, or else what to offer.
+
+Clicks and letters outrank a take, and a take outranks a finger. A valid claim seldom comes about by chance, so
+it needs less evidence than a false alarm does.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.naming import PLAINLY, Pointing
+from referee.games.cards.claims.rulebook import Rulebook
+from referee.games.cards.claims.takes import Take
+from referee.games.cards.claims.timing import LATE, PAUSE
+from vision.observation import State
+
+_LEAD, _LEAD_TO_FINE = 1.5, 3.0  # times that the weakest of the named cards was touched more than any other
+_MOST_OFFERS, _MOST_CANDIDATES = 12, 6
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    t: float
+    book: Rulebook
+    keyed: list[Piece]
+    take: Take | None
+    pointing: Pointing  # the claimant's
+    others: Sequence[Pointing] = ()  # of arms that are not known to be the claimant's
+    unbroken: bool = True  # every frame since it began showed the table
+
+    @property
+    def taken(self) -> list[Piece]:
+        return self.take.read if self.take else []
+
+    @property
+    def named(self) -> list[Piece]:
+        by_hand = self.taken if self.book.complete(self.taken) else [*self.pointing.meant, *self.taken]
+        return _once([*self.keyed, *by_hand])
+
+    def decided(self, may_fine: bool, stopped: bool) -> list[Piece]:
+        """The cards of the claim. Empty while there is doubt. `stopped`: the claimant has finished."""
+        if self.book.complete(self.keyed):
+            return self.keyed
+        if valid := next(filter(self._valid, self._clear_sets()), None):
+            return valid
+        if not may_fine:
+            return []
+        if self.take:
+            return self._wrong_take(self.take, stopped)
+        if self.keyed:
+            return self.keyed if stopped and self.book.plausible(self.keyed) else []
+        return self._wrong_pointing(stopped)
+
+    def offers(self, table: Sequence[Piece], helpful: bool) -> tuple[tuple[Piece, ...], ...]:
+        """Unless it is `helpful`, it gives no answer away."""
+        vanished = self.take.vanished if self.take else []
+        grazed = [piece for one in (self.pointing, *self.others) for piece in one.likeliest]
+        handled = _once([*self.named, *(piece for other in self.others for piece in other.meant), *vanished])
+        sure = next((handled[:n] for n in range(len(handled)) if self.book.complete(handled[:n])), handled)
+        candidates = _once([*handled, *grazed])[:_MOST_CANDIDATES]
+        sets = [
+            list(cards)
+            for n in (2, 3, 4)
+            for cards in combinations(candidates, n)
+            if self.book.plausible(cards)
+        ]
+        if helpful:
+            sets += [list(cards) for cards in self.book.valid_claims(table)]
+        ranked = sorted(sets, key=lambda cards: -sum(3 * (p in handled) + (p in candidates) for p in cards))
+        fitting = [cards for cards in ranked if all(piece in cards for piece in self.keyed)]
+        whole = [cards for cards in fitting if all(piece in cards for piece in sure)]
+        if not handled:  # what was only grazed says less than that there is a valid claim
+            whole.sort(key=lambda cards: helpful and not self._valid(cards))
+            whole = whole if helpful and whole and self._valid(whole[0]) else []
+        first = [sure] if self.book.complete(sure) or not whole else whole
+        distinct = {frozenset(cards): tuple(cards) for cards in reversed([*first, *fitting])}
+        order = dict.fromkeys(frozenset(cards) for cards in [*first, *fitting])
+        return tuple(islice((distinct[cards] for cards in order), _MOST_OFFERS))
+
+    def _clear_sets(self) -> Iterable[list[Piece]]:
+        """Each is all that one kind of evidence names, so there is no choosing among cards."""
+        yield _once([*self.keyed, *self.taken])
+        pointed = self.pointing.first_complete(self.book.complete)
+        if pointed and not self.keyed and all(piece in self.pointing.meant for piece in self.taken):
+            later = self.pointing.meant[len(pointed) :]
+            if self.pointing.weakest(pointed) > _LEAD * self.pointing.rival(pointed + later):
+                yield pointed
+        if self.keyed or self.take:
+            yield self.named
+        if self.take:
+            yield _once([*self.keyed, *self.taken, *self.take.vanished])
+
+    def _wrong_take(self, take: Take, stopped: bool) -> list[Piece]:
+        named = _once([*self.keyed, *take.read])
+        named = named if self.book.complete(named) else _once([*named, *take.pieces])
+        ready = self.book.complete(named) or (stopped and self.book.plausible(named))
+        plain = take.settled and take.idle > PAUSE and not (take.covered or take.vanished)
+        if self.book.result(named) == "unsure":
+            plain = take.settled
+        elif not self.book.plausible(named):
+            plain = plain and (stopped or take.idle > LATE / 2)
+        return named if ready and plain and not self.book.too_many(named) else []
+
+    def _wrong_pointing(self, stopped: bool) -> list[Piece]:
+        pointing, named = self.pointing, self.pointing.meant
+        unread = any(piece.card is None for piece in named)
+        ready = self.book.complete(named) or stopped
+        if not (ready and (self.book.plausible(named) or (unread and self.book.complete(named)))):
+            return []
+        # A hand that takes cards can look like one that points, until their places show empty.
+        showing = sum(piece.sighting.state is State.THERE for piece in named)
+        ended = self.t - pointing.last > PAUSE or self.t - pointing.began(named[-1]) > LATE / 2
+        weakest = pointing.weakest(named)
+        plain = weakest >= PLAINLY and weakest > _LEAD_TO_FINE * pointing.rival(named)
+        return (
+            named
+            if (stopped or (ended and showing)) and plain and self.unbroken and not self.book.too_many(named)
+            else []
+        )
+
+    def _valid(self, named: Sequence[Piece]) -> bool:
+        taken = self.take.pieces if self.take else []
+        return self.book.complete(named) and self.book.result(named, taken) == "valid"
+
+
+def _once(pieces: Iterable[Piece]) -> list[Piece]:
+    return list(dict.fromkeys(pieces))

@@ -1,0 +1,85 @@
+"""Gathers what the camera saw of one claim: whose arms were at it, and what those did."""
+
+import math
+from collections.abc import Sequence
+
+from referee.games.cards.centre.centre import Centre
+from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.claims.claim import OpenClaim
+from referee.games.cards.claims.claimants import Claimants, Witnesses, one_player, unlike
+from referee.games.cards.claims.naming import Pointing, pointings
+from referee.games.cards.claims.rulebook import Rulebook
+from referee.games.cards.claims.takes import Takes
+from referee.games.cards.claims.visits import Visits
+from referee.games.cards.claims.weighing import Evidence
+from vision.hands.reaches import Arm, distinct
+from vision.observation import Diamond
+
+
+class Witnessing:
+    def __init__(self, centre: Centre, book: Rulebook) -> None:
+        self.takes, self.visits, self.claimants = Takes(centre), Visits(), Claimants(book)
+        self._centre, self._book = centre, book
+        self._blind_at = -math.inf
+
+    @property
+    def table(self) -> list[Piece]:
+        """The cards that can be named: those in the centre and those just taken, unless they are won."""
+        return [piece for piece in self._centre.at(Place.CENTRE) if not piece.won] + self.takes.waiting
+
+    def forget(self) -> None:
+        """The sides that were seen mean nothing in this picture."""
+        self.visits.all.clear()
+        self.claimants.forget()
+
+    def see(self) -> None:
+        centre, seen = self._centre, self._centre.seen
+        if not (seen.usable and centre.placed):
+            self._blind_at = seen.t
+        self.takes.see()
+        self.visits.see(seen, centre.at(Place.CENTRE) if seen.hands else [], centre.ground)
+
+    def evidence(self, t: float, claim: OpenClaim, pointed_since: float) -> Evidence:
+        table = [piece for piece in self.table if piece.number not in claim.dropped]
+        everyone = pointings(self.visits.all, pointed_since, table, one_player)
+        own = self._claimants(claim, everyone)
+        others = [one for one in everyone if one is not own]
+        keyed, take = self._centre.numbered(claim.keyed), self.takes.since(claim.since, t)
+        return Evidence(t, self._book, keyed, take, own, others, unbroken=self._blind_at < pointed_since)
+
+    def witnesses(self, grab: Diamond | None, pointing: Pointing | None, taken: Sequence[Piece]) -> Witnesses:
+        if not self._centre.placed:
+            return Witnesses()
+        namer = self.taker(taken) or (pointing.arm if pointing and pointing.meant else None)
+        return Witnesses(namer, self._on_the_table(grab.arms) if grab else ())
+
+    def taker(self, taken: Sequence[Piece]) -> Arm | None:
+        """The arm that was at most of these cards as they left."""
+        alone = [piece.sighting.arms[0] for piece in taken if len(piece.sighting.arms) == 1]
+        arms = distinct(
+            self._on_the_table([*alone, *(arm for piece in taken for arm in piece.sighting.arms)])
+        )
+        return arms[0][0] if arms and (len(arms) == 1 or arms[0][1] > arms[1][1]) else None
+
+    def _on_the_table(self, arms: Sequence[Arm]) -> list[Arm]:
+        return [self._centre.ground.arm(arm) for arm in arms]
+
+    def _claimants(self, claim: OpenClaim, everyone: list[Pointing]) -> Pointing:
+        """Only the player with the diamond names cards. Where that is unknown, the first to point does."""
+        grabbers = self._on_the_table(claim.grab.arms) if claim.grab else []
+        pointed = [one for one in everyone if one.meant] or everyone
+
+        def cost(one: Pointing) -> float:
+            if one.arm is None:
+                return 0
+            with_diamond = any(one_player(one.arm, arm) for arm in grabbers)
+            by_digit = claim.digit is not None and self.claimants.may_be(claim.digit, one.arm)
+            if grabbers and not with_diamond:
+                return 20 if by_digit else math.inf
+            return (
+                min((unlike(one.arm, arm) for arm in grabbers), default=0) * (len(grabbers) == 1)
+                - 10 * by_digit
+            )
+
+        best = min(pointed, key=cost, default=None)
+        return best if best and cost(best) < math.inf else Pointing()
