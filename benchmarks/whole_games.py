@@ -1,19 +1,21 @@
 """Referees whole simulated games in which the cards are taken and a digit is pressed for each claim.
 
 With --family the players also race, point and fiddle, and only each player's first claim has a digit.
+With --habits they have real habits, and each game is graded twice: with space and a digit for
+each claim, and with first digits only. Nobody answers the referee's questions.
 """
 
 import argparse
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import Any, TypeAlias
 
-from benchmarks import one_thread
+from benchmarks import claim_grades, habit_games, one_thread
+from benchmarks.claim_grades import Line as Line
 from benchmarks.decks import unseen_deck
 from benchmarks.seeds import parsed, seeded_parser
 from calibration.decks.deck import Deck
@@ -21,14 +23,13 @@ from models.arrays import Image
 from models.synthetic import room_faults
 from models.synthetic.cards.family import FamilyGame
 from models.synthetic.cards.game import RandomGame, TrueClaim
+from models.synthetic.cards.habits.kinds import HABITS
 from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.events import Event
 from referee.play.plan import Plan
 from referee.storage.inputs import Input
-
-Line: TypeAlias = dict[str, Any]  # an event as `referee replay --json` prints it
 
 RATE = 10  # frames a second
 _PLAYERS = "ABCDEF"
@@ -111,6 +112,50 @@ def drawn(
     return make(rng, art, seats=2 + seed % 5, power=seed % 2 == 0, width=width, faults=faults), deck
 
 
+def _seeds(arguments: argparse.Namespace) -> Iterator[tuple[int, list[str]]]:
+    """Each with the faults of its room."""
+    faults = list(room_faults.FAULTS)
+    for seed in range(arguments.seed, arguments.seed + arguments.games):
+        yield seed, [faults[seed // 2 % len(faults)]] if arguments.faults else []
+
+
+def _polite_games(arguments: argparse.Namespace) -> Counter[str]:
+    make = partial(FamilyGame, photographs=arguments.photographs) if arguments.family else RandomGame
+    total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
+    for seed, faults in _seeds(arguments):
+        game, deck = drawn(seed, make, arguments.width, faults)
+        events = referee(game, deck, game.frames(arguments.rate or RATE, arguments.rounds, arguments.claims))
+        result = grade(game.claims, events)
+        result.update(grade_grabs(game.claims, events))
+        counted = sum(event["event"] == "round" for event in events)
+        result["games with every round counted"] = int(game.rounds == counted)
+        print(seed, *faults, dict(result), file=sys.stderr)
+        total.update(result)
+    return total
+
+
+def _habit_games(arguments: argparse.Namespace) -> dict[str, Counter[str]]:
+    totals: dict[str, Counter[str]] = {name: Counter() for name in habit_games.KEYS}
+    for seed, faults in _seeds(arguments):
+        truth, film, deck = habit_games.make_game(
+            seed,
+            arguments.habits or HABITS,
+            faults,
+            arguments.photographs,
+            width=arguments.width,
+            rate=arguments.rate,
+            most_rounds=arguments.rounds,
+            enough_claims=arguments.claims,
+        )
+        inputs = [keys(truth) for keys in habit_games.KEYS.values()]
+        for name, events in zip(totals, habit_games.referee_film(truth, film, deck, inputs), strict=True):
+            totals[name].update(result := claim_grades.grade(truth, events))
+            print(seed, *faults, f"at {truth['rate']:g} frames a second, {name}:", result, file=sys.stderr)
+            for miss in claim_grades.misses(truth, events):
+                print(" ", miss, file=sys.stderr)
+    return totals
+
+
 def main() -> None:
     parser = seeded_parser(__doc__)
     parser.add_argument("--games", type=int, default=20)
@@ -118,25 +163,24 @@ def main() -> None:
     parser.add_argument(
         "--faults", action="store_true", help="give each game one of the room's faults, in turn"
     )
-    parser.add_argument("--family", action="store_true")
+    players = parser.add_mutually_exclusive_group()
+    players.add_argument("--family", action="store_true")
+    players.add_argument(
+        "--habits",
+        nargs="*",
+        choices=HABITS,
+        metavar="NAME",
+        help="(default: all of them) The players\n" + "\n".join(f"{n}: {does}" for n, does in HABITS.items()),
+    )
+    parser.add_argument(
+        "--rate", type=float, help=f"frames a second (default: {RATE}, or with --habits any from 3 to 30)"
+    )
     add_photographs(parser)
     parser.add_argument("--claims", type=int, default=99, help="no more flips after this many")
     parser.add_argument("--width", type=int, default=1280, help="of the picture")
     arguments = parsed(parser)
-    make = partial(FamilyGame, photographs=arguments.photographs) if arguments.family else RandomGame
     one_thread()
-    total: Counter[str] = Counter(right=0, undecided=0, wrong=0)
-    for seed in range(arguments.seed, arguments.seed + arguments.games):
-        faults = [list(room_faults.FAULTS)[seed // 2 % len(room_faults.FAULTS)]] if arguments.faults else []
-        game, deck = drawn(seed, make, arguments.width, faults)
-        events = referee(game, deck, game.frames(RATE, arguments.rounds, arguments.claims))
-        result = grade(game.claims, events)
-        result.update(grade_grabs(game.claims, events))
-        counted = sum(event["event"] == "round" for event in events)
-        result["games with every round counted"] = int(game.rounds == counted)
-        print(seed, *faults, dict(result), file=sys.stderr)
-        total.update(result)
-    print(json.dumps(total))
+    print(json.dumps(_polite_games(arguments) if arguments.habits is None else _habit_games(arguments)))
 
 
 if __name__ == "__main__":
