@@ -57,7 +57,7 @@ def _rounded(values: Floats, digits: int) -> Any:
 
 
 def _arms(arms: tuple[Arm, ...]) -> list[Any]:
-    return [[arm.side, _rounded(arm.colours, 2)] for arm in arms]
+    return [[arm.side, arm.colours] for arm in arms]
 
 
 def _card(card: TableCard) -> list[Any]:
@@ -72,7 +72,7 @@ def _diamond(found: Diamond) -> list[Any]:
 
 
 def _read_arms(value: list[Any]) -> tuple[Arm, ...]:
-    return tuple(Arm(side, np.array(colours)) for side, colours in value)
+    return tuple(Arm(side, tuple(map(tuple, colours))) for side, colours in value)
 
 
 def _read_card(value: list[Any]) -> TableCard:

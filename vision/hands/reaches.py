@@ -1,6 +1,7 @@
 """Tells from which side of the table an arm comes."""
 
 import math
+import statistics
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,31 +21,23 @@ _ANGLES = np.radians(np.arange(0, 360, 3))
 _WAYS, _STEPS = np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
 _SAMPLED = 5  # steps along the arm between two of its colours
 _BLACK = 20.0  # grey levels added before taking logarithms
-_CLOTH = 0.35  # in logarithms, between a hand and its sleeve
 _OUTSIDE = 2  # the picture, beside a map's 0 and 1
 _HOLE = 0.45  # card sizes; the inside of a plain sleeve can pass for a change of light
 _ONE_ARM = 1.5 * SAME_SIDE  # degrees between two sightings of it, as it moves
 _ALONG_THE_ARM = 0.68  # of a ray is marked; a wrist bends, and a sleeve may have the table's colour in places
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Arm:
     side: float  # as in `rules.seats`
-    colours: (
-        Floats  # logarithms of blue, green and red, less the light's, in steps from the hand up the sleeve
-    )
+    # Logarithms of blue, green and red, less the light's, in steps from the hand up the sleeve.
+    colours: tuple[tuple[float, ...], ...] = ()
 
-    @property
-    def sleeved(self) -> bool:
-        """Bare arms are much alike within a family."""
-        third = max(len(self.colours) // 3, 1)
-        hand, far = np.median(self.colours[:third], axis=0), np.median(self.colours[-third:], axis=0)
-        return bool(np.abs(hand - far).max() > _CLOTH)
-
-    def unlike(self, other: "Arm") -> float:
+    def unlike(self, other: "Arm") -> float | None:
         """A player's two arms come from different sides, but have one skin and one sleeve."""
-        steps = min(len(self.colours), len(other.colours))
-        return float(np.median(np.abs(self.colours[:steps] - other.colours[:steps]).max(axis=1)))
+        pairs = zip(self.colours, other.colours, strict=False)
+        steps = [max(abs(b - B), abs(g - G), abs(r - R)) for (b, g, r), (B, G, R) in pairs]
+        return statistics.median(steps) if steps else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +79,7 @@ class _Look:
             )
             middle = np.array(self.marked.shape[::-1]) / 2
             colours = np.log(self.small[ys[::_SAMPLED], xs[::_SAMPLED]] + _BLACK) - self.light
-            arms.append(Arm(side_of(shoulder - middle), colours))
+            arms.append(Arm(side_of(shoulder - middle), tuple(map(tuple, colours.round(2).tolist()))))
         return arms
 
 

@@ -5,7 +5,6 @@ Its origin is the middle of the game's first picture, and its unit that picture'
 
 import math
 from collections import deque
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -33,15 +32,18 @@ class Ground:
     def __init__(self) -> None:
         self.to_table: Floats = np.eye(3)  # from the present picture's pixels
         self._size = (1, 1)
+        self._sides: Floats = np.eye(3)  # from the present picture, centred, to the table
         self._first: Floats = np.eye(3)  # the same, before the bumps of this view
         self._piles: deque[Points] = deque(maxlen=_MOST_PILES)
         self._spots: deque[Points] = deque(maxlen=_MOST_SPOTS)
 
     def place(self, to_table: Floats, size: tuple[int, int], drift: Floats) -> None:
-        self.to_table, self._size, self._first = to_table, size, to_table @ drift
+        self._size, self._first = size, to_table @ drift
+        self.follow(drift)
 
     def follow(self, drift: Floats) -> None:
         self.to_table = self._first @ np.linalg.inv(drift)
+        self._sides = self.to_table @ np.linalg.inv(centred(self._size))
 
     def forget_places(self) -> None:
         self._piles.clear()
@@ -49,10 +51,10 @@ class Ground:
 
     def arm(self, seen: Arm) -> Arm:
         """With its side on the table."""
-        return replace(seen, side=_turned(seen.side, self.to_table @ np.linalg.inv(centred(self._size))))
+        return Arm(_turned(seen.side, self._sides), seen.colours)
 
     def side_in_picture(self, side: float) -> float:
-        return _turned(side, centred(self._size) @ np.linalg.inv(self.to_table))
+        return _turned(side, np.linalg.inv(self._sides))
 
     def add_spot(self, shape: Shape) -> None:
         """A card in play lies here. All shapes below are on the table."""

@@ -69,26 +69,27 @@ class Matcher:
     def _ways(self, stay: Stay) -> Iterator[tuple[float, Stay | None, bool]]:
         """The cost, the card that it would be, and whether it would lie on a pile."""
         outside, to_pile = self._ground.outside(stay.shape), self._to_a_pile(stay)
-        in_centre = (
-            1.2 * min(max(outside - _BESIDE, 0), 4)
-            + 1.25 * (to_pile < _FANNED)
-            + 1.25 * (to_pile < _ON_A_PILE)
-        )
-        on_pile = 0 if to_pile < _FANNED else 0.5 + 1.5 * max(_APART - outside, 0)
-        yield self._as_flipped(stay) + in_centre, None, False
+        fanned = to_pile < _FANNED
+        in_centre = 1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < _ON_A_PILE)
+        on_pile = 0 if fanned else 0.5 + 1.5 * max(_APART - outside, 0)
+        yield self._as_flipped(stay) + in_centre + 1.25 * fanned, None, False
         if self._piles_exist and _plays(stay):
             yield self._as_out_of_play(stay) + on_pile, None, True
         for old in filter(lambda old: _may_be(old, stay), self._left):
-            away = max(stay.card.born - old.card.since, 0) / IN_THE_HAND
-            near = 0.02 * stay.apart(old)
+            away, near = max(stay.card.born - old.card.since, 0) / IN_THE_HAND, 0.02 * stay.apart(old)
             if self._known.is_won(old.number) or (old.aside and old.origin is None):
                 held = away < 1 and not self._put_down(old, stay)
-                yield near + on_pile + (-2.2 if held else 1.0), old, outside > _BESIDE or to_pile < _FANNED
-            else:
-                late = min(max(away - 1, 0), 1.5) - 1
-                yield near + late + in_centre, old, False
-                if stay.apart(old) > _FANNED:
-                    yield near + late + on_pile + 0.5, old, True
+                yield near + on_pile + (-2.2 if held else 1.0), old, outside > _BESIDE or fanned
+                continue
+            late = min(max(away - 1, 0), 1.5) - 1
+            yield near + late + in_centre + 1.25 * (fanned and not self._alone(old)), old, False
+            if stay.apart(old) > _FANNED:
+                yield near + late + on_pile + 0.5 + (self._alone(old) and to_pile > _ON_A_PILE), old, True
+
+    def _alone(self, old: Stay) -> bool:
+        """One card is only moved. Several that leave together are a take, on its way to a pile."""
+        others = (stay for stay in self._left if stay is not old and not stay.aside and _plays(stay))
+        return not any(abs(stay.card.since - old.card.since) < IN_THE_HAND for stay in others)
 
     def _to_a_pile(self, stay: Stay) -> float:
         piled = (other for other in self._stays if other.aside and other not in self._arrivals)

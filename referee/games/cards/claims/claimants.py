@@ -6,6 +6,7 @@ Each seat gets a cost, roughly in nats, and the camera names one only by a margi
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from referee.games.cards.claims.rulebook import Credit, Rulebook
 from rules.seats import SAME_SIDE, apart
@@ -41,7 +42,7 @@ class Witnesses:
 
 def unlike(arm: Arm, other: Arm) -> float:
     """The cost of two arms being of one player."""
-    return _by_side(apart(arm.side, other.side)) + _by_sleeve(arm.unlike(other))
+    return _by_side(apart(arm.side, other.side)) + _by_sleeve(arm, other)
 
 
 def one_player(arm: Arm, other: Arm) -> bool:
@@ -53,6 +54,7 @@ class Claimants:
         self._book = book
         self._arms: dict[int, list[Arm]] = {}  # the claimant's, by entry
         self._piles: dict[int, Shape] = {}  # where the cards of each entry went
+        self._latest: tuple[object, dict[int, float]] = None, {}  # most looks ask the same as the one before
 
     def forget(self) -> None:
         self._arms, self._piles = {}, {}
@@ -76,7 +78,9 @@ class Claimants:
         if witnesses.namer is None and not witnesses.grabbers:
             return None
         book = self._book
-        costs = {seat: self._cost(seat, witnesses) for seat in range(len(book.players))}
+        if self._latest[0] != (asked := (witnesses, book.seats, book.last, len(self._arms))):
+            self._latest = asked, {seat: self._cost(seat, witnesses) for seat in range(len(book.players))}
+        costs = self._latest[1]
         best, *others = sorted(costs, key=costs.__getitem__)
         if book.seats.side_of(best) is None and not any(
             self._by_digit(index) == best for index in self._arms
@@ -91,18 +95,20 @@ class Claimants:
     def _cost(self, seat: int, witnesses: Witnesses) -> float:
         namer, at_diamond = witnesses.namer, [self._cost_of_arm(seat, arm) for arm in witnesses.grabbers]
         if namer is None:
-            return min(at_diamond) if len(at_diamond) == 1 else min(at_diamond) * 0
+            return at_diamond[0] if len(at_diamond) == 1 else 0
         return self._cost_of_arm(seat, namer) + min([*at_diamond, _MISSED] if at_diamond else [0])
 
     def _cost_of_arm(self, seat: int, arm: Arm) -> float:
         sides = [side for own, side in self._book.seats.known if own == seat]
         if not sides:
             return _STRANGER
-        taught = [own for index, arms in self._arms.items() if self._by_digit(index) == seat for own in arms]
+        taught = [own for index, arms in self._arms.items() if self._by_digit(index) == seat for own in arms][
+            -8:
+        ]
         sides += [
             own.side for own in taught if any(apart(own.side, side) < _WIDEST_SHOULDERS for side in sides)
         ]
-        sleeve = _by_sleeve(min(arm.unlike(own) for own in taught)) if taught else 0
+        sleeve = min((_by_sleeve(arm, own) for own in taught), default=0)
         return _by_side(min(apart(arm.side, side) for side in sides)) + sleeve
 
     def _by_digit(self, index: int) -> int | None:
@@ -128,5 +134,7 @@ def _by_side(degrees: float) -> float:
     return min((degrees / SAME_SIDE) ** 2, 1.5 + (max(degrees - _SHOULDERS, 0) / (1.5 * SAME_SIDE)) ** 2)
 
 
-def _by_sleeve(difference: float) -> float:
-    return min(max(10 * (difference - _SAME_SLEEVE), -1.2), 2.5)
+@lru_cache(maxsize=4096)
+def _by_sleeve(arm: Arm, other: Arm) -> float:
+    difference = arm.unlike(other)
+    return 0 if difference is None else min(max(10 * (difference - _SAME_SLEEVE), -1.2), 2.5)

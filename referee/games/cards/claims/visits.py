@@ -5,7 +5,8 @@ Nothing is decided here. A touch grows with each look in which a pointing tip is
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from models.arrays import Points
 from referee.games.cards.centre.ground import Ground
@@ -17,6 +18,7 @@ from vision.observation import Hand, Observation
 _UNSEEN = 0.7  # seconds for which a hand may go unseen and stay the same visit
 _REMEMBERED = 30.0  # seconds
 _REACH, _QUICKEST = 1.0, 30.0  # card sizes that a tip may jump, and more for each second
+_AMONG = 2.0  # card sizes from a card
 _AT_REST = 3.0  # card sizes a second; a tip that passes by is much quicker
 _IN_PASSING = 0.25  # what a look at a moving tip is worth, against one at rest
 _WELL_ON, _RIM = 0.75, 1.2  # from a card's middle, where 1 is its edge
@@ -44,7 +46,7 @@ class Visit:
         """As it looked most often while it touched cards, or else at all."""
         times = {touch.t for touch in self.touches if touch.t >= since}
         arms = [arm for t, arm in self.arms if t in times] or [arm for _, arm in self.arms]
-        return distinct(arms[-12:])[0][0] if arms else None
+        return _typical(tuple(arms[-12:])) if arms else None
 
 
 class Visits:
@@ -61,32 +63,39 @@ class Visits:
         step = min(seen.t - before.t, _UNSEEN / 2)
         self.step += (step - self.step) / 4
         size = cards[0].shape.size if cards else seen.size[1] / 8
-        for hand, visit in self._followed(seen, ground, size):
-            arms = [ground.arm(arm) for arm in hand.arms]
-            visit.arms += [(seen.t, arms[0])] if len(arms) == 1 else []
+        # Hands that rest far from the cards are most of the hands.
+        near = (h for h in seen.hands if any(math.dist(h.tip, c.shape.centre) < _AMONG * size for c in cards))
+        hands = [replace(hand, arms=tuple(map(ground.arm, hand.arms))) for hand in near]
+        for hand, visit in self._followed(seen.t, hands, size):
+            visit.arms += [(seen.t, hand.arms[0])] if len(hand.arms) == 1 else []
             if touch := _touch(seen.t, step, hand, visit, cards):
                 visit.touches.append(touch)
             visit.last, visit.tip = seen.t, hand.tip
             del visit.arms[:-300], visit.touches[:-300]
 
-    def _followed(self, seen: Observation, ground: Ground, size: float) -> list[tuple[Hand, Visit]]:
+    def _followed(self, t: float, hands: list[Hand], size: float) -> list[tuple[Hand, Visit]]:
         """The nearest tips with the likest arms are matched first."""
-        going_on = [visit for visit in self.all if seen.t - visit.last < _UNSEEN]
-        pairs = [(_unlike(seen.t, h, v, ground, size), h, v) for h in seen.hands for v in going_on]
+        going_on = [visit for visit in self.all if t - visit.last < _UNSEEN]
+        pairs = [(_unlike(t, hand, visit, size), hand, visit) for hand in hands for visit in going_on]
         followed: dict[Hand, Visit] = {}
         for cost, hand, visit in sorted(pairs, key=lambda pair: pair[0]):
             if cost < 2 and hand not in followed and visit not in followed.values():
                 followed[hand] = visit
-        new = {hand: Visit(seen.t, hand.tip) for hand in seen.hands if hand not in followed}
+        new = {hand: Visit(t, hand.tip) for hand in hands if hand not in followed}
         self.all += new.values()
         return list((followed | new).items())
 
 
-def _unlike(t: float, hand: Hand, visit: Visit, ground: Ground, size: float) -> float:
+@lru_cache(maxsize=64)
+def _typical(arms: tuple[Arm, ...]) -> Arm:
+    return distinct(arms)[0][0]
+
+
+def _unlike(t: float, hand: Hand, visit: Visit, size: float) -> float:
     way = math.dist(hand.tip, visit.tip) / size / (_REACH + _QUICKEST * (t - visit.last))
     if not (hand.arms and visit.arms):
         return 2 * way + 0.5
-    return way + min(apart(ground.arm(arm).side, visit.arms[-1][1].side) for arm in hand.arms) / SAME_SIDE
+    return way + min(apart(arm.side, visit.arms[-1][1].side) for arm in hand.arms) / SAME_SIDE
 
 
 def _touch(t: float, step: float, hand: Hand, visit: Visit, cards: Sequence[Piece]) -> Touch | None:
