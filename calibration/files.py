@@ -1,7 +1,7 @@
 """Where our files are kept, and how any file is read and written without loss."""
 
-import codecs
 import contextlib
+import io
 import itertools
 import json
 import os
@@ -16,7 +16,8 @@ import platformdirs
 
 from rules.errors import InputError
 
-_PART = ".*.part"
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_PART = f".{'[0-9a-f]' * 16}.part"  # no more than our own: REFEREE_HOME may be a folder with other things
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds between tries to rename a file
 _LONGEST_WRITE = 60  # seconds; a younger file may still be in the hands of another copy of the program
 
@@ -94,20 +95,13 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 def decode_text(data: bytes, name: str) -> str:
     """Text as editors, shells and spreadsheets save it, with every line ending made a newline."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif 0 in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                # Joined files carry a byte order mark in the middle; old DOS tools end with Ctrl-Z.
-                return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    import chardet  # slow to load, and a scan reads no text
+
+    # Files that were joined carry a byte order mark in the middle, and on Windows end with Ctrl-Z.
+    found = chardet.detect(data.rstrip(b"\x1a"), include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    if encoding := found["encoding"]:
+        with contextlib.suppress(UnicodeError):
+            return io.TextIOWrapper(io.BytesIO(data), encoding).read().replace("\ufeff", "").rstrip("\x1a")
     raise DamagedError(f"{name}: is not a text file; save it as UTF-8 text")
 
 

@@ -52,3 +52,11 @@ def test_a_file_that_a_virus_scanner_holds_is_tried_again_for_a_while(home, monk
         files.write_atomically(home / "a", b"new")
     assert [path.read_bytes() for path in home.iterdir()] == [b"new" if held_for == 2 else b"old"]
     assert sum(pauses) < 2
+
+
+def test_sweeping_spares_what_another_program_left_half_written(home):
+    home.mkdir()
+    (download := home / ".holiday.mp4.part").touch()
+    os.utime(download, (0, 0))
+    files.sweep_litter()
+    assert download.exists()

@@ -113,7 +113,7 @@ def test_it_runs_in_a_folder_with_a_module_of_the_same_name_as_one_of_ours(tmp_p
 
 
 def test_a_start_sweeps_what_a_killed_save_left_and_spares_one_in_progress(home):
-    old, young = home / "games/any/.0123.part", home / ".4567.part"
+    old, young = home / f"games/any/.{'0a' * 8}.part", home / f".{'1b' * 8}.part"
     old.parent.mkdir(parents=True)
     for path in (old, young):
         path.touch()
