@@ -6,9 +6,12 @@ import errno
 import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
+from referee.sources.addresses import SCHEME, shown
 from referee.words.complaints import complain
 from rules.errors import InputError
 
@@ -25,7 +28,15 @@ COMMANDS = {
     "doctor": "check the cameras, screen, sound, models and folders",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for these signals
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
+_ADDRESS = re.compile(rf"(?:{SCHEME}|[^\s:']+:\S*@|[^\s']+\?)\S*[^\s']")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """argparse repeats what it cannot place, such as an address after a mistyped flag."""
+        super().error(_ADDRESS.sub(lambda address: shown(address[0]), message))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,20 +44,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that cannot show Łukasz
     try:
-        status = _run(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
+        try:
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            sys.stdout.flush()
     except InputError as error:
         complain(error)
         return 2
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        if not _is_closed_pipe(error):
-            raise
-        # Python flushes again as it exits, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _output_failed(error)
+
+
+def _output_failed(error: OSError) -> int:
+    """Every other file turns its faults into an InputError where it is used."""
+    if not (_is_closed_pipe(error) or (error.errno in _DISK_FAULTS and error.filename is None)):
+        raise error
+    # Python flushes again as it exits, and would complain a second time.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if _is_closed_pipe(error):
         return _BROKEN_PIPE
-    return status
+    complain(f"the output cannot be written: {error.strerror}")
+    return 2
 
 
 def _is_closed_pipe(error: OSError) -> bool:
@@ -64,7 +84,7 @@ def keep_freed_memory() -> None:
 def _run(arguments: list[str]) -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments = ["play", *arguments]
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="referee",
         description="A webcam referee for the card games Hands Up! and Kaartenhuis.",
         epilog="`referee COMMAND --help` gives a command's options.",

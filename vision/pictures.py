@@ -5,6 +5,7 @@ import importlib
 import io
 import math
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,8 +18,12 @@ from models.arrays import Image
 from rules.errors import InputError
 
 MAX_PIXELS = 120_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")  # Pillow would hand EPS to another program
-_HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+# Not all that Pillow knows: it would hand EPS to another program.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF")
+_UNKNOWN = (
+    "is not a picture that can be read; use JPEG, PNG, WebP or AVIF. For an iPhone's HEIC, export it as JPEG "
+    "or run `pip install pillow-heif` (with uv: `uv run --with pillow-heif referee ...`)"
+)
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 
 
@@ -40,31 +45,35 @@ def encode_jpeg(image: Image, quality: int = 90) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def write_picture(path: Path | str, image: Image) -> None:
-    """Write in the format that the name ends in, making the folder if needed."""
-    path = Path(path)
+def encode_picture(path: Path, image: Image) -> bytes:
+    """In the format that the name ends in."""
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: a picture's name must end in one of {', '.join(_SUFFIXES)}")
     encoded, data = cv2.imencode(path.suffix.lower(), image)
     if not encoded:
         raise InputError(f"{path}: the picture does not fit this format; use .png")
+    return data.tobytes()
+
+
+def write_picture(path: Path | str, image: Image) -> None:
+    """Makes the folder if needed."""
+    path = Path(path)
+    data = encode_picture(path, image)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data.tobytes())  # imwrite cannot open accented paths on Windows
+        path.write_bytes(data)  # imwrite cannot open accented paths on Windows
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from None
 
 
 def _decode(file: BinaryIO, name: str, max_pixels: int, longest: int | None) -> Image:
-    head = file.read(12)
-    if not head:
+    if not file.read(1):
         raise InputError(f"{name}: the file is empty")
-    formats = _heic(name) if head[4:8] == b"ftyp" and head[8:] in _HEIC_BRANDS else _FORMATS
     too_large = InputError(f"{name}: has more than the limit of {max_pixels / 1e6:g} megapixels")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, and about sizes, which we limit ourselves
-            picture = PIL.Image.open(file, formats=formats)
+            picture = PIL.Image.open(file, formats=_formats())
             if picture.width * picture.height > max_pixels:
                 raise too_large
             return _pixels(picture, longest)
@@ -73,21 +82,18 @@ def _decode(file: BinaryIO, name: str, max_pixels: int, longest: int | None) -> 
     except (PIL.Image.DecompressionBombError, MemoryError):
         raise too_large from None
     except PIL.UnidentifiedImageError:
-        raise InputError(f"{name}: is not a picture that can be read; use JPEG, PNG or WebP") from None
+        raise InputError(f"{name}: {_UNKNOWN}") from None
     except Exception as error:  # the decoders raise a dozen kinds for damaged data
         raise InputError(f"{name}: the picture is damaged or cut off ({error})") from None
 
 
-def _heic(name: str) -> tuple[str, ...]:
-    try:
-        # Optional, because its wheels are under the GPL.
+@cache
+def _formats() -> list[str]:
+    """Those that this Pillow can read."""
+    with contextlib.suppress(ImportError):  # optional, because its wheels are under the GPL
         importlib.import_module("pillow_heif").register_heif_opener()
-    except ImportError:
-        raise InputError(
-            f"{name}: is a HEIC picture; export it as JPEG, or add HEIC support with "
-            "`pip install pillow-heif` (with uv: `uv run --with pillow-heif referee ...`)"
-        ) from None
-    return ("HEIF",)
+    PIL.Image.init()
+    return [name for name in _FORMATS if name in PIL.Image.OPEN]
 
 
 def _pixels(picture: PIL.Image.Image, longest: int | None) -> Image:

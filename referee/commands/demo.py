@@ -3,13 +3,14 @@
 import argparse
 from pathlib import Path
 
+from calibration.files import write_atomically
 from referee.commands import options
 from referee.games.hands_up.demo import sample_table
 from referee.games.registry import DEFAULT_GAME, game_named, games
 from referee.lobby.launcher import Launcher
 from referee.window.toolkit.app import App, NoDisplayError
 from rules.errors import InputError
-from vision.pictures import write_picture
+from vision.pictures import encode_picture
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, not {seed}")
     if args.save_table:
-        write_picture(args.save_table, sample_table(seed))
+        write_atomically(args.save_table, encode_picture(args.save_table, sample_table(seed)))
         return 0
     try:
         app = App(language=args.language)

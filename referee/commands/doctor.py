@@ -7,13 +7,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 import cv2
 import pygame
 import segno
 
-from calibration.decks.library import BUILTIN, list_decks, load_deck
+from calibration.decks.library import BUILTIN, deck_path, list_decks, load_deck
 from calibration.files import home
 from models import networks
 from referee.commands import options
@@ -22,12 +24,16 @@ from referee.phone.network import Listen, local_address
 from referee.phone.phones import Phones
 from referee.phone.role import Role
 from referee.sources.camera import Camera
-from referee.sources.devices import list_cameras
-from referee.sources.names import PHONE, Source, source_name
+from referee.sources.devices import list_cameras, listing_problem
+from referee.sources.names import PHONE, Source, parse_source, source_name
 from referee.sources.status import Status
-from referee.voice.engine import describe_voice
+from referee.storage.saves import games_folder, unfinished_games
+from referee.storage.settings import load_settings
+from referee.voice.engine import Engine, NoVoiceError, VoiceError
 from referee.window.toolkit.app import open_display
 from referee.window.toolkit.sounds import Sounds
+from referee.window.toolkit.speech import load_line
+from referee.words.catalogue import LANGUAGES
 from rules.errors import InputError
 from vision.cards.reading import read_table
 
@@ -40,26 +46,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    settings, warning = load_settings()
     checks: dict[str, Callable[[], str]] = {
         "Versions": _versions,
-        "Cameras": lambda: _cameras(args.source, args.listen),
+        "Cameras": lambda: _cameras(args.source, settings.source, args.listen),
         "Phones": lambda: (
             f"can reach this laptop at {args.listen or local_address()}, if no firewall stops them"
         ),
         "Display": _display,
         "Sound": _sound,
-        "Voice": describe_voice,
+        "Voice": _voice,
         "Models": _models,
-        "Decks": lambda: ", ".join(list_decks()),
+        "Decks": _decks,
         "Files": _files,
+        "Saved": lambda: _saved(warning),
     }
     for name, check in checks.items():
-        try:
-            finding = check()
-        except InputError as error:
-            finding = f"PROBLEM: {error}"
-        print(f"{name:10}{finding}".replace("\n", f"\n{'':10}"), flush=True)
+        print(f"{name:10}{_finding(check)}".replace("\n", f"\n{'':10}"), flush=True)
     return 0
+
+
+def _finding(check: Callable[[], str], label: str = "") -> str:
+    try:
+        return label + check()
+    except VoiceError as error:
+        return f"PROBLEM: {label}{error} ({error.detail})"
+    except InputError as error:
+        return f"PROBLEM: {label}{error}"
+    except Exception as error:  # the other checks may tell why
+        return f"PROBLEM: {label}{error!r}"
 
 
 def _versions() -> str:
@@ -69,14 +84,22 @@ def _versions() -> str:
     )
 
 
-def _cameras(source: Source | None, listen: Listen | None) -> str:
+def _cameras(source: Source | None, remembered: str | None, listen: Listen | None) -> str:
     names = list_cameras()
     # With none listed, the first is tried all the same.
-    sources = (sorted(names) or [0]) if source is None else [source]
+    sources = [*(sorted(names) or [0]), *_unlisted(remembered)] if source is None else [source]
+    findings = [f"PROBLEM: {problem}"] if (problem := listing_problem()) else []
     with contextlib.closing(Phones(listen)) as phones:
-        return "\n".join(
-            _camera(each, names.get(each) if isinstance(each, int) else None, phones) for each in sources
-        )
+        for each in sources:
+            known_as = names.get(each) if isinstance(each, int) else None
+            findings.append(_finding(partial(_camera, each, known_as, phones)))
+    return "\n".join(findings)
+
+
+def _unlisted(remembered: str | None) -> list[Source]:
+    """The stream or video that the window would open."""
+    source = parse_source(remembered or PHONE)
+    return [] if isinstance(source, int) or source == PHONE else [source]
 
 
 def _camera(source: Source, known_as: str | None, phones: Phones) -> str:
@@ -111,7 +134,33 @@ def _display() -> str:
 
 def _sound() -> str:
     with contextlib.closing(Sounds()) as sounds:
-        return "available" if sounds.available else "no device; games are played in silence"
+        if not sounds.available:
+            raise InputError(f"no device, so games are played in silence ({sounds.problem})")
+    return "available"
+
+
+def _voice() -> str:
+    with contextlib.closing(Engine()) as engine, contextlib.closing(Sounds()) as sounds:
+        engine.voices()
+        return "\n".join(_finding(partial(_line, engine, sounds, code), f"{code}: ") for code in LANGUAGES)
+
+
+def _line(engine: Engine, sounds: Sounds, language: str) -> str:
+    """A line goes the whole way that it goes in a game, but is not played."""
+    try:
+        sound = engine.render("1 2 3", language)
+    except NoVoiceError as error:
+        return str(error)  # it matters only to those who play in that language
+    if sounds.available:
+        load_line(sound)
+    return engine.voices()[language]
+
+
+def _decks() -> str:
+    def opened(name: str) -> str:
+        return f"{len(load_deck(name).examples)} examples"
+
+    return "\n".join(_finding(partial(opened, name), f"{name}: ") for name in list_decks())
 
 
 def _models() -> str:
@@ -123,10 +172,21 @@ def _models() -> str:
 
 
 def _files() -> str:
-    try:
-        home().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=home(), buffering=0) as file:
-            file.write(b"\0")
-    except OSError as error:
-        raise InputError(f"{home()}: cannot be written: {error.strerror}; nothing will be saved") from None
+    for folder in (home(), *filter(Path.exists, (games_folder(), deck_path(BUILTIN).parent))):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+                file.write(b"\0")
+        except OSError as error:
+            raise InputError(
+                f"{folder}: cannot be written: {error.strerror}; nothing is saved there"
+            ) from None
     return f"decks, settings and games are kept in {home()}"
+
+
+def _saved(about_settings: str | None) -> str:
+    games, warnings = unfinished_games()
+    problems = [f"PROBLEM: {warning}" for warning in (about_settings, *warnings) if warning]
+    aside = [path for depth in range(3) for path in sorted(home().glob("*/" * depth + "*.damaged*"))]
+    notes = [f"{path}: was damaged, and is set aside" for path in aside]
+    return "\n".join([f"unfinished games: {len(games)}", *problems, *notes])

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from referee.commands import options
 from referee.games.registry import DEFAULT_GAME, game_named, games
-from referee.play.plan import Plan, recorded_deck
+from referee.play.plan import Plan
 from referee.play.playback import play_back
 from referee.play.terminal import narrate, open_deck
 from referee.sources.video import video_frames
 from referee.storage.inputs import Input, read_inputs
+from referee.storage.recording import recorded_deck
 from rules.errors import InputError
 from rules.players import MAX_PLAYERS, default_players
 

@@ -12,7 +12,8 @@ from referee.lobby.launcher import Launcher
 from referee.lobby.start import StartScreen
 from referee.play.plan import Plan
 from referee.play.terminal import open_deck
-from referee.sources.names import Source, without_password
+from referee.sources.addresses import harmless, without_login
+from referee.sources.names import Source
 from referee.storage.recording import Recordings
 from referee.window.toolkit.app import App
 from referee.window.toolkit.screen import Screen
@@ -53,8 +54,14 @@ def _remembered_players(app: App) -> tuple[str, ...]:
 
 def _remembered_area(app: App, source: Source | None) -> Box | None:
     """It is about the remembered camera's picture."""
-    usual = source is None or without_password(str(source)) == (app.settings.source or "0")
+    usual = source is None or _same_camera(source, app.settings.source or "0")
     return app.settings.area if usual else None
+
+
+def _same_camera(source: Source, remembered: str) -> bool:
+    if isinstance(source, str):
+        return remembered in (harmless(source), without_login(source))
+    return remembered == str(source)
 
 
 def _remembered_deck(app: App) -> str:

@@ -1,5 +1,6 @@
 """The one screen before a game. Everything on it is optional."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,8 @@ from referee.words.catalogue import LANGUAGES, catalogue, later, say
 from referee.words.complaints import complain
 from rules.errors import InputError
 from rules.players import MAX_NAME, MAX_PLAYERS, check_players, default_players
+
+_OFFERS_A_PAGE = 10
 
 
 class StartScreen(Screen):
@@ -113,15 +116,7 @@ class StartScreen(Screen):
             wave = Rect(row.right + 10, row.y, 240, row.h)
             button(canvas, wave, say("Wave to take seats"), self._start_with_waving, size=22)
         button(canvas, row, say("Start"), self._start, theme.GOLD, 44)
-        if offer := self._offer:
-            button(
-                canvas,
-                Rect(page.x + 720, row.y, 480, 80),
-                offer.label,
-                partial(self._resume, offer),
-                theme.GOOD,
-                28,
-            )
+        self._draw_offers(canvas, Rect(page.x + 720, row.y, 480, 80))
         self.draw_help_line(canvas)
 
     @property
@@ -134,7 +129,29 @@ class StartScreen(Screen):
 
     @property
     def _offer(self) -> Offer | None:
-        return next((offer for offer in self._offers if offer.plan.game == self._plan.game), None)
+        return next(iter(self._unfinished), None)
+
+    @property
+    def _unfinished(self) -> list[Offer]:
+        return [offer for offer in self._offers if offer.plan.game == self._plan.game]
+
+    def _draw_offers(self, canvas: Canvas, rect: Rect) -> None:
+        if len(self._unfinished) > 1:
+            rect.w -= 130
+            button(
+                canvas, Rect(rect.right + 10, rect.y, 120, rect.h), say("Older…"), self._list_offers, size=22
+            )
+        if offer := self._offer:
+            button(canvas, rect, offer.label, partial(self._resume, offer), theme.GOOD, 28)
+
+    def _list_offers(self, first: int = 0) -> None:
+        offers, end = self._unfinished, first + _OFFERS_A_PAGE
+        items: list[tuple[str, Action | None]] = [
+            (f"{_date(offer)}   {offer.label}", partial(self._resume, offer)) for offer in offers[first:end]
+        ]
+        if offers[end:]:
+            items.append((say("Older…"), partial(self._list_offers, end)))
+        self.app.popup = Menu(self.app, items)
 
     def _draw_games(self, canvas: Canvas, rect: Rect) -> None:
         for place, game in zip(columns(rect, len(self._games), 16), self._games.values(), strict=True):
@@ -267,6 +284,10 @@ class StartScreen(Screen):
 def _choices(canvas: Canvas, rect: Rect, options: Sequence[tuple[str, bool, Action]]) -> None:
     for place, (label, chosen, action) in zip(columns(rect, len(options), 8), options, strict=True):
         button(canvas, place, label, action, theme.TEXT if chosen else theme.RAISED, 22)
+
+
+def _date(offer: Offer) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(offer.saved.saved_at))
 
 
 def _deck_name(deck: str) -> str:

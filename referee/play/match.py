@@ -10,12 +10,12 @@ from calibration.decks.deck_file import write_deck
 from models.arrays import Image
 from referee.play.events import Event
 from referee.play.feeds import Feed
-from referee.play.plan import Plan, recorded_deck
+from referee.play.plan import Plan
 from referee.play.saving import Saving
 from referee.play.session import Session, V
 from referee.storage.autosave import Autosave
 from referee.storage.inputs import Input
-from referee.storage.recording import Recorder
+from referee.storage.recording import Recorder, recorded_deck
 from referee.storage.saves import GameStore
 
 Listener: TypeAlias = Callable[[Event], object]
@@ -98,6 +98,11 @@ class Match(Generic[V]):
             problems.append(self._recorder.problem)
             self._recorder = None  # it writes nothing more, and closing it would wait for a stuck disk
         return problems
+
+    def losses(self) -> list[str]:
+        """After `close`: why something that was played is not on disk."""
+        causes = (self._writer.unwritten, self._recorder.problem if self._recorder else None)
+        return [cause for cause in causes if cause]
 
     def hand_over(self) -> GameStore | None:
         """Close, but keep the saved game locked for a match that carries on with it."""

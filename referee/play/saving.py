@@ -30,7 +30,7 @@ class Saving:
             self._writer.write("deck", partial(save_deck, self._deck_name, deck))
 
     def save_game(self) -> None:
-        """Not before its first step, as only so many unfinished games are kept."""
+        """Not before its first step, or every look at the table would leave a game behind."""
         view = self._session.view()
         self._begun |= view.begun or view.can_undo or view.can_redo
         if self._begun:

@@ -8,7 +8,7 @@ from typing import Protocol
 import cv2
 
 from models.arrays import Image
-from referee.sources.devices import backends, list_cameras
+from referee.sources.devices import backends, list_cameras, listing_problem
 from referee.sources.status import OpeningError, Status
 from rules.errors import InputError
 
@@ -19,6 +19,7 @@ os.environ.pop("OPENCV_FFMPEG_DEBUG", None)
 getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 CAMERA_SIZE = (1280, 720)
+_CAMERA_RATE = 30
 _ONE_THREAD_DECODES = 1920 * 1088  # pixels; up to here one thread keeps up, for less CPU than several
 # Ignored unless given at the opening; a stalled stream then blocks for 30 s.
 _STREAM_TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 5000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 3000)
@@ -37,19 +38,26 @@ def open_camera(number: int) -> cv2.VideoCapture | None:
         if device.exists():
             raise OpeningError(Status.NEEDS_PERMISSION)
         return None
-    if sys.platform == "darwin" and name is None:
+    if sys.platform == "darwin" and name is None and not listing_problem():
         return None  # OpenCV would print two lines about it
     for backend in backends():
         if capture := _if_open(cv2.VideoCapture(_number_in(backend, number, name), backend)):
-            capture.set(cv2.CAP_PROP_FRAME_WIDTH, CAMERA_SIZE[0])
-            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, CAMERA_SIZE[1])
-            capture.set(cv2.CAP_PROP_FPS, 30)
-            # Last, or DirectShow falls back to raw frames at a few a second.
-            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            _ask_for_720p(capture, backend)
             return capture
     if name is not None:
         raise OpeningError(unwilling_camera())
     return None
+
+
+def _ask_for_720p(capture: cv2.VideoCapture, backend: int) -> None:
+    """Raw frames of this size fit through USB only about ten times a second, so they must be JPEG."""
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, CAMERA_SIZE[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, CAMERA_SIZE[1])
+    capture.set(cv2.CAP_PROP_FPS, _CAMERA_RATE)
+    # DirectShow goes back to raw frames at any later setting.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    if backend == cv2.CAP_V4L2:  # it keeps the rate that it got for raw frames until it is asked again
+        capture.set(cv2.CAP_PROP_FPS, _CAMERA_RATE)
 
 
 def unwilling_camera() -> Status:

@@ -6,6 +6,8 @@ import cv2
 
 from referee.sources.names import MAX_CAMERA
 
+_FAILURES = (ImportError, OSError, RuntimeError, ValueError)
+
 
 def backends() -> list[int]:
     # DirectShow first: Media Foundation takes seconds to open, and again for each setting.
@@ -18,13 +20,28 @@ def backends() -> list[int]:
 
 
 def list_cameras(backend: int | None = None) -> dict[int, str]:
-    """Names by number, the likeliest first. Each backend numbers them in its own way."""
-    try:
-        from cv2_enumerate_cameras import enumerate_cameras  # slow to load on macOS
+    """Names by number, the likeliest first. Each backend numbers them in its own way.
 
-        found = enumerate_cameras(backends()[0] if backend is None else backend)
-    except (ImportError, OSError, RuntimeError, ValueError):
+    Empty if the system cannot list them; a camera may then still open by its number.
+    """
+    try:
+        return _listed(backend)
+    except _FAILURES:
         return {}
+
+
+def listing_problem() -> str | None:
+    try:
+        _listed(None)
+    except _FAILURES as error:
+        return f"the cameras cannot be listed by name: {error}"
+    return None
+
+
+def _listed(backend: int | None) -> dict[int, str]:
+    from cv2_enumerate_cameras import enumerate_cameras  # slow to load on macOS
+
+    found = enumerate_cameras(backends()[0] if backend is None else backend)
     names = {camera.index: _tidy(camera.name) for camera in found if camera.index <= MAX_CAMERA}
     # A virtual camera shows nothing but a logo until its program runs.
     return dict(sorted(names.items(), key=lambda camera: ("virtual" in camera[1].lower(), camera[0])))

@@ -18,6 +18,7 @@ from referee.sources.repeats import Repeats
 from referee.sources.status import OpeningError, Status
 from referee.sources.streams import open_stream
 from referee.sources.video import video_frames
+from rules.errors import InputError
 
 
 def open_capture(source: int | str) -> Capture | None:
@@ -153,12 +154,16 @@ class LiveSource:
 
     def _play(self, frames: Iterator[tuple[float, Image]]) -> None:
         start = self.now()
-        for t, image in frames:
-            while (early := start + t - self.now()) > 0 and not self._closed.is_set():
-                self._closed.wait(min(early, _HOLD_INTERVAL))
-            if self._closed.is_set():
-                return
-            self._publish(image)
+        try:
+            for t, image in frames:
+                while (early := start + t - self.now()) > 0 and not self._closed.is_set():
+                    self._closed.wait(min(early, _HOLD_INTERVAL))
+                if self._closed.is_set():
+                    return
+                self._publish(image)
+        except (InputError, cv2.error):
+            self._status = Status.UNREADABLE
+            return
         # Sent again and again, so that the game's time runs on and the table settles.
         while not self._closed.wait(_HOLD_INTERVAL):
             self._publish(image, Status.ENDED)

@@ -5,22 +5,20 @@ import re
 from pathlib import Path
 from typing import TypeAlias
 
+from referee.sources.addresses import LOCAL_HOST, SCHEME, shown
 from rules.errors import InputError
 
 Source: TypeAlias = int | str | Path  # a camera number, a stream URL or PHONE, a video file
 
 PHONE = "phone"
 MAX_CAMERA = 63  # OpenCV reads the hundreds as a choice of backend
-_SCHEME = r"[A-Za-z][A-Za-z0-9+.-]+://"
-_SECRET_FIELD = re.compile(r"(?i)([?&;/][\w=-]{0,80}?(?:pas\w{0,8}|pwd?|token|secret|key|auth)=)[^&]*")
-# People type "@" and "/" in passwords unescaped, so everything up to the last "@" goes.
-_LOGIN = re.compile(rf"^(\s*{_SCHEME})(?:[^/:]*:.*|[^/]*)@|^[^/\\:]+:(?![/\\]).*@", re.DOTALL)
-# Only digits and then a slash prove that what follows the colon is a port.
-_MAYBE_PASSWORD = re.compile(rf"^(\s*(?:{_SCHEME})?[^/:]*:(?!/))(.*(?=@)|(?!\d+/).*)", re.DOTALL)
-_LOCAL_HOST = r"(?:[0-9.]{7,15}|\[[0-9A-Fa-f:]+\]|localhost|[\w.-]+\.(?:local|lan|home))"
-_PLAINLY_A_PORT = re.compile(rf"(?i)\s*(?:{_SCHEME})?{_LOCAL_HOST}:[0-9]{{0,5}}")
-_NO_SCHEME = re.compile(rf"(?:[^/\\:]+:.*@)?(?:[\w.-]{{2,}}|{_LOCAL_HOST}):[0-9]{{1,5}}(?:/.*)?")
-_UP_TO_PATH = re.compile(rf"(\s*{_SCHEME}[^/?]*@|)(.*)", re.DOTALL)
+_PORT = r":[0-9]{1,5}"
+# An address without a scheme has a login, a port, or a host that no file is called after.
+_NO_SCHEME = re.compile(
+    rf"(?:[^/\\:]+:(?![/\\]).*@[\w.-]+|(?:[^/\\:]+:.*@)?{LOCAL_HOST}|[\w.-]{{2,}}(?={_PORT}))(?:{_PORT})?(?:[/?].*)?",
+    re.IGNORECASE,
+)
+_ADDRESS_LIKE = re.compile(r"[?=]|^\s*[^/\\:]{2,}:(?:/|.*@)")
 
 
 def parse_source(text: str) -> Source:
@@ -33,7 +31,7 @@ def parse_source(text: str) -> Source:
         return parse_source(device[1])
     if given.lower() == PHONE:
         return PHONE
-    if scheme := re.match(_SCHEME, given):
+    if scheme := re.match(SCHEME, given):
         return scheme[0].lower() + given[scheme.end() :]  # a phone's keyboard makes it "Http://"
     return f"http://{given}" if _NO_SCHEME.fullmatch(given) and not os.path.lexists(text) else Path(text)
 
@@ -47,20 +45,9 @@ def split_login(url: str) -> tuple[str, str, str]:
     return f"{scheme}://{rest[login.end() :]}", name, password
 
 
-def without_password(url: str) -> str:
-    """The text without `user:password@` and without the values of fields such as `pwd=` or `token=`."""
-    # Fields are sought only past a login, whose password may resemble one.
-    fields_dropped = _UP_TO_PATH.sub(lambda parts: parts[1] + _SECRET_FIELD.sub(r"\1", parts[2]), url)
-    return _LOGIN.sub(r"\1", fields_dropped)
-
-
-def masked(typed: str) -> str:
-    """An address that is still being typed, with dots for whatever may turn out to be a password."""
-    if _PLAINLY_A_PORT.fullmatch(typed):
-        return typed
-    hidden = _MAYBE_PASSWORD.sub(lambda parts: parts[1] + "•" * len(parts[2]), typed)
-    return _SECRET_FIELD.sub(lambda field: field[1] + "•" * (len(field[0]) - len(field[1])), hidden)
-
-
 def source_name(source: Source) -> str:
-    return f"camera {source}" if isinstance(source, int) else without_password(str(source))
+    """Safe to show, also if a mistyped address was taken for a file."""
+    if isinstance(source, int):
+        return f"camera {source}"
+    name = str(source)
+    return shown(name) if _ADDRESS_LIKE.search(name) and not os.path.lexists(name) else name

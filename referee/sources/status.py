@@ -13,6 +13,7 @@ class Status(Enum):
     STALLED = later("the picture has stopped or is frozen")
     LOST = later("connection lost; reconnecting")
     ENDED = later("the video has ended; holding its last frame")
+    UNREADABLE = later("the rest of the video cannot be read")
 
     UNAVAILABLE = later("not found, or in use by another program")
     NEEDS_PERMISSION = later("no permission: join the group 'video', then log in again")
@@ -23,6 +24,7 @@ class Status(Enum):
 
     NO_ANSWER = later("no answer; start the camera's app, on the same Wi-Fi as this laptop")
     NEEDS_PASSWORD = later("needs the right name and password (401): type name:password@ before the address")
+    UNKNOWN_LOGIN = later("asks for an unknown kind of login; set it to Basic, or to Digest with MD5")
     UNTRUSTED = later("its certificate is self-signed or not valid; use its http:// address")
     NO_PICTURE = later("answers, but with no picture; check the address, and close other viewers")
     NEEDS_FFMPEG = later("this system cannot play such a stream; use its MJPEG address, or choose Phone")

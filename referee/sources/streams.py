@@ -5,11 +5,15 @@ and is absent on Windows for Arm. Other streams still go to FFmpeg.
 """
 
 import contextlib
+import socket
 import ssl
 import time
 import urllib.error
 import urllib.request
+from collections.abc import Callable
+from functools import partial
 from http.client import HTTPException, HTTPResponse
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import cv2
@@ -31,13 +35,15 @@ _SNAPSHOT_PAUSE = 1 / 15
 _CHUNK = 1 << 22  # more than can be waiting, so that old pictures are skipped
 _FAILURES = (OSError, HTTPException, ValueError, OverflowError)  # the last two for a mistyped address
 _KEY_FRAME = ord("I")
+_RTSP_PORT = 554
+_URL_SIGNS = "%/:=&?~#+!$,;'@()*[]"
 _UPHEAVAL = 20  # grey levels, on average
 
 
 def open_stream(url: str) -> Capture:
     """Raises OpeningError."""
     if not url.startswith(("http://", "https://")):
-        return VideoStream(url, Status.NO_ANSWER)
+        return VideoStream(url, partial(_why_no_video, url))
     try:
         return _open_http(url)
     except OpeningError as error:
@@ -55,22 +61,36 @@ def _open_http(url: str) -> Capture:
     answer.close()
     if kind == "text/html":
         raise OpeningError(Status.NO_PICTURE)
-    return VideoStream(url, Status.NO_PICTURE)
+    return VideoStream(url, lambda: Status.NO_PICTURE)
+
+
+def _why_no_video(url: str) -> Status:
+    """An RTSP camera is asked what it has, without a login, only to hear how it refuses."""
+    address = split_login(url)[0]
+    try:
+        parts = urlsplit(address)
+        if parts.scheme != "rtsp" or not parts.hostname:
+            return Status.NO_ANSWER
+        with socket.create_connection((parts.hostname, parts.port or _RTSP_PORT), _TIMEOUT) as camera:
+            camera.sendall(f"DESCRIBE {quote(address, _URL_SIGNS)} RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
+            answer = camera.recv(64).split()
+    except _FAILURES:
+        return Status.NO_ANSWER
+    return Status.NEEDS_PASSWORD if answer[1:2] == [b"401"] else Status.NO_PICTURE
 
 
 def _request(url: str) -> HTTPResponse:
     """Raises OpeningError."""
     address, name, password = split_login(url)
     try:
-        logins = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+        # With no proxy, pictures stay on the local network.
+        handlers: list[urllib.request.BaseHandler] = [urllib.request.ProxyHandler({})]
         if name or password:
+            logins = urllib.request.HTTPPasswordMgrWithDefaultRealm()
             logins.add_password(None, urlsplit(address).netloc, unquote(name), unquote(password))
-        opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}),  # pictures stay on the local network
-            urllib.request.HTTPBasicAuthHandler(logins),
-            urllib.request.HTTPDigestAuthHandler(logins),
-        )
-        answer: HTTPResponse = opener.open(quote(address, "%/:=&?~#+!$,;'@()*[]"), timeout=_TIMEOUT)
+            handlers += [urllib.request.HTTPBasicAuthHandler(logins), _DigestLogin(logins)]
+        opener = urllib.request.build_opener(*handlers)
+        answer: HTTPResponse = opener.open(quote(address, _URL_SIGNS), timeout=_TIMEOUT)
     except urllib.error.HTTPError as error:
         error.close()
         raise OpeningError(Status.NEEDS_PASSWORD if error.code == 401 else Status.NO_PICTURE) from None
@@ -78,6 +98,15 @@ def _request(url: str) -> HTTPResponse:
         untrusted = isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError)
         raise OpeningError(Status.UNTRUSTED if untrusted else Status.NO_ANSWER) from None
     return answer
+
+
+class _DigestLogin(urllib.request.HTTPDigestAuthHandler):
+    def http_error_401(self, *answer: Any) -> Any:
+        """urllib tries this handler first, and it raises ValueError for a kind of login that it lacks."""
+        try:
+            return super().http_error_401(*answer)
+        except ValueError:
+            raise OpeningError(Status.UNKNOWN_LOGIN) from None
 
 
 class PictureStream:
@@ -126,10 +155,10 @@ class VideoStream:
     the bottom of the old one standing.
     """
 
-    def __init__(self, url: str, otherwise: Status) -> None:
-        """Raises OpeningError, with `otherwise` if the cause is not known."""
+    def __init__(self, url: str, cause: Callable[[], Status]) -> None:
+        """Raises OpeningError. FFmpeg does not tell why it fails, so `cause` is asked."""
         if not (capture := open_video_stream(url)):
-            raise OpeningError(otherwise)
+            raise OpeningError(cause())
         self._url, self._capture = url, capture
         self._previous: Image | None = None
         self._bottom_changes = False  # not in a stream with black bars, or of a drawing

@@ -1,5 +1,6 @@
 """A video file as frames on the video's own clock."""
 
+import contextlib
 import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -41,13 +42,14 @@ def video_frames(
 
 def _recorded(path: Path, name: str) -> Iterator[tuple[float, Image]]:
     # Not through FFmpeg, whose pixels differ slightly from those that the live game saw.
-    with path.open("rb") as file:
-        file.seek(matroska.HEADER_SIZE)
-        for t, jpeg in matroska.read_clusters(file):
-            try:
-                yield t, decode_picture(jpeg, name, MAX_FRAME_PIXELS)
-            except InputError:
-                continue  # a power cut can leave a frame blank
+    try:
+        with path.open("rb") as file:
+            file.seek(matroska.HEADER_SIZE)
+            for t, jpeg in matroska.read_clusters(file):
+                with contextlib.suppress(InputError):  # a power cut can leave a frame blank
+                    yield t, decode_picture(jpeg, name, MAX_FRAME_PIXELS)
+    except OSError as error:
+        raise InputError(f"{name}: cannot be read: {error.strerror}") from None
 
 
 def _decoded(path: Path, name: str, wanted: Callable[[float], bool]) -> Iterator[tuple[float, Image]]:

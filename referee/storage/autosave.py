@@ -16,7 +16,8 @@ class Autosave:
         self._jobs: dict[Hashable, Callable[[], object]] = {}
         self._lock, self._wake = threading.Lock(), threading.Event()
         self._failures: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._failing = self._closing = False
+        self._failing: dict[type, str] = {}  # a cause for each kind of error in the last round
+        self._closing = False
         self._writer = threading.Thread(target=self._run, name="save", daemon=True)
         self._writer.start()
 
@@ -35,6 +36,11 @@ class Autosave:
         self._wake.set()
         self._writer.join()
 
+    @property
+    def unwritten(self) -> str | None:
+        """After `close`: why something is lost, if it is."""
+        return next(iter(self._failing.values()), None)
+
     def _run(self) -> None:
         last = False
         while not last:
@@ -43,16 +49,24 @@ class Autosave:
             last = self._closing
             with self._lock:
                 jobs, self._jobs = self._jobs, {}
-            errors = [error for file, job in jobs.items() if (error := self._attempt(file, job))]
-            if errors and not self._failing:
-                self._failures.put(errors[0])
-            self._failing = bool(errors)
+            failing: dict[type, str] = {}
+            for file, job in jobs.items():
+                if error := self._attempt(file, job):
+                    failing.setdefault(type(error), _cause(error))
+            for kind, cause in failing.items():
+                if kind not in self._failing:
+                    self._failures.put(cause)
+            self._failing = failing
 
-    def _attempt(self, file: Hashable, job: Callable[[], object]) -> str | None:
+    def _attempt(self, file: Hashable, job: Callable[[], object]) -> Exception | None:
         try:
             job()
-        except InputError as error:
+        except Exception as error:  # whatever is wrong with one file, the others must still be saved
             with self._lock:
                 self._jobs.setdefault(file, job)
-            return str(error)
+            return error
         return None
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f"a file cannot be saved: {error!r:.200}"

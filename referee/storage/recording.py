@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import queue
 import threading
 from dataclasses import replace
@@ -31,6 +32,8 @@ class Recorder:
         stem = path.with_suffix("") if path.suffix.lower() in _VIDEO_SUFFIXES else path
         self.video_path, self.inputs_path = Path(f"{stem}.mkv"), Path(f"{stem}.jsonl")
         self.problem: str | None = None
+        if os.path.lexists(deck := recorded_deck(self.inputs_path)):
+            raise InputError(f"{deck}: cannot be recorded to: File exists; choose another name")
         self._video = _create(self.video_path)
         try:
             self._inputs = _create(self.inputs_path)
@@ -97,13 +100,23 @@ class Recordings:
     def next(self) -> Recorder:
         first, self._unused = self._unused, None
         names = (Path(f"{self._stem}-{number}.mkv") for number in itertools.count(2))
-        return first or Recorder(next(name for name in names if not name.exists()))
+        return first or Recorder(next(filter(_is_free, names)))
 
     def close(self) -> None:
         if self._unused:
             self._unused.close()
             self._unused.video_path.unlink(missing_ok=True)
             self._unused.inputs_path.unlink(missing_ok=True)
+
+
+def recorded_deck(inputs_path: Path) -> Path:
+    """Where a recording keeps its deck, which later corrections then cannot change."""
+    return inputs_path.with_suffix(".recorded.deck")
+
+
+def _is_free(video: Path) -> bool:
+    inputs = video.with_suffix(".jsonl")
+    return not any(map(os.path.lexists, (video, inputs, recorded_deck(inputs))))
 
 
 def _create(path: Path) -> BinaryIO:

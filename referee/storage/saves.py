@@ -1,9 +1,8 @@
-"""Games in progress on disk: a folder each, locked for as long as a running program plays it."""
+"""Games on disk: a folder each, locked for as long as a running program plays it. None is ever deleted."""
 
 import contextlib
 import json
 import secrets
-import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +18,6 @@ from vision.pictures import decode_picture
 VERSION = 3
 MAX_BYTES = 10_000_000
 MAX_PICTURE_PIXELS = 10_000_000
-KEPT = 10  # of finished games, and as many of unfinished ones
 _FILE = "game.json"
 
 
@@ -91,7 +89,7 @@ def games_folder() -> Path:
 
 
 def unfinished_games(game: str | None = None) -> tuple[list[SavedGame], list[str]]:
-    """The games to offer, newest first, and warnings for the user. Prunes old games. Never raises."""
+    """The games to offer, newest first, and warnings for the user. Never raises."""
     found: list[SavedGame] = []
     warnings: list[str] = []
     try:
@@ -104,10 +102,7 @@ def unfinished_games(game: str | None = None) -> tuple[list[SavedGame], list[str
         except InputError as error:
             warnings.append(str(error))
     found.sort(key=lambda saved: saved.saved_at, reverse=True)
-    unfinished = [saved for saved in found if not saved.finished]
-    for old in unfinished[KEPT:] + [saved for saved in found if saved.finished][KEPT:]:
-        _remove(old)
-    return [saved for saved in unfinished[:KEPT] if game in (None, saved.game)], warnings
+    return [saved for saved in found if not saved.finished and game in (None, saved.game)], warnings
 
 
 def _read_unless_in_use(folder: Path) -> list[SavedGame]:
@@ -134,13 +129,6 @@ def _read(folder: Path) -> SavedGame | None:
 
 def _set_aside(folder: Path, complaint: str) -> str:
     return f"{complaint}; it was set aside as {set_aside(folder / _FILE).name}"
-
-
-def _remove(saved: SavedGame) -> None:
-    with contextlib.suppress(InputError, OSError):
-        with contextlib.closing(GameStore.resume(saved)):
-            (saved.folder / _FILE).unlink()
-        shutil.rmtree(saved.folder)  # after unlocking, as Windows cannot remove an open file
 
 
 class _Lock:

@@ -1,11 +1,12 @@
 """What is remembered between runs."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+import re
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
 from calibration.files import DamagedError, home, read_versioned, set_aside, write_atomically
-from referee.sources.names import without_password
+from referee.sources.addresses import SCHEME, harmless, without_login
 from rules.errors import InputError
 from rules.players import check_players
 
@@ -17,7 +18,7 @@ _MAX_TEXT = 2000
 @dataclass(frozen=True)
 class Settings:
     deck: str | None = None
-    source: str | None = None  # as for --source; any password is dropped
+    source: str | None = None  # as for --source; of an address, only what is harmless
     area: tuple[float, float, float, float] | None = None  # left, top, right, bottom
     language: str | None = None  # None follows the system
     muted: bool = False
@@ -26,19 +27,23 @@ class Settings:
     power: bool = False
     voice: bool = True
     calls_flips: bool = False  # the referee calls "Hands up!"
+    whole_address: bool = False  # the user said that `source` holds no secret after its host
 
     def __post_init__(self) -> None:
         for name in ("deck", "source", "language"):
             text = getattr(self, name)
             if text is not None and not (isinstance(text, str) and len(text) <= _MAX_TEXT):
                 raise InputError(f"the setting {name} must be text of at most {_MAX_TEXT} characters")
-        for name in ("muted", "full_screen", "power", "voice", "calls_flips"):
+        for name in ("muted", "full_screen", "power", "voice", "calls_flips", "whole_address"):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"the setting {name} must be true or false")
         if not isinstance(self.players, tuple | list):
             raise InputError("the setting players must be a list of names")
         object.__setattr__(self, "players", check_players(self.players) if self.players else ())
-        object.__setattr__(self, "source", self.source and without_password(self.source))
+        if self.source and re.match(rf"\s*{SCHEME}", self.source):
+            object.__setattr__(
+                self, "source", (without_login if self.whole_address else harmless)(self.source)
+            )
         object.__setattr__(self, "area", None if self.area is None else _area(self.area))
 
 
@@ -54,9 +59,14 @@ def load_settings() -> tuple[Settings, str | None]:
         return Settings(), str(error)
 
 
-def save_settings(settings: Settings) -> str | None:
-    """Gives a warning if a damaged file had to be set aside. Raises InputError rather than lose a file."""
-    _, warning = _load(settings_path())
+def save_settings(settings: Settings, before: Settings | None = None) -> str | None:
+    """With `before`, only what has changed since: another copy of the program may have changed the rest.
+
+    Gives a warning if a damaged file had to be set aside. Raises InputError rather than lose a file.
+    """
+    stored, warning = _load(settings_path())
+    if before and not warning and settings_path().exists():
+        settings = replace(stored, **{k: v for k, v in vars(settings).items() if v != getattr(before, k)})
     text = json.dumps({"version": VERSION} | asdict(settings), indent=2)
     write_atomically(settings_path(), f"{text}\n".encode())
     return warning
@@ -72,6 +82,8 @@ def _load(path: Path) -> tuple[Settings, str | None]:
 def _read(path: Path) -> Settings:
     stored = read_versioned(path, VERSION, MAX_BYTES) or {}
     known = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
+    if isinstance(source := known.get("source"), str) and "://" in source:
+        known.setdefault("whole_address", True)  # an earlier release stored it, and it must go on working
     try:
         return Settings(**known)
     except InputError as error:

@@ -1,12 +1,10 @@
 """Decides which line is spoken when. A line that cannot start in time is never spoken."""
 
-import contextlib
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.voice.engine import Engine
-from rules.errors import InputError
+from referee.voice.engine import Engine, NoEngineError, VoiceError
 
 _KEPT_SOUNDS = 40  # so that the count and the usual calls start at once
 
@@ -26,8 +24,12 @@ class Lines:
         self._waiting: list[Line] = []
         self._changed = threading.Condition()
         self._engine: Engine | None = None
-        with contextlib.suppress(InputError):
+        self.problem: str | None = None  # why the latest line that failed was not spoken
+        try:
             self._engine = Engine()
+        except NoEngineError as error:
+            self.problem = str(error)
+        else:
             threading.Thread(target=self._render, args=[self._engine], name="voice", daemon=True).start()
 
     @property
@@ -62,8 +64,14 @@ class Lines:
         try:
             engine.voices()
             while line := self._next_unrendered():
-                line.sound = render(line.text, line.language)
-        except InputError:
+                try:
+                    line.sound = render(line.text, line.language)
+                except NoEngineError:
+                    raise
+                except VoiceError as error:  # another line or language may still work
+                    line.sound, self.problem = b"", str(error)
+        except NoEngineError as error:
+            self.problem = str(error)
             self.close()
 
     def _next_unrendered(self) -> Line | None:

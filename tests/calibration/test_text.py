@@ -28,7 +28,7 @@ def test_files_that_were_joined_read_as_one():
 
 
 def test_utf_16_without_a_mark_may_begin_in_any_script():
-    text = "Колода, май\npath,x,y,kind,colour,count\n"  # noqa: RUF001
+    text = "Колода, май\npath,x,y,kind,colour,count\n"
     assert decode_text(text.encode("utf-16-le"), "a") == text
 
 

@@ -3,6 +3,7 @@ import struct
 import sys
 
 import numpy as np
+import PIL.features
 import PIL.Image
 import pytest
 from hypothesis import given
@@ -38,6 +39,15 @@ def test_every_kind_becomes_bgr(picture, kind, bgr):
     image = decode_picture(saved(picture, kind), "a")
     assert (image.shape, image.dtype) == ((32, 64, 3), np.uint8)
     assert np.abs(image - np.array(bgr)).max() <= 4
+
+
+@pytest.mark.skipif(not PIL.features.check("avif"), reason="this Pillow has no AVIF")
+@pytest.mark.parametrize("brand", [b"avif", b"mif1"])
+def test_an_avif_photo_is_read_upright(brand):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = 6
+    image = decode_picture(saved(ORANGE, "AVIF", exif=exif).replace(b"ftypavif", b"ftyp" + brand), "a")
+    assert image.shape == (64, 32, 3) and np.abs(image - np.array((10, 120, 250))).max() <= 4
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])

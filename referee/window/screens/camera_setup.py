@@ -11,15 +11,16 @@ from pygame import FRect as Rect
 from calibration.teaching.stillness import Stillness
 from models.arrays import Image
 from referee.play.keys import Key
+from referee.sources.addresses import harmless, masked, without_login
 from referee.sources.devices import list_cameras
-from referee.sources.names import PHONE, Source, masked, parse_source, source_name
+from referee.sources.names import PHONE, Source, parse_source, source_name
 from referee.window.screens.stage import heading
 from referee.window.screens.stands import draw_stands
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.picture import Viewport, status_banner
-from referee.window.toolkit.popups import Prompt
+from referee.window.toolkit.popups import Menu, Prompt
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.widgets import HELP_HEIGHT, button
@@ -71,9 +72,23 @@ class CameraSetup(Screen):
         elif frame := camera.fresh:
             if self._on_trial == camera.source:
                 self._on_trial = None
-                self.app.remember(source=str(camera.source))
+                self._remember_address(str(camera.source))
             if self._stillness.see(frame.t, frame.image):
                 self.look(frame.image)
+
+    def _remember_address(self, address: str) -> None:
+        app, safe, whole = self.app, harmless(address), without_login(address)
+        if whole and whole == app.settings.source:
+            return
+        app.remember(source=safe)
+        if whole != safe:
+            keep_whole = partial(app.remember, source=whole, whole_address=True)
+            items: list[tuple[str, Action | None]] = [
+                (say("Does the rest of this address hold a password or a key?"), None),
+                (say("Yes, or unsure: remember only {address}", address=safe), lambda: None),
+                (say("No: remember all of it"), keep_whole),
+            ]
+            app.popup = Menu(app, items, chosen=1)
 
     def _list_cameras(self) -> None:
         self._cameras, self._listed_at = list_cameras(), time.monotonic()

@@ -27,6 +27,7 @@ from referee.window.toolkit.sounds import Sounds
 from referee.window.toolkit.speech import PATIENCE, Speech
 from referee.window.toolkit.symbols import symbol
 from referee.words.catalogue import later, next_language, next_language_name, say
+from referee.words.complaints import complain
 from rules.errors import InputError
 
 TITLE = "Table Referee"
@@ -67,6 +68,7 @@ class App:
         """None stands for the remembered choice. Raises NoDisplayError."""
         open_display()
         self.settings, warning = load_settings()
+        self._saved = self.settings
         speak(language or self.settings.language)
         self.phones: PhoneDesk = PhoneDesk(self, listen)
         self.camera = Camera(
@@ -76,6 +78,7 @@ class App:
         self.matches: list[Match[Any]] = []  # these run, whichever screen is on top
         self.popup: Layer | None = None
         self.notices: dict[str, tuple[str, float]] = {}  # by topic: the text, and when it goes
+        self._told: set[str] = set()
         self._dragging: Layer | None = None
         self._drawn_at = 0.0
         self._sounds, self.speech = Sounds(), Speech()
@@ -117,10 +120,19 @@ class App:
     def end_match(self, match: Match[Any]) -> None:
         self.matches.remove(match)
         match.close()
+        for cause in match.losses():
+            self.notify(say("Not all of that game was saved: {cause}", cause=cause))
+            complain(f"not all of the game was saved: {cause}")  # the window may be closing
 
     def notify(self, text: str, topic: str = "") -> None:
         """Show a message for a few seconds, over whichever screen. It replaces one on the same topic."""
         self.notices[topic or text] = (text, time.monotonic() + _NOTICE_LASTS)
+
+    def notify_once(self, text: str) -> None:
+        """For a fault that lasts."""
+        if text not in self._told:
+            self._told.add(text)
+            self.notify(text)
 
     def bindings(self) -> dict[Key, Action]:
         """The keys that work on every screen."""
@@ -139,14 +151,15 @@ class App:
         if action := next((do for key, do in self.bindings().items() if name in key.names), None):
             action()
         elif top.form.focused and name not in _NOT_TYPED:
-            if name == "backspace":
-                top.form.focused.erase()
+            top.form.focused.press(name)
         elif name:
             top.key(name)
 
     def sound(self, name: str) -> None:
         if not self.settings.muted:
             self._sounds.play(name)
+            if not self._sounds.available:
+                self.notify_once(say("No sound device was found, so the game is silent."))
 
     def speak(self, *lines: str, patience: float = PATIENCE, urgent: bool = True) -> None:
         """Urgent lines cut off what is being said. Each later line may wait that much longer."""
@@ -158,12 +171,15 @@ class App:
 
     def remember(self, **changes: Any) -> None:
         """Change settings. They hold for this run even if they cannot be saved."""
-        before, self.settings = self.settings, replace(self.settings, **changes)
+        if "source" in changes:
+            changes.setdefault("whole_address", False)  # what was said of one address holds for no other
+        self.settings = replace(self.settings, **changes)
         try:
-            if self.settings != before and (warning := save_settings(self.settings)):
+            if self.settings != self._saved and (warning := save_settings(self.settings, self._saved)):
                 self.notify(warning)
+            self._saved = self.settings
         except InputError as error:
-            self.notify(str(error))
+            self.notify_once(str(error))
 
     def toggle_sound(self) -> None:
         self.remember(muted=not self.settings.muted)
@@ -229,8 +245,15 @@ class App:
             if self.screens:
                 self._guarded(self._handle, event)
         if self.screens:
-            self.speech.update()
+            self._speak_on()
+            (self.popup or self.screens[-1]).form.update()
             self.draw()
+
+    def _speak_on(self) -> None:
+        self.speech.update()
+        if self.settings.voice and not self.settings.muted:
+            for problem in self.speech.problems:
+                self.notify_once(problem[0].upper() + problem[1:])
 
     def _guarded(self, work: Callable[..., None], *arguments: object) -> None:
         try:

@@ -1,9 +1,13 @@
 """Text as surfaces, in Nunito, or in a system font for scripts that Nunito lacks. Sizes are in pixels."""
 
+import re
+import unicodedata
 import warnings
 from functools import cache, lru_cache
 from pathlib import Path
 
+import arabic_reshaper
+import bidi
 import pygame
 import pygame.freetype
 
@@ -22,13 +26,16 @@ _FALLBACKS = (
     "pingfangsc",
     "nirmalaui",
 )
+_WORD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"  # Hebrew, Arabic and their neighbours
+_RIGHT_TO_LEFT = re.compile(f"{_WORD}(?:[ '\u200c\u200d-]+{_WORD})*")
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 @lru_cache(maxsize=400)
 def render(text: str, size: int, colour: Colour, heavy: bool) -> pygame.Surface:
     # pygame refuses text without width, such as a lone joiner.
-    text = _drawable(text)
-    return _font_for(text, size, heavy).render(text if width(text, size, heavy) else " ", True, colour)
+    drawn = _drawable(text) if width(text, size, heavy) else " "
+    return _font_for(drawn, size, heavy).render(drawn, True, colour)
 
 
 @lru_cache(maxsize=2000)
@@ -61,8 +68,14 @@ def wrapped(text: str, size: int, heavy: bool, room: int) -> tuple[str, ...]:
 
 
 def _drawable(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
-    return text.encode(errors="replace").decode()
+    """The letters from left to right, as SDL draws them. A file's name may hold bytes that are no text."""
+    text = text.encode(errors="replace").decode()
+    if not _RIGHT_TO_LEFT.search(text):
+        return text
+    if any(unicodedata.bidirectional(letter) == "L" for letter in text):
+        # In one of our sentences, a score or a comma after a name must not move to the name's left.
+        text = _RIGHT_TO_LEFT.sub(rf"\g<0>{_LEFT_TO_RIGHT_MARK}", _LEFT_TO_RIGHT_MARK + text)
+    return str(bidi.get_display(arabic_reshaper.reshape(text))).replace(_LEFT_TO_RIGHT_MARK, "")
 
 
 def _font_for(text: str, size: int, heavy: bool) -> pygame.Font:

@@ -23,12 +23,16 @@ _TUNES: dict[str, tuple[float, tuple[int, ...]]] = {
 class Sounds:
     def __init__(self) -> None:
         self._made: dict[str, pygame.Sound] = {}
+        self.problem: str | None = None  # why no device opened
         try:
             with quietly():
                 pygame.mixer.init(_RATE, -16, 1, allowedchanges=0)
-            self.available = True
-        except (pygame.error, NotImplementedError):
-            self.available = False
+        except (pygame.error, NotImplementedError) as error:
+            self.problem = str(error)
+
+    @property
+    def available(self) -> bool:
+        return self.problem is None
 
     def play(self, name: str) -> None:
         if self.available:

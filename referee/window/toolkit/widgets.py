@@ -1,7 +1,11 @@
 """Buttons, text fields and the help line."""
 
+import math
+import time
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
+import pygame
 from pygame import FRect as Rect
 
 from referee.window.toolkit import theme
@@ -9,6 +13,7 @@ from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.theme import Colour
 
 HELP_HEIGHT = 48
+_FIRST_REPEAT, _NEXT_REPEAT = 0.45, 0.03  # seconds
 
 
 def button(
@@ -63,14 +68,33 @@ class TextField:
     def __init__(self, text: str = "", limit: int = 40, shown: Callable[[str], str] = str) -> None:
         self.text, self.limit, self.shown = text, limit, shown
         self.selected = True
+        self._erase_again_at = math.inf
 
     def type(self, text: str) -> None:
         kept = "" if self.selected else self.text
-        self.text = (kept + "".join(filter(str.isprintable, text)))[: self.limit]
-        self.selected = False
+        # Not `isprintable`, which would drop the joiners in an emoji or a Persian name.
+        typed = "".join(letter for letter in text if unicodedata.category(letter) not in ("Cc", "Cs"))
+        self.text, self.selected = (kept + typed)[: self.limit], False
 
-    def erase(self) -> None:
+    def press(self, key: str) -> None:
+        """A key that types no letter."""
+        if key == "backspace":
+            self._erase(_FIRST_REPEAT)
+        elif key == "ctrl+a":
+            self.selected = True
+        elif key == "ctrl+v" and (pasted := " ".join(pygame.scrap.get_text().split())):
+            self.type(pasted)
+
+    def repeat(self) -> None:
+        """The system repeats held letters. pygame can repeat keys too, but then also Enter, into a game."""
+        if not pygame.key.get_pressed()[pygame.K_BACKSPACE]:
+            self._erase_again_at = math.inf
+        elif time.monotonic() >= self._erase_again_at:
+            self._erase(_NEXT_REPEAT)
+
+    def _erase(self, again_after: float) -> None:
         self.text, self.selected = "" if self.selected else self.text[:-1], False
+        self._erase_again_at = time.monotonic() + again_after
 
 
 class Form:
@@ -83,6 +107,10 @@ class Form:
         if field:
             field.selected = field is not self.focused
         self.focused = field
+
+    def update(self) -> None:
+        if self.focused:
+            self.focused.repeat()
 
     def focus_next(self, fields: Sequence[TextField]) -> None:
         self.focus(fields[(fields.index(self.focused) + 1) % len(fields) if self.focused in fields else 0])

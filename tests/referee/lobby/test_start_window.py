@@ -57,6 +57,19 @@ def test_a_game_that_was_left_is_offered_again(window):
     assert window.scores == [4, 0]
 
 
+def test_the_oldest_of_twelve_unfinished_games_can_still_be_resumed(driver):
+    for number in range(12):
+        driver.app.push(driver.launcher.play(Plan(TOWER, (f"Ann {number}", "Bo"), camera=False)))
+        driver.press("space")
+        driver.app.pop()
+    driver.app.push(start.StartScreen(driver.launcher, Plan(TOWER, ("A", "B"), camera=False)))
+    driver.wait(0.25)
+    driver.choose("Older")
+    driver.choose("Older")
+    driver.press("up", "return")
+    assert driver.view.players == ("Ann 0", "Bo") and driver.view.can_undo
+
+
 def test_without_a_camera_the_demo_runs(window, capsys):
     window.camera.status = Status.UNAVAILABLE
     window.wait(0.5)

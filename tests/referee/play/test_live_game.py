@@ -112,6 +112,29 @@ def test_steps_made_while_the_disk_was_full_are_saved_once_it_has_room(driver, m
     assert [offer.scores for offer in driver.launcher.offers(Plan(TOWER, ("A",)))] == [(4, 6)]
 
 
+def test_a_save_that_fails_in_any_other_way_is_told_and_saving_goes_on(driver, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    driver.play(game=TOWER)
+    with monkeypatch.context() as patch:
+        patch.setattr("referee.storage.saves.write_atomically", fail)
+        driver.press("space")
+        eventually(lambda: driver.wait(0.05, 0.05) or "MemoryError(). The game goes on" in driver.text)
+    driver.press("space")
+    driver.app.quit()
+    assert [offer.scores for offer in driver.launcher.offers(Plan(TOWER, ("A",)))] == [(1, 2)]
+
+
+def test_leaving_a_game_that_is_still_unsaved_says_so(driver, home, capsys):
+    home.write_text("a file in the way")
+    driver.play(game=TOWER)
+    driver.press("space")
+    driver.app.quit()
+    assert any(text.startswith("Not all of that game was saved") for text in driver.app.notices)
+    assert "not all of the game was saved" in capsys.readouterr().err
+
+
 def test_a_game_in_a_read_only_folder_resumes_unsaved(driver, monkeypatch):
     def refuse(path, *_, **__):
         raise PermissionError(errno.EACCES, "Permission denied", str(path))

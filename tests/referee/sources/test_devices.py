@@ -73,6 +73,43 @@ def test_windows_second_backend_gets_the_same_camera_by_its_own_number(monkeypat
     assert tried == [(1, cv2.CAP_DSHOW), (0, cv2.CAP_MSMF)]
 
 
+class Webcam:
+    """Gives 30 frames a second, but only 10 of raw 720p. It is driven as OpenCV's backends do it."""
+
+    def __init__(self, _number, backend):
+        self.backend, self.height, self.jpeg, self.fps = backend, 480, False, 30
+
+    def isOpened(self):
+        return True
+
+    def set(self, setting, value):
+        if setting == cv2.CAP_PROP_FOURCC:
+            self.jpeg = value == cv2.VideoWriter.fourcc(*"MJPG")
+        elif self.backend == cv2.CAP_DSHOW:
+            self.jpeg = False  # it sets the device up afresh
+        if setting == cv2.CAP_PROP_FRAME_HEIGHT:
+            self.height = value
+        # V4L2 asks each new format for the rate that it was last granted; DirectShow for the one we wanted.
+        asked = value if setting == cv2.CAP_PROP_FPS else self.fps if self.backend == cv2.CAP_V4L2 else 30
+        self.fps = min(asked, 30 if self.jpeg or self.height < 720 else 10)
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+def test_a_720p_webcam_gives_30_frames_a_second(monkeypatch, platform):
+    plug_in(monkeypatch, ["Webcam"])
+    monkeypatch.setattr(sys, "platform", platform)
+    monkeypatch.setattr("os.access", lambda *_: True)
+    monkeypatch.setattr(cv2, "VideoCapture", Webcam)
+    webcam = open_camera(0)
+    assert (webcam.height, webcam.fps) == (720, 30)
+
+
+def test_a_mac_that_cannot_list_its_cameras_still_tries_one(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", None)
+    tried = refuse_all(monkeypatch, "darwin")
+    assert (open_camera(0), tried) == (None, [(0, cv2.CAP_AVFOUNDATION)])
+
+
 class Fixed:
     """Shows one picture, a second further at each poll, or has one fault."""
 

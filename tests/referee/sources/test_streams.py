@@ -4,6 +4,7 @@ import base64
 import contextlib
 import hashlib
 import itertools
+import socketserver
 import subprocess
 import sys
 import threading
@@ -38,7 +39,7 @@ class CameraApp(BaseHTTPRequestHandler):
     """Its stream follows `server.mode` (run, stall or drop) and `server.width`."""
 
     def do_GET(self):
-        if self.path in ("/basic", "/digest") and not self.logged_in():
+        if self.path in ("/basic", "/digest", "/bearer") and not self.logged_in():
             challenge = f'{self.path[1:].title()} realm="app"' + ', nonce="n"' * (self.path == "/digest")
             self.answer(401, "text/html", b"", {"WWW-Authenticate": challenge})
         elif self.path in ("/video", "/basic", "/digest"):
@@ -133,6 +134,8 @@ def test_what_a_camera_app_shows_gives_a_moving_picture_even_without_ffmpeg(app,
     ("typed", "cause"),
     [
         ("{at}/basic", Status.NEEDS_PASSWORD),
+        ("{at}/digest", Status.NEEDS_PASSWORD),
+        ("{at}/bearer", Status.NEEDS_PASSWORD),
         ("anna:wrong@{at}/basic", Status.NEEDS_PASSWORD),
         ("anna:wrong@{at}/digest", Status.NEEDS_PASSWORD),
         ("{at}/busy", Status.NO_PICTURE),
@@ -145,6 +148,28 @@ def test_a_stream_that_fails_names_its_cause(app, typed, cause):
     with watching(typed.format(at=app.at)) as source:
         eventually(lambda: source.status is not Status.OPENING)
         assert source.status is cause
+
+
+def test_a_kind_of_login_that_we_lack_is_named(app):
+    with pytest.raises(OpeningError, match="unknown kind of login"):
+        streams.open_stream(f"http://anna:right@{app.at}/bearer")
+
+
+@pytest.mark.parametrize(("code", "cause"), [(401, Status.NEEDS_PASSWORD), (404, Status.NO_PICTURE)])
+def test_an_rtsp_camera_that_refuses_names_its_cause(code, cause):
+    class Refusing(socketserver.StreamRequestHandler):
+        def handle(self):
+            for line in self.rfile:
+                if line.startswith(b"CSeq"):
+                    challenge = b'WWW-Authenticate: Digest realm="cam", nonce="n"'
+                    self.wfile.write(b"RTSP/1.0 %d No\r\n%b%b\r\n\r\n" % (code, line, challenge))
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Refusing) as camera:
+        threading.Thread(target=camera.serve_forever, args=[0.01], daemon=True).start()
+        with pytest.raises(OpeningError) as refusal:
+            streams.open_stream(f"rtsp://127.0.0.1:{camera.server_address[1]}/live")
+        camera.shutdown()
+    assert refusal.value.status is cause
 
 
 def test_a_self_signed_certificate_is_named_and_so_is_an_app_that_is_off():

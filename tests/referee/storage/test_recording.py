@@ -11,7 +11,7 @@ from referee.sources.frame import Frame
 from referee.sources.video import video_frames
 from referee.storage import recording
 from referee.storage.inputs import Input, read_inputs
-from referee.storage.recording import Recorder
+from referee.storage.recording import Recorder, Recordings
 from rules.errors import InputError
 from tests.fuzzing import damaged_bytes
 from tests.referee.sources.test_live_source import eventually
@@ -66,12 +66,22 @@ def test_a_recording_is_readable_without_being_closed_and_when_cut_off(tmp_path)
     recorder.close()
 
 
-@pytest.mark.parametrize("name", ["game.mkv", "game.jsonl"])
+@pytest.mark.parametrize("name", ["game.mkv", "game.jsonl", "game.recorded.deck"])
 def test_an_earlier_recording_is_never_overwritten(tmp_path, name):
     (tmp_path / name).write_text("precious")
     with pytest.raises(InputError, match=name):
         Recorder(tmp_path / "game")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize("name", ["game-2.jsonl", "game-2.recorded.deck"])
+def test_a_rematch_steps_past_what_is_left_of_an_earlier_recording(tmp_path, name):
+    (tmp_path / name).touch()
+    recordings = Recordings(tmp_path / "game")
+    recorders = [recordings.next(), recordings.next()]
+    for recorder in recorders:
+        recorder.close()
+    assert [recorder.video_path.name for recorder in recorders] == ["game.mkv", "game-3.mkv"]
 
 
 def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path, monkeypatch):

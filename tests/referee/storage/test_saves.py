@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from referee.storage import saves
 from referee.storage.saves import GameStore, games_folder, unfinished_games
 from rules.errors import InputError
 from tests.fuzzing import damaged_json
@@ -73,11 +72,10 @@ def test_a_killed_program_frees_its_game():
     assert (while_running, offered()) == ([], [7])
 
 
-def test_old_games_are_pruned(monkeypatch):
-    monkeypatch.setattr(saves, "KEPT", 2)
-    folders = [played(number, finished=number > 2) for number in range(6)]
-    assert offered() == [2, 1]
-    assert [folder.exists() for folder in folders] == [False, True, True, False, True, True]
+def test_no_game_is_ever_deleted():
+    folders = [played(number, finished=number > 11) for number in range(24)]
+    assert offered() == list(range(12))[::-1]
+    assert all((folder / "game.json").exists() for folder in folders)
 
 
 def test_a_damaged_game_is_reported_once_and_kept():

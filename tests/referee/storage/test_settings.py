@@ -1,5 +1,6 @@
 import json
-from dataclasses import asdict
+import re
+from dataclasses import asdict, replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -22,6 +23,45 @@ def test_settings_are_remembered(home):
 def test_a_password_is_never_saved():
     save_settings(Settings(source="rtsp://anna:hunter2@127.0.0.1/live"))
     assert json.loads(settings_path().read_text())["source"] == "rtsp://127.0.0.1/live"
+
+
+@pytest.mark.parametrize("rest", ["/video?l=admin&k=hunter2", "/hunter2/video", "/video;hunter2", "#hunter2"])
+def test_nor_is_a_secret_anywhere_else_in_an_address(rest):
+    save_settings(Settings(source=f"http://127.0.0.1{rest}"))
+    assert "127.0.0.1" in (text := settings_path().read_text()) and not {"admin", "hunter"} & set(
+        re.findall("[a-z]+", text)
+    )
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "",
+        ":4747/mjpegfeed?640x480",
+        ":8080/?action=stream",
+        ":8080/h264_ulaw.sdp",
+        "/axis-cgi/mjpg/video.cgi?resolution=1280x720&fps=15",
+        "/cam/realmonitor?channel=1&subtype=0",
+        "/ISAPI/Streaming/Channels/101",
+        "/h264Preview_01_main",
+        "/hls/stream1/index.m3u8",
+    ],
+)
+def test_the_usual_addresses_of_cameras_are_remembered_whole(rest):
+    save_settings(Settings(source=f"http://127.0.0.1{rest}"))
+    assert load_settings()[0].source == f"http://127.0.0.1{rest}"
+
+
+def test_an_address_that_an_earlier_release_stored_goes_on_working():
+    write_atomically(settings_path(), b'{"version": 1, "source": "rtsp://127.0.0.1/kitchen"}')
+    save_settings(replace(load_settings()[0], muted=True))
+    assert load_settings()[0].source == "rtsp://127.0.0.1/kitchen"
+
+
+def test_a_window_keeps_what_another_copy_has_saved_meanwhile(driver):
+    save_settings(CHOSEN)
+    driver.app.remember(voice=False)
+    assert load_settings()[0] == replace(CHOSEN, voice=False)
 
 
 @pytest.mark.parametrize("data", [b"", b'{"version": 1, "de', b"[]", b'{"version": 1, "area": [1, 1, 0, 0]}'])

@@ -1,6 +1,7 @@
 """The voice, through the system's real engine."""
 
 import io
+import re
 import sys
 import time
 import wave
@@ -10,10 +11,11 @@ import numpy as np
 import pygame
 import pytest
 
-from referee.voice.engine import Engine, describe_voice, plain
+from referee.voice.engine import Engine, plain
 from referee.voice.lines import Line, Lines
 from referee.window.toolkit.speech import Speech
 from rules.errors import InputError
+from tests.referee.commands.test_doctor import doctor
 from tests.referee.tabletop import THEFT
 
 
@@ -32,6 +34,8 @@ def engine():
 @pytest.fixture
 def no_engine(tmp_path, monkeypatch):
     """The library fails as it does where espeak-ng is not installed."""
+    if sys.platform != "linux":
+        pytest.skip("other systems always have an engine")
     (tmp_path / "pyttsx3.py").write_text("raise RuntimeError('no eSpeak')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 
@@ -56,7 +60,9 @@ def test_both_languages_are_spoken_each_by_its_own_voice(engine):
     assert min(loud, also_loud) > 500
     assert abs(english - dutch) > 0.1
     assert heard(engine.render("5", "en"))[0] < english / 2
-    assert engine.render("Hello", "xx") == engine.render("<>", "en") == b""
+    assert engine.render("<>", "en") == b""
+    with pytest.raises(InputError, match="no voice for this language"):
+        engine.render("Hello", "xx")
 
 
 @pytest.mark.parametrize(
@@ -90,10 +96,18 @@ def test_a_verdict_is_played_and_cuts_off_what_was_being_said(engine, driver):
     soon(lambda: playing("Theft!"))
 
 
-def test_without_an_engine_lines_are_dropped_and_doctor_says_how_to_get_one(no_engine):
+def test_without_an_engine_lines_are_dropped_and_doctor_says_how_to_get_one(no_engine, no_devices, capsys):
     with closing(Lines()) as lines:
         lines.add(Line("Hello", "en", 9))
         soon(lambda: not lines.working)
         assert lines.take(0) is None
-    with pytest.raises(InputError, match=r"sounds only; (install espeak-ng|add one)"):
-        describe_voice()
+    assert re.search(r"PROBLEM: .*sounds only; install espeak-ng.*no eSpeak", doctor(capsys)["Voice"])
+
+
+def test_without_an_engine_the_window_says_so_once(no_engine, driver):
+    driver.app.speech = Speech()
+    driver.play()
+    soon(lambda: driver.wait(0.05, 0.05) or "No voice works" in driver.text)
+    driver.app.notices.clear()
+    driver.claim(THEFT)
+    assert "No voice works" not in driver.text

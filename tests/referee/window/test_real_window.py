@@ -72,10 +72,14 @@ def saved_steps(home):
     )
 
 
+def screenshot():
+    return ImageGrab.grab(xdisplay=os.environ["DISPLAY"])
+
+
 def band_colour(window):
     tool("xdotool", "mousemove", "--window", window, int(LAYOUT.band.centerx), int(LAYOUT.band.y + 4))
     at = dict(line.split("=") for line in tool("xdotool", "getmouselocation", "--shell").split())
-    return ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).getpixel((int(at["X"]), int(at["Y"])))
+    return screenshot().getpixel((int(at["X"]), int(at["Y"])))
 
 
 def test_space_an_azerty_digit_and_three_clicks_give_a_verdict(display, tmp_path, home):
@@ -92,6 +96,22 @@ def test_space_an_azerty_digit_and_three_clicks_give_a_verdict(display, tmp_path
         assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 0)
     claim = saved_steps(home)[-1]
     assert (claim["result"], claim["seat"], claim["cards"]) == ("valid", 1, list(THEFT))
+
+
+def test_a_held_backspace_empties_a_name_and_a_held_letter_repeats(display, home):
+    def names():
+        return json.loads((home / "settings.json").read_text())["players"]
+
+    home.mkdir()
+    (home / "settings.json").write_text('{"version": 1, "players": ["A", "B"]}')
+    with running(sys.executable, "-m", "referee", "tower", "--no-camera"):
+        until(lambda: tool("xdotool", "getactivewindow"))
+        until(lambda: theme.GOLD in dict(map(reversed, screenshot().getcolors(1 << 24))))
+        tool("xdotool", "key", "Tab", "type", "mistyped")
+        tool("xdotool", "keydown", "BackSpace", "sleep", 3, "keyup", "BackSpace")
+        tool("xdotool", "keydown", "z", "sleep", 1, "keyup", "z", "key", "Return")
+        until(lambda: names() != ["A", "B"])
+    assert set(names()[0]) == {"z"} and len(names()[0]) > 1
 
 
 def test_a_held_key_counts_once_and_ctrl_c_loses_nothing(display, home):

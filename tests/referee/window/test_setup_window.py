@@ -86,6 +86,30 @@ def test_an_address_is_remembered_only_once_it_gives_a_picture(setup):
     assert load_settings()[0].source == "http://127.0.0.1:8080"
 
 
+@pytest.mark.parametrize(("answer", "kept"), [("Yes", ""), ("No", "kitchen")])
+def test_an_address_with_an_unknown_part_is_remembered_whole_only_on_the_users_word(setup, answer, kept):
+    setup.choose("Network camera")
+    setup.type("me:secret@127.0.0.1:8080/kitchen")
+    assert "kitchen" not in setup.text
+    setup.press("return")
+    setup.wait(0.25)
+    assert "kitchen" not in setup.text and load_settings()[0].source == "http://127.0.0.1:8080/"
+    setup.choose(answer)
+    assert load_settings()[0].source == f"http://127.0.0.1:8080/{kept}" and "kitchen" not in setup.text
+    setup.app.remember(source="http://127.0.0.1/video?k=secret")
+    assert load_settings()[0].source == "http://127.0.0.1/video"
+
+
+def test_an_address_can_be_pasted(setup):
+    setup.choose("Network camera")
+    setup.type("typo")
+    pygame.scrap.put_text(" 127.0.0.1:8080/video\r\n")
+    for key in (pygame.K_a, pygame.K_v):
+        setup.post(pygame.KEYDOWN, key=key, mod=pygame.KMOD_LCTRL)
+    setup.press("return")
+    assert setup.camera.source == "http://127.0.0.1:8080/video"
+
+
 def test_the_tower_gets_advice_for_a_view_from_the_side(driver):
     driver.play(game=TOWER)
     driver.press("c")

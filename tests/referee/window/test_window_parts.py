@@ -1,12 +1,17 @@
 """Keys, languages and lettering."""
 
+import contextlib
+
+import cv2
+import numpy as np
 import pygame
 import pytest
 
 from referee.window.language import speak
 from referee.window.toolkit import lettering, theme
+from referee.window.toolkit.app import App
 from referee.window.toolkit.keys import key_name
-from referee.window.toolkit.sounds import Sounds
+from referee.window.toolkit.widgets import TextField
 from referee.words.catalogue import language
 
 
@@ -53,8 +58,42 @@ def test_a_long_name_is_made_to_fit():
     assert text.endswith("…") and lettering.width(text, size, False) <= 200
 
 
-def test_no_sound_device_is_no_fault(monkeypatch):
+def ink(text):
+    """For each column of the drawn text, whether it has any."""
+    if not pygame.font.match_font(["dejavusans", "segoeui", "arialunicodems"]):
+        pytest.skip("needs a font with Arabic and Hebrew")
+    return pygame.surfarray.array_alpha(lettering.render(text, 60, theme.TEXT, False)) > 127
+
+
+def test_an_arabic_name_is_joined_and_runs_from_right_to_left():
+    assert cv2.connectedComponents(ink("محمد").astype("uint8"))[0] - 1 == 1
+    ahmed = ink("\u0627\u062d\u0645\u062f")
+    tops = np.where(ahmed.any(axis=1), ahmed.argmax(axis=1), 999)
+    assert tops.argmin() > 0.8 * len(tops)  # the first letter is the tall one
+
+
+@pytest.mark.parametrize(
+    ("text", "drawn"),
+    [
+        ("שרה לוי", "יול הרש"),
+        ("Theft for שרה: +4", "Theft for הרש: +4"),
+        ("שרה 4, Ann 2, דן 0", "הרש 4, Ann 2, ןד 0"),
+    ],
+)
+def test_a_right_to_left_name_keeps_its_place_in_a_sentence(text, drawn):
+    assert lettering._drawable(text) == drawn
+
+
+def test_a_text_field_keeps_joiners():
+    field = TextField()
+    field.type("👨\u200d👧 علی\u200cرضا\n")
+    assert field.text == "👨\u200d👧 علی\u200cرضا"
+
+
+def test_no_sound_device_is_told_once(no_devices, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
-    sounds = Sounds()
-    sounds.play("valid")
-    assert not sounds.available
+    with contextlib.closing(App(language="en")) as app:
+        app.sound("valid")
+        assert "No sound device" in app.notices.popitem()[0]
+        app.sound("valid")
+        assert not app.notices
