@@ -112,10 +112,12 @@ def read_versioned(path: Path, version: int, limit: int) -> dict[str, Any] | Non
     text = decode_text(read_limited(path, limit), str(path))
     try:
         value = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DamagedError(f"{path}: is not valid JSON at line {error.lineno}: {error.msg}") from None
     except (ValueError, RecursionError):
         raise DamagedError(f"{path}: is not valid JSON") from None
     if not isinstance(value, dict) or type(value.get("version")) is not int or value["version"] < 1:
-        raise DamagedError(f"{path}: has no version number")
+        raise DamagedError(f'{path}: has no version number, as in "version": 1')
     if value["version"] > version:
         raise InputError(f"{path}: was written by a newer version of table-referee; update to read it")
     return value

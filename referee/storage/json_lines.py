@@ -25,6 +25,9 @@ def json_objects(data: bytes, name: str) -> Iterator[tuple[str, dict[str, Any]]]
         place = f"{name}, line {line}"
         try:
             value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            cause = f"{error.msg}, at line {error.lineno}, column {error.colno}"
+            raise InputError(f"{place}: is not a complete JSON object: {cause}") from None
         except (ValueError, RecursionError):
             value = None
         if not isinstance(value, dict):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
@@ -40,6 +41,8 @@ class Settings:
         if not isinstance(self.players, tuple | list):
             raise InputError("the setting players must be a list of names")
         object.__setattr__(self, "players", check_players(self.players) if self.players else ())
+        if self.language is not None:
+            object.__setattr__(self, "language", unicodedata.normalize("NFKC", self.language).strip().lower())
         if self.source and re.match(rf"\s*{SCHEME}", self.source):
             object.__setattr__(
                 self, "source", (without_login if self.whole_address else harmless)(self.source)

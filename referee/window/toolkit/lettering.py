@@ -28,6 +28,8 @@ _FALLBACKS = (
 )
 _WORD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"  # Hebrew, Arabic and their neighbours
 _RIGHT_TO_LEFT = re.compile(f"{_WORD}(?:[ '\u200c\u200d-]+{_WORD})*")
+# Many fonts lack this ligature, which is part of names such as Abdullah.
+_JOINER = arabic_reshaper.ArabicReshaper({"ARABIC LIGATURE ALLAH": False})
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
@@ -75,7 +77,7 @@ def _drawable(text: str) -> str:
     if any(unicodedata.bidirectional(letter) == "L" for letter in text):
         # In one of our sentences, a score or a comma after a name must not move to the name's left.
         text = _RIGHT_TO_LEFT.sub(rf"\g<0>{_LEFT_TO_RIGHT_MARK}", _LEFT_TO_RIGHT_MARK + text)
-    return str(bidi.get_display(arabic_reshaper.reshape(text))).replace(_LEFT_TO_RIGHT_MARK, "")
+    return str(bidi.get_display(_JOINER.reshape(text))).replace(_LEFT_TO_RIGHT_MARK, "")
 
 
 def _font_for(text: str, size: int, heavy: bool) -> pygame.Font:

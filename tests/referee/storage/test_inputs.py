@@ -46,6 +46,7 @@ def test_files_as_people_save_them(tmp_path, data):
         ('{"t": 1, "click": [640, 360]}', "fractions"),
         ('{"t": 1, "action": {}}', "name"),
         ('{"t": 1, "ke', "JSON"),
+        ('{"t": 1, "key": "1",}', "JSON.*column 2[01]"),
         pytest.param('{"t":' * 100_000, "JSON", id="nested"),
     ],
 )

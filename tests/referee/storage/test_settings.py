@@ -72,6 +72,11 @@ def test_damaged_settings_are_reported_and_set_aside(home, data, use):
     assert (home / "settings.json.damaged").read_bytes() == data
 
 
+def test_a_language_may_be_typed_in_capitals():
+    write_atomically(settings_path(), b'{"version": 1, "language": " NL"}')
+    assert load_settings() == (Settings(language="nl"), None)
+
+
 def test_newer_settings_are_left_alone():
     write_atomically(settings_path(), b'{"version": 2}')
     loaded, warning = load_settings()

@@ -70,6 +70,7 @@ def test_an_arabic_name_is_joined_and_runs_from_right_to_left():
     ahmed = ink("\u0627\u062d\u0645\u062f")
     tops = np.where(ahmed.any(axis=1), ahmed.argmax(axis=1), 999)
     assert tops.argmin() > 0.8 * len(tops)  # the first letter is the tall one
+    assert "\ufdf2" not in lettering._drawable("عبد الله")  # a ligature that DejaVu draws as a box
 
 
 @pytest.mark.parametrize(
@@ -86,8 +87,8 @@ def test_a_right_to_left_name_keeps_its_place_in_a_sentence(text, drawn):
 
 def test_a_text_field_keeps_joiners():
     field = TextField()
-    field.type("👨\u200d👧 علی\u200cرضا\n")
-    assert field.text == "👨\u200d👧 علی\u200cرضا"
+    field.type("👨\u200d👧 a\u200cb\n")
+    assert field.text == "👨\u200d👧 a\u200cb"
 
 
 def test_no_sound_device_is_told_once(no_devices, monkeypatch):
