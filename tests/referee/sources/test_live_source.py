@@ -1,5 +1,7 @@
 """Camera faults, through a scripted camera on a clock that the test sets."""
 
+import contextlib
+import errno
 import queue
 import sys
 import threading
@@ -9,10 +11,11 @@ import cv2
 import numpy as np
 import pytest
 
+from referee.sources import matroska
 from referee.sources.live import LiveSource, Patience
 from referee.sources.status import OpeningError, Status
 from tests.referee.sources.test_video_files import write_video
-from vision.pictures import decode_picture
+from vision.pictures import decode_picture, encode_jpeg
 
 QUICK = Patience(first_retry=0.001, last_retry=0.004)
 
@@ -230,3 +233,14 @@ def test_a_file_plays_by_the_clock_and_then_holds(camera, start, tmp_path):
     camera.time = 50
     held = eventually(lambda: (frame := source.poll()) and frame.t == 50 and frame)
     assert held.image[5, 50, 1] > 30 and source.status.usable
+
+
+def test_a_recording_whose_disk_fails_halfway_says_so(tmp_path, monkeypatch):
+    def clusters(_file):
+        yield 0.0, encode_jpeg(picture(0))
+        raise OSError(errno.EIO, "Input/output error")
+
+    (tmp_path / "game.mkv").write_bytes(matroska.header(64, 48))
+    monkeypatch.setattr(matroska, "read_clusters", clusters)
+    with contextlib.closing(LiveSource(tmp_path / "game.mkv")) as source:
+        assert eventually(lambda: "cannot be read" in source.status.value)
