@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from calibration.decks.library import BUILTIN
@@ -68,8 +67,3 @@ class Plan:
             case {"name": "start"}:
                 raise InputError("its start action is damaged")
         return None
-
-
-def recorded_deck(inputs_path: Path) -> Path:
-    """Where a recording keeps its deck, which later corrections then cannot change."""
-    return inputs_path.with_suffix(".recorded.deck")
