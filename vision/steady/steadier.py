@@ -16,7 +16,7 @@ from vision.steady.picture import NOISY, Exposure, Steadied, hold, reach
 from vision.steady.trouble import Trouble, TroubleMeter
 
 WIDTH = 320  # of the small picture
-STEP, _CLOSE_STEP = 0.095, 0.055  # seconds between looks; two close ones must fit in a quick tap
+STEP = 0.095  # seconds between two looks, as a rule
 _SETTLED = 1.0  # seconds after which a camera that stays a little off gets a new anchor
 _TREMBLE = 3.5  # small pixels; a camera that is further off was moved, and the anchor follows it
 _WORN = 0.6  # with a smaller share of the landmarks in view, new ones are chosen
@@ -37,7 +37,7 @@ _DECODER_GREEN = (np.array([0, 125, 0]), np.array([12, 145, 12]))  # what zeroed
 
 class Steadier:
     def __init__(self) -> None:
-        self.attentive = False
+        self.step = STEP
         self._meter = TroubleMeter()
         self._t = self._sharp_at = self._moved_at = self._located_at = self._upset_at = -math.inf
         self._bearing: Bearing | None = None
@@ -51,7 +51,7 @@ class Steadier:
         return self._meter.lasting
 
     def wants(self, t: float) -> bool:
-        return not 0 <= t - self._t < (_CLOSE_STEP if self.attentive else STEP)
+        return not 0 <= t - self._t < self.step
 
     def see(self, t: float, frame: Image) -> Steadied | None:
         """None for a frame that shows nothing, or comes too soon after the last."""

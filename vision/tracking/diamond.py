@@ -130,7 +130,6 @@ class DiamondWatch:
             if now - was > (-_STANDS_OUT if held else _STANDS_OUT):
                 self._comes(middle, thing, held, stands_out=now - was > _STANDS_OUT)
             elif self._may_have_left(middle, thing, held):
-                self._proven = False
                 self._leaves(middle, thing, middle.picture.t - _GRAB_TAKES)
             if self._decided:
                 return
@@ -170,7 +169,12 @@ class DiamondWatch:
     def _leaves(self, middle: Middle, thing: Thing, since: float) -> None:
         first, arms = self._reaches.at(thing.at, since)
         known = self.found is not None and math.dist(self.found.at, thing.at) < 2 * self.found.radius
-        state = State.TAKEN if arms else State.MISSING
+        # A quick hand can come and go between two looks, but not without stirring anything.
+        quick = known and Thing(thing.at, 2 * middle.card_size).footprint(middle.picture).count(middle.arms)
+        state, self._proven = (
+            State.TAKEN if arms or quick else State.MISSING,
+            known and (self._proven or bool(arms)),
+        )
         self.found = Diamond(thing.at, thing.radius, state, first, tuple(arms), foreseen=known)
         self._mark = thing.footprint(middle.picture, 1.3).count(middle.changed)
         self._empty_since, self._changes, self._decided = -math.inf, [], thing

@@ -16,7 +16,7 @@ from vision.tracking.attention import windows
 
 CARD_IN_HANDS = 30  # pixels; near the least that the model does well with
 _CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a hand
-_PLAINLY_A_FINGER = 0.9
+PLAINLY_A_FINGER = 0.9
 _STAYS = 0.3  # card sizes that a resting tip may move between two looks
 _WINDOWS_RIM = 0.35  # card sizes; a hand that is cut off by the window seems to end there
 
@@ -37,15 +37,20 @@ class Hands:
             for tip in self._arms.look(picture, [window], scale)
             if _within(tip.at, window, picture, size)
         ]
+        found = [
+            tip
+            for n, tip in enumerate(found)
+            if all(math.dist(tip.at, o.at) > _STAYS * size for o in found[:n])
+        ]
         unmoved = {
             Fingertip(hand.tip, None): hand
             for hand in self.seen
-            if not any(_within(hand.tip, window, picture, size) for window in parts)
+            if all(math.dist(hand.tip, tip.at) > _STAYS * size for tip in found)
             and not _around(hand.tip, picture, size).count(picture.moving)
         }
         tips = self._arms.one_a_hand([*found, *unmoved], picture, size) if found else list(unmoved)
         # A finger that points past the player's other hand has that hand all around it.
-        tips += [tip for tip in found if tip not in tips and (tip.pointing or 0) > _PLAINLY_A_FINGER]
+        tips += [tip for tip in found if tip not in tips and (tip.pointing or 0) > PLAINLY_A_FINGER]
         self.seen = tuple(unmoved.get(tip) or self._hand(tip, picture, cards, size) for tip in tips)
         self._examined = [hand for hand in self._examined if hand in self.seen]
 

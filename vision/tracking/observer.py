@@ -49,7 +49,7 @@ class Observer:
             self._seen = replace(self._seen, size=frame.shape[1::-1], view=self._seen.view + 1)
         watch = self._watch
         watch.see(picture)
-        self._steadier.attentive = watch.attentive
+        self._steadier.step = watch.step(t)
         if not watch.uprooted:
             self._seen = replace(
                 self._seen,

@@ -24,7 +24,7 @@ from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.cards import Cards
 from vision.tracking.diamond import DiamondWatch
 from vision.tracking.evidence import Evidence
-from vision.tracking.hands import CARD_IN_HANDS, Hands
+from vision.tracking.hands import CARD_IN_HANDS, PLAINLY_A_FINGER, Hands
 from vision.tracking.spotting import Spotter
 from vision.tracking.things import Middle
 from vision.tracking.tracks import Track, footprint
@@ -37,6 +37,7 @@ _BETWEEN_NEWS = 0.25  # seconds between looks at what has come to rest
 _CARD_IN_FINDER = 38  # pixels; near the least that the model does well with
 _SWEEPING = 0.01  # of the picture moves: an arm
 _AMONG_THE_CARDS, _THE_MIDDLE = 1.5, 0.25  # in card sizes around each, and of the picture's shorter side
+_MANY_ARMS = 3.0  # card areas in motion, which no single hand makes
 _LAST_CARDS = 40
 
 
@@ -45,7 +46,6 @@ class Watch:
         self.frame_shape = picture.frame.shape
         self.drift: Floats = np.eye(3)
         self.uprooted = False  # nothing lies where it did, so this view has ended
-        self.attentive = False  # a hand is among the cards, and a short tap must not fall between two looks
         self._arms, self._bare, self._attention = Arms(picture), Reference(picture), Attention(picture)
         self._reaches = Reaches()
         self.cards, self.hands = Cards(recogniser, numbers, self._reaches), Hands(self._arms, self._reaches)
@@ -54,7 +54,7 @@ class Watch:
         self._awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
         self._laid: deque[Track] = deque(maxlen=_LAST_CARDS)
         self._surveyed_at = self._looked_at = self._chores_at = self._news_at = -math.inf
-        self._surveys = 0
+        self._surveys, self._pointed_at, self._stirred_at = 0, -math.inf, picture.t
 
     def see(self, picture: Steadied) -> None:
         if picture.shift is not None:
@@ -62,6 +62,7 @@ class Watch:
         self._attention.note(picture)
         t, moving = picture.t, cv2.countNonZero(picture.moving)
         calm = picture.usable and moving < _SWEEPING * picture.moving.size
+        self._stirred_at = self._stirred_at if calm and not picture.noisy else t
         chores = picture.usable and t - self._chores_at > _BETWEEN_CHORES
         if chores and calm and self._search_due():
             self._search(picture)
@@ -75,6 +76,14 @@ class Watch:
             self._follow_diamond(picture, chores)
         if chores:
             self._learn(picture)
+
+    def step(self, t: float) -> float:
+        """The time until the next look. A quick tap must not fall between two, and a still table needs few."""
+        diamond = self.diamond.found
+        grabbed_at = diamond.since if diamond and diamond.state is State.TAKEN else -math.inf
+        if t - max(self._pointed_at, grabbed_at) < _BETWEEN_CHORES:
+            return 0.6 * STEP
+        return STEP if t - self._stirred_at < _BETWEEN_CHORES else 2 * STEP
 
     def _shift(self, change: Floats, picture: Steadied) -> None:
         """The camera was bumped, and all that is remembered of the picture goes along."""
@@ -170,16 +179,22 @@ class Watch:
 
     def _find_hands(self, picture: Steadied, news: Mask) -> None:
         """Wherever something moves among the cards or in the middle, and at whatever has come to rest."""
-        playing = [track.shape for track in self.cards.lying if track.may_play]
+        playing, area = [track.shape for track in self.cards.lying if track.may_play], self._card_size**2
         stirring = self._zone(picture, playing) & picture.moving if picture.moving.any() else picture.moving
         if stirring.any():
             self._compare(picture)
-            stirring = stirring & self._arms.changed
-        area = self._card_size**2
-        places = blobs(stirring, picture, area / 3) + blobs(news, picture, area)
+            stirring, self._stirred_at = stirring & self._arms.changed, picture.t
+        diamond = self.diamond.found
+        untouched = diamond is not None and diamond.state is State.THERE
+        throng = untouched and cv2.countNonZero(stirring) > _MANY_ARMS * area * picture.scale**2
+        places = ([] if throng else blobs(stirring, picture, area / 3)) + blobs(news, picture, area)
         self.hands.look(picture, places, playing, self._card_size)
-        untouched = self.diamond.found is not None and self.diamond.found.state is State.THERE
-        self.attentive = bool(stirring.any() or (self.attentive and self.hands.seen)) and not untouched
+        fingers = [hand.tip for hand in self.hands.seen if hand.pointing > PLAINLY_A_FINGER]
+        if (
+            any(shape.reach(tip) < 2 * _AMONG_THE_CARDS for tip in fingers for shape in playing)
+            and stirring.any()
+        ):
+            self._pointed_at = picture.t
 
     def _zone(self, picture: Steadied, playing: list[Shape]) -> Mask:
         zone = np.zeros_like(picture.moving)

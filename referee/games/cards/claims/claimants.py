@@ -82,12 +82,13 @@ class Claimants:
             self._latest = asked, {seat: self._cost(seat, witnesses) for seat in range(len(book.players))}
         costs = self._latest[1]
         best, *others = sorted(costs, key=costs.__getitem__)
-        if book.seats.side_of(best) is None and not any(
+        # Someone who has never claimed is named only if the arm is plainly nobody else's.
+        met = book.seats.side_of(best) is not None or any(
             self._by_digit(index) == best for index in self._arms
-        ):
-            return None  # it may as well be a visitor's
+        )
+        margin = _MARGIN if met else _MARGIN + _MISSED
         credible = costs[best] < (_STRANGER + _MARGIN) * (bool(witnesses.namer) + bool(witnesses.grabbers))
-        return best if credible and all(costs[other] > costs[best] + _MARGIN for other in others) else None
+        return best if credible and all(costs[other] > costs[best] + margin for other in others) else None
 
     def may_be(self, seat: int, arm: Arm) -> bool:
         return self._cost_of_arm(seat, arm) < _STRANGER + _MARGIN / 2

@@ -10,6 +10,7 @@ from referee.games.cards.claims.claimants import Claimants, Witnesses, one_playe
 from referee.games.cards.claims.naming import Pointing, pointings
 from referee.games.cards.claims.rulebook import Rulebook
 from referee.games.cards.claims.takes import Takes
+from referee.games.cards.claims.timing import PAUSE
 from referee.games.cards.claims.visits import Visits
 from referee.games.cards.claims.weighing import Evidence
 from vision.hands.reaches import Arm, distinct
@@ -20,7 +21,7 @@ class Witnessing:
     def __init__(self, centre: Centre, book: Rulebook) -> None:
         self.takes, self.visits, self.claimants = Takes(centre), Visits(), Claimants(book)
         self._centre, self._book = centre, book
-        self._blind_at = -math.inf
+        self._blind_at = self._usable_at = -math.inf
 
     @property
     def table(self) -> list[Piece]:
@@ -34,7 +35,9 @@ class Witnessing:
 
     def see(self) -> None:
         centre, seen = self._centre, self._centre.seen
-        if not (seen.usable and centre.placed):
+        if seen.usable and centre.placed:
+            self._usable_at = seen.t
+        elif seen.t - self._usable_at > PAUSE / 2:
             self._blind_at = seen.t
         self.takes.see()
         self.visits.see(seen, centre.at(Place.CENTRE) if seen.hands else [], centre.ground)
