@@ -9,6 +9,7 @@ _MOST_ACCOUNTS = 1000
 
 @dataclass(frozen=True)
 class Limits:
+    # The camera, the scoreboards and those who have shown no secret yet are each counted by themselves.
     connections: int = 64
     connections_a_device: int = 16  # a browser opens up to six
     new_connections: int = 200  # a second, for each device
@@ -19,6 +20,7 @@ class Limits:
     press_bytes: int = 200
     shortest_side: int = 120  # pixels
     longest_side: int = 1920
+    press_seconds: float = 3.0  # for the game to take it
     upload_seconds: float = 3.0
     stranger_seconds: float = 5.0  # until a new connection must have shown a secret
     idle_seconds: float = 20.0

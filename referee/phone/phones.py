@@ -28,10 +28,9 @@ class Phones:
         self._server: Server | None = None
         self._at = Listen("", 0)
 
-    @property
-    def knocked_at(self) -> float:
-        """When a device last got through the network, on the monotonic clock."""
-        return self._server.knocked_at if self._server else -math.inf
+    def knocked_at(self, role: Role) -> float:
+        """When a device that may want this role last got through the network, on the monotonic clock."""
+        return self._server.knocked_at(role) if self._server else -math.inf
 
     @property
     def other_hosts(self) -> list[str]:
@@ -69,7 +68,7 @@ class Phones:
 
         listener, at = listen_at(self._listen or Listen(host, USUAL_PORT), or_any_port=not self._listen)
         site = Site(self._keys, self.camera, self.scoreboard, self._limits)
-        server = Server(listener, tls_context(at.host), site.answer, self._limits)
+        server = Server(listener, tls_context(at.host), site, self._limits)
         self.close()
         self._server, self._at = server, at
         for role in self._keys:

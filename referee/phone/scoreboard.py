@@ -3,6 +3,7 @@
 import queue
 import time
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +14,11 @@ _STILL_THERE = 4.0  # seconds since a page last asked
 
 @dataclass(frozen=True)
 class Press:
-    button: str
-    about: str  # what the page showed. A press that comes too late must not hit the next verdict
+    """The game's thread says in `taken` whether the button was still there, or raises there why it failed."""
+
+    token: str  # names one button at one step of the game
+    number: int | None = None  # for a button that asks for one
+    taken: Future[bool] = field(default_factory=Future)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,6 @@ class Sheet:
 
     shown: Mapping[str, Any] = field(default_factory=dict)  # as JSON
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by the names in `shown`
-    presses: tuple[Press, ...] = ()  # those that are possible now
 
 
 class Scoreboard:
@@ -47,8 +50,10 @@ class Scoreboard:
             self.state = state | {"version": state["version"] + 1}
 
     def presses(self) -> Iterator[Press]:
+        """Each must be answered. One that waited too long is left out, as its page has given it up."""
         while not self._presses.empty():
-            yield self._presses.get()
+            if (press := self._presses.get()).taken.set_running_or_notify_cancel():
+                yield press
 
     def seen_by(self, page: str) -> None:
         self._pages = self._open_pages() | {page: time.monotonic()}
@@ -56,11 +61,8 @@ class Scoreboard:
     def picture(self, name: str) -> bytes | None:
         return self._sheet.pictures.get(name)
 
-    def press(self, press: Press) -> bool:
-        """False if there is no such button now."""
-        if possible := press in self._sheet.presses:
-            self._presses.put(press)
-        return possible
+    def press(self, press: Press) -> None:
+        self._presses.put(press)
 
     def _open_pages(self) -> dict[str, float]:
         return {page: asked for page, asked in self._pages.items() if time.monotonic() - asked < _STILL_THERE}

@@ -1,6 +1,7 @@
 """What each address answers. Every path starts with the secret of the camera or of the scoreboard."""
 
 import asyncio
+import contextlib
 import json
 import math
 import secrets
@@ -11,15 +12,22 @@ from aiohttp import web
 
 from referee.phone.camera import PhoneCamera
 from referee.phone.limits import Limits, Rate
+from referee.phone.refusal import refusal_page
 from referee.phone.role import Role
 from referee.phone.scoreboard import Press, Scoreboard
-from referee.phone.texts import page_texts
+from referee.phone.texts import CROWDED, WRONG_CODE, page_texts
+from referee.words.catalogue import say
 from rules.errors import InputError
+from rules.players import MAX_TOTAL
 
 _PAGES = Path(__file__).with_name("pages")
 _FONTS = Path(__file__).parents[1] / "window" / "toolkit" / "fonts"
 _SHARED = {name: _PAGES / name for name in ("page.css", "page.js")}
 _SHARED |= {name: _FONTS / name for name in ("Nunito-Bold.ttf", "Nunito-Black.ttf")}
+_OWN = {
+    Role.CAMERA: ("camera.css", "camera.js"),
+    Role.SCOREBOARD: ("scoreboard.css", "scoreboard.js", "presses.js"),
+}
 # Not from `mimetypes`, which on Windows follows the registry and may call a script plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".ttf": "font/ttf"}
 _HEADERS = {
@@ -41,17 +49,31 @@ class Site:
         self._requests, self._frames = Rate(limits.requests), Rate(limits.frames)
         self._presses = Rate(limits.presses)
 
-    async def answer(self, request: web.BaseRequest) -> web.Response:
-        try:
-            response = await self._route(request)
-        except web.HTTPClientError as refusal:
-            response = web.Response(status=refusal.status, text=refusal.text)
-        response.headers.update(_HEADERS)
+    def role_of(self, request: web.BaseRequest) -> Role | None:
+        """Whose secret it shows."""
+        secret = request.path.removeprefix("/").partition("/")[0]
+        given = secret.lower().encode(errors="replace")  # it may have been typed on a television
+        keys = list(self._keys.items())
+        return next((role for role, key in keys if secrets.compare_digest(given, key.encode())), None)
+
+    async def answer(self, request: web.BaseRequest, admitted: bool) -> web.Response:
+        """It is not `admitted` if its role has no room for another connection."""
+        role = self.role_of(request)
+        if role is None:
+            response = refusal_page(web.HTTPNotFound.status_code, say(WRONG_CODE))
+        elif not admitted:
+            response = refusal_page(web.HTTPServiceUnavailable.status_code, say(CROWDED))
+        else:
+            try:
+                response = await self._route(request, role)
+            except web.HTTPError as refusal:
+                response = web.Response(status=refusal.status, text=refusal.text)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
-    async def _route(self, request: web.BaseRequest) -> web.Response:
-        secret, slash, name = request.path.removeprefix("/").partition("/")
-        role = self._role_of(secret)
+    async def _route(self, request: web.BaseRequest, role: Role) -> web.Response:
+        _, slash, name = request.path.removeprefix("/").partition("/")
         if not self._requests.allows((request.remote, role)):
             raise web.HTTPTooManyRequests(text=f"more than {self._limits.requests} requests a second")
         if not slash:
@@ -68,13 +90,6 @@ class Site:
                 return await self._next_state(request)
         return self._content(role, request.method, name)
 
-    def _role_of(self, secret: str) -> Role:
-        given = secret.lower().encode(errors="replace")  # it may have been typed on a television
-        for role, key in list(self._keys.items()):
-            if secrets.compare_digest(given, key.encode()):
-                return role
-        raise web.HTTPNotFound(text="This code is wrong or old. Scan the one on the laptop (F7).")
-
     def _content(self, role: Role, method: str, name: str) -> web.Response:
         if method not in ("GET", "HEAD"):
             raise web.HTTPForbidden()
@@ -82,7 +97,7 @@ class Site:
             return web.json_response(page_texts(role))
         if role is Role.SCOREBOARD and (jpeg := self._scoreboard.picture(name)):
             return web.Response(body=jpeg, content_type="image/jpeg")
-        own = {file: _PAGES / file for file in (f"{role}.css", f"{role}.js")} | {"": _PAGES / f"{role}.html"}
+        own = {file: _PAGES / file for file in _OWN[role]} | {"": _PAGES / f"{role}.html"}
         if not (path := (_SHARED | own).get(name)):
             raise web.HTTPNotFound()
         return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix])
@@ -103,13 +118,17 @@ class Site:
     async def _take_press(self, request: web.BaseRequest) -> web.Response:
         if not self._presses.allows():
             raise web.HTTPTooManyRequests(text=f"more than {self._limits.presses} presses a second")
+        press = _press(await self._body(request, self._limits.press_bytes))
+        self._scoreboard.press(press)
         try:
-            press = Press(**json.loads(await self._body(request, self._limits.press_bytes)))
-        except (TypeError, ValueError):
-            raise web.HTTPBadRequest(text='a press is {"button": ..., "about": ...}') from None
-        if not self._scoreboard.press(press):
+            taken = await asyncio.wait_for(asyncio.wrap_future(press.taken), self._limits.press_seconds)
+        except TimeoutError:
+            raise web.HTTPGatewayTimeout(text="the game is busy") from None
+        except InputError as error:
+            raise web.HTTPUnprocessableEntity(text=str(error)) from None
+        if not taken:
             raise web.HTTPConflict(text="that button is no longer there")
-        return web.Response(status=202)
+        return web.Response(status=204)
 
     async def _next_state(self, request: web.BaseRequest) -> web.Response:
         """Waits a while for news. Safari refuses a WebSocket to a host with a self-signed certificate."""
@@ -132,6 +151,16 @@ class Site:
             raise web.HTTPRequestTimeout(text=f"slower than {self._limits.upload_seconds:g} s") from None
         except (EOFError, OSError, web.RequestPayloadError):
             raise web.HTTPBadRequest(text="cut off") from None
+
+
+def _press(body: bytes) -> Press:
+    with contextlib.suppress(ValueError):
+        match json.loads(body):
+            case {"token": str(token), "number": int(number)} if 0 <= number <= MAX_TOTAL:
+                return Press(token, int(number))
+            case {"token": str(token), **rest} if not rest:
+                return Press(token)
+    raise web.HTTPBadRequest(text=f'a press is {{"token": ...}}, perhaps with a "number" up to {MAX_TOTAL}')
 
 
 def _page(request: web.BaseRequest) -> str:

@@ -3,7 +3,10 @@
 from referee.phone.role import Role
 from referee.words.catalogue import language, later, say
 
+WRONG_CODE = later("This code is wrong, or from an earlier run. F7 on the laptop shows the new one.")
+CROWDED = later("Too many pages are open. Close some on the other phones.")
 _BOTH = {
+    "crowded": CROWDED,
     "lost": later("No contact with the laptop. Trying again…"),
     "old": later("This code is from an earlier run. Press F7 on the laptop and scan the new one."),
 }
@@ -26,7 +29,16 @@ _OWN = {
         "waiting": later("Waiting for a game"),
         "start": later("Start one on the laptop"),
         "me": later("That was me"),
-        "undo": later("Undo the last step"),
+        "undo": later("Undo"),
+        "redo": later("Redo"),
+        "more": later("More"),
+        "close": later("Close"),
+        "sending": later("Sending…"),
+        "done": later("Received"),
+        "late": later("The game had just moved on, so that tap changed nothing."),
+        "unanswered": later("No answer from the laptop. Look at the score, and tap again if need be."),
+        "hasty": later("Too many taps at once. That one changed nothing."),
+        "failed": later("That did not work. The laptop says why."),
         "full": later("Full screen"),
     },
 }

@@ -32,8 +32,8 @@ from vision.tower.watcher import Call, Obstacle, TowerWatcher
 
 STANDS = Key(("space",), SPACE_CAP, later("The storey stands"), later("it stands"), contested=True)
 FELL = Key(("f",), "F", later("It fell"), later("it fell"), contested=True)
-_ACCIDENT = Key(("a",), "A", later("It fell, and nobody is to blame"), later("accident"), contested=True)
-_OUT_OF_CARDS = Key(
+ACCIDENT = Key(("a",), "A", later("It fell, and nobody is to blame"), later("accident"), contested=True)
+OUT_OF_CARDS = Key(
     ("o",), "O", later("Out of cards: the round ends"), question=later("Out of cards: end the round?")
 )
 YES = Key(("y", "j"), "Y", later("Yes, to the referee's question"))  # j for "ja"
@@ -95,8 +95,8 @@ class TowerSession(Session[TowerView]):
         return {
             STANDS: partial(self._call, Built()),
             FELL: partial(self._call, Ended(Ending.COLLAPSE)),
-            _ACCIDENT: partial(self._call, Ended(Ending.ACCIDENT)),
-            _OUT_OF_CARDS: partial(self._call, Ended(Ending.OUT_OF_CARDS)),
+            ACCIDENT: partial(self._call, Ended(Ending.ACCIDENT)),
+            OUT_OF_CARDS: partial(self._call, Ended(Ending.OUT_OF_CARDS)),
             YES: self._say_yes,
             NO: self._say_no,
             UNDO: lambda given: self._change(given.t, self._book.undo),

@@ -1,6 +1,6 @@
 // Sends the rear camera to the laptop, one JPEG a request, and shows what the referee makes of it.
 
-import { NO_CONTACT, OLD_CODE, ask, byId, pageName, sleep, speak, staysAwake, texts, write } from "./page.js";
+import { CROWDED, NO_CONTACT, OLD_CODE, ask, byId, pageName, sleep, speak, staysAwake, texts, write } from "./page.js";
 
 const WANTED = { facingMode: "environment", width: 1280, height: 720, frameRate: 30 }; // each only a wish
 const LONGEST_SIDE = 1920;
@@ -14,7 +14,7 @@ const TAKEN = 409;
 const video = byId("video");
 const canvas = document.createElement("canvas");
 let stream = null;
-let stopped = false; // until the button is pressed
+let stopped = null; // why, until the button is pressed: the names of a message and of that button
 let insisting = false;
 let sending = true; // false while the laptop is away, or wants no frames
 let number = Date.now(); // rises, also across a reload
@@ -41,26 +41,33 @@ function mark({ cards = [], area = null }) {
 }
 
 function closeCamera() {
-  stream?.getTracks().forEach((track) => track.stop());
+  if (stream) stream.getTracks().forEach((track) => track.stop());
   stream = video.srcObject = null;
   mark({});
 }
 
 function stop(message, button) {
-  stopped = true;
+  stopped = { message, button };
   closeCamera();
-  tell("warn", message, button);
+  tell("warn", texts[message], texts[button]);
+}
+
+/** A page that has stopped still follows the laptop's language. */
+async function wait() {
+  await sleep(1000);
+  if (stopped && stopped.message !== "old") await speak();
+  if (stopped) stop(stopped.message, stopped.button);
 }
 
 async function openCamera() {
-  if (!navigator.mediaDevices) return stop(texts.unable);
+  if (!navigator.mediaDevices) return stop("unable");
   tell("wait", texts.asking);
   const reminder = setInterval(() => ask("feedback"), 1000); // lets the window say what to do
   try {
     stream = video.srcObject = await navigator.mediaDevices.getUserMedia({ video: WANTED });
     workedAt = performance.now();
   } catch (error) {
-    if (error.name === "NotAllowedError") return stop(texts.denied, texts.retry);
+    if (error.name === "NotAllowedError") return stop("denied", "retry");
     tell("warn", texts.absent); // a call may have it for now
     await sleep(2000);
   } finally {
@@ -68,7 +75,7 @@ async function openCamera() {
   }
 }
 
-const track = () => stream?.getVideoTracks()[0];
+const track = () => (stream ? stream.getVideoTracks()[0] : {});
 
 /** Whether a new picture came. A locked phone gives none, and its last must not pass for the table. */
 function nextPicture() {
@@ -76,7 +83,7 @@ function nextPicture() {
     const timer = setTimeout(resolve, GLANCE, false);
     const arrived = () => {
       clearTimeout(timer);
-      resolve(track()?.readyState === "live" && !track().muted);
+      resolve(track().readyState === "live" && !track().muted);
     };
     if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(arrived);
     else setTimeout(() => !video.paused && arrived(), 33);
@@ -120,17 +127,19 @@ async function send() {
 async function heed({ status, json }) {
   if (json) await speak(json.language);
   if (stopped) return;
-  if (status === OLD_CODE) return stop(texts.old);
-  if (status === TAKEN) return stop(texts.second, texts.insist);
-  sending = Boolean(json?.wanted);
+  if (status === OLD_CODE) return stop("old");
+  if (status === TAKEN) return stop("second", "insist");
+  sending = Boolean(json && json.wanted);
   mark(sending ? json : {});
-  if (sending) tell(json.tone ?? "wait", json.advice);
+  if (sending) tell(json.tone || "wait", json.advice);
   else if (json) tell("wait", texts.unwanted);
+  else if (status === CROWDED) tell("warn", texts.crowded);
   else if (status === NO_CONTACT) tell("warn", texts.lost);
 }
 
 async function step() {
-  if (stopped || document.hidden) return sleep(200);
+  if (document.hidden) return sleep(200);
+  if (stopped) return wait();
   if (!stream) return openCamera();
   if (!sending) {
     await sleep(400);
@@ -145,7 +154,7 @@ async function step() {
 }
 
 function revive() {
-  if (track()?.readyState === "ended" || performance.now() - workedAt > STUCK) closeCamera();
+  if (track().readyState === "ended" || performance.now() - workedAt > STUCK) closeCamera();
   else if (video.paused) video.play().catch(() => {});
 }
 
@@ -153,8 +162,8 @@ function revive() {
 document.addEventListener("visibilitychange", () => (workedAt = performance.now()));
 
 byId("again").addEventListener("click", () => {
-  insisting = byId("again").textContent === texts.insist;
-  stopped = false;
+  insisting = Boolean(stopped) && stopped.button === "insist";
+  stopped = null;
   sending = true;
 });
 

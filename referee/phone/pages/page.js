@@ -1,15 +1,17 @@
 // What both pages share: asking the laptop, its words, and a screen that stays on.
+// The scripts and styles keep to what Chromium 76 knows, which is the browser of many televisions.
 
 export const byId = (id) => document.getElementById(id);
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const NO_CONTACT = 0;
 export const OLD_CODE = 404;
+export const CROWDED = 503;
 export const texts = {};
 export const pageName = keptOverReloads(crypto.getRandomValues(new Uint32Array(2)).join("-"));
 
 function keptOverReloads(name) {
   try {
-    return (sessionStorage.page ??= name);
+    return (sessionStorage.page = sessionStorage.page || name);
   } catch {
     return name; // storage is switched off
   }
@@ -42,6 +44,21 @@ export async function speak(language) {
 /** Users' names come this way, and so stay text. */
 export function write(element, text = "") {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/** Elements are kept while they can be: one that is replaced under a finger loses its tap. */
+export function showAll(parent, items, create, show) {
+  while (parent.children.length > items.length) parent.lastElementChild.remove();
+  while (parent.children.length < items.length) parent.append(create());
+  items.forEach((item, index) => show(parent.children[index], item));
+}
+
+export function showCards(parent, pictures) {
+  showAll(parent, pictures, () => new Image(), (image, picture) => {
+    image.alt = "";
+    image.onerror = () => image.removeAttribute("src"); // so that it is asked for again
+    if (image.getAttribute("src") !== picture) image.src = picture;
+  });
 }
 
 let wakeLock = null;

@@ -1,79 +1,73 @@
-// Shows the game as the laptop sends it, and sends back the buttons that are pressed.
+// Shows the game as the laptop sends it.
 
-import { OLD_CODE, ask, byId, pageName, sleep, speak, texts, write } from "./page.js";
+import { CROWDED, OLD_CODE, ask, byId, pageName, showAll, showCards, sleep, speak, texts, write } from "./page.js";
+import { closeMenu, showButtons, wire } from "./presses.js";
 
-const DOUBLE_TAP = 400; // ms
-const FEW_PLAYERS = 3;
-const LARGEST = 1.3, SMALLEST = 0.5; // rem, for the news
+const FEW_PLAYERS = 2;
+// The largest and the smallest font size.
+const NEWS_SIZES = [1.3, 0.8], TIGHT_SIZES = [0.9, 0.5]; // rem
+const NAME_SIZES = [1, 0.45]; // em
 
-let about = null;
-let pressedAt = -Infinity;
-
-function press(button) {
-  if (performance.now() - pressedAt < DOUBLE_TAP) return;
-  pressedAt = performance.now();
-  ask("press", JSON.stringify({ button, about }));
-}
-
-function wire(element, button) {
-  element.disabled = !button;
-  element.onclick = () => press(button);
-}
-
-/** Elements are kept while they can be: one that is replaced under a finger loses its tap. */
-function showAll(parent, items, create, show) {
-  while (parent.children.length > items.length) parent.lastElementChild.remove();
-  while (parent.children.length < items.length) parent.append(create());
-  items.forEach((item, index) => show(parent.children[index], item));
-}
-
-function showMark(element, { text, picture, ink, fill } = {}) {
+function showMark(element, { text, picture, ink = "", fill = "" } = {}) {
   write(element, text);
-  element.style.color = ink ?? "";
-  element.style.backgroundColor = fill ?? "";
+  element.style.color = ink;
+  element.style.backgroundColor = fill;
   element.style.backgroundImage = picture ? `url("${picture}")` : "";
 }
 
 function showPlayer(row, player) {
+  const asked = Boolean(player.button && player.button.token);
   row.classList.toggle("lit", player.lit);
+  row.classList.toggle("asked", asked);
   showMark(row.querySelector(".mark"), player.mark);
   write(row.querySelector(".name"), player.name);
-  write(row.querySelector(".note"), player.button ? texts.me : player.note);
+  write(row.querySelector(".note"), asked ? texts.me : player.note);
   write(row.querySelector(".score"), String(player.score));
-  wire(row.querySelector("button"), player.button);
+  wire(row.querySelector("button"), player.button, { expected: true });
 }
 
-function showCard(image, picture) {
-  image.alt = "";
-  image.onerror = () => image.removeAttribute("src"); // so that it is asked for again
-  if (image.getAttribute("src") !== picture) image.src = picture;
-}
-
-function showChoice(element, { label, button }) {
-  write(element, label);
-  wire(element, button);
-}
-
-function showNews(news) {
+function showNews({ fill, ink, mark, clock = 0, cards = [], choices = [], number, ...lines }) {
   const { style, classList } = byId("news");
-  style.setProperty("--fill", news.fill ?? "");
-  style.setProperty("--ink", news.ink ?? "");
-  classList.toggle("filled", Boolean(news.fill));
-  for (const line of ["headline", "detail", "advice"]) write(byId(line), news[line]);
-  byId("dial").hidden = !news.mark;
-  showMark(byId("mark"), news.mark);
-  byId("clock").classList.toggle("running", news.clock > 0);
-  byId("clock").style.strokeDashoffset = 1 - (news.clock ?? 0);
-  showAll(byId("cards"), news.cards ?? [], () => new Image(), showCard);
-  showAll(byId("choices"), news.choices ?? [], () => document.createElement("button"), showChoice);
+  style.setProperty("--fill", fill || "");
+  style.setProperty("--ink", ink || "");
+  classList.toggle("filled", Boolean(fill));
+  for (const line of ["headline", "detail", "advice"]) write(byId(line), lines[line]);
+  byId("dial").hidden = !mark;
+  showMark(byId("mark"), mark);
+  byId("clock").classList.toggle("running", clock > 0);
+  byId("clock").style.strokeDashoffset = 1 - clock;
+  showCards(byId("cards"), cards);
+  showButtons(byId("choices"), choices);
+  showCounter(number);
 }
 
-function fitNews() {
-  const news = byId("news");
-  const fits = () => news.firstElementChild.offsetTop - news.offsetTop >= 8 && news.scrollHeight <= news.clientHeight;
-  for (let size = LARGEST; size >= SMALLEST; size -= 0.05) {
-    news.style.fontSize = `${size}rem`;
-    if (byId("dial").hidden || fits()) break;
+function showCounter(button) {
+  const field = byId("number"), token = button ? button.token : "";
+  if (field.dataset.token !== token) field.value = 0;
+  field.dataset.token = token;
+  byId("counter").hidden = !button;
+  wire(byId("accept"), button, { field });
+}
+
+/** Lowers the font size until `fits` says yes, and gives whether it did. */
+function shrink(element, [largest, smallest], unit, fits) {
+  for (let size = largest; size >= smallest; size -= 0.05) {
+    element.style.fontSize = size + unit;
+    if (fits()) return true;
+  }
+  return false;
+}
+
+/** A name is never cut short, as two may differ only at their ends. */
+function fit() {
+  const news = byId("news"), fits = () => news.scrollHeight <= news.clientHeight;
+  news.classList.remove("tight");
+  if (!shrink(news, NEWS_SIZES, "rem", fits)) {
+    news.classList.add("tight");
+    shrink(news, TIGHT_SIZES, "rem", fits);
+  }
+  for (const who of document.querySelectorAll(".who")) {
+    shrink(who, NAME_SIZES, "em", () => who.offsetHeight <= who.parentElement.clientHeight - 6);
   }
 }
 
@@ -83,16 +77,23 @@ function notify(text) {
 }
 
 function show(state) {
-  const players = state.players ?? [];
-  about = state.about;
+  const { players = [], news = { headline: texts.waiting, detail: texts.start }, waiting } = state;
   write(byId("heading"), state.heading || "Table Referee");
-  showNews(state.news ?? { headline: texts.waiting, detail: texts.start });
+  showNews(news);
+  byId("waiting").hidden = !waiting;
+  byId("news").classList.toggle("above-waiting", Boolean(waiting));
+  write(byId("waiting"), waiting ? waiting.label : "");
+  wire(byId("waiting"), waiting);
   byId("players").classList.toggle("many", players.length > FEW_PLAYERS);
   showAll(byId("players"), players, () => byId("player").content.firstElementChild.cloneNode(true), showPlayer);
-  showChoice(byId("undo"), { label: texts.undo, button: state.undo });
+  for (const name of ["undo", "redo", "more"]) {
+    write(byId(name), texts[name]);
+    wire(byId(name), state[name]);
+  }
+  write(byId("close"), texts.close);
   byId("full").setAttribute("aria-label", texts.full);
   notify(state.notice);
-  fitNews();
+  fit();
 }
 
 async function follow() {
@@ -100,20 +101,26 @@ async function follow() {
     const { status, json } = await ask(`state?page=${pageName}&after=${version}`);
     document.body.classList.toggle("away", !json);
     if (status === OLD_CODE) return notify(texts.old);
-    version = json?.version ?? "";
     if (json) {
+      if (json.language !== texts.language) closeMenu();
       await speak(json.language);
+      // Without its words it asks again at once.
+      version = json.language === texts.language ? json.version : "";
       show(json);
     } else {
-      notify(texts.lost);
+      version = "";
+      notify(status === CROWDED ? texts.crowded : texts.lost);
       await sleep(1000);
     }
   }
 }
 
+byId("less").onclick = () => byId("number").stepDown();
+byId("plus").onclick = () => byId("number").stepUp();
 byId("full").hidden = !document.fullscreenEnabled;
 byId("full").onclick = () =>
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
-addEventListener("resize", fitNews);
-document.fonts.addEventListener("loadingdone", fitNews);
+addEventListener("resize", fit);
+byId("cards").addEventListener("load", fit, true);
+document.fonts.addEventListener("loadingdone", fit);
 follow();

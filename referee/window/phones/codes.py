@@ -99,7 +99,7 @@ class CodePopup(Layer):
                 "tick",
                 theme.GOOD,
             )
-        if phones.knocked_at > self._opened:
+        if phones.knocked_at(self.role) > self._opened:
             return say("A phone has found this laptop. Go past the warning."), "2", theme.SKY
         if time.monotonic() - self._opened < PATIENCE:
             return say("Waiting for a phone…"), "1", theme.SKY

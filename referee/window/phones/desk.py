@@ -1,6 +1,5 @@
 """Joins the window to the phones, whichever screen is on top."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -8,7 +7,6 @@ from referee.phone.aiming import Aiming, from_the_side
 from referee.phone.network import Listen
 from referee.phone.phones import Phones
 from referee.phone.role import Role
-from referee.phone.scoreboard import Sheet
 from referee.play.keys import Key
 from referee.play.match import Match
 from referee.sources.camera import Camera
@@ -16,11 +14,12 @@ from referee.sources.names import PHONE, Source
 from referee.sources.status import Status
 from referee.storage.settings import Settings
 from referee.window.phones.codes import CodePopup
-from referee.window.phones.sheets import Sheets, actions
+from referee.window.phones.sheets import Sheets
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.layer import Layer
-from referee.window.toolkit.layout import Board
+from referee.window.toolkit.layout import Board, News
 from referee.words.catalogue import later, say
+from rules.errors import InputError
 
 PHONES_KEY = Key(("f7",), "F7", later("A phone as camera or scoreboard"), later("phones"))
 
@@ -118,19 +117,25 @@ class PhoneDesk:
         return from_the_side(board.warning if board else "")
 
     def _serve_scoreboard(self) -> None:
+        self._show_board()
         for press in self.link.scoreboard.presses():
-            # Looked up anew for each, as the one before may have answered the question.
-            if (board := self._board()) and (action := actions(board).get(press)):
-                action()
-        board = self._board()
-        self.link.scoreboard.show(self._sheets.of(board, self._notice()) if board else Sheet())
+            try:
+                press.taken.set_result(self._sheets.buttons.carry_out(press))
+            except InputError as error:
+                press.taken.set_exception(error)
+                raise
+            self._show_board()  # this press may have taken away the button of the next
+
+    def _show_board(self) -> None:
+        self.link.scoreboard.show(self._sheets.of(self._board(), self._notice()))
 
     def _board(self) -> Board | None:
-        """Of the topmost screen that has one. Its buttons work only while that screen is in view."""
+        """Of the topmost layer that has one. A screen's buttons work only while no other screen covers it."""
+        if self._app.popup and (board := self._app.popup.board()):
+            return board
         for depth, screen in enumerate(reversed(self._app.screens)):
             if board := screen.board():
-                idle = replace(board, news=replace(board.news, buttons=()), own_up=None, undo=None)
-                return idle if depth else board
+                return _paused(board) if depth else board
         return None
 
     def _notice(self) -> str:
@@ -138,3 +143,8 @@ class PhoneDesk:
         if camera.live and not camera.status.usable:
             return say("The referee has no picture.")
         return self._app.notices.get("undo", ("", 0))[0]
+
+
+def _paused(board: Board) -> Board:
+    news = News(say("Paused"), say("The laptop is showing another screen"))
+    return Board(board.heading, board.standings, news, warning=board.warning)

@@ -1,85 +1,109 @@
-"""Turns a screen's board into what the scoreboard page gets: JSON, pictures and possible presses."""
+"""Turns a screen's board into what the scoreboard page gets: JSON and pictures."""
 
 import hashlib
+import re
+from collections.abc import Hashable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 from models.arrays import Image
-from referee.phone.scoreboard import Press, Sheet
+from referee.phone.scoreboard import Sheet
+from referee.window.phones.buttons import Buttons
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Action, Canvas, brightened
-from referee.window.toolkit.layout import Board, Standing
+from referee.window.toolkit.canvas import Canvas, brightened
+from referee.window.toolkit.layout import Board, Item, Standing, Submenu
 from referee.window.toolkit.symbols import symbol
 from referee.window.toolkit.theme import Colour
+from referee.words.catalogue import say, say_counted
 from vision.pictures import encode_jpeg
 
 _MARK_PIXELS = 256
 _LONGEST_TEXT_MARK = 2  # longer ones name a symbol
 _CLOCK_STEPS = 50  # each one is sent to every page
-
-
-def actions(board: Board) -> dict[Press, Action]:
-    buttons = {f"choice-{index}": action for index, (_, action) in enumerate(board.news.buttons)}
-    if board.own_up:
-        buttons |= {f"seat-{player.seat}": partial(board.own_up, player.seat) for player in board.standings}
-    if board.undo:
-        buttons["undo"] = board.undo
-    about = _about(board)
-    return {Press(button, about): action for button, action in buttons.items()}
+_KEY_IN_BRACKETS = re.compile(r" +\([^()]+\)$")
 
 
 class Sheets:
-    """Remembers the last sheet's cards, so that each is compressed once."""
+    """Remembers the last sheet's buttons, and its cards so that each is compressed once."""
 
     def __init__(self) -> None:
-        self._cards: dict[int, tuple[Image, bytes]] = {}  # the entry holds the image, so its id is not reused
+        self.buttons = Buttons()
+        # An entry holds its image, so that the id is not used again.
+        self._cards: dict[int, tuple[Image, bytes]] = {}
+        self._cards_before: dict[int, tuple[Image, bytes]] = {}
         self._pictures: dict[str, bytes] = {}
 
-    def of(self, board: Board, notice: str) -> Sheet:
-        self._pictures = {}
-        self._cards = {
-            id(card): self._cards.get(id(card)) or (card, encode_jpeg(brightened(card)))
-            for card in board.cards
-        }
+    def of(self, board: Board | None, notice: str) -> Sheet:
+        self.buttons.begin(board and board.position)
+        self._cards_before, self._cards, self._pictures = self._cards, {}, {}
+        if board is None:
+            return Sheet()
         shown = {
-            "about": _about(board),
             "heading": board.heading,
-            "players": [self._player(player, board.own_up is not None) for player in board.standings],
+            "players": [self._player(player, board) for player in board.standings],
             "news": self._news(board),
-            "undo": "undo" if board.undo else None,
+            "waiting": self._waiting(board.waiting),
+            "undo": board.undo and self._item((say("Undo"), board.undo)),
+            "redo": board.redo and self._item((say("Redo"), board.redo)),
+            "more": self._item(Submenu(say("More"), board.more)) if board.more else None,
             "notice": notice or board.warning,
         }
-        return Sheet(shown, self._pictures, tuple(actions(board)))
+        return Sheet(shown, self._pictures)
 
-    def _player(self, player: Standing, asked: bool) -> dict[str, Any]:
-        colour = (
-            theme.BAD if player.mark == "lock" else theme.GOLD if player.mark else theme.SEATS[player.seat]
-        )
+    def _player(self, player: Standing, board: Board) -> dict[str, Any]:
+        seat, button = player.seat, None
+        colour = theme.BAD if player.mark == "lock" else theme.GOLD if player.mark else theme.SEATS[seat]
+        if own_up := board.own_up:
+            button = self._item((player.name, partial(own_up.give_to, seat)), "own up", own_up.about)
+        elif seat in board.moves:
+            button = self._item(board.moves[seat])
         return {
             "name": player.name,
             "score": player.score,
             "note": player.note,
             "lit": player.lit,
-            "mark": self._mark(player.mark or str(player.seat + 1), theme.NIGHT, colour),
-            "button": f"seat-{player.seat}" if asked else None,
+            "mark": self._mark(player.mark or str(seat + 1), theme.NIGHT, colour),
+            "button": button,
         }
 
     def _news(self, board: Board) -> dict[str, Any]:
         news = board.news
         plain = news.colour == theme.PANEL
+        of_the_band = [(_KEY_IN_BRACKETS.sub("", label), action) for label, action in news.buttons]
+        question = (news.headline, board.subject)
         return {
             "headline": news.headline,
-            "detail": news.detail,
-            "advice": news.advice,
+            "detail": news.detail if news.phone_detail is None else news.phone_detail,
+            "advice": news.advice if news.phone_advice is None else news.phone_advice,
             "fill": None if plain else _css(news.colour),
             "ink": _css(theme.ink_on(news.colour)),
             "mark": self._mark(news.mark, theme.GOLD if plain else news.colour, theme.NIGHT),
             "clock": round((news.clock or 0) * _CLOCK_STEPS) / _CLOCK_STEPS,
-            "cards": [self._named(self._cards[id(card)][1]) for card in board.cards],
-            "choices": [
-                {"label": label, "button": f"choice-{index}"} for index, (label, _) in enumerate(news.buttons)
-            ],
+            "cards": [self._card(card) for card in board.cards],
+            "choices": [self._item(item, question) for item in (*of_the_band, *board.buttons)],
+            "number": board.number and {"label": "OK", "token": self.buttons.ask_number(board.number)},
         }
+
+    def _waiting(self, menus: Sequence[Submenu]) -> dict[str, Any] | None:
+        if len(menus) < 2:
+            return self._item(menus[0]) if menus else None
+        label = say_counted("{number} claim is waiting", "{number} claims are waiting", len(menus))
+        return self._item(Submenu(label, menus))
+
+    def _item(self, item: Item, within: Hashable = None, about: Hashable = None) -> dict[str, Any]:
+        if not isinstance(item, Submenu):
+            label, action = item
+            return {"label": label, "token": self.buttons.offer((within, label), action, about)}
+        return {
+            "label": item.label,
+            "cards": [self._card(card) for card in item.cards],
+            "items": [self._item(inner, item.label, item.about) for inner in item.items],
+        }
+
+    def _card(self, card: Image) -> str:
+        known = self._cards.get(id(card)) or self._cards_before.get(id(card))
+        self._cards[id(card)] = known or (card, encode_jpeg(brightened(card)))
+        return self._named(self._cards[id(card)][1])
 
     def _mark(self, name: str, ink: Colour, fill: Colour) -> dict[str, str]:
         if len(name) <= _LONGEST_TEXT_MARK:
@@ -87,17 +111,9 @@ class Sheets:
         return {"picture": self._named(_drawn(name, ink, fill)), "fill": _css(fill)}
 
     def _named(self, jpeg: bytes) -> str:
-        name = f"{_digest(jpeg)}.jpg"
+        name = f"{hashlib.sha256(jpeg).hexdigest()[:16]}.jpg"
         self._pictures[name] = jpeg
         return name
-
-
-def _about(board: Board) -> str:
-    """Changes whenever a button would mean something else, and not as the clock runs."""
-    news, scores = board.news, [player.score for player in board.standings]
-    return _digest(
-        ascii([board.heading, news.headline, [label for label, _ in news.buttons], scores]).encode()
-    )
 
 
 @lru_cache(maxsize=64)
@@ -106,10 +122,6 @@ def _drawn(name: str, ink: Colour, fill: Colour) -> bytes:
     canvas.surface.fill(fill)
     symbol(canvas, name, canvas.rect.center, 0.29 * canvas.rect.w, ink)
     return encode_jpeg(canvas.image(), 95)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _css(colour: Colour) -> str:

@@ -16,14 +16,15 @@ from referee.play.plan import Plan
 from referee.play.session import V
 from referee.storage.inputs import Input
 from referee.storage.saves import GameStore, SavedGame
+from referee.window.screens.asking import NumberPrompt
 from referee.window.screens.results import Results, ResultsScreen
 from referee.window.screens.setup import SetupScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Board, Layout, News, Standing, scoreboard, tag
+from referee.window.toolkit.layout import Board, Layout, News, Standing, Submenu, scoreboard, tag
 from referee.window.toolkit.picture import Viewport, status_banner
-from referee.window.toolkit.popups import Confirmation, KeyList, Menu, Prompt
+from referee.window.toolkit.popups import Confirmation, KeyList, Menu
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, next_language_name, say
@@ -76,6 +77,7 @@ class GameScreen(Screen, Generic[V]):
         self.offer: Offer | None = None  # shown until something happens in this game
         self.rematch: Callable[[], Screen] = lambda: lobby.play(replace(match.as_it_stands(), saved=None))
         self._ended_by_feed = False
+        self._latest: object = match  # and then its latest event
         match.listeners.append(self.noticed)
         if self.app.settings.voice:
             self.app.speech.prepare()
@@ -92,7 +94,17 @@ class GameScreen(Screen, Generic[V]):
         return [Standing(seat, name, self.view.scores[seat]) for seat, name in enumerate(self.view.players)]
 
     def board(self) -> Board:
-        return Board("", self.standings(), News(""), undo=self.undo)
+        """A game puts in its news and buttons, and its own position if some of its events are no steps."""
+        ending = Submenu(say("End the game?"), [(say("Yes: who won?"), self.end)])
+        return Board(
+            "",
+            self.standings(),
+            News(""),
+            position=self._latest,
+            undo=self.undo,
+            redo=self.redo,
+            more=[ending],
+        )
 
     def final_standings(self) -> list[Standing]:
         return self.standings()
@@ -107,6 +119,7 @@ class GameScreen(Screen, Generic[V]):
         then()
 
     def noticed(self, event: Event) -> None:
+        self._latest = event
         if event.sound:
             self.app.sound(event.sound)
         self.app.speak(*event.spoken())
@@ -229,18 +242,17 @@ class GameScreen(Screen, Generic[V]):
     def set_up_camera(self) -> None:
         self.app.push(SetupScreen(self.app))
 
-    def ask_number(self, question: str, accept: Callable[[int], object], text: str = "") -> None:
-        def check(typed: str) -> None:
-            if not typed.isdecimal():
-                raise InputError(say("Type a whole number."))
-            accept(int(typed))
-
-        self.app.popup = Prompt(self.app, question, check, text, limit=3)
+    def ask_number(self, question: str, accept: Callable[[int], object]) -> None:
+        """In the window and on the phones."""
+        self.app.popup = NumberPrompt(self.app, question, accept, behind=self.board)
 
     def edit_total(self, seat: int) -> None:
         question = say("The right score for {name}?", name=self.view.players[seat])
-        self.ask_number(
-            question, lambda total: self.act("set-total", seat=seat, total=total), str(self.view.scores[seat])
+        self.app.popup = NumberPrompt(
+            self.app,
+            question,
+            lambda total: self.act("set-total", seat=seat, total=total),
+            str(self.view.scores[seat]),
         )
 
     def confirm_end(self) -> None:
@@ -250,12 +262,19 @@ class GameScreen(Screen, Generic[V]):
         self.ask_tie_break(self.show_results)
 
     def show_results(self) -> None:
+        by_its_last_step = self.view.over
         self.match.finish()
         # A finished session takes no more input, so going back starts a new one.
         play_on = (lambda: self.carry_on(self.match.as_it_stands())) if self.match.store else None
         counts = self.view.begun and not self.is_demo and len(self.view.players) > 1
         results = Results(
-            self.final_standings(), self.view.winners, self.draw_records, self.rematch, play_on, counts
+            self.final_standings(),
+            self.view.winners,
+            self.draw_records,
+            self.rematch,
+            play_on,
+            counts,
+            by_its_last_step,
         )
         self.app.push(ResultsScreen(self.app, results))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pygame import FRect as Rect
 
-from referee.play.keys import Key
+from referee.play.keys import UNDO, Key
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
@@ -30,6 +30,7 @@ class Results:
     rematch: Callable[[], Screen]
     play_on: Action | None
     counts: bool  # for the evening's tally
+    by_its_last_step: bool  # the game ended by itself, so a wrong last call needs an undo
 
 
 class ResultsScreen(Screen):
@@ -59,7 +60,16 @@ class ResultsScreen(Screen):
         else:
             news = News(say("A shared win!"), names)
         ranked = sorted(standings, key=lambda player: (-player.score, not player.lit))
-        return Board("", ranked, replace(news, mark="crown", colour=theme.GOLD))
+        can_go_back, ended_itself = self._results.play_on is not None, self._results.by_its_last_step
+        back = [(say(_PLAY_ON.meaning), self._play_on)] if can_go_back and not ended_itself else []
+        return Board(
+            "",
+            ranked,
+            replace(news, mark="crown", colour=theme.GOLD),
+            position=self,
+            buttons=[(say(_REMATCH.meaning), self._rematch), *back],
+            undo=self._undo if can_go_back and ended_itself else None,
+        )
 
     def draw(self, canvas: Canvas) -> None:
         whole, board = canvas.rect.inflate(-48, -48), self.board()
@@ -99,6 +109,10 @@ class ResultsScreen(Screen):
         self.app.pop()
         if self._results.play_on:
             self._results.play_on()
+
+    def _undo(self) -> None:
+        self._play_on()
+        self.app.press(UNDO.names[0])
 
     def _leave(self) -> None:
         self.app.pop()

@@ -1,8 +1,9 @@
 """The parts that the screens of all games have in common: picture, scores and a band for the news."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeAlias
 
 from pygame import FRect as Rect
 
@@ -86,20 +87,52 @@ class News:
     mark: str = "diamond"
     colour: Colour = theme.PANEL
     clock: float | None = None  # how much of the ring around the mark is drawn
-    buttons: Sequence[tuple[str, Action]] = ()
+    buttons: Sequence[tuple[str, Action]] = ()  # a phone leaves out a key in brackets at a label's end
+    # A phone has no keys and no mouse, so a line that speaks of those is given again for it.
+    phone_detail: str | None = None
+    phone_advice: str | None = None
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """A button that opens more buttons, on that phone alone. So each of them takes a deliberate step."""
+
+    label: str
+    items: Sequence["Item"]
+    cards: Sequence[Image] = ()
+    about: Hashable = None  # if given, the items hold while this stays the same, whatever else happens
+
+
+Item: TypeAlias = tuple[str, Action] | Submenu
+
+
+@dataclass(frozen=True)
+class OwnUp:
+    """Makes each player's row a button that says "That was me"."""
+
+    about: Hashable  # the same for a claim and for its verdict, so that a tap between the two counts
+    give_to: Callable[[int], object]  # takes the seat
 
 
 @dataclass(frozen=True)
 class Board:
-    """What a phone shows of a screen, as a scoreboard for the far side."""
+    """What a phone shows of a screen, and what it can do there."""
 
     heading: str  # such as the round
     standings: Sequence[Standing]
     news: News
     cards: Sequence[Image] = ()  # that the news is about; the same arrays for as long as they are shown
-    own_up: Callable[[int], object] | None = None  # "that was me", by seat; None while nobody is asked
-    undo: Action | None = None
     warning: str = ""  # what is wrong with the camera's view
+    position: object = None  # another object after each step of the game; a press from before then is refused
+    subject: Hashable = None  # what else the band's buttons are about, such as which cards
+    buttons: Sequence[Item] = ()  # beside those of the band
+    number: Callable[[int], object] | None = None  # takes the answer, if the news asks for a number
+    waiting: Sequence[Submenu] = ()  # what the band has moved on from, and the players must still settle
+    own_up: OwnUp | None = None
+    moves: Mapping[int, Submenu] = field(default_factory=dict)  # by seat: what else a tap on a row opens
+    undo: Action | None = None
+    redo: Action | None = None
+    more: Sequence[Item] = ()
 
 
 def band(canvas: Canvas, rect: Rect, news: News, reserved: float = 0) -> None:

@@ -23,10 +23,12 @@ def jpeg(shade=100, size=(320, 240)):
 class Client:
     """Keeps one connection, and makes a new one when the server has closed it."""
 
-    def __init__(self, address, tls=_ANY_CERTIFICATE):
+    def __init__(self, address, tls=_ANY_CERTIFICATE, device="127.0.0.1"):
         parts = urlsplit(address)
         self.at, self.path = (parts.hostname, parts.port), parts.path
-        self.connection = http.client.HTTPSConnection(*self.at, context=tls, timeout=30)
+        self.connection = http.client.HTTPSConnection(
+            *self.at, context=tls, timeout=30, source_address=(device, 0)
+        )
         self.headers, self.body = {}, b""
 
     def ask(self, name="", body=None, method=None, **headers):
@@ -49,8 +51,13 @@ class Client:
         assert self.ask(name) == 200
         return json.loads(self.body)
 
-    def press(self, button, about):
-        return self.ask("press", json.dumps({"button": button, "about": about}))
+    def begin_press(self, token, **more):
+        """The answer comes once the game has had a turn."""
+        self.connection.request("POST", self.path + "press", json.dumps({"token": token, **more}))
+
+    def press(self, token, **more):
+        self.begin_press(token, **more)
+        return self.answer()
 
     def plain_socket(self):
         return socket.create_connection(self.at, timeout=30)

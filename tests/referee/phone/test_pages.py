@@ -26,10 +26,24 @@ window.fetch = (...given) => {
   return send(...given).finally(() => (now -= given[0].startsWith("frame")));
 };"""
 _OUT_OF_SIGHT = """
-return [...document.querySelectorAll("#news > *, #news button, .score, .name, #undo")].filter((part) => {
+const parts = document.querySelectorAll("#news > *, #news button, .score, .name, footer button");
+return [...parts].filter((part) => {
   const [a, b] = [part, part.closest("#news, li") ?? document.body].map((e) => e.getBoundingClientRect());
-  return a.width && (a.left < b.left || a.right > b.right || a.top < b.top || a.bottom > b.bottom);
+  const cut = part.className === "name" && part.scrollWidth > part.clientWidth;
+  return a.width && (cut || a.left < b.left || a.right > b.right || a.top < b.top || a.bottom > b.bottom);
 }).map((part) => part.id || part.className)"""
+_MARK_BUTTON = """
+const within = document.querySelector("#menu:not([hidden])") ?? document;
+const shown = [...within.querySelectorAll("button")].filter((e) => e.offsetWidth);
+const found = shown.find((e) => e.innerText.startsWith(arguments[0]));
+document.querySelectorAll("button").forEach((e) => e.toggleAttribute("data-chosen", e === found));
+return Boolean(found)"""
+# Taps as a finger does that was already on its way: just after the page has heard of the next step.
+_TAP_UNDO_AFTER_NEWS = """
+new MutationObserver((_, observer) => {
+  observer.disconnect();
+  setTimeout(() => document.getElementById("undo").click(), 300);
+}).observe(document.getElementById("players"), { childList: true, subtree: true });"""
 
 
 @pytest.fixture(scope="module")
@@ -84,8 +98,20 @@ class Family:
         self.until(lambda: text in self.texts("body")[0])
 
     def tap(self, selector):
-        self.until(lambda: self.texts(f"{selector}:enabled"))
+        self.ready(selector)
         self.browser.find_element("css selector", selector).click()
+
+    def ready(self, selector, page=None):
+        """Until a tap on it is neither double nor meant for the button that was there before."""
+        if page:
+            self.browser.switch_to.window(page)
+        time.sleep(0.4)
+        self.until(lambda: self.texts(f"{selector}:enabled:not(.changed)"))
+
+    def choose(self, label):
+        """Tap the button, perhaps in an open menu, whose text starts like this."""
+        self.until(lambda: self.run(_MARK_BUTTON, label))
+        self.tap("[data-chosen]")
 
     def window_says(self, text):
         self.until(lambda: text in "\n".join(self.app.canvas.texts))
@@ -137,11 +163,11 @@ def test_a_claim_on_the_phones_picture_is_judged_in_the_window_and_on_the_scoreb
     family.window_says("Theft!")
     family.reads("Theft!")
     family.until(lambda: family.run("return [...document.images].filter((i) => i.naturalWidth).length") == 3)
+    family.until(lambda: not family.run(_OUT_OF_SIGHT))
     family.tap("#players li:nth-child(2) button")
     family.until(lambda: family.texts(".score") == ["0", "4"])
     assert family.game.view.scores == (0, 4) and family.run("return window.hit") is None
 
-    time.sleep(0.4)  # or it is a double tap
     family.tap("#undo")
     family.until(lambda: family.texts(".score") == ["0", "0"])
     assert family.game.view.scores == (0, 0) and "Undone" in family.texts("#notice")[0]
@@ -189,9 +215,76 @@ def test_a_second_phone_waits_until_it_is_told_to_take_over_and_an_old_code_says
     family.reads("Look from the side")
     assert Client(family.app.phones.link.address(Role.CAMERA)).ask("frame", jpeg()) == 409
     family.reads("Another phone is the camera.", first)
+    family.app.toggle_language()
+    family.reads("Een andere telefoon")
 
     family.app.phones.link._keys[Role.CAMERA] = "of the next run"
-    family.reads("This code is from an earlier run", family.pages[-1])
+    family.reads("Deze code", family.pages[-1])
+    family.browser.refresh()
+    family.reads("Deze code is fout")
+    assert family.run("return getComputedStyle(document.body).backgroundColor") == "rgb(17, 20, 43)"
+
+
+def test_two_phones_play_the_tower_and_undo_once_when_both_tap(family):
+    family.play(TOWER, ("Zoë", "Łukasz"), camera=False)
+    first, second = family.scan(Role.SCOREBOARD), family.scan(Role.SCOREBOARD)
+    for _ in range(2):
+        family.game.act("call", call="built")
+    family.until(lambda: family.texts(".score") == ["1", "2"])
+    family.ready("#undo")
+    family.run(_TAP_UNDO_AFTER_NEWS)
+    family.ready("#undo", first)
+    family.tap("#undo")
+    family.reads("that tap changed nothing", second)
+    assert family.game.view.scores == (1, 0)
+
+    family.ready("#redo")
+    family.wifi(False)
+    family.tap("#redo")
+    family.reads("No answer from the laptop")
+    family.wifi(True)
+    family.until(lambda: "No contact" not in family.texts("body")[0])
+    family.tap("#redo")
+    family.reads("Received: Redo")
+    assert family.game.view.scores == (1, 2)
+
+    family.choose("Out of cards")
+    family.choose("Yes")
+    family.reads("Round 2 of 2", first)
+    family.choose("It fell from a bump")
+    family.reads("Winner: Łukasz", second)
+    family.choose("Rematch")
+    family.reads("Round 1 of 2", first)
+
+
+def test_two_phones_settle_who_claimed_and_a_tie(family):
+    family.play(HANDS_UP, ("Zoë", "Łukasz"), power=False)
+    Client(family.app.phones.link.open(Role.CAMERA)).ask("frame", jpeg())
+    first, second = family.scan(Role.SCOREBOARD), family.scan(Role.SCOREBOARD)
+    family.choose("Claim!")
+    family.choose("False alarm")
+    family.reads("That was me", first)
+    family.tap("#players li:nth-child(1) button")
+    family.until(lambda: family.game.view.game.locked_out == {0} and not family.texts(".asked"))
+
+    family.ready("#players li:nth-child(2) button", second)
+    family.tap("#players li:nth-child(2) button")
+    family.reads("Was the last claim Łukasz's?")
+    assert family.game.view.game.locked_out == {0}
+    family.choose("Yes, move it")
+    family.until(lambda: family.game.view.game.log.last.claim.seat == 1)
+
+    for seat in range(2):
+        family.game.act("set-total", seat=seat, total=3)
+    family.until(lambda: family.texts(".score") == ["3", "3"])
+    for label in ("More", "End the game?", "Yes"):
+        family.choose(label)
+    family.reads("A tie! Zoë", first)
+    family.choose("OK")
+    family.reads("A tie! Łukasz", second)
+    family.choose("+")
+    family.choose("OK")
+    family.reads("Winner: Łukasz", first)
 
 
 def test_the_scoreboard_fits_a_small_phone_and_a_television_in_dutch(family):
@@ -200,7 +293,7 @@ def test_the_scoreboard_fits_a_small_phone_and_a_television_in_dutch(family):
     family.scan(Role.SCOREBOARD)
     family.tap("#choices button:first-child")
     family.until(lambda: family.texts(".score")[0] == "1")
-    family.until(lambda: len(family.texts("#choices button")) == 2)
+    family.until(lambda: len(family.texts("#choices button")) == 4)
     assert family.run("return [document.documentElement.lang, document.title.split(' ')[0]]") == [
         "nl",
         "Scorebord",

@@ -3,6 +3,7 @@
 import contextlib
 import re
 import socket
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,15 +14,15 @@ from referee.phone.camera import PhoneCamera
 from referee.phone.limits import Limits, Rate
 from referee.phone.phones import Phones
 from referee.phone.role import Role
-from referee.phone.scoreboard import Press, Sheet
+from referee.phone.scoreboard import Sheet
 from referee.sources.status import Status
+from referee.words.catalogue import set_language
 from tests.referee.phone.client import LOOPBACK, Client, jpeg
 from tests.referee.sources.test_live_source import eventually
 from vision.pictures import decode_picture, encode_jpeg
 
 ROOMY = Limits(new_connections=1000, requests=1000, frames=1000, presses=1000)
-UNDO = Press("undo", "now")
-SHEET = Sheet({"heading": "Round 1"}, {"card.jpg": jpeg()}, (UNDO,))
+SHEET = Sheet({"heading": "Round 1"}, {"card.jpg": jpeg()})
 
 
 @pytest.fixture
@@ -72,7 +73,7 @@ def test_without_the_secret_nothing_is_seen_or_changed(serve):
 
 def test_each_secret_serves_only_its_own_page(serve):
     phones, camera, board = serve()
-    assert (board.ask("frame", jpeg()), camera.press("undo", "now")) == (403, 403)
+    assert (board.ask("frame", jpeg()), camera.press("now")) == (403, 403)
     assert {board.ask("feedback"), camera.ask("state"), camera.ask("card.jpg")} == {404}
     assert {camera.ask(name) for name in ("../site.py", "..%2Fsite.py", "scoreboard.js")} == {404}
     assert (shade(phones), list(phones.scoreboard.presses())) == (None, [])
@@ -100,7 +101,7 @@ def test_the_pages_need_nothing_from_outside_and_may_load_nothing(serve):
             if not name[0].endswith(".ttf"):
                 assert b"://" not in client.body
                 wanted |= set(re.findall(r"[\w-]+\.(?:css|js|ttf)(?=\")", client.body.decode()))
-        assert len(loaded) == 7
+        assert len(loaded) == 7 + ("presses.js" in loaded) and {"page.js", "page.css"} <= loaded
 
 
 def test_the_newest_frame_wins_and_one_that_was_overtaken_is_dropped(serve):
@@ -189,17 +190,69 @@ def test_a_page_is_told_when_no_frames_are_wanted_and_needs_no_new_code_afterwar
     assert (phones.camera.status, camera.read("feedback")["wanted"]) == (Status.OPENING, True)
 
 
-@pytest.mark.parametrize("body", ["", "[]", "{}", '{"button": "undo"}', b"\xff", "[" * 200])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "[]",
+        "{}",
+        '{"token": []}',
+        '{"token": "a", "number": -1}',
+        '{"token": "a", "number": "1"}',
+        b"\xff",
+        "[" * 200,
+    ],
+)
 def test_a_press_that_makes_no_sense_is_refused(serve, body):
     assert serve()[2].ask("press", body) == 400
 
 
-def test_only_a_button_that_is_there_can_be_pressed(serve):
+@pytest.mark.parametrize(("taken", "status"), [(True, 204), (False, 409)])
+def test_a_press_is_answered_with_what_the_game_made_of_it(serve, taken, status):
     phones, _, board = serve()
-    answers = [
-        board.press(*press) for press in (("undo", "earlier"), ("seat-0", "now"), ([], {}), ("undo", "now"))
-    ]
-    assert (answers, list(phones.scoreboard.presses())) == ([409, 409, 409, 202], [UNDO])
+    board.begin_press("now", number=7)
+    press = eventually(lambda: next(phones.scoreboard.presses(), None))
+    press.taken.set_result(taken)
+    assert (press.token, press.number, board.answer()) == ("now", 7, status)
+
+
+def test_a_press_that_a_busy_game_does_not_take_in_time_is_never_carried_out(serve):
+    phones, _, board = serve(press_seconds=0.05)
+    assert (board.press("now"), list(phones.scoreboard.presses())) == (504, [])
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+def test_no_number_of_scoreboards_keeps_the_camera_out(serve):
+    phones, camera, _ = serve()
+    boards = [Client(phones.address(Role.SCOREBOARD), device=f"127.0.0.{2 + n % 8}") for n in range(65)]
+    with contextlib.ExitStack() as stack:
+        answers = [
+            stack.enter_context(contextlib.closing(b.connection)) and b.ask("state") for b in boards[:64]
+        ]
+        assert answers == [200] * 64
+        assert (camera.ask("frame", jpeg(70)), shade(phones)) == (200, 70)
+        assert boards[64].ask() == 503 and b"Too many pages are open" in boards[64].body
+
+
+def test_an_old_code_gets_a_page_in_the_windows_language(serve):
+    _, _, board = serve()
+    set_language(["nl"])
+    assert (board.ask("/ofanearlierrun/"), board.headers.get_content_type()) == (404, "text/html")
+    assert b'lang="nl"' in board.body and b"Deze code" in board.body
+
+
+# What came after Chromium 76: one such token in a script leaves a television's page blank.
+_TOO_NEW = {
+    ".js": r"\?\.|\?\?|\|\|=|&&=|\.(at|replaceAll|replaceChildren|findLast)\(|(?m:^await )",
+    ".css": r"\binset:|[ :](min|max|clamp)\(|[^-]aspect-ratio:|:(is|has|where)\(|flex;[^}]*\bgap:",
+}
+
+
+def test_the_pages_use_nothing_that_an_older_television_lacks():
+    pages = Path(__file__).parents[3] / "referee" / "phone" / "pages"
+    files = [path for path in pages.iterdir() if path.suffix in _TOO_NEW]
+    found = {path.name: re.search(_TOO_NEW[path.suffix], path.read_text("utf-8")) for path in files}
+    assert len(found) >= 6 and {name: token[0] for name, token in found.items() if token} == {}
 
 
 def test_a_scoreboard_waits_for_news(serve):
@@ -215,14 +268,14 @@ def test_a_scoreboard_waits_for_news(serve):
     ("limit", "send"),
     [
         ("frames", lambda camera, board: camera.ask("frame", jpeg())),
-        ("presses", lambda camera, board: board.press("undo", "now")),
+        ("presses", lambda camera, board: board.press("now")),
         ("requests", lambda camera, board: board.ask("state")),
     ],
 )
 def test_too_many_a_second_are_refused_and_the_other_page_is_still_served(serve, limit, send):
-    _, camera, board = serve(**{limit: 2})
+    _, camera, board = serve(**{limit: 2}, press_seconds=0)
     answers = [send(camera, board) for _ in range(12)]
-    assert max(answers[:2]) < 300 and 429 in answers
+    assert set(answers[:2]) <= {200, 504} and 429 in answers
     assert camera.ask("feedback") == 200
 
 
@@ -239,7 +292,7 @@ def test_a_rate_recovers_and_keeps_accounts_apart(monkeypatch):
 def test_one_connection_too_many_is_hung_up_and_those_inside_go_on(serve, limit):
     phones, camera, board = serve(**{limit: 3}, stranger_seconds=60)
     camera.ask("feedback")
-    with camera.plain_socket(), camera.plain_socket():
+    with camera.plain_socket(), camera.plain_socket(), camera.plain_socket():
         assert is_hung_up(camera.plain_socket())
         assert (camera.ask("frame", jpeg(70)), shade(phones)) == (200, 70)
 

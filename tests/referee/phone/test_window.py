@@ -156,26 +156,20 @@ def test_the_phone_is_shown_the_games_own_area_and_the_cards_inside_it(laptop):
     assert phone.read("feedback")["area"] == [0, 0, 1, 0.5]
 
 
-def test_two_who_press_at_once_score_once_and_a_covered_game_has_no_buttons(laptop):
+def test_the_scoreboards_code_shows_no_step_of_the_phone_that_is_the_camera(laptop):
     window = laptop(PHONE)
     window.play(game=TOWER)
-    window.press("escape", "f7")
-    window.choose("Scoreboard")
-    board = Client(window.scan())
+    address = window.scan()
+    Client(address).ask("frame", jpeg())
     window.wait()
-    state = board.read("state")
-    assert state["notice"] == "The referee has no picture." and state["news"]["headline"] == "Zoë builds"
+    window.app.phones.add_scoreboard()
+    window.wait()
+    Client(address).ask("frame", jpeg())  # its browser opens another connection
+    window.wait()
+    assert "A phone as a scoreboard" in window.text and "Waiting for a phone" in window.text
+    Client(window.scan()).ask("state")
     window.wait()
     assert "1 scoreboard is on" in window.text
-    fell, stands = (state["news"]["choices"][index]["button"] for index in (1, 0))
-    assert [board.press(button, state["about"]) for button in (stands, fell)] == [202, 202]
-    window.wait()
-    assert (window.scores, window.view.game.round_number) == ([1, 0], 1)
-    assert board.read("state")["undo"]
-    window.press("escape", "c")
-    state = board.read("state")
-    assert (state["players"][0]["score"], state["undo"]) == (1, None)
-    assert board.press("undo", state["about"]) == 409
 
 
 @contextlib.contextmanager
@@ -197,7 +191,7 @@ def test_the_command_prints_both_addresses_and_records_the_phone(no_devices, tmp
         board = Client(re.search(r"scoreboard.*(https://\S+)", process.stderr.readline())[1])
         eventually(lambda: time.sleep(0.05) or (phone.ask("frame", jpeg(90)) and film.stat().st_size))
         state = board.read("state?after=0")
-        board.press(state["news"]["choices"][0]["button"], state["about"])
+        assert board.press(state["news"]["choices"][0]["token"]) == 204
         eventually(lambda: time.sleep(0.05) or board.read("state")["players"][0]["score"])
         process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=60), process.returncode) == (("", ""), 130)

@@ -15,7 +15,7 @@ from referee.play.keys import Key
 from referee.play.match import Match
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.layout import button_row
 from referee.window.toolkit.popups import Popup
 from referee.window.toolkit.symbols import badge
@@ -29,6 +29,20 @@ _ROWS, _STEP = 5, 112
 
 def assign(act: Callable[..., None], entry: int, seat: int) -> None:
     act("assign", entry=entry, seat=seat)
+
+
+def changes(entry: Entry, act: Callable[..., None]) -> list[tuple[str, Action]]:
+    """The ways in which the players can overrule this verdict."""
+    claim, amend = entry.claim, partial(act, entry=entry.index)
+    possible: list[tuple[str, Action]] = [
+        (label, partial(amend, "overrule", valid=result == "valid"))
+        for result, label in (("valid", say("Make valid")), ("false-alarm", say("Reject")))
+        if claim.result != result
+    ]
+    if claim.bonus and (claim.result, claim.type) == ("valid", "theft") and not entry.power:
+        label = say("Drop bonus") if claim.bonus_taken else say("Add bonus")
+        possible.append((label, partial(amend, "bonus", taken=not claim.bonus_taken)))
+    return possible
 
 
 class Log(Popup):
@@ -95,18 +109,7 @@ class Log(Popup):
             label = game.players[seat] if len(game.players) <= 4 else str(seat + 1)
             action = partial(amend, "assign", seat=None if own else seat)
             button(canvas, place, label, action, theme.SEATS[seat] if own else theme.RAISED, 20)
-        changes = [
-            (label, partial(amend, "overrule", valid=result == "valid"))
-            for result, label in (
-                ("valid", say("Make valid")),
-                ("false-alarm", say("Reject")),
-            )
-            if claim.result != result
-        ]
-        if claim.bonus and (claim.result, claim.type) == ("valid", "theft") and not entry.power:
-            label = say("Drop bonus") if claim.bonus_taken else say("Add bonus")
-            changes.append((label, partial(amend, "bonus", taken=not claim.bonus_taken)))
-        button_row(canvas, controls.move(0, 47), changes)
+        button_row(canvas, controls.move(0, 47), changes(entry, self._act))
 
     def _draw_picture(self, canvas: Canvas, rect: Rect, entry: Entry) -> None:
         """The moment of the grab, if it was seen, and the cards."""

@@ -13,6 +13,7 @@ from referee.games.hands_up.centre.pieces import Piece
 from referee.games.hands_up.demo import DemoGame
 from referee.games.hands_up.first_minute import Step
 from referee.games.hands_up.view import HandsUpView
+from referee.games.hands_up.window import phone
 from referee.games.hands_up.window.announcer import Announcer, Bulletin, lesson_bulletin
 from referee.games.hands_up.window.caller import Caller
 from referee.games.hands_up.window.card_menu import card_menu
@@ -25,14 +26,15 @@ from referee.games.hands_up.window.table import draw_table, in_play
 from referee.games.hands_up.window.warning import ViewCheck
 from referee.play.events import Event
 from referee.play.feeds import DemoFeed
-from referee.play.keys import Key
+from referee.play.keys import REDO, UNDO, Key
 from referee.play.match import Match
 from referee.storage.inputs import Input
+from referee.window.screens.asking import LooseEnds
 from referee.window.screens.game import GameScreen, Items, Lobby, on_or_off
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas, Point
-from referee.window.toolkit.layout import Board, Layout, Standing, button_row, draw_heading
+from referee.window.toolkit.layout import Board, Layout, OwnUp, Standing, button_row, draw_heading
 from referee.window.toolkit.lens import Lens
 from referee.window.toolkit.picture import STRIP, warning_strip
 from referee.window.toolkit.popups import Menu
@@ -76,16 +78,31 @@ class HandsUpScreen(GameScreen[HandsUpView]):
         return self._announcer.bulletin(self.view, self.feed.now())
 
     def board(self) -> Board:
-        view, bulletin = self.view, self.bulletin()
-        asked = view.claim or view.unclaimed or self._announcer.current_verdict(view, self.feed.now())
-        return Board(
-            self._heading(),
-            self.standings(),
-            bulletin.news,
-            [portrait.picture for portrait in bulletin.portraits],
-            self._own_up if asked and len(view.players) > 1 else None,
-            None if view.claim else self.undo,
-            self._check.warning,
+        view, bulletin, board = self.view, self.bulletin(), super().board()
+        claiming = bool(view.claim or view.unclaimed)
+        shown = None if claiming else self._announcer.current_verdict(view, self.feed.now())
+        owner = shown.claim.seat if shown else view.claimant
+        asked = (claiming or shown is not None) and owner is None and len(view.players) > 1
+        # A claim's verdict will be the next step of the history.
+        entry = shown.index if shown else view.game.events
+        ending = isinstance(self.app.popup, LooseEnds)
+        waiting = [each for each in view.game.unassigned if ending or each.index != entry]
+        return replace(
+            board,
+            heading=self._heading(),
+            standings=[replace(player, lit=player.seat == owner) for player in board.standings],
+            news=bulletin.news,
+            cards=[portrait.picture for portrait in bulletin.portraits],
+            warning=self._check.warning,
+            position=view.game,
+            subject=tuple(portrait.piece and portrait.piece.number for portrait in bulletin.portraits),
+            buttons=[] if view.claim and bulletin.news.buttons else phone.claim_buttons(view, self.press),
+            waiting=phone.verdicts(view, waiting, self.act),
+            own_up=OwnUp(entry, self._own_up) if asked else None,
+            moves=phone.moves(view, shown, self.act) if shown else {},
+            undo=board.undo if UNDO in view.keys else None,
+            redo=board.redo if REDO in view.keys else None,
+            more=[*phone.more(view, self.press, self.act), *board.more],
         )
 
     def final_standings(self) -> list[Standing]:
@@ -124,12 +141,13 @@ class HandsUpScreen(GameScreen[HandsUpView]):
 
     def end(self) -> None:
         if self.view.game.unassigned and not self.is_demo:
-            items: Items = [
-                (say("Some claims have no player yet"), None),
+            self.app.popup = LooseEnds(
+                self.app,
+                say("Some claims have no player yet"),
                 (say("Assign them in the log"), self._open_log),
                 (say("End without them"), super().end),
-            ]
-            self.app.popup = Menu(self.app, items, chosen=1)
+                self.board,
+            )
         else:
             super().end()
 
@@ -155,6 +173,10 @@ class HandsUpScreen(GameScreen[HandsUpView]):
 
     def update(self) -> None:
         super().update()
+        if (
+            isinstance(self.app.popup, LooseEnds) and not self.view.game.unassigned
+        ):  # a phone has settled them
+            self.end()
         view, t = self.view, self.feed.now()
         self._announcer.update(view, t)
         self._prompter.update(view, t)

@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect as Rect
 
 from referee.games.tower.events import Collapsed, Question, StoreyStood, in_words, trouble_text
-from referee.games.tower.session import FELL, NO, STANDS, YES
+from referee.games.tower.session import ACCIDENT, FELL, NO, OUT_OF_CARDS, STANDS, YES
 from referee.games.tower.view import TowerView
 from referee.games.tower.window.drawing import draw_tower
 from referee.games.tower.window.footage import close_up
@@ -18,7 +18,18 @@ from referee.play.match import Match
 from referee.window.screens.game import GameScreen, Items, Lobby
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Board, Layout, News, Standing, band, button_row, draw_heading, tag
+from referee.window.toolkit.layout import (
+    Board,
+    Item,
+    Layout,
+    News,
+    Standing,
+    Submenu,
+    band,
+    button_row,
+    draw_heading,
+    tag,
+)
 from referee.window.toolkit.picture import warning_strip
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
@@ -51,7 +62,18 @@ class TowerScreen(GameScreen[TowerView]):
         ]
 
     def board(self) -> Board:
-        return Board(self._heading(), self.standings(), self._news(), undo=self.undo, warning=self._warning())
+        board, game = super().board(), self.view.game
+        overrule = [Submenu(say("What really happened?"), self._other_calls())] if self.view.begun else []
+        sabotage = Submenu(say("Sabotage: replay this round"), [(say("Yes, replay it"), self._replay_round)])
+        return replace(
+            board,
+            heading=self._heading(),
+            news=self._news(),
+            warning=self._warning(),
+            position=game,
+            buttons=self._phone_buttons(),
+            more=overrule if game.over else [*overrule, sabotage, *board.more],
+        )
 
     def bindings(self) -> Bindings:
         own: dict[Key, Action] = {}
@@ -69,10 +91,7 @@ class TowerScreen(GameScreen[TowerView]):
     def menu_items(self) -> Items:
         return [
             (say("Overrule the last call…"), self._overrule),
-            (
-                say("Sabotage: replay this round"),
-                partial(self.act, "call", call="replay"),
-            ),
+            (say("Sabotage: replay this round"), self._replay_round),
         ]
 
     def noticed(self, event: Event) -> None:
@@ -226,15 +245,34 @@ class TowerScreen(GameScreen[TowerView]):
         if clip := self.view.collapse_clip:
             self._replay = SlowMotion(clip, self.feed.now(), _SLOWED)
 
-    def _overrule(self) -> None:
+    def _phone_buttons(self) -> list[Item]:
+        """The window has keys for these."""
+        if self.view.question:
+            return []
+        if isinstance(self._call, Collapsed) and self._call.player:
+            return [(say("It was a bump"), partial(self.act, "overrule", call="accident"))]
+        if self._call or self.view.game.over:
+            return []
+        end_round = (say("Yes, end the round"), self._pressing(OUT_OF_CARDS))
+        return [
+            (say("It fell from a bump"), self._pressing(ACCIDENT)),
+            Submenu(say("Out of cards"), [end_round]),
+        ]
+
+    def _replay_round(self) -> None:
+        self.act("call", call="replay")
+
+    def _other_calls(self) -> list[tuple[str, Action]]:
         calls = {
             "built": say("The storey stood"),
             "collapse": say("The builder made it fall"),
             "accident": say("It fell, and nobody is to blame"),
             "out-of-cards": say("The cards ran out"),
         }
-        items: Items = [(label, partial(self.act, "overrule", call=call)) for call, label in calls.items()]
-        self.app.popup = Menu(self.app, [(say("What really happened?"), None), *items])
+        return [(label, partial(self.act, "overrule", call=call)) for call, label in calls.items()]
+
+    def _overrule(self) -> None:
+        self.app.popup = Menu(self.app, [(say("What really happened?"), None), *self._other_calls()])
 
 
 def _call_news(call: StoreyStood | Collapsed, turn: str) -> News:
