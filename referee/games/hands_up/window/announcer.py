@@ -9,7 +9,7 @@ from pygame import FRect as Rect
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.claim import OpenClaim
 from referee.games.hands_up.events import BonusSettled, Judged
-from referee.games.hands_up.first_minute import Step
+from referee.games.hands_up.first_minute import STEPS, Step
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window import news
 from referee.games.hands_up.window.caller import Caller
@@ -133,9 +133,9 @@ def lesson_bulletin(view: HandsUpView, step: Step) -> Bulletin:
         for card in step.cards
         if card in lying
     ]
-    return Bulletin(
-        News(say(step.headline), say(step.detail), mark="!", colour=theme.SKY), portraits, lights=True
-    )
+    on_phone = say("Claim these cards on the laptop") if step is STEPS[-1] else None
+    lesson = News(say(step.headline), say(step.detail), mark="!", colour=theme.SKY, phone_detail=on_phone)
+    return Bulletin(lesson, portraits, lights=True)
 
 
 def explained(view: HandsUpView, entry: Entry) -> list[Portrait]:

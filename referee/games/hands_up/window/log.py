@@ -1,4 +1,6 @@
-"""Every verdict with its picture, newest first. Any of them can be put right here."""
+"""The questions that still wait, and every verdict with its picture, newest first.
+
+ Any of them can be put right here."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -7,7 +9,9 @@ import numpy as np
 from pygame import FRect as Rect
 
 from models.arrays import Image
+from referee.games.cards.events import asking
 from referee.games.hands_up import wording
+from referee.games.hands_up.unanswered import Waiting
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.looks import look
 from referee.games.hands_up.window.replay import Replay
@@ -20,6 +24,7 @@ from referee.window.toolkit.layout import button_row
 from referee.window.toolkit.popups import Popup
 from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.widgets import button, columns
+from referee.words.cards import card_name
 from referee.words.catalogue import later, say
 from rules.hands_up.game import Entry
 
@@ -45,6 +50,18 @@ def changes(entry: Entry, act: Callable[..., None]) -> list[tuple[str, Action]]:
     return possible
 
 
+def answers(question: Waiting, act: Callable[..., None]) -> list[tuple[str, Action]]:
+    labels = {"accept": say("Judge these")} if question.claim.cards else {}
+    labels |= {"false-alarm": say("False alarm"), "no-claim": say("No claim")}
+    return [(label, partial(act, "answer", question=question.number, answer=answer)) for answer, label in labels.items()]
+
+
+def asked(view: HandsUpView, question: Waiting) -> str:
+    claim = question.claim
+    who = "" if claim.seat is None else f"{view.players[claim.seat]}: "
+    return who + asking(bool(claim.cards), helpful=False)
+
+
 class Log(Popup):
     def __init__(self, app: App, match: Match[HandsUpView], act: Callable[..., None]) -> None:
         super().__init__(app)
@@ -58,11 +75,11 @@ class Log(Popup):
         self.scroll({"down": 1, "up": -1, "page down": _ROWS, "page up": -_ROWS}.get(name, 0))
 
     def scroll(self, steps: int) -> None:
-        self._first = max(min(self._first + steps, len(self._match.view.game.log) - _ROWS), 0)
+        self._first = max(min(self._first + steps, len(self._rows()) - _ROWS), 0)
 
     def draw(self, canvas: Canvas) -> None:
         inside = self.sheet(canvas, (1230, 670)).inflate(-40, -32)
-        entries = list(reversed(self._match.view.game.log))
+        entries = self._rows()
         canvas.text(say("Log"), (inside.x + 4, inside.y + 28), 40, theme.GOLD, heavy=True)
         more = self._first + _ROWS < len(entries)
         button_row(
@@ -77,7 +94,27 @@ class Log(Popup):
         if not entries:
             canvas.text(say("No claims yet"), inside.center, 32, theme.MUTED, "center")
         for row, entry in enumerate(entries[self._first : self._first + _ROWS]):
-            self._draw_entry(canvas, Rect(inside.x, inside.y + 72 + row * _STEP, inside.w, _STEP - 8), entry)
+            rect = Rect(inside.x, inside.y + 72 + row * _STEP, inside.w, _STEP - 8)
+            if isinstance(entry, Waiting):
+                self._draw_question(canvas, rect, entry)
+            else:
+                self._draw_entry(canvas, rect, entry)
+
+    def _rows(self) -> list[Waiting | Entry]:
+        return [*reversed(self._match.view.unanswered), *reversed(self._match.view.game.log)]
+
+    def _draw_question(self, canvas: Canvas, rect: Rect, question: Waiting) -> None:
+        canvas.panel(rect, theme.NIGHT, 14)
+        if question.portraits:
+            pictures = Rect(rect.x + 8, rect.y + 8, 380, rect.h - 16)
+            canvas.picture(np.hstack(question.portraits), pictures, 8, brighten=True)
+        badge(canvas, "?", (rect.x + 418, rect.centery), 22, theme.UNSURE)
+        x, title = rect.x + 450, asked(self._match.view, question)
+        canvas.text(title, (x, rect.y + 26), 28, theme.UNSURE, heavy=True, width=rect.right - x - 8)
+        cards = ", ".join(card_name(card) if card else "?" for card in question.claim.cards)
+        canvas.text(cards, (x, rect.y + 58), 21, width=300)
+        canvas.text(say("Round {number}", number=question.claim.round), (x, rect.y + 85), 18, theme.MUTED)
+        button_row(canvas, Rect(rect.right - 428, rect.y + 55, 420, 41), answers(question, self._act))
 
     def _draw_entry(self, canvas: Canvas, rect: Rect, entry: Entry) -> None:
         claim, game = entry.claim, self._match.view.game

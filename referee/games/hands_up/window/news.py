@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from referee.games.cards.centre.pieces import Piece, Place
@@ -42,43 +42,38 @@ def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
     who = "" if seat is None else f"{short_name(game.players[seat])}: "
     how = say("Point at them, click them or type their letters")
     if seat in game.locked_out:
-        advice = say("Locked out this round: Esc cancels")
+        advice, on_phone = say("Locked out this round: Esc cancels"), say("Locked out this round")
     elif not left:
-        advice = say("Time is up. Too late? F calls a false alarm")
+        advice, on_phone = say("Time is up. Too late? F calls a false alarm"), say("Time is up")
     elif seat is None:
-        advice = _who_claimed(view)
+        advice, on_phone = _who_claimed(view), _who_taps(view)
     else:
-        advice = ""
+        advice = on_phone = ""
     title = who + say("Which cards?")
-    return News(title, how, advice, str(math.ceil(left)), clock=left / CLOCK)
+    news = News(title, how, advice, str(math.ceil(left)), clock=left / CLOCK)
+    return replace(news, phone_detail=say("Point at them"), phone_advice=on_phone)
 
 
 def question_news(view: HandsUpView, claim: OpenClaim, question: Question, controls: Controls) -> News:
     seat, offered = claim.claimant, bool(question.offered)
     who = "" if seat is None else f"{short_name(view.players[seat])}: "
-    if offered:
-        answers = {
-            "return": say("Judge these (Enter)"),
-            "tab": say("Other cards (Tab)"),
-            "f": say("False alarm (F)"),
-        }
-    elif view.without_offer == "unsure":
-        answers = {
-            "return": say("Leave it open (Enter)"),
-            "tab": say("Other cards (Tab)"),
-            "f": say("False alarm (F)"),
-        }
-    else:
-        answers = {"return": say("False alarm (Enter)"), "tab": say("Other cards (Tab)")}
-    if len(question.offers) == 1:
-        del answers["tab"]
-    buttons = [
-        (label, partial(controls.press, key))
-        for key, label in (answers | {"escape": say("No claim (Esc)")}).items()
-    ]
+    buttons = [(label, partial(controls.press, key)) for key, label in _answers(view, question).items()]
+    advice, on_phone = (_who_claimed(view), _who_taps(view)) if seat is None else ("", "")
     detail = few_frames() if question.few_frames else say("Or point at the cards, or click them")
-    advice = _who_claimed(view) if seat is None else ""
-    return News(who + asking(offered, question.helpful), detail, advice, "?", theme.UNSURE, buttons=buttons)
+    news = News(who + asking(offered, question.helpful), detail, advice, "?", theme.UNSURE, buttons=buttons)
+    return replace(news, phone_detail=None if question.few_frames else say("Or point at the cards"), phone_advice=on_phone)
+
+
+def _answers(view: HandsUpView, question: Question) -> dict[str, str]:
+    """By key. Each label says what it will do."""
+    if question.offered:
+        answers = {"return": say("Judge these (Enter)"), "f": say("False alarm (F)")}
+    elif view.without_offer == "unsure":
+        answers = {"return": say("Leave it open (Enter)"), "f": say("False alarm (F)")}
+    else:
+        answers = {"return": say("False alarm (Enter)")}
+    others = {"tab": say("Other cards (Tab)")} if len(question.offers) > 1 else {}
+    return answers | others | {"escape": say("No claim (Esc)")}
 
 
 def verdict_news(view: HandsUpView, entry: Entry, controls: Controls) -> News:
@@ -93,7 +88,9 @@ def verdict_news(view: HandsUpView, entry: Entry, controls: Controls) -> News:
             (say("False alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
         ]
     headline = "  ".join(filter(None, [title, short_name(who), wording.points(entry)]))
-    return News(headline, detail, _after_verdict(view, entry), mark, colour, buttons=buttons)
+    advice = _after_verdict(view, entry, _who_claimed(view))
+    on_phone = say("You decide; nobody is fined") if buttons else _after_verdict(view, entry, _who_taps(view))
+    return News(headline, detail, advice, mark, colour, buttons=buttons, phone_advice=on_phone)
 
 
 def move_news(view: HandsUpView, entry: Entry, seat: int, controls: Controls) -> News:
@@ -109,7 +106,8 @@ def move_news(view: HandsUpView, entry: Entry, seat: int, controls: Controls) ->
 def wrong_take_news(view: HandsUpView, found: Claim) -> News:
     why = wording.grounds(judge(found.cards, [card for _, card in found.table], view.game.power))
     advice = say("Was it a claim? Then press that player's number.")
-    return News(say("Put these back"), why[0].upper() + why[1:], advice, "return", theme.SKY)
+    news = News(say("Put these back"), why[0].upper() + why[1:], advice, "return", theme.SKY)
+    return replace(news, phone_advice=say("Was it a claim? Then tap that player's name."))
 
 
 def unknown_deck_news(teach: Action) -> News:
@@ -121,7 +119,7 @@ def must_go_back(view: HandsUpView, entry: Entry) -> bool:
     return any(piece.number in entry.claim.numbers for piece in view.go_back)
 
 
-def _after_verdict(view: HandsUpView, entry: Entry) -> str:
+def _after_verdict(view: HandsUpView, entry: Entry, who: str) -> str:
     claim = entry.claim
     if claim.result == "unsure" and not entry.void:
         return _cure(view, [*view.numbered(claim.numbers), *view.open_cards]) or say(
@@ -129,7 +127,7 @@ def _after_verdict(view: HandsUpView, entry: Entry) -> str:
         )
     advice = [
         say("Put the cards back on the arrows.") if must_go_back(view, entry) else "",
-        _what_next(view, entry),
+        who if entry is view.game.unassigned.last else _what_next(view, entry),
         _about_bonus(entry),
         say("With a hint.") if claim.assisted else "",
     ]
@@ -137,8 +135,6 @@ def _after_verdict(view: HandsUpView, entry: Entry) -> str:
 
 
 def _what_next(view: HandsUpView, entry: Entry) -> str:
-    if entry is view.game.unassigned.last:
-        return _who_claimed(view)
     if view.game.all_locked_out:
         return say("Everyone is locked out: flip.")
     fined = entry.claim.result == "false-alarm" and not entry.void and entry.round == view.game.round
@@ -166,6 +162,10 @@ def _who_claimed(view: HandsUpView) -> str:
     return say("Who? Press {seats}.", seats=seats) if len(view.game.players) > 1 else ""
 
 
+def _who_taps(view: HandsUpView) -> str:
+    return say("Who? Tap your name.") if len(view.game.players) > 1 else ""
+
+
 def answer_news(view: HandsUpView, answer: Answer) -> News:
     if answer.left == "no":
         return News(
@@ -176,7 +176,7 @@ def answer_news(view: HandsUpView, answer: Answer) -> News:
         )
     if answer.left == "unsure":
         detail = say("I cannot read every card")
-        return News(say("Unsure"), detail, _cure(view, view.open_cards), "?", theme.UNSURE)
+        return News(say("Unsure"), detail, _cure(view, view.open_cards), "?", theme.UNSURE, phone_advice="")
     details = [
         say("Press Q to see one of its cards"),
         say("This card is part of it. Q shows the rest"),
@@ -187,6 +187,7 @@ def answer_news(view: HandsUpView, answer: Answer) -> News:
         details[min(len(answer.shown), 2)],
         mark="!",
         colour=theme.SKY,
+        phone_detail=say("Ask again to see more") if len(answer.shown) < 2 else None,
     )
 
 
@@ -216,20 +217,23 @@ def waiting_news(view: HandsUpView, controls: Controls) -> News:
     if not view.at(Place.CENTRE):
         detail = say("In the middle of the picture, face up and apart")
         return News(say("Flip the cards"), detail)
+    on_phone = None
     if controls.demo:
-        detail = say("Click its cards. Beat the others!")
+        detail, on_phone = say("Click its cards. Beat the others!"), say("Beat the others!")
     elif view.diamond_unseen:
         detail = say("Press space: I cannot see the diamond")
+        on_phone = say('Tap "Claim!": I cannot see the diamond')
     else:
         detail = say("Grab the diamond!")
-    return News(say("See a theft?"), detail, _what_to_look_for(view))
+    rule = _what_to_look_for(view)
+    unseen = view.diamond_unseen and view.hints is None
+    advice = say("If it lies in the picture, click it") if unseen else rule
+    return News(say("See a theft?"), detail, advice, phone_detail=on_phone, phone_advice=rule)
 
 
 def _what_to_look_for(view: HandsUpView) -> str:
     if view.hints is not None:
         return say("Valid claims: {number}", number=len(view.hints))
-    if view.diamond_unseen:
-        return say("If it lies in the picture, click it")
     if view.game.power:
         rule = say("counts and colours each all the same or all different")
     else:

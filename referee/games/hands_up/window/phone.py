@@ -6,7 +6,7 @@ from itertools import islice
 
 from referee.games.hands_up import keys, wording
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.log import assign, changes
+from referee.games.hands_up.window.log import answers, asked, assign, changes
 from referee.play.keys import Key
 from referee.window.toolkit.layout import Item, Submenu
 from referee.words.catalogue import later, say
@@ -26,7 +26,7 @@ def claim_buttons(view: HandsUpView, press: Callable[[str], None]) -> list[Item]
 
 
 def more(view: HandsUpView, press: Callable[[str], None], act: Callable[..., None]) -> list[Item]:
-    latest = verdicts(view, list(islice(reversed(view.game.log), _LOGGED)), act)
+    latest = questions(view, act) + verdicts(view, list(islice(reversed(view.game.log), _LOGGED)), act)
     log = [Submenu(say("Log of claims"), latest)] if latest else []
     return [*_pressing(view, _OTHER_KEYS, press), *log]
 
@@ -34,6 +34,12 @@ def more(view: HandsUpView, press: Callable[[str], None], act: Callable[..., Non
 def verdicts(view: HandsUpView, entries: Sequence[Entry], act: Callable[..., None]) -> list[Submenu]:
     """For each, a menu that gives it a player or changes it."""
     return [_verdict(view, entry, act) for entry in entries]
+
+
+def questions(view: HandsUpView, act: Callable[..., None]) -> list[Submenu]:
+    """Those that nobody answered in time."""
+    latest = view.unanswered[-_LOGGED:]
+    return [Submenu(asked(view, one), answers(one, act), one.portraits, ("question", one.number)) for one in latest]
 
 
 def moves(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> dict[int, Submenu]:

@@ -245,7 +245,8 @@ class HandsUpScreen(GameScreen[HandsUpView]):
             (say("Power {state}", state=on_or_off(game.power)), game.power, self._toggle_power),
         ]
         draw_heading(canvas, layout.heading, self._heading(), switches)
-        log = say("Log ({number})", number=len(game.unassigned)) if game.unassigned else say("Log")
+        unsettled = len(game.unassigned) + len(view.unanswered)
+        log = say("Log ({number})", number=unsettled) if unsettled else say("Log")
         buttons = [(log, self._open_log), (say("Undo"), self.undo), (say("Menu"), self.open_menu)]
         button_row(canvas, layout.buttons, buttons)
         bulletin.draw(canvas, layout.band, self.open_card_menu)
