@@ -1,6 +1,6 @@
 """Finds the games: each package beside this file whose `game.py` has a `GAME`."""
 
-import importlib
+import importlib.util
 import pkgutil
 
 import referee.games
@@ -12,7 +12,8 @@ DEFAULT_GAME = "hands-up"
 
 def games() -> dict[str, Game]:
     packages = sorted(found.name for found in pkgutil.iter_modules(referee.games.__path__) if found.ispkg)
-    found = (importlib.import_module(f"referee.games.{package}.game").GAME for package in packages)
+    modules = (f"referee.games.{package}.game" for package in packages)
+    found = (importlib.import_module(name).GAME for name in modules if importlib.util.find_spec(name))
     return {game.name: game for game in found}
 
 

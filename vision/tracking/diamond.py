@@ -13,7 +13,7 @@ from vision.steady.picture import Steadied
 from vision.steady.reference import Reference
 from vision.tracking.things import Middle, Thing
 
-_IN_THE_MIDDLE, _DROPPED, _NUDGED = 2.5, 3.5, 1.5  # card sizes from the middle, the same, and from its place
+_IN_THE_MIDDLE, _DROPPED, _NUDGED = 2.5, 4.2, 1.5  # card sizes from the middle, the same, and from its place
 _ITS_PLACE, _USUAL_RADIUS = 0.7, 0.3  # card sizes
 _DISTURBED, _COVERED = 0.15, 0.08  # shares of its place
 _STANDS_OUT = 0.3  # how much more of its place has odd colours with it than without
@@ -110,7 +110,7 @@ class DiamondWatch:
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         """Where the table has been seen without it, even a glass one shows against that."""
         if self._mark and self._bare.knows(thing.footprint(middle.picture)):
-            return middle.lone_change(self._bare, thing, _SHOWS * self._mark)
+            return middle.lone_change(self._bare, thing, _SHOWS * self._mark) or middle.slid(thing, _NUDGED)
         near = [o for o in middle.oddities() if middle.apart(o, thing.at) < _NUDGED and _alike(o, thing)]
         turned = (
             o for o in near if math.dist(o.at, thing.at) < thing.radius and middle.same_colour(thing, thing)
@@ -124,6 +124,10 @@ class DiamondWatch:
         before, self._changes = self._changes, middle.changes(_DROPPED if held else _IN_THE_MIDDLE)
         for thing in self._changes:
             lasted = any(math.dist(thing.at, old.at) < thing.radius for old in before)
+            if held and self.thing and _alike(thing, self.thing) and self._is_dropped(middle, thing):
+                self._proven = True
+                self._lies(middle, thing)
+                return
             if not lasted or self._is_the_known_one(middle, thing):
                 continue
             was, now = middle.oddness(thing)
@@ -133,6 +137,10 @@ class DiamondWatch:
                 self._leaves(middle, thing, middle.picture.t - _GRAB_TAKES)
             if self._decided:
                 return
+
+    def _is_dropped(self, middle: Middle, thing: Thing) -> bool:
+        """By its colour it is known at first sight, which may be the only one before the next grab."""
+        return middle.has_colour(thing, self._colour) and not middle.same_colour(thing, thing)
 
     def _is_the_known_one(self, middle: Middle, thing: Thing) -> bool:
         """A flower in the cloth that was taken for the diamond must not hide the real one beside it."""

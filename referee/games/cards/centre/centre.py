@@ -8,10 +8,11 @@ import numpy as np
 
 from models.arrays import Box, Floats
 from referee.games.cards.centre.ground import Ground, centred, moved
-from referee.games.cards.centre.matcher import IN_THE_HAND, TOGETHER, Matcher, Stay
+from referee.games.cards.centre.matcher import Matcher
 from referee.games.cards.centre.memory import Memory, Remembered
 from referee.games.cards.centre.pieces import Known, Piece, Place
 from referee.games.cards.centre.placing import placing
+from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, TOGETHER, Places, Stay
 from vision.cards.reading import Doubt
 from vision.cards.search import usual_size
 from vision.flatten import Shape
@@ -19,7 +20,7 @@ from vision.observation import Observation, State, TableCard
 from vision.trace import reading
 
 _REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
-_AMONG_CARDS, _ITS_PLACE = 2.0, 0.7  # card sizes
+_AMONG_CARDS = 2.0  # card sizes
 _USUAL_CARD = 0.06  # table units from a card's middle to its edge, for one that is known only from a save
 
 
@@ -32,11 +33,12 @@ class Centre:
         self._memory: Memory | None = memory  # until the first picture
         self._next_number = memory.next_number
         self._stays: list[Stay] = []
+        self._places = Places()
         self._tracked: dict[int, Stay] = {}  # those of this view, by track
         self._counted: set[Stay] = set()  # as new to the centre, or as not new
         self._unplaced: list[Stay] | None = None  # what lay there, while this view's place is not known
         self._as_before: Floats | None = None
-        self._placing_since = math.inf
+        self._placing_since, self._matched_at = math.inf, -math.inf
         self._known: Known | None = None
 
     @property
@@ -80,7 +82,6 @@ class Centre:
         changed = seen.cards is not before.cards or self.placed != was_placed
         if changed and self.placed:
             self._follow_tracks(known)
-        self._settle(known)
         if changed or seen.view != before.view:
             self._known = None
         self.refresh(known)
@@ -115,6 +116,7 @@ class Centre:
             self._stays = [_remembered(old, frame, t) for old in self._memory.cards]
             self._as_before, self._memory = frame @ np.diag([1 / size[0], 1 / size[1], 1]), None
             self._counted = set(self._stays)
+            self._places.stays.extend(self._stays)
         self._unplaced = self._unplaced or [stay for stay in self._stays if stay.card.state.lying]
         for stay in self._unplaced:
             stay.card = replace(stay.card, state=State.MISSING, since=t, born=-math.inf, hidden_at=-math.inf)
@@ -133,7 +135,7 @@ class Centre:
         self._unplaced = None
         if found is None and (lay or self._as_before is None):
             self.lost_bearings = True
-            self.ground.forget_places()
+            self._places = Places()
         elif found is not None:
             self.ground.place(found, seen.size, seen.drift)
             self._take_up(unplaced, cards)
@@ -145,9 +147,8 @@ class Centre:
             fitting = (
                 s for s in unplaced if not s.card.state.lying and s.card.seen.guess in (card.seen.guess, None)
             )
-            if (old := min(fitting, key=new.apart, default=None)) and new.apart(old) < _ITS_PLACE:
+            if (old := min(fitting, key=new.apart, default=None)) and new.apart(old) < ONE_PLACE:
                 old.card, old.shape, old.settled, self._tracked[card.track] = card, new.shape, True, old
-                self._mark_place(old)
 
     def _follow_tracks(self, known: Known) -> None:
         t, arrivals = self.seen.t, set()
@@ -158,6 +159,7 @@ class Centre:
                     card, card.shape.moved(self.ground.to_table), self._new_number()
                 )
                 self._stays.append(stay)
+                self._places.stays.append(stay)
             elif card is not stay.card:
                 arrivals |= self._update(stay, card, known)
         recent = (s for s in self._stays if s.card.state.lying or t - s.card.since < _REMEMBERED)
@@ -166,11 +168,14 @@ class Centre:
         for stay in self._stays:
             if stay.card.state.lying and stay.card.track not in tracks:  # it proved to be no card
                 stay.card = replace(stay.card, state=State.MISSING, since=-math.inf)
+        for stay in self._stays:
+            stay.settled |= t - stay.card.born > IN_THE_HAND and stay.card.born < self._matched_at
+        self._matched_at = t
         undecided = (
             s for s in self._stays if (s in arrivals or not s.settled) and not known.is_won(s.own_number)
         )
         if matched := list(undecided):
-            Matcher(matched, self._stays, self.ground, known).match()
+            Matcher(matched, self._stays, self._places, known).match()
 
     def _update(self, stay: Stay, card: TableCard, known: Known) -> set[Stay]:
         """Gives the cards whose match this reopens: any that came while its place could not be seen."""
@@ -195,18 +200,6 @@ class Centre:
                 taken.settled = twin.settled = True
                 return
 
-    def _settle(self, known: Known) -> None:
-        for stay in self._stays:
-            if not stay.settled and self.seen.t - stay.card.born > IN_THE_HAND:
-                stay.settled = True
-                if stay.card.since == stay.card.born and (stay.aside or not known.is_won(stay.number)):
-                    self._mark_place(stay)
-
-    def _mark_place(self, stay: Stay) -> None:
-        guess = stay.card.seen.guess
-        if guess and guess.playing:
-            (self.ground.add_pile if stay.aside else self.ground.add_spot)(stay.shape)
-
     def _arrivals(self) -> list[Piece]:
         self._counted &= set(self._stays)
         fresh = (s for s in self._stays if s.before is None and s not in self._counted and s.card.seen.guess)
@@ -222,7 +215,8 @@ class Centre:
             known.included.get(number),
         )
         if origin in self._stays and origin and origin.card.state is State.TAKEN and not (won or included):
-            return Piece(number, origin.card, Place.TAKEN, won, correction, known.colour_matters)
+            return Piece(number, origin.named, Place.TAKEN, won, correction, known.colour_matters)
+        card = stay.named
         face = correction or card.seen.card
         plays = face.playing if face else bool(included) or self._may_play(stay, named)
         if not plays or not (not stay.aside and self._in_area(card) if included is None else included):
@@ -237,14 +231,12 @@ class Centre:
         """What is like no taught face may be an untaught one, a spoilt one, or no card at all."""
         card, diamond = stay.card, self.seen.diamond
         if card.seen.guess:
-            return True
+            return card.seen.guess.playing or self._places.outside(stay) < ONE_PLACE
         if diamond and card.shape.reach(diamond.at) < 1:
             return False
         if not named:  # nothing vouches for it, so it must at least be whole and legible
             return card.seen.doubt is Doubt.FOREIGN
-        return self.ground.outside(stay.shape) < _AMONG_CARDS and usual_size(
-            card.shape, named, familiar=False
-        )
+        return self._places.outside(stay) < _AMONG_CARDS and usual_size(card.shape, named, familiar=False)
 
     def _in_area(self, card: TableCard) -> bool:
         (x, y), (left, top, right, bottom) = card.shape.centre / self.seen.size, self.area or (0, 0, 1, 1)

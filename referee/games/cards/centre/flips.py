@@ -2,8 +2,8 @@
 
 import math
 
-from referee.games.cards.centre.matcher import TOGETHER
 from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.centre.stays import TOGETHER
 
 _FLIP_WAITS = 6.0  # seconds from its first card until the slowest player has added theirs
 

@@ -4,17 +4,12 @@ Its origin is the middle of the game's first picture, and its unit that picture'
 """
 
 import math
-from collections import deque
 
-import cv2
 import numpy as np
 
 from models.arrays import Floats, Points
-from vision.flatten import Shape
 from vision.hands.reaches import Arm, side_of
 
-_ONE_PLACE = 0.6  # card sizes between the middles of two cards of one pile
-_MOST_SPOTS, _MOST_PILES = 80, 24
 _SHOULDER = 1.1  # picture heights from its middle, where a side is taken over to another frame
 
 
@@ -34,8 +29,6 @@ class Ground:
         self._size = (1, 1)
         self._sides: Floats = np.eye(3)  # from the present picture, centred, to the table
         self._first: Floats = np.eye(3)  # the same, before the bumps of this view
-        self._piles: deque[Points] = deque(maxlen=_MOST_PILES)
-        self._spots: deque[Points] = deque(maxlen=_MOST_SPOTS)
 
     def place(self, to_table: Floats, size: tuple[int, int], drift: Floats) -> None:
         self._size, self._first = size, to_table @ drift
@@ -45,40 +38,12 @@ class Ground:
         self.to_table = self._first @ np.linalg.inv(drift)
         self._sides = self.to_table @ np.linalg.inv(centred(self._size))
 
-    def forget_places(self) -> None:
-        self._piles.clear()
-        self._spots.clear()
-
     def arm(self, seen: Arm) -> Arm:
         """With its side on the table."""
         return Arm(_turned(seen.side, self._sides), seen.colours)
 
     def side_in_picture(self, side: float) -> float:
         return _turned(side, np.linalg.inv(self._sides))
-
-    def add_spot(self, shape: Shape) -> None:
-        """A card in play lies here. All shapes below are on the table."""
-        self._spots.append(shape.centre)
-        self._piles = deque((p for p in self._piles if _apart(shape, p) > _ONE_PLACE), _MOST_PILES)
-
-    def add_pile(self, shape: Shape) -> None:
-        if self.to_a_pile(shape) > _ONE_PLACE / 2:
-            self._piles.append(shape.centre)
-
-    def to_a_pile(self, shape: Shape) -> float:
-        """In card sizes."""
-        return min((_apart(shape, pile) for pile in self._piles), default=math.inf)
-
-    def outside(self, shape: Shape) -> float:
-        """By how many card sizes it lies outside the part of the table where cards have been in play."""
-        if len(self._spots) < 3:
-            return min((_apart(shape, spot) for spot in self._spots), default=0.0)
-        hull = cv2.convexHull(np.array(self._spots, np.float32))
-        return max(-cv2.pointPolygonTest(hull, shape.centre.tolist(), True) / shape.size, 0.0)
-
-
-def _apart(shape: Shape, point: Points) -> float:
-    return math.dist(shape.centre, point) / shape.size
 
 
 def _turned(side: float, change: Floats) -> float:

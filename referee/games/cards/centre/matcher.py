@@ -3,77 +3,44 @@
 Each way to explain an arrival has a cost, roughly in nats, and the cheapest are taken first.
 """
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
-from referee.games.cards.centre.ground import Ground
 from referee.games.cards.centre.pieces import Known
-from vision.flatten import Shape
-from vision.observation import State, TableCard
+from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, TOGETHER, Places, Stay
+from vision.observation import State
 
-IN_THE_HAND = 3.0  # seconds from lifting a card to laying it down again
-TOGETHER = 1.5  # seconds between things that are done in one go
-_ON_A_PILE, _FANNED = 0.7, 1.3  # card sizes from a place where won cards lay
+_FANNED = 1.3  # card sizes from a place where won cards lay
 _BESIDE, _APART = 0.7, 2.0  # card sizes outside the centre
 
 
-@dataclass(eq=False)
-class Stay:
-    """One card's time in one place."""
-
-    card: TableCard
-    shape: Shape  # on the table
-    own_number: int  # that it has if it is a new card
-    before: "Stay | None" = None  # where the same card lay earlier
-    aside: bool = False  # it lies on a pile, and not in the centre
-    settled: bool = False
-    number: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.number = self.own_number
-
-    def apart(self, other: "Stay") -> float:
-        return math.dist(self.shape.centre, other.shape.centre) / self.shape.size
-
-    @property
-    def origin(self) -> "Stay | None":
-        """The place in the centre that a card on a pile was carried from."""
-        before = self.before
-        return before.origin if before and before.aside else before
-
-
 class Matcher:
-    def __init__(self, arrivals: Sequence[Stay], stays: Sequence[Stay], ground: Ground, known: Known) -> None:
+    def __init__(self, arrivals: Sequence[Stay], stays: Sequence[Stay], places: Places, known: Known) -> None:
         """`stays` holds the `arrivals` too."""
-        self._arrivals, self._stays, self._ground, self._known = arrivals, stays, ground, known
+        self._arrivals, self._stays, self._places, self._known = arrivals, stays, places, known
         continued = {stay.before for stay in stays if stay not in arrivals}
         self._left = [stay for stay in stays if not stay.card.state.lying and stay not in continued]
-        self._piles_exist = bool(known.won_faces) or any(
-            stay.aside or (stay.card.state is State.TAKEN and _plays(stay)) for stay in stays
-        )
 
     def match(self) -> None:
-        for stay in self._arrivals:
-            stay.before, stay.aside = None, False
-        options = [(cost, stay, *way) for stay in self._arrivals for cost, *way in self._ways(stay)]
+        options = [
+            (cost, stay, before, aside) for stay in self._arrivals for cost, before, aside in self._ways(stay)
+        ]
         open_arrivals, open_departures = set(self._arrivals), {None, *self._left}
         for _, stay, before, aside in sorted(options, key=lambda option: option[0]):
             if stay in open_arrivals and before in open_departures:
                 open_arrivals.remove(stay)
                 open_departures -= {before} - {None}
-                stay.before, stay.aside = before, bool(aside)
+                stay.before, stay.aside = before, aside
         for stay in sorted(self._arrivals, key=lambda stay: stay.card.born):
             stay.number = stay.before.number if stay.before else stay.own_number
 
     def _ways(self, stay: Stay) -> Iterator[tuple[float, Stay | None, bool]]:
         """The cost, the card that it would be, and whether it would lie on a pile."""
-        outside, to_pile = self._ground.outside(stay.shape), self._to_a_pile(stay)
+        outside, to_pile = self._places.outside(stay), self._places.to_a_pile(stay)
         fanned = to_pile < _FANNED
-        in_centre = 1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < _ON_A_PILE)
+        in_centre = 1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < ONE_PLACE)
         on_pile = 0 if fanned else 0.5 + 1.5 * max(_APART - outside, 0)
         yield self._as_flipped(stay) + in_centre + 1.25 * fanned, None, False
-        if self._piles_exist and _plays(stay):
+        if self._piles_exist(stay) and _plays(stay):
             yield self._as_out_of_play(stay) + on_pile, None, True
         for old in filter(lambda old: _may_be(old, stay), self._left):
             away, near = max(stay.card.born - old.card.since, 0) / IN_THE_HAND, 0.02 * stay.apart(old)
@@ -84,16 +51,19 @@ class Matcher:
             late = min(max(away - 1, 0), 1.5) - 1
             yield near + late + in_centre + 1.25 * (fanned and not self._alone(old)), old, False
             if stay.apart(old) > _FANNED:
-                yield near + late + on_pile + 0.5 + (self._alone(old) and to_pile > _ON_A_PILE), old, True
+                yield near + late + on_pile + 0.5 + (self._alone(old) and to_pile > ONE_PLACE), old, True
 
     def _alone(self, old: Stay) -> bool:
         """One card is only moved. Several that leave together are a take, on its way to a pile."""
         others = (stay for stay in self._left if stay is not old and not stay.aside and _plays(stay))
         return not any(abs(stay.card.since - old.card.since) < IN_THE_HAND for stay in others)
 
-    def _to_a_pile(self, stay: Stay) -> float:
-        piled = (other for other in self._stays if other.aside and other not in self._arrivals)
-        return min([self._ground.to_a_pile(stay.shape), *(stay.apart(other) for other in piled)])
+    def _piles_exist(self, stay: Stay) -> bool:
+        """Whether any card can have been carried off before this one came."""
+        earlier = (other for other in self._stays if other.card.hidden_at < stay.card.born and _plays(other))
+        return any(other.aside or other.card.state is State.TAKEN for other in earlier) or bool(
+            self._known.won_faces
+        )
 
     def _as_flipped(self, stay: Stay) -> float:
         """Cards come to the centre together, one from each player."""
@@ -102,13 +72,15 @@ class Matcher:
             for other in self._stays
             if other is not stay
         )
-        return 0 if 0 < company < self._known.players else 2
+        return 0 if company else 2
 
     def _unexplained(self, stay: Stay) -> bool:
-        if stay.card.seen.guess is None or not _plays(stay) or stay.aside or stay.before:
+        if stay.card.seen.guess is None or not _plays(stay):
             return False
-        may_be_old = self._as_out_of_play(stay) < 3 or any(_may_be(old, stay) for old in self._left)
-        return stay not in self._arrivals or not (may_be_old and self._piles_exist)
+        if stay not in self._arrivals:
+            return not (stay.aside or stay.before)
+        may_be_out = self._piles_exist(stay) and self._as_out_of_play(stay) < 3
+        return not (may_be_out or any(_may_be(old, stay) for old in self._left))
 
     def _as_out_of_play(self, stay: Stay) -> float:
         """It was won long ago, is hard to read in a fan, or has left a place that an arm still hides."""
@@ -132,5 +104,5 @@ def _may_be(old: Stay, new: Stay) -> bool:
     if old.card.born >= new.card.born or old.card.hidden_at > new.card.born:
         return False
     return (was.guess is not None and was.guess == now.guess) or (
-        not (was.sure and now.sure) and old.apart(new) < _ON_A_PILE and _plays(old) == _plays(new)
+        not (was.sure and now.sure) and old.apart(new) < ONE_PLACE and _plays(old) == _plays(new)
     )

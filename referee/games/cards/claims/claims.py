@@ -243,10 +243,29 @@ class Claims:
         if self.digits.waiting(t) and not self.digits.movable(t - PAUSE) and self._stirring(t):
             return self._open(t)
         take = self._takes.since(-math.inf, t)
+        if self._diamond_away and (began := self._unclaimed_pointing(t)) is not None:
+            self.claim = OpenClaim(t, began, t)
+            return self._follow(t, self.claim)
         events = (
             self._watch_take(t, take) if take and take.settled and len(take.pieces) < _CLEARING_UP else []
         )
         return events or (self._afterthoughts(t, self.ruled) if self.ruled else [])
+
+    @property
+    def _diamond_away(self) -> bool:
+        """Then it may have been dropped and grabbed again between two looks."""
+        diamond = self._centre.seen.diamond
+        return diamond is not None and not diamond.state.lying
+
+    def _unclaimed_pointing(self, t: float) -> float | None:
+        """When someone began to point at a whole claim, and not just to check the last one."""
+        since, last = max(self._closed_at, t - PATIENCE), self._book.last
+        for one in pointings(self.witnessing.visits.all, since, self.witnessing.table, one_player):
+            named = one.first_complete(self._book.complete)
+            checked = last is not None and sum(piece.number not in last.numbers for piece in named) < 2
+            if self._book.plausible(named) and not checked:
+                return one.began(named[0]) - PAUSE
+        return None
 
     def _watch_take(self, t: float, take: Take) -> list[Event]:
         """With no grab and no key, a take can win cards but fines nobody."""
@@ -265,7 +284,8 @@ class Claims:
             return self._write(t, claim, self._case(claim, self._evidence(t, claim), named))
         if self.digits.waiting(t):
             return self._open(t)
-        if result == "unsure" and arm and sum(piece.card is not None for piece in named) > 1:
+        unread = result == "unsure" and sum(piece.card is not None for piece in named) > 1
+        if arm and (unread or (self._diamond_away and self._book.plausible(named))):
             self.claim = claim
             return self._ask(t, claim)
         if result == "unsure" or take.covered or take.vanished:
@@ -306,6 +326,11 @@ class Claims:
     def _anothers(self, claim: OpenClaim, evidence: Evidence) -> bool:
         """Whether the cards that leave during a question are a new claim, by someone else."""
         take, grabbers = evidence.take, self.witnessing.witnesses(claim.grab, None, []).grabbers
+        if any(
+            self._book.plausible(one.meant) and claim.question and one.began(one.meant[0]) > claim.question.t
+            for one in evidence.others
+        ):
+            return True
         if take is None or claim.question is None or take.pieces[-1].left_at < claim.question.t:
             return False
         arm = self.witnessing.taker([piece for piece in take.pieces if piece.left_at > claim.question.t])
@@ -319,6 +344,8 @@ class Claims:
         if claim.grab and diamond and diamond.state.lying and not claim.keyed:
             unsettled = evidence.take and not evidence.take.settled
             return not unsettled and t - max(claim.changed, evidence.pointing.last) > PAUSE
+        if evidence.take and evidence.take.idle < LATE:
+            return False
         if not claim.by_key:
             return t - claim.changed > PATIENCE
         return t - claim.opened > PATIENCE and (not claim.named or t - claim.changed > LATE)
@@ -332,9 +359,11 @@ class Claims:
     def _ask(self, t: float, claim: OpenClaim) -> list[Event]:
         evidence = self.witnessing.evidence(t, claim, claim.since)
         helpful, few_frames = claim.by_key and not self.blind, self.witnessing.visits.step > _FEW_FRAMES
-        return self._put(
-            t, claim, Question(t, evidence.offers(self.witnessing.table, helpful), 0, helpful, few_frames)
-        )
+        question = Question(t, evidence.offers(self.witnessing.table, helpful), 0, helpful, few_frames)
+        if claim.question and _numbers(question.offered) == _numbers(claim.question.offered):
+            self.claim = replace(claim, changed=min(claim.changed, claim.question.t))
+            return []
+        return self._put(t, claim, question)
 
     def _put(self, t: float, claim: OpenClaim, question: Question) -> list[Event]:
         self.claim = replace(claim, question=question)
@@ -344,7 +373,12 @@ class Claims:
 
     def _evidence(self, t: float, claim: OpenClaim) -> Evidence:
         """People answer a question by pointing again, and then the first try must not mix with the second."""
-        if claim.question and (again := self.witnessing.evidence(t, claim, claim.question.t)).pointing.meant:
+        again = claim.question and self.witnessing.evidence(t, claim, claim.question.t)
+        if (
+            again
+            and (again.pointing.meant or self._book.complete(again.taken))
+            and (self._book.complete(again.taken) or not again.taken)
+        ):
             return again
         return self.witnessing.evidence(t, claim, claim.since)
 
@@ -419,6 +453,10 @@ class Claims:
     def _player(self, claim: OpenClaim) -> str | None:
         seat = 0 if len(self._book.players) == 1 else claim.claimant
         return None if seat is None else self._book.players[seat]
+
+
+def _numbers(pieces: Sequence[Piece]) -> set[int]:
+    return {piece.number for piece in pieces}
 
 
 def _texts(pieces: Sequence[Piece]) -> list[str]:

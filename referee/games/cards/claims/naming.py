@@ -1,5 +1,6 @@
 """Which cards a claimant has pointed at. Strength and order decide that, and never what would be valid."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ _A_LONG_REST, _SHARE = (
     0.6,
     0.22,
 )  # a card counts if it has this share of what the others got, up to a long rest
+_PLAIN_FINGER = 0.85
 _WITHOUT_A_FINGER = 0.02  # what the rest of a fist or a flat hand counts for
 
 
@@ -91,17 +93,29 @@ def pointings(
 ) -> list[Pointing]:
     """One for each player who has touched any of these cards, the first to point first."""
     by_number = {piece.number: piece for piece in cards}
+    recent = (visit for visit in visits if visit.last >= since)
+    found = {visit: [t for t in visit.touches if t.t >= since and t.number in by_number] for visit in recent}
     players: list[tuple[Arm | None, list[Touch]]] = []
-    found = [
-        (v, [t for t in v.touches if t.t >= since and t.number in by_number])
-        for v in visits
-        if v.last >= since
-    ]
-    for visit, touches in sorted(found, key=lambda pair: -sum(t.weight * t.pointing for t in pair[1])):
-        if touches:
-            arm = visit.arm(since)
-            own = next((t for other, t in players if not (arm and other) or one_player(arm, other)), None)
-            players += [(arm, touches)] if own is None else []
-            (own or []).extend(touches)
+    for visit in sorted(filter(found.get, found), key=lambda visit: -_finger(found[visit])):
+        arm, touches = visit.arm(since), found[visit]
+        own = next((known for other, known in players if not (arm and other) or one_player(arm, other)), None)
+        if own is None:
+            players.append((arm, touches))
+        elif not _holds_the_diamond(touches, own):
+            own += touches
     each = (Pointing(sorted(touches, key=lambda t: t.t), arm, by_number) for arm, touches in players)
-    return sorted(each, key=lambda one: min(map(one.began, one.meant), default=float("inf")))
+    return sorted(each, key=lambda one: min(map(one.began, one.meant), default=math.inf))
+
+
+def _finger(touches: Sequence[Touch]) -> float:
+    """How much like a pointing finger the tip was, where it stopped."""
+    total = sum(touch.weight for touch in touches)
+    return sum(touch.weight * touch.pointing for touch in touches) / (total + TOUCHED)
+
+
+def _holds_the_diamond(touches: Sequence[Touch], other_hand: Sequence[Touch]) -> bool:
+    """Of a player's two hands that are there at once, only the one that is more like a finger points."""
+    at_once = touches[0].t < max(t.t for t in other_hand) and min(t.t for t in other_hand) < touches[-1].t
+    return at_once and max(
+        touch.pointing for touch in touches if touch.weight >= max(t.weight for t in touches) / 2
+    ) < _PLAIN_FINGER <= max(t.pointing for t in other_hand)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.games.cards.centre.centre import Centre
-from referee.games.cards.centre.matcher import TOGETHER
 from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.centre.stays import TOGETHER
 from vision.observation import State
 
 _SETTLING = 0.4  # seconds without another card leaving

@@ -18,11 +18,12 @@ from vision.observation import Hand, Observation
 _UNSEEN = 0.7  # seconds for which a hand may go unseen and stay the same visit
 _REMEMBERED = 30.0  # seconds
 _REACH, _QUICKEST = 1.0, 30.0  # card sizes that a tip may jump, and more for each second
-_AMONG = 2.0  # card sizes from a card
+_AMONG = 3.5  # card sizes from a card
+_STAYS = 0.4  # card sizes by which a resting tip may seem to move
 _AT_REST = 3.0  # card sizes a second; a tip that passes by is much quicker
-_IN_PASSING = 0.25  # what a look at a moving tip is worth, against one at rest
+_IN_PASSING, _UNKNOWN, _TURNING = 0.06, 0.25, 0.6  # what a look at a moving tip is worth, against one at rest
 _WELL_ON, _RIM = 0.75, 1.2  # from a card's middle, where 1 is its edge
-_OPEN_HAND, _A_FINGER = 0.2, 0.75  # the model's opinions between which a tip counts in part
+_OPEN_HAND, _A_FINGER = 0.2, 0.85  # the model's opinions between which a tip counts in part
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,20 @@ class Touch:
 
     t: float
     number: int
-    weight: float  # seconds' worth of rest, if it points
+    seconds: float  # that this look stands for, less if the tip is near the card's edge
+    stop: float  # how much it looks as if the tip stopped here; 1 at rest
     pointing: float  # 0-1
+
+    @property
+    def weight(self) -> float:
+        return self.seconds * self.stop
 
 
 @dataclass(eq=False)
 class Visit:
     last: float
     tip: Points  # in the picture
+    came_from: Points | None = None  # where it was at the look before
     arms: list[tuple[float, Arm]] = field(default_factory=list)  # as seen when alone; sides are on the table
     touches: list[Touch] = field(default_factory=list)
 
@@ -68,8 +75,10 @@ class Visits:
         hands = [replace(hand, arms=tuple(map(ground.arm, hand.arms))) for hand in near]
         for hand, visit in self._followed(seen.t, hands, size):
             visit.arms += [(seen.t, hand.arms[0])] if len(hand.arms) == 1 else []
+            _look_back(visit, hand.tip, size)
             if touch := _touch(seen.t, step, hand, visit, cards):
                 visit.touches.append(touch)
+            visit.came_from = visit.tip if visit.last < seen.t else None
             visit.last, visit.tip = seen.t, hand.tip
             del visit.arms[:-300], visit.touches[:-300]
 
@@ -110,9 +119,20 @@ def _touch(t: float, step: float, hand: Hand, visit: Visit, cards: Sequence[Piec
     speed = (
         math.dist(hand.tip, visit.tip) / card.shape.size / (t - visit.last) if t > visit.last else math.inf
     )
-    resting = max(1 - speed / _AT_REST, 0) * (math.dist(hand.tip, visit.tip) < 0.4 * card.shape.size)
-    weight = step * (_IN_PASSING + resting) * _between(reach, _RIM, _WELL_ON)
-    return Touch(t, card.number, weight, _between(hand.pointing, _OPEN_HAND, _A_FINGER))
+    resting = max(1 - speed / _AT_REST, 0) * (math.dist(hand.tip, visit.tip) < _STAYS * card.shape.size)
+    seconds, pointing = step * _between(reach, _RIM, _WELL_ON), _between(hand.pointing, _OPEN_HAND, _A_FINGER)
+    return Touch(t, card.number, seconds, _UNKNOWN + resting, pointing)
+
+
+def _look_back(visit: Visit, tip: Points, size: float) -> None:
+    """Few frames show no rest, but a tip that only passes a card lies in line with where it was and goes."""
+    touch = visit.touches[-1] if visit.touches else None
+    if touch and touch.t == visit.last and touch.stop == _UNKNOWN and visit.came_from is not None:
+        there, on = math.dist(visit.came_from, visit.tip), math.dist(visit.tip, tip)
+        detour = (there + on - math.dist(visit.came_from, tip)) / size
+        stays = _between(on / size, _STAYS, _STAYS / 2)
+        stop = _IN_PASSING + (_TURNING - _IN_PASSING) * _between(detour, 0.05, 0.6)
+        visit.touches[-1] = replace(touch, stop=max(stop, _UNKNOWN * stays))
 
 
 def _between(value: float, none: float, full: float) -> float:

@@ -104,20 +104,26 @@ class Evidence:
 
     def _wrong_pointing(self, stopped: bool) -> list[Piece]:
         pointing, named = self.pointing, self.pointing.meant
-        unread = any(piece.card is None for piece in named)
-        ready = self.book.complete(named) or stopped
-        if not (ready and (self.book.plausible(named) or (unread and self.book.complete(named)))):
+        plausible, complete = self.book.plausible(named), self.book.complete(named)
+        if not (complete or (stopped and plausible)) or self.book.too_many(named) or not self.unbroken:
             return []
-        # A hand that takes cards can look like one that points, until their places show empty.
-        showing = sum(piece.sighting.state is State.THERE for piece in named)
-        ended = self.t - pointing.last > PAUSE or self.t - pointing.began(named[-1]) > LATE / 2
-        weakest = pointing.weakest(named)
-        plain = weakest >= PLAINLY and weakest > _LEAD_TO_FINE * pointing.rival(named)
-        return (
-            named
-            if (stopped or (ended and showing)) and plain and self.unbroken and not self.book.too_many(named)
-            else []
+        # A stray touch and a missed one give cards of the wrong kinds more often than a player does.
+        caution = 1 if plausible or any(piece.card is None for piece in named) else 2
+        weakest = min(named, key=lambda piece: pointing.weakest([piece]))
+        others = [piece for piece in named if piece is not weakest]
+        # Unless no card in its place would have made the claim a valid one.
+        hopeless = plausible and not any(
+            set(others) < set(cards) for cards in self.book.valid_claims(list(pointing.cards.values()))
         )
+        if pointing.weakest(others if hopeless else named) < caution * PLAINLY:
+            return []
+        if pointing.weakest(named) < caution * _LEAD_TO_FINE * pointing.rival(named):
+            return []
+        paused = self.t - pointing.last > caution * PAUSE
+        lingers = self.t - pointing.began(named[-1]) > caution * LATE / 2
+        # A hand that takes cards can look like one that points, until their places show empty.
+        showing = any(piece.sighting.state is State.THERE for piece in named)
+        return named if stopped or (showing and (paused or lingers)) else []
 
     def _valid(self, named: Sequence[Piece]) -> bool:
         taken = self.take.pieces if self.take else []

@@ -14,7 +14,7 @@ from referee.games.cards.claims.timing import PAUSE
 from referee.games.cards.claims.visits import Visits
 from referee.games.cards.claims.weighing import Evidence
 from vision.hands.reaches import Arm, distinct
-from vision.observation import Diamond
+from vision.observation import Diamond, State
 
 
 class Witnessing:
@@ -47,7 +47,7 @@ class Witnessing:
         everyone = pointings(self.visits.all, pointed_since, table, one_player)
         own = self._claimants(claim, everyone)
         others = [one for one in everyone if one is not own]
-        keyed, take = self._centre.numbered(claim.keyed), self.takes.since(claim.since, t)
+        keyed, take = self._centre.numbered(claim.keyed), self.takes.since(pointed_since, t)
         return Evidence(t, self._book, keyed, take, own, others, unbroken=self._blind_at < pointed_since)
 
     def witnesses(self, grab: Diamond | None, pointing: Pointing | None, taken: Sequence[Piece]) -> Witnesses:
@@ -58,6 +58,7 @@ class Witnessing:
 
     def taker(self, taken: Sequence[Piece]) -> Arm | None:
         """The arm that was at most of these cards as they left."""
+        taken = [piece for piece in taken if piece.sighting.state is State.TAKEN]
         alone = [piece.sighting.arms[0] for piece in taken if len(piece.sighting.arms) == 1]
         arms = distinct(
             self._on_the_table([*alone, *(arm for piece in taken for arm in piece.sighting.arms)])
@@ -84,5 +85,6 @@ class Witnessing:
                 - 10 * by_digit
             )
 
-        best = min(pointed, key=cost, default=None)
+        # A rival's finger that strays over one card must not hide the whole claim of another.
+        best = min(pointed, key=lambda one: cost(one) + 5 * (len(one.meant) < 2), default=None)
         return best if best and cost(best) < math.inf else Pointing()

@@ -1,6 +1,6 @@
 """The questions that still wait, and every verdict with its picture, newest first.
 
- Any of them can be put right here."""
+Any of them can be put right here."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -53,7 +53,10 @@ def changes(entry: Entry, act: Callable[..., None]) -> list[tuple[str, Action]]:
 def answers(question: Waiting, act: Callable[..., None]) -> list[tuple[str, Action]]:
     labels = {"accept": say("Judge these")} if question.claim.cards else {}
     labels |= {"false-alarm": say("False alarm"), "no-claim": say("No claim")}
-    return [(label, partial(act, "answer", question=question.number, answer=answer)) for answer, label in labels.items()]
+    return [
+        (label, partial(act, "answer", question=question.number, answer=answer))
+        for answer, label in labels.items()
+    ]
 
 
 def asked(view: HandsUpView, question: Waiting) -> str:

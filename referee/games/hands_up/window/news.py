@@ -61,7 +61,11 @@ def question_news(view: HandsUpView, claim: OpenClaim, question: Question, contr
     advice, on_phone = (_who_claimed(view), _who_taps(view)) if seat is None else ("", "")
     detail = few_frames() if question.few_frames else say("Or point at the cards, or click them")
     news = News(who + asking(offered, question.helpful), detail, advice, "?", theme.UNSURE, buttons=buttons)
-    return replace(news, phone_detail=None if question.few_frames else say("Or point at the cards"), phone_advice=on_phone)
+    return replace(
+        news,
+        phone_detail=None if question.few_frames else say("Or point at the cards"),
+        phone_advice=on_phone,
+    )
 
 
 def _answers(view: HandsUpView, question: Question) -> dict[str, str]:

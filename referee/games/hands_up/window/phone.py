@@ -39,7 +39,10 @@ def verdicts(view: HandsUpView, entries: Sequence[Entry], act: Callable[..., Non
 def questions(view: HandsUpView, act: Callable[..., None]) -> list[Submenu]:
     """Those that nobody answered in time."""
     latest = view.unanswered[-_LOGGED:]
-    return [Submenu(asked(view, one), answers(one, act), one.portraits, ("question", one.number)) for one in latest]
+    return [
+        Submenu(asked(view, one), answers(one, act), one.portraits, ("question", one.number))
+        for one in latest
+    ]
 
 
 def moves(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> dict[int, Submenu]:

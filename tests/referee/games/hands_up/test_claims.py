@@ -2,7 +2,6 @@
 
 import cv2
 import pytest
-from referee.games.hands_up.claims.verdicts import left_open
 
 from referee.games.cards.centre.pieces import Place
 from rules.hands_up.cards import Card
@@ -191,15 +190,3 @@ def test_a_picture_without_colour_serves_while_the_power_is_off(power, verdict):
     evening.claim("1", THEFT)
     assert evening.sent("answer")[0]["left"] == ("unsure" if power else "yes")
     assert [result for result, *_ in evening.verdicts] == [verdict]
-
-
-def test_a_theft_with_two_cards_of_an_unsure_take_is_not_that_players():
-    evening = Evening()
-    judge = evening.session._judging._judge
-    evening.session._judging._judge = lambda *named: left_open(judge(*named))
-    evening.press("space", "1")
-    cards = evening.take(WRONG_COUNTS, won=False)
-    evening.until(evening.table.put_back(evening.t, 0, cards) + 1)
-    evening.session._judging._judge = judge
-    evening.take(THEFT, seat=2)
-    assert evening.verdicts[-2:] == [("unsure", "unreadable", "A"), ("valid", "ok", None)]

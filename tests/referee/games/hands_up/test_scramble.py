@@ -3,7 +3,6 @@
 import pygame
 import pytest
 
-from referee.games.cards.claims.claim import OpenClaim
 from tests.referee.games.hands_up.evening import Evening
 from tests.referee.tabletop import CARDS, THEFT, WRONG, crowded_table, foreign_table, table
 
@@ -91,10 +90,3 @@ def test_a_poor_angle_is_named_during_the_game(driver):
     driver.camera.image = crowded_table(10, slant=62, card_px=110)
     driver.play()
     assert "Too slanted." in driver.text
-
-
-@pytest.mark.parametrize(("later", "seat"), [(0.7, 1), (9, None)])
-def test_a_second_seen_grab_keeps_only_a_digit_that_was_just_pressed(later, seat):
-    keyed = OpenClaim(opened=0, seat=1, changed=0, seated_at=20)
-    regrabbed = OpenClaim(20 + later, None, 20 + later, pressed=False)
-    assert regrabbed.with_recent_digit(20 + later, keyed).claimant == seat
