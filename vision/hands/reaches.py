@@ -108,7 +108,7 @@ class Reaches:
 
 def side_of(shoulder: Points) -> float:
     """Of a point that is given from the middle of the picture."""
-    return round(math.degrees(math.atan2(shoulder[0], -shoulder[1])) % 360, 1)
+    return round(math.degrees(math.atan2(shoulder[0], -shoulder[1])) % 360, 1) % 360
 
 
 def distinct(sightings: Iterable[Arm]) -> list[tuple[Arm, int]]:

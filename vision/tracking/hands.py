@@ -30,7 +30,12 @@ class Hands:
     def look(self, picture: Steadied, places: Sequence[Points], cards: Sequence[Shape], size: float) -> None:
         """`size` is a card's. The arms must have been compared with this picture if there are `places`."""
         scale = CARD_IN_HANDS / size
-        parts = windows(places, scale, picture.frame.shape)
+        # A finger that only settles stirs too little for its hand to be in the window.
+        fingers = (hand.tip for hand in self.seen if hand.pointing > PLAINLY_A_FINGER)
+        settling = [
+            tip + CORNERS * size / 2 for tip in fingers if _around(tip, picture, size).count(picture.moving)
+        ]
+        parts = windows([*places, *settling] if places else [], scale, picture.frame.shape)
         found = [
             tip
             for window in parts
@@ -51,8 +56,32 @@ class Hands:
         tips = self._arms.one_a_hand([*found, *unmoved], picture, size) if found else list(unmoved)
         # A finger that points past the player's other hand has that hand all around it.
         tips += [tip for tip in found if tip not in tips and (tip.pointing or 0) > PLAINLY_A_FINGER]
+        tips += self._found_again(tips, [*unmoved.values()], picture, cards, size) if places else []
         self.seen = tuple(unmoved.get(tip) or self._hand(tip, picture, cards, size) for tip in tips)
         self._examined = [hand for hand in self._examined if hand in self.seen]
+
+    def _found_again(
+        self,
+        tips: list[Fingertip],
+        unmoved: list[Hand],
+        picture: Steadied,
+        cards: Sequence[Shape],
+        size: float,
+    ) -> list[Fingertip]:
+        """A finger does not vanish among the cards. Beside another hand, only a closer look shows it."""
+        clearly = threshold("clearly_pointing")
+        fingers = [tip.at for tip in tips if (tip.pointing or 0) > clearly]
+        for hand in self.seen:
+            on_a_card = hand.pointing > clearly and any(card.reach(hand.tip) < 1.2 for card in cards)
+            if (
+                on_a_card
+                and hand not in unmoved
+                and all(math.dist(hand.tip, at) > 3 * size for at in fingers)
+            ):
+                near = self._closer(hand.tip, picture, size)
+                new = (tip for tip in near if all(math.dist(tip.at, old.at) > _STAYS * size for old in tips))
+                return [tip for tip in new if (tip.pointing or 0) > clearly][:1]
+        return []
 
     def _hand(self, tip: Fingertip, picture: Steadied, cards: Sequence[Shape], size: float) -> Hand:
         before = next((hand for hand in self.seen if math.dist(hand.tip, tip.at) < _STAYS * size), None)
@@ -67,12 +96,15 @@ class Hands:
         return hand
 
     def _points_at(self, tip: Points, picture: Steadied, size: float) -> float:
-        scale = _CARD_UNDER_FINGER / size
-        around = windows([tip + CORNERS * 0.75 * size], scale, picture.frame.shape)
-        same = (
-            near for near in self._arms.look(picture, around, scale) if math.dist(near.at, tip) < size / 3
-        )
+        same = (near for near in self._closer(tip, picture, size) if math.dist(near.at, tip) < size / 3)
         return max((near.pointing or 0 for near in same), default=0.0)
+
+    def _closer(self, at: Points, picture: Steadied, size: float) -> list[Fingertip]:
+        scale = _CARD_UNDER_FINGER / size
+        (window,) = windows([at + CORNERS * 0.75 * size], scale, picture.frame.shape)
+        return [
+            tip for tip in self._arms.look(picture, [window], scale) if _within(tip.at, window, picture, size)
+        ]
 
 
 def _around(tip: Points, picture: Steadied, size: float) -> Footprint:

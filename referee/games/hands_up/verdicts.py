@@ -163,7 +163,10 @@ class Verdicts:
         entry = self._open_bonus()
         if entry is None or piece.card not in entry.verdict.eligible:
             return None
-        claim, offered = entry.claim, self._centre.pieces.get(entry.claim.bonus_number or 0)
+        claim, offered = (
+            entry.claim,
+            None if entry.claim.bonus_number is None else self._centre.pieces.get(entry.claim.bonus_number),
+        )
         if piece.number not in dict(claim.table) or offered is None or offered.place is not Place.CENTRE:
             return None
         self._bonus_open = None

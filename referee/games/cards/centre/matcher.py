@@ -46,7 +46,7 @@ class Matcher:
             away, near = max(stay.card.born - old.card.since, 0) / IN_THE_HAND, 0.02 * stay.apart(old)
             if self._known.is_won(old.number) or (old.aside and old.origin is None):
                 held = away < 1 and not self._put_down(old, stay)
-                yield near + on_pile + (-2.2 if held else 1.0), old, outside > _BESIDE or fanned
+                yield near + on_pile + (1.2 * away - 2.4 if held else 1.0), old, outside > _BESIDE or fanned
                 continue
             late = min(max(away - 1, 0), 1.5) - 1
             yield near + late + in_centre + 1.25 * (fanned and not self._alone(old)), old, False
@@ -56,7 +56,8 @@ class Matcher:
     def _alone(self, old: Stay) -> bool:
         """One card is only moved. Several that leave together are a take, on its way to a pile."""
         others = (stay for stay in self._left if stay is not old and not stay.aside and _plays(stay))
-        return not any(abs(stay.card.since - old.card.since) < IN_THE_HAND for stay in others)
+        unwon = (stay for stay in others if not self._known.is_won(stay.number))
+        return not any(abs(stay.card.since - old.card.since) < IN_THE_HAND for stay in unwon)
 
     def _piles_exist(self, stay: Stay) -> bool:
         """Whether any card can have been carried off before this one came."""
@@ -72,7 +73,7 @@ class Matcher:
             for other in self._stays
             if other is not stay
         )
-        return 0 if company else 2
+        return 2 if not company else -0.8 * (company < self._known.players)
 
     def _unexplained(self, stay: Stay) -> bool:
         if stay.card.seen.guess is None or not _plays(stay):
@@ -80,7 +81,11 @@ class Matcher:
         if stay not in self._arrivals:
             return not (stay.aside or stay.before)
         may_be_out = self._piles_exist(stay) and self._as_out_of_play(stay) < 3
-        return not (may_be_out or any(_may_be(old, stay) for old in self._left))
+        in_hand = (old for old in self._left if stay.card.born - old.card.since < IN_THE_HAND)
+        return not (
+            (may_be_out and self._places.outside(stay) > _BESIDE)
+            or any(_may_be(old, stay) for old in in_hand)
+        )
 
     def _as_out_of_play(self, stay: Stay) -> float:
         """It was won long ago, is hard to read in a fan, or has left a place that an arm still hides."""

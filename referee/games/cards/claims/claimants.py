@@ -102,7 +102,10 @@ class Claimants:
     def _cost_of_arm(self, seat: int, arm: Arm) -> float:
         sides = [side for own, side in self._book.seats.known if own == seat]
         if not sides:
-            return _STRANGER
+            nearest = min((apart(arm.side, side) for _, side in self._book.seats.known), default=math.inf)
+            return _STRANGER + _MARGIN * max(
+                1 - nearest / (1.5 * SAME_SIDE), 0
+            )  # nobody sits on another's chair
         taught = [own for index, arms in self._arms.items() if self._by_digit(index) == seat for own in arms][
             -8:
         ]

@@ -44,7 +44,7 @@ class Pointing:
     @cached_property
     def meant(self) -> list[Piece]:
         ranked = sorted(self.strengths.values(), reverse=True)
-        least = max(TOUCHED, _SHARE * min(ranked[1], _A_LONG_REST)) if len(ranked) > 1 else TOUCHED
+        least = max(TOUCHED, _SHARE * sum(min(strength, _A_LONG_REST) for strength in ranked[:2]) / 2)
         return [self.cards[number] for number, strength in self.strengths.items() if strength >= least]
 
     @property
