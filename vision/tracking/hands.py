@@ -1,7 +1,7 @@
 """Finds the tip of each hand that is among the cards, and looks only where something has moved."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from models.arrays import Points, Window
 from models.networks import threshold
@@ -17,6 +17,7 @@ from vision.tracking.attention import windows
 CARD_IN_HANDS = 30  # pixels; near the least that the model does well with
 _CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a hand
 PLAINLY_A_FINGER = 0.9
+_SECOND_LOOKS = 4  # for a finger that is lost
 _STAYS = 0.3  # card sizes that a resting tip may move between two looks
 _WINDOWS_RIM = 0.35  # card sizes; a hand that is cut off by the window seems to end there
 
@@ -25,6 +26,7 @@ class Hands:
     def __init__(self, arms: Arms, reaches: Reaches) -> None:
         self.seen: tuple[Hand, ...] = ()
         self._arms, self._reaches = arms, reaches
+        self._sought: list[Points] = []  # where a finger was lost, once for each look that it has left
         self._examined: list[Hand] = []  # those that have had a closer look since they came to rest
 
     def look(self, picture: Steadied, places: Sequence[Points], cards: Sequence[Shape], size: float) -> None:
@@ -53,35 +55,37 @@ class Hands:
             if all(math.dist(hand.tip, tip.at) > _STAYS * size for tip in found)
             and not _around(hand.tip, picture, size).count(picture.moving)
         }
-        tips = self._arms.one_a_hand([*found, *unmoved], picture, size) if found else list(unmoved)
+        credible = self._arms.one_a_hand([*found, *unmoved], picture, size) if found else []
         # A finger that points past the player's other hand has that hand all around it.
-        tips += [tip for tip in found if tip not in tips and (tip.pointing or 0) > PLAINLY_A_FINGER]
-        tips += self._found_again(tips, [*unmoved.values()], picture, cards, size) if places else []
+        tips = [
+            *unmoved,
+            *(tip for tip in found if tip in credible or (tip.pointing or 0) > PLAINLY_A_FINGER),
+        ]
+        tips += self._found_again(tips, unmoved.values(), picture, cards, size) if places else []
         self.seen = tuple(unmoved.get(tip) or self._hand(tip, picture, cards, size) for tip in tips)
         self._examined = [hand for hand in self._examined if hand in self.seen]
 
     def _found_again(
         self,
         tips: list[Fingertip],
-        unmoved: list[Hand],
+        unmoved: Iterable[Hand],
         picture: Steadied,
         cards: Sequence[Shape],
         size: float,
     ) -> list[Fingertip]:
         """A finger does not vanish among the cards. Beside another hand, only a closer look shows it."""
         clearly = threshold("clearly_pointing")
-        fingers = [tip.at for tip in tips if (tip.pointing or 0) > clearly]
         for hand in self.seen:
-            on_a_card = hand.pointing > clearly and any(card.reach(hand.tip) < 1.2 for card in cards)
-            if (
-                on_a_card
-                and hand not in unmoved
-                and all(math.dist(hand.tip, at) > 3 * size for at in fingers)
-            ):
-                near = self._closer(hand.tip, picture, size)
-                new = (tip for tip in near if all(math.dist(tip.at, old.at) > _STAYS * size for old in tips))
-                return [tip for tip in new if (tip.pointing or 0) > clearly][:1]
-        return []
+            if hand.pointing > PLAINLY_A_FINGER and any(card.reach(hand.tip) < 1.2 for card in cards):
+                self._sought = [hand.tip] * _SECOND_LOOKS
+        fingers = [tip.at for tip in tips if (tip.pointing or 0) > PLAINLY_A_FINGER]
+        fingers += [hand.tip for hand in unmoved if hand.pointing > PLAINLY_A_FINGER]
+        if not self._sought or any(math.dist(self._sought[0], at) < 4 * size for at in fingers):
+            self._sought = []
+            return []
+        near = self._closer(self._sought.pop(), picture, size)
+        new = (tip for tip in near if all(math.dist(tip.at, old.at) > _STAYS * size for old in tips))
+        return [tip for tip in new if (tip.pointing or 0) > clearly][:1]
 
     def _hand(self, tip: Fingertip, picture: Steadied, cards: Sequence[Shape], size: float) -> Hand:
         before = next((hand for hand in self.seen if math.dist(hand.tip, tip.at) < _STAYS * size), None)

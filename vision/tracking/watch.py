@@ -232,7 +232,7 @@ class Watch:
     def _all_moved(self, picture: Steadied) -> bool:
         """Most cards have stopped showing in one moment, and cards lie where none did. No arm does that."""
         known = [track for track in self.cards.recent if track.seen.checked and track.confirmed]
-        upset = [t for t in known if not t.partly_shows and picture.t - t.there_at < _BETWEEN_CHORES]
+        upset = [t for t in known if not t.partly_shows and picture.t - t.hidden_at < _BETWEEN_CHORES]
         showing = [track for track in known if track.state is State.THERE]
         if len(upset) < max(2, 2 * len(showing)) or any(
             track.footprint.count(picture.moving) for track in upset

@@ -39,13 +39,14 @@ class Matcher:
         fanned = to_pile < _FANNED
         in_centre = 1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < ONE_PLACE)
         on_pile = 0 if fanned else 0.5 + 1.5 * max(_APART - outside, 0)
-        yield self._as_flipped(stay) + in_centre + 1.25 * fanned, None, False
+        as_flipped = self._as_flipped(stay)
+        yield as_flipped + in_centre + 1.25 * fanned, None, False
         if self._piles_exist(stay) and _plays(stay):
             yield self._as_out_of_play(stay) + on_pile, None, True
         for old in filter(lambda old: _may_be(old, stay), self._left):
             away, near = max(stay.card.born - old.card.since, 0) / IN_THE_HAND, 0.02 * stay.apart(old)
             if self._known.is_won(old.number) or (old.aside and old.origin is None):
-                held = away < 1 and not self._put_down(old, stay)
+                held = away < 1 and (as_flipped >= 0 or fanned) and not self._put_down(old, stay)
                 yield near + on_pile + (1.2 * away - 2.4 if held else 1.0), old, outside > _BESIDE or fanned
                 continue
             late = min(max(away - 1, 0), 1.5) - 1

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.timing import CLOCK
+from vision.hands.reaches import Arm
 from vision.observation import Diamond
 
 
@@ -38,6 +39,7 @@ class OpenClaim:
     seen: int | None = None  # the seat that the camera would choose
     pressed: bool = False  # space or a click stands behind it
     grab: Diamond | None = None
+    arms: tuple[Arm, ...] = ()  # the claimant's, as they were known when the question came
     keyed: tuple[int, ...] = ()  # the numbers of the cards that were clicked or typed
     touched: tuple[int, ...] = ()  # pointed at or taken
     dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again

@@ -20,6 +20,7 @@ from referee.games.cards.claims.claim import OpenClaim, Phase, Question
 from referee.games.cards.claims.claimants import Witnesses, one_player
 from referee.games.cards.claims.digits import Digits
 from referee.games.cards.claims.naming import pointings
+from referee.games.cards.claims.offers import offers
 from referee.games.cards.claims.rulebook import Case, Rulebook
 from referee.games.cards.claims.takes import Take
 from referee.games.cards.claims.timing import ANSWER, LATE, PATIENCE, PAUSE
@@ -308,7 +309,8 @@ class Claims:
     def _follow(self, t: float, claim: OpenClaim) -> list[Event]:
         evidence = self._evidence(t, claim)
         if claim.question and (
-            t - max(claim.question.t, claim.changed) > ANSWER or self._anothers(claim, evidence)
+            t - max(claim.question.t, claim.changed) > ANSWER
+            or self.witnessing.anothers(claim, evidence, claim.question.t)
         ):
             return self.end(t)
         touched = tuple(piece.number for piece in evidence.named if piece.number not in claim.keyed)
@@ -322,22 +324,6 @@ class Claims:
             renamed = claim.changed > claim.question.t and (claim.keyed or t - claim.changed > LATE / 2)
             return self._conclude(t, claim) if renamed else []
         return self._conclude(t, claim) if self._over(t, claim, evidence) else []
-
-    def _anothers(self, claim: OpenClaim, evidence: Evidence) -> bool:
-        """Whether the cards that leave during a question are a new claim, by someone else."""
-        take, grabbers = evidence.take, self.witnessing.witnesses(claim.grab, None, []).grabbers
-        if any(
-            self._book.plausible(one.meant) and claim.question and one.began(one.meant[0]) > claim.question.t
-            for one in evidence.others
-        ):
-            return True
-        if take is None or claim.question is None or take.pieces[-1].left_at < claim.question.t:
-            return False
-        arm = self.witnessing.taker([piece for piece in take.pieces if piece.left_at > claim.question.t])
-        if arm is None:
-            return False
-        by_digit = claim.digit is None or self.witnessing.claimants.may_be(claim.digit, arm)
-        return not by_digit or (bool(grabbers) and not any(one_player(arm, other) for other in grabbers))
 
     def _over(self, t: float, claim: OpenClaim, evidence: Evidence) -> bool:
         diamond = self._centre.seen.diamond
@@ -359,11 +345,12 @@ class Claims:
     def _ask(self, t: float, claim: OpenClaim) -> list[Event]:
         evidence = self.witnessing.evidence(t, claim, claim.since)
         helpful, few_frames = claim.by_key and not self.blind, self.witnessing.visits.step > _FEW_FRAMES
-        question = Question(t, evidence.offers(self.witnessing.table, helpful), 0, helpful, few_frames)
+        question = Question(t, offers(evidence, self.witnessing.table, helpful), 0, helpful, few_frames)
         if claim.question and _numbers(question.offered) == _numbers(claim.question.offered):
             self.claim = replace(claim, changed=min(claim.changed, claim.question.t))
             return []
-        return self._put(t, claim, question)
+        arms = claim.arms or tuple(self._witnesses(claim, evidence, evidence.taken).own)
+        return self._put(t, replace(claim, arms=arms), question)
 
     def _put(self, t: float, claim: OpenClaim, question: Question) -> list[Event]:
         self.claim = replace(claim, question=question)

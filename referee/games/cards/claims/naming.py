@@ -101,9 +101,9 @@ def pointings(
         own = next((known for other, known in players if not (arm and other) or one_player(arm, other)), None)
         if own is None:
             players.append((arm, touches))
-        elif not _holds_the_diamond(touches, own):
+        else:
             own += touches
-    each = (Pointing(sorted(touches, key=lambda t: t.t), arm, by_number) for arm, touches in players)
+    each = (Pointing(_of_one_hand(touches), arm, by_number) for arm, touches in players)
     return sorted(each, key=lambda one: min(map(one.began, one.meant), default=math.inf))
 
 
@@ -113,9 +113,10 @@ def _finger(touches: Sequence[Touch]) -> float:
     return sum(touch.weight * touch.pointing for touch in touches) / (total + TOUCHED)
 
 
-def _holds_the_diamond(touches: Sequence[Touch], other_hand: Sequence[Touch]) -> bool:
-    """Of a player's two hands that are there at once, only the one that is more like a finger points."""
-    at_once = touches[0].t < max(t.t for t in other_hand) and min(t.t for t in other_hand) < touches[-1].t
-    return at_once and max(
-        touch.pointing for touch in touches if touch.weight >= max(t.weight for t in touches) / 2
-    ) < _PLAIN_FINGER <= max(t.pointing for t in other_hand)
+def _of_one_hand(touches: list[Touch]) -> list[Touch]:
+    """Where a player's two hands are on cards at once, the one that is less like a finger holds the diamond."""
+    plain = {touch.t: touch.number for touch in touches if touch.pointing >= _PLAIN_FINGER}
+    vague = [touch for touch in touches if touch.pointing < _PLAIN_FINGER]
+    held_over = {touch.number for touch in vague if plain.get(touch.t, touch.number) != touch.number}
+    kept = (touch for touch in touches if touch.pointing >= _PLAIN_FINGER or touch.number not in held_over)
+    return sorted(kept, key=lambda touch: touch.t)

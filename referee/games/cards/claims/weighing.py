@@ -1,4 +1,4 @@
-"""Weighs all that was seen of one claim, and finds its cards by a margin, or else what to offer.
+"""Weighs all that was seen of one claim, and finds its cards by a margin.
 
 Clicks and letters outrank a take, and a take outranks a finger. A valid claim seldom comes about by chance, so
 it needs less evidence than a false alarm does.
@@ -6,7 +6,6 @@ it needs less evidence than a false alarm does.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
 
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.naming import PLAINLY, Pointing
@@ -16,7 +15,6 @@ from referee.games.cards.claims.timing import LATE, PAUSE
 from vision.observation import State
 
 _LEAD, _LEAD_TO_FINE = 1.5, 3.0  # times that the weakest of the named cards was touched more than any other
-_MOST_OFFERS, _MOST_CANDIDATES = 12, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +34,15 @@ class Evidence:
     @property
     def named(self) -> list[Piece]:
         by_hand = self.taken if self.book.complete(self.taken) else [*self.pointing.meant, *self.taken]
-        return _once([*self.keyed, *by_hand])
+        return once([*self.keyed, *by_hand])
 
-    def decided(self, may_fine: bool, stopped: bool) -> list[Piece]:
+    def decided(self, vouched_for: bool, stopped: bool) -> list[Piece]:
         """The cards of the claim. Empty while there is doubt. `stopped`: the claimant has finished."""
         if self.book.complete(self.keyed):
             return self.keyed
-        if valid := next(filter(self._valid, self._clear_sets()), None):
+        if valid := next(filter(self._valid, self._clear_sets(vouched_for)), None):
             return valid
-        if not may_fine:
+        if not vouched_for:
             return []
         if self.take:
             return self._wrong_take(self.take, stopped)
@@ -52,48 +50,25 @@ class Evidence:
             return self.keyed if stopped and self.book.plausible(self.keyed) else []
         return self._wrong_pointing(stopped)
 
-    def offers(self, table: Sequence[Piece], helpful: bool) -> tuple[tuple[Piece, ...], ...]:
-        """Unless it is `helpful`, it gives no answer away."""
-        vanished = self.take.vanished if self.take else []
-        grazed = [piece for one in (self.pointing, *self.others) for piece in one.likeliest]
-        handled = _once([*self.named, *(piece for other in self.others for piece in other.meant), *vanished])
-        sure = next((handled[:n] for n in range(len(handled)) if self.book.complete(handled[:n])), handled)
-        candidates = _once([*handled, *grazed])[:_MOST_CANDIDATES]
-        sets = [
-            list(cards)
-            for n in (2, 3, 4)
-            for cards in combinations(candidates, n)
-            if self.book.plausible(cards)
-        ]
-        if helpful:
-            sets += [list(cards) for cards in self.book.valid_claims(table)]
-        ranked = sorted(sets, key=lambda cards: -sum(3 * (p in handled) + (p in candidates) for p in cards))
-        fitting = [cards for cards in ranked if all(piece in cards for piece in self.keyed)]
-        whole = [cards for cards in fitting if all(piece in cards for piece in sure)]
-        if not handled:  # what was only grazed says less than that there is a valid claim
-            whole.sort(key=lambda cards: helpful and not self._valid(cards))
-            whole = whole if helpful and whole and self._valid(whole[0]) else []
-        first = [sure] if self.book.complete(sure) or not whole else whole
-        distinct = {frozenset(cards): tuple(cards) for cards in reversed([*first, *fitting])}
-        order = dict.fromkeys(frozenset(cards) for cards in [*first, *fitting])
-        return tuple(islice((distinct[cards] for cards in order), _MOST_OFFERS))
-
-    def _clear_sets(self) -> Iterable[list[Piece]]:
-        """Each is all that one kind of evidence names, so there is no choosing among cards."""
-        yield _once([*self.keyed, *self.taken])
+    def _clear_sets(self, vouched_for: bool) -> Iterable[list[Piece]]:
+        """Each is all that some kinds of evidence name, so there is no choosing among cards."""
+        yield once([*self.keyed, *self.taken])
         pointed = self.pointing.first_complete(self.book.complete)
         if pointed and not self.keyed and all(piece in self.pointing.meant for piece in self.taken):
-            later = self.pointing.meant[len(pointed) :]
-            if self.pointing.weakest(pointed) > _LEAD * self.pointing.rival(pointed + later):
+            # The first complete set is final, but where nobody has plainly claimed it must be the only one.
+            later, lead = (self.pointing.meant, _LEAD) if vouched_for else (pointed, _LEAD_TO_FINE)
+            if self.pointing.weakest(pointed) > lead * self.pointing.rival(later):
                 yield pointed
-        if self.keyed or self.take:
+        # While the hand may be taking one more card, nothing weaker stands in for that one.
+        finished = self.take is not None and self.take.settled and not self.take.covered
+        if finished or (self.keyed and not self.take):
             yield self.named
-        if self.take:
-            yield _once([*self.keyed, *self.taken, *self.take.vanished])
+        if finished and self.take:
+            yield once([*self.keyed, *self.taken, *self.take.vanished])
 
     def _wrong_take(self, take: Take, stopped: bool) -> list[Piece]:
-        named = _once([*self.keyed, *take.read])
-        named = named if self.book.complete(named) else _once([*named, *take.pieces])
+        named = once([*self.keyed, *take.read])
+        named = named if self.book.complete(named) else once([*named, *take.pieces])
         ready = self.book.complete(named) or (stopped and self.book.plausible(named))
         plain = take.settled and take.idle > PAUSE and not (take.covered or take.vanished)
         if self.book.result(named) == "unsure":
@@ -130,5 +105,5 @@ class Evidence:
         return self.book.complete(named) and self.book.result(named, taken) == "valid"
 
 
-def _once(pieces: Iterable[Piece]) -> list[Piece]:
+def once(pieces: Iterable[Piece]) -> list[Piece]:
     return list(dict.fromkeys(pieces))

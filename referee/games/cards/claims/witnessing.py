@@ -16,6 +16,8 @@ from referee.games.cards.claims.weighing import Evidence
 from vision.hands.reaches import Arm, distinct
 from vision.observation import Diamond, State
 
+_STRAY = 5.0
+
 
 class Witnessing:
     def __init__(self, centre: Centre, book: Rulebook) -> None:
@@ -70,21 +72,34 @@ class Witnessing:
 
     def _claimants(self, claim: OpenClaim, everyone: list[Pointing]) -> Pointing:
         """Only the player with the diamond names cards. Where that is unknown, the first to point does."""
-        grabbers = self._on_the_table(claim.grab.arms) if claim.grab else []
         pointed = [one for one in everyone if one.meant] or everyone
-
-        def cost(one: Pointing) -> float:
-            if one.arm is None:
-                return 0
-            with_diamond = any(one_player(one.arm, arm) for arm in grabbers)
-            by_digit = claim.digit is not None and self.claimants.may_be(claim.digit, one.arm)
-            if grabbers and not with_diamond:
-                return 20 if by_digit else math.inf
-            return (
-                min((unlike(one.arm, arm) for arm in grabbers), default=0) * (len(grabbers) == 1)
-                - 10 * by_digit
-            )
-
         # A rival's finger that strays over one card must not hide the whole claim of another.
-        best = min(pointed, key=lambda one: cost(one) + 5 * (len(one.meant) < 2), default=None)
-        return best if best and cost(best) < math.inf else Pointing()
+        costs = {one: self._foreign(claim, one.arm) + _STRAY * (len(one.meant) < 2) for one in pointed}
+        best = min(costs, key=costs.__getitem__, default=None)
+        return best if best and costs[best] < math.inf else Pointing()
+
+    def _foreign(self, claim: OpenClaim, arm: Arm | None) -> float:
+        """The cost of this arm being the claimant's."""
+        known = claim.arms or self._on_the_table(claim.grab.arms if claim.grab else ())
+        seat = (
+            claim.digit
+            if claim.digit is not None and self._book.seats.side_of(claim.digit) is not None
+            else None
+        )
+        by_digit = arm is not None and seat is not None and self.claimants.may_be(seat, arm)
+        if arm and known and not by_digit and not any(one_player(arm, other) for other in known):
+            return math.inf
+        return (unlike(arm, known[0]) if arm and len(known) == 1 else 0) - 2 * _STRAY * by_digit
+
+    def anothers(self, claim: OpenClaim, evidence: Evidence, since: float) -> bool:
+        """Whether someone else has begun a claim of their own since then."""
+        if any(
+            self._book.plausible(one.meant) and one.began(one.meant[0]) > since for one in evidence.others
+        ):
+            return True
+        arm = self.taker([piece for piece in evidence.taken if piece.left_at > since])
+        if arm is None:
+            return False
+        return self._foreign(claim, arm) == math.inf or not (
+            claim.digit is None or self.claimants.may_be(claim.digit, arm)
+        )
