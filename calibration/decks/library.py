@@ -1,32 +1,21 @@
-"""The decks on this laptop, by name. A name is only ever text, never part of a path."""
+"""The decks on this laptop, by name. None is replaced or removed without a copy being kept."""
 
 import contextlib
 import os
-import unicodedata
 from pathlib import Path
 
 from calibration.decks.deck import Deck, Progress
 from calibration.decks.deck_file import NewerDeckError, read_contents, read_deck, write_deck
+from calibration.decks.earlier import EarlierDeck, keep_copy
+from calibration.decks.names import MAX_NAME, name_in, stem_of, tidy_name
+from calibration.decks.names import is_path as is_path
 from calibration.files import DamagedError, home, set_aside
 from rules.errors import InputError
+from rules.text import showable
 
 BUILTIN = "builtin"
 BUILTIN_FILE = Path(__file__).with_name("builtin.deck")
-MAX_NAME = 80  # bytes of UTF-8; file names hold them as hexadecimal
-
-
-def is_path(deck: str) -> bool:
-    return deck.lower().endswith(".deck")
-
-
-def tidy_name(text: str) -> str:
-    """The one spelling of a deck's name. Raises InputError for text that cannot be one."""
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not name or not name.isprintable() or len(name.encode()) > MAX_NAME or is_path(name):
-        raise InputError(
-            f"{text!r:.100} cannot name a deck: use a few printable words that do not end in .deck"
-        )
-    return name
+_OF_A_FILE = " (file)"
 
 
 def known_name(text: str) -> str | None:
@@ -43,17 +32,12 @@ def check_target(deck: str) -> None:
 
 def deck_path(deck: str) -> Path:
     """The file for a `DECK` argument. For `builtin`, that is the user's corrected copy."""
-    return Path(deck) if is_path(deck) else _folder() / _file_name(known_name(deck) or tidy_name(deck))
+    return Path(deck) if is_path(deck) else _folder() / _file_name(_listed_name(deck))
 
 
 def list_decks() -> list[str]:
     """`builtin` first, then the taught decks."""
-    names = set()
-    for path in _folder().glob("*.deck"):
-        with contextlib.suppress(ValueError):
-            name = tidy_name(bytes.fromhex(path.stem).decode())
-            if path.name == _file_name(name):
-                names.add(name)
+    names = {name for path in _folder().glob("*.deck") if (name := name_in(path.stem))}
     return [BUILTIN, *sorted(names - {BUILTIN}, key=str.casefold)]
 
 
@@ -78,31 +62,61 @@ def load_deck(deck: str, progress: Progress | None = None) -> Deck:
     return loaded
 
 
-def save_deck(deck: str, taught: Deck) -> Path:
-    """Replaces a deck of that name. A damaged file is set aside, and one from a newer version is refused."""
-    path = deck_path(deck)
+def save_deck(deck: str, taught: Deck) -> EarlierDeck | None:
+    """Gives the copy of the deck that it replaces, unless the new one has all of its examples.
+
+    A damaged file is set aside, and one from a newer version is refused.
+    """
+    path, kept = deck_path(deck), None
     if os.path.lexists(path):
         try:
-            read_contents(path)
+            if not set(taught.examples).issuperset(read_contents(path)[0]):
+                kept = keep_copy(path, _name_of_file(path) if is_path(deck) else _listed_name(deck))
         except DamagedError:
             set_aside(path)
     write_deck(path, taught)
-    return path
+    return kept
 
 
-def remove_deck(deck: str) -> None:
-    """Removing `builtin` only forgets its corrections."""
-    path = deck_path(tidy_name(deck))  # only ever one of our own files
+def remove_deck(deck: str) -> EarlierDeck | None:
+    """Gives the copy that is kept. Removing `builtin` only takes its corrections away, if it has any."""
+    name = _listed_name(deck)  # only ever one of our own files
+    path = deck_path(name)
+    if not os.path.lexists(path):
+        if name == BUILTIN:
+            return None
+        raise InputError(f"there is no deck called {deck!r}")
+    kept = keep_copy(path, name)
+    _delete(path, name)
+    return kept
+
+
+def restore_deck(earlier: EarlierDeck) -> tuple[str, EarlierDeck | None]:
+    """The name that it has again, and the copy of the deck that had this name meanwhile."""
+    replaced = save_deck(earlier.name, read_deck(earlier.path)[0])
+    _delete(earlier.path, earlier.name)
+    return _listed_name(earlier.name), replaced
+
+
+def _delete(path: Path, name: str) -> None:
     try:
-        path.unlink(missing_ok=path == deck_path(BUILTIN))
-    except FileNotFoundError:
-        raise InputError(f"there is no deck called {deck!r}") from None
+        path.unlink()
     except OSError as error:
-        raise InputError(f"deck {deck!r} cannot be removed: {error.strerror}") from None
+        raise InputError(f"deck {name!r} cannot be removed: {error.strerror}") from None
+
+
+def _listed_name(deck: str) -> str:
+    return known_name(deck) or tidy_name(deck)
+
+
+def _name_of_file(path: Path) -> str:
+    """A deck that was known by its path comes back under a name."""
+    stem = "".join(letter if showable(letter) else " " for letter in path.stem)
+    return tidy_name(stem.encode()[: MAX_NAME - len(_OF_A_FILE)].decode(errors="ignore") + _OF_A_FILE)
 
 
 def _file_name(name: str) -> str:
-    return f"{name.encode().hex()}.deck"
+    return f"{stem_of(name)}.deck"
 
 
 def _folder() -> Path:

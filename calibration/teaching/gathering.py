@@ -9,8 +9,9 @@ from models.arrays import Image
 
 
 class Gathering:
-    def __init__(self) -> None:
-        self.cards: list[Found] = []
+    def __init__(self, cards: list[Found]) -> None:
+        """It adds to this list."""
+        self.cards = cards
         self.in_view: list[Found] = []  # at the last look
         self.spoilt: list[Found] = []  # of those: cut off, or under something
 

@@ -1,4 +1,4 @@
-"""What a family has said about a deck while they teach it. It lasts when they go back for more cards."""
+"""What a family has shown and said while they teach a deck. It lasts when they go back, or break off."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from calibration.decks.examples import Example
 from calibration.teaching.chart import Place
 from calibration.teaching.examination import Examination, examine
 from calibration.teaching.finding import Found
+from calibration.teaching.shots import Shot
 
 
 @dataclass
@@ -15,6 +16,12 @@ class Lesson:
     name: str | None  # a `DECK` argument
     colours: tuple[str, ...] = ()  # empty until the user changes the proposed names
     named: dict[Found, Place] = field(default_factory=dict)
+    cards: list[Found] = field(default_factory=list)  # of a spread
+    shots: dict[str, Shot] = field(default_factory=dict)  # the last layout that was taken for each step
+
+    @property
+    def shown(self) -> list[Found]:
+        return self.cards + [card for shot in self.shots.values() for card in shot.cards.values()]
 
 
 def learn_and_examine(examples: Sequence[Example], progress: Progress) -> tuple[Deck, Examination]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pygame.system
 
-from calibration.files import write_atomically
+from calibration.outputs import write_keeping
 from calibration.printing.sheets import PAPERS, print_and_play
 from referee.storage.settings import load_settings
 from referee.window.language import speak
@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{args.out}: the name must end in .pdf")
     speak(args.language or load_settings()[0].language)
     paper = args.paper or _usual_paper()
-    write_atomically(args.out, print_and_play(paper, rule_sheet()))
+    if kept := write_keeping(args.out, print_and_play(paper, rule_sheet())):
+        print(f"The earlier {args.out} is kept as {kept}.")
     print(f"Wrote {args.out} for {paper.title()} paper: six two-sided sheets of cards, then the rules.")
     print("Print at actual size, on both sides, flipped on the long edge. Thick, matt paper works best.")
     return 0

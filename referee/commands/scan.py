@@ -6,7 +6,10 @@ import itertools
 import json
 from pathlib import Path
 
+import cv2
+
 from calibration.decks.library import BUILTIN, load_deck
+from calibration.outputs import write_keeping
 from models.arrays import Image
 from referee.commands import options
 from referee.play.terminal import open_deck
@@ -16,7 +19,7 @@ from referee.words.complaints import complain
 from rules.errors import InputError
 from rules.hands_up.claims import ValidClaim, power_shown, valid_claims
 from vision.cards.reading import LONGEST_SIDE, Doubt, SeenCard, read_table
-from vision.pictures import read_picture, write_picture
+from vision.pictures import read_picture
 
 _MOST_LISTED = 40  # claims, when they are for people to read
 
@@ -110,4 +113,5 @@ def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
 def _write_overlay(path: Path, image: Image, cards: list[SeenCard], power: bool) -> None:
     from referee.games.hands_up.window.overlay import overlay  # only this needs pygame
 
-    write_picture(path, overlay(image, cards, power))
+    if kept := write_keeping(path, cv2.imencode(".png", overlay(image, cards, power))[1].tobytes()):
+        complain(f"the earlier {path} is kept as {kept}")

@@ -16,7 +16,7 @@ from calibration.teaching.lesson import learn_and_examine
 from calibration.teaching.shots import STEPS, Shot, chart_of, propose_colours
 from referee.commands import options
 from referee.words.complaints import complain
-from referee.words.teaching import describe, failures, missing_faces, step_name
+from referee.words.teaching import describe, failures, kept_as, missing_faces, step_name
 from rules.errors import InputError
 
 
@@ -82,7 +82,8 @@ def run(args: argparse.Namespace) -> int:
         )
     if not examination.passed:
         complain("\n".join(failures(examination)))
-    save_deck(args.deck, deck)
+    for line in kept_as(save_deck(args.deck, deck)):
+        print(line)
     faces = len({example.card for example in examples})
     print(f"Taught {faces} faces from {len(examples)} cards. Colours: {', '.join(deck.colours) or 'none'}.")
     print(f'Saved {"to" if is_path(args.deck) else "as"} {args.deck}. To play: referee --deck "{args.deck}"')

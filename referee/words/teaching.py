@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from calibration.decks.earlier import EarlierDeck
 from calibration.teaching.examination import Examination
 from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, face_at
@@ -59,6 +60,13 @@ def failures(examination: Examination) -> list[str]:
     if examination.unread:
         lines += [say(UNREAD_REMEDY), *(f"  {example.card}" for example in examination.unread)]
     return lines
+
+
+def kept_as(earlier: EarlierDeck | None) -> list[str]:
+    """For the command line."""
+    if earlier is None:
+        return []
+    return [f'The earlier deck is kept: `referee decks restore "{earlier.name}"` brings it back.']
 
 
 def remedy(doubt: Doubt) -> str:

@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from rules.errors import InputError
+from rules.text import showable
 
 THEFT_KINDS = ("thief", "fingerprint", "diamond")
 SPECIAL_KINDS = ("camera", "lights-out")
@@ -49,7 +50,7 @@ class Card:
         colour = tidy_colour(self.colour) if isinstance(self.colour, str) else ""
         if not colour:
             raise InputError(f"a {self.kind} card needs a colour")
-        if len(colour) > MAX_COLOUR or ":" in colour or not colour.isprintable():
+        if len(colour) > MAX_COLOUR or ":" in colour or not showable(colour):
             raise InputError(f"a colour is at most {MAX_COLOUR} printable characters, without ':'")
         return colour
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from calibration.teaching.draft import Draft
 from calibration.teaching.lesson import Lesson
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.screen import Screen
@@ -9,9 +10,14 @@ from referee.window.toolkit.screen import Screen
 
 @dataclass(frozen=True)
 class Course:
-    lesson: Lesson
+    draft: Draft
     first: Screen  # the lowest of them
     play: Action | None  # starts a game, unless one lies under them
+    from_layouts: bool = False
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.draft.layouts if self.from_layouts else self.draft.spread
 
     def leave(self, to_play: bool) -> None:
         app = self.first.app

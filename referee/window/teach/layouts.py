@@ -34,14 +34,15 @@ class LayoutScreen(Screen):
     def __init__(self, app: App, course: Course) -> None:
         super().__init__(app)
         self._course = course
-        self.shots: dict[str, Shot] = {}  # by step, in the order of taking
+        # By step, in the order of taking. The lesson keeps a shot that is dropped here until it is replaced.
+        self.shots = dict(course.lesson.shots)
         self._viewport, self._stillness = Viewport(), Stillness()
         self._found: list[Found] = []
         self._shot: Shot | None = None  # of the table as it last lay still
         self._current = False  # nothing has moved since `_shot`
         self._taken: Shot | None = None  # the last one accepted
         self._unchanged = False  # the table still shows that one
-        self._inks = inks([])
+        self._inks = inks(self._in_order[:1])
 
     @property
     def _step(self) -> str:
@@ -64,7 +65,7 @@ class LayoutScreen(Screen):
 
     def update(self) -> None:
         frame = self.app.camera.fresh
-        if frame is None:
+        if self._review_if_complete() or frame is None:
             return
         due = self._stillness.see(frame.t, frame.image, [card.shape for card in self._found])
         self._current &= self._stillness.settled
@@ -109,17 +110,22 @@ class LayoutScreen(Screen):
 
     def _accept(self, shot: Shot) -> None:
         self.app.sound("valid")
-        self.shots[shot.step] = shot
+        self.shots[shot.step] = self._course.lesson.shots[shot.step] = shot
         self._start_afresh()
-        if len(self.shots) == len(STEPS):
+        self._review_if_complete()
+        self._course.draft.keep()
+
+    def _review_if_complete(self) -> bool:
+        if complete := len(self.shots) == len(STEPS):
             chart = chart_of(self._in_order)
             for pile in chart.piles:
                 chart.move(pile, self._course.lesson.named.get(pile.cards[0], pile.place))
             self.app.push(ReviewScreen(self.app, self._course, chart, self.shots.pop))
+        return complete
 
     def _rename(self, shot: Shot, kind: str) -> None:
-        del self.shots[shot.step]
-        self.shots[kind] = self._taken = replace(shot, step=kind)
+        del self.shots[shot.step], self._course.lesson.shots[shot.step]
+        self.shots[kind] = self._course.lesson.shots[kind] = self._taken = replace(shot, step=kind)
         self._start_afresh()
 
     def _skip(self) -> None:

@@ -49,7 +49,6 @@ class QuestionScreen(Screen):
 
     def update(self) -> None:
         if len(self._answers) == len(self._kinds) or not self._offered:
-            self._course.lesson.named = self._named
             chart = sort_spread(self._drawings, self._named)
             self.app.replace(ReviewScreen(self.app, self._course, chart))
 
@@ -58,6 +57,9 @@ class QuestionScreen(Screen):
             Key(("s",), "S", brief=later("skip")): partial(self._answer, None),
             Key(("backspace", "escape"), "Backspace", brief=later("back")): self._back,
         }
+
+    def close(self) -> None:
+        self._course.lesson.named = self._named
 
     @property
     def _named(self) -> dict[Found, Place]:

@@ -1,5 +1,6 @@
 """The sorted cards, to put right and name. Confirming learns the deck, examines it and saves it."""
 
+import contextlib
 import itertools
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +10,7 @@ from pygame import FRect as Rect
 
 from calibration.decks import library
 from calibration.decks.deck import Deck, check_examples
+from calibration.decks.names import tidy_name
 from calibration.teaching.background import Background
 from calibration.teaching.chart import Chart
 from calibration.teaching.colour_names import check_names
@@ -19,6 +21,7 @@ from referee.play.keys import Key
 from referee.window.screens.stage import heading
 from referee.window.teach.chart_grid import BLOCK, PITCH, SIDE, SPECIALS_TOP, ChartGrid
 from referee.window.teach.course import Course
+from referee.window.teach.earlier import tell_of_the_earlier_deck
 from referee.window.teach.exam import ExamScreen
 from referee.window.teach.parts import draw_progress
 from referee.window.teach.trial import TrialScreen
@@ -63,13 +66,16 @@ class ReviewScreen(Screen):
                 self.app.push(ExamScreen(self.app, examination, partial(self._save, deck)))
 
     def _save(self, deck: Deck) -> None:
-        name = self._file or library.tidy_name(self._name.text)
-        path = library.save_deck(name, deck)
-        self.app.remember(deck=str(path.absolute()) if self._file else library.known_name(name))
+        name = self._file or tidy_name(self._name.text)
+        if library.save_deck(name, deck):
+            tell_of_the_earlier_deck(self.app)
+        self.app.remember(deck=str(Path(name).absolute()) if self._file else library.known_name(name))
         self.app.sound("end")
         self.app.push(
             TrialScreen(self.app, deck, Path(name).name if self._file else name, self._course.leave)
         )
+        self._note()
+        self._course.draft.discard()
 
     def click(self, at: Point) -> None:
         if not self._learning:
@@ -85,7 +91,7 @@ class ReviewScreen(Screen):
     def bindings(self) -> Bindings:
         back = Key(("escape",), "Esc", brief=later("back"))
         if self._learning:
-            return {back: self.close}
+            return {back: self._stop_learning}
         fields = self._colours + ([] if self._file else [self._name])
         return {
             Key(("return",), "Enter", brief=later("learn")): self._confirm,
@@ -107,6 +113,10 @@ class ReviewScreen(Screen):
             self._redo(SPECIALS)
 
     def close(self) -> None:
+        self._stop_learning()
+        self._note()
+
+    def _stop_learning(self) -> None:
         if self._learning:
             self._learning.cancel()
         self._learning = None
@@ -120,7 +130,7 @@ class ReviewScreen(Screen):
     def _confirm(self) -> None:
         colours = self._names()
         try:
-            library.check_target(self._file or library.tidy_name(self._name.text))
+            library.check_target(self._file or tidy_name(self._name.text))
         except InputError:
             self.form.focus(self._name)
             raise InputError(say("Choose another name for the deck.")) from None
@@ -133,17 +143,22 @@ class ReviewScreen(Screen):
         self._learning = Background(partial(learn_and_examine, examples))
 
     def _redo(self, step: str) -> None:
-        """Back to the camera. What has been put right stays so."""
-        names, lesson = self._names(), self._course.lesson
-        lesson.colours = () if names == self._proposed else names
+        """Back to the camera."""
+        self._names()
+        if self._drop_shot:
+            self._drop_shot(step)
+        self.app.pop()
+
+    def _note(self) -> None:
+        """What has been put right stays so."""
+        lesson = self._course.lesson
+        with contextlib.suppress(InputError):  # a name is still being typed
+            lesson.colours = () if self._names() == self._proposed else self._names()
         lesson.named = {
             pile.cards[0]: pile.place for pile in self.grid.chart.piles if pile.place and pile.sure
         }
         if not library.is_path(self._name.text):  # a typed name never becomes a path
             lesson.name = self._file or self._name.text
-        if self._drop_shot:
-            self._drop_shot(step)
-        self.app.pop()
 
     def draw(self, canvas: Canvas) -> None:
         heading(canvas, say("Is every card in its place?"))
@@ -181,7 +196,7 @@ class ReviewScreen(Screen):
 
     def _draw_naming(self, canvas: Canvas, rect: Rect) -> None:
         name = " ".join(self._name.text.split()).casefold()
-        label = say("Name (replaces the deck with this name)") if name in self._existing else say("Name")
+        label = say("Name (the earlier deck is kept)") if name in self._existing else say("Name")
         field = Rect(rect.x - 120, rect.y, rect.w + 120, rect.h)
         canvas.text(label, (field.x, field.y - 24), 22, theme.MUTED, width=field.w)
         if self._file:

@@ -7,8 +7,8 @@ from pygame import FRect as Rect
 
 from calibration import advice
 from calibration.teaching.background import Background
+from calibration.teaching.draft import Draft
 from calibration.teaching.gathering import Gathering
-from calibration.teaching.lesson import Lesson
 from calibration.teaching.spread import MOST_CARDS
 from calibration.teaching.stillness import Stillness
 from calibration.teaching.twins import Group, join_twins
@@ -22,10 +22,13 @@ from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.picture import Viewport
+from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, say, say_counted
+from referee.words.complaints import complain
+from rules.errors import InputError
 
 _HOLD = 1.0  # seconds that the cards must lie still
 _FEWEST = 3  # a thief, a fingerprint and a diamond
@@ -37,19 +40,28 @@ class TeachScreen(Screen):
 
     def __init__(self, app: App, name: str | None = None, play: Action | None = None) -> None:
         super().__init__(app)
-        self._course = Course(Lesson(name), self, play)
-        self._viewport, self._stillness, self._gathering = Viewport(), Stillness(), Gathering()
+        self._draft = Draft(name)
+        try:
+            self._draft.carry_on()
+        except InputError as error:
+            app.notify(str(error))
+        self._course = Course(self._draft, self, play)
+        self._viewport, self._stillness = Viewport(), Stillness()
+        self._gathering = Gathering(self._draft.spread.cards)
+        self._must_ask = self._draft.cards > 0  # whether to carry on
         self._looked = False  # since the table last moved
         self._joining: Background[list[Group]] | None = None
         self._own_camera = app.camera.live is None
         app.camera.start()
 
     def update(self) -> None:
-        if self._joining:
+        if self._must_ask:
+            self._ask()
+        elif self._joining:
             if self._joining.done:
                 joining, self._joining = self._joining, None
                 self.app.push(QuestionScreen(self.app, self._course, joining.result()))
-        elif frame := self.app.camera.fresh:
+        elif (frame := self.app.camera.fresh) and not self.app.popup:
             self._stillness.see(frame.t, frame.image)
             self._looked &= self._stillness.settled
             if self._stillness.still_for >= _HOLD and not self._looked:
@@ -69,6 +81,26 @@ class TeachScreen(Screen):
         self._stop_joining()
         if self._own_camera:
             self.app.camera.stop()
+        try:
+            self._draft.keep()
+        except InputError as error:
+            self.app.notify(str(error))
+            complain(error)  # the window may be closing
+
+    def _ask(self) -> None:
+        """Escape carries on too: only a choice throws the cards away."""
+        self._must_ask, cards = False, self._draft.cards
+        carry_on = say_counted("Carry on with {number} card", "Carry on with {number} cards", cards)
+        items: list[tuple[str, Action | None]] = [
+            (say("Your last teaching was broken off."), None),
+            (carry_on, self._use_layouts if self._draft.layouts.shots else lambda: None),
+            (say("Throw them away, and start afresh"), self._start_afresh),
+        ]
+        self.app.popup = Menu(self.app, items, chosen=1)
+
+    def _start_afresh(self) -> None:
+        self._draft.start_afresh()
+        self._gathering = Gathering(self._draft.spread.cards)
 
     @property
     def _enough(self) -> bool:
@@ -80,6 +112,7 @@ class TeachScreen(Screen):
             self._looked = True
             if self._gathering.see(camera.frame.image):
                 self.app.sound("valid")
+                self._draft.keep()
 
     def _sort(self) -> None:
         self._joining = Background(partial(join_twins, tuple(self._gathering.cards)))
@@ -90,7 +123,7 @@ class TeachScreen(Screen):
         self._joining = None
 
     def _use_layouts(self) -> None:
-        self.app.push(LayoutScreen(self.app, replace(self._course, lesson=Lesson(self._course.lesson.name))))
+        self.app.push(LayoutScreen(self.app, replace(self._course, from_layouts=True)))
 
     def draw(self, canvas: Canvas) -> None:
         heading(canvas, say("Spread your cards face up, in any order"))

@@ -10,6 +10,11 @@ from referee.storage.settings import Settings, load_settings, save_settings
 from rules.errors import InputError
 
 
+def saved(name, deck):
+    library.save_deck(name, deck)
+    return library.deck_path(name)
+
+
 def rewrite_index(path, **changes):
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
@@ -19,9 +24,23 @@ def rewrite_index(path, **changes):
             archive.writestr(name, content)
 
 
-@pytest.mark.parametrize("name", ["../../up", "/tmp/x", "C:\\box", "CON", ".", "~", "Zoë's doos", "a*?"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "../../up",
+        "/tmp/x",
+        "C:\\box",
+        "CON",
+        ".",
+        "~",
+        "Zoë's doos",
+        "a*?",
+        "👨\u200d👩\u200d👧 box",
+        "می\u200cشود",
+    ],
+)
 def test_a_name_is_only_ever_text(small_deck, home, tmp_path, name):
-    path = library.save_deck(name, small_deck)
+    path = saved(name, small_deck)
     assert [file for file in tmp_path.rglob("*") if file.is_file()] == [path]
     assert path.parent == home / "decks"
     assert library.list_decks() == ["builtin", name]
@@ -30,14 +49,16 @@ def test_a_name_is_only_ever_text(small_deck, home, tmp_path, name):
     assert library.list_decks() == ["builtin"]
 
 
-@pytest.mark.parametrize("name", ["", "  ", "a\0b", "\x1b[2J", "x" * 81, "\udcff", "a.deck "])
+@pytest.mark.parametrize(
+    "name", ["", "  ", "a\0b", "\x1b[2J", "x" * 81, "\udcff", "a.deck ", "\u200d", "a\u202eb"]
+)
 def test_text_that_cannot_be_a_name_is_refused(small_deck, name):
     with pytest.raises(InputError, match="cannot name a deck"):
         library.save_deck(name, small_deck)
 
 
 def test_other_files_in_the_folder_are_not_decks(small_deck):
-    folder = library.save_deck("ours", small_deck).parent
+    folder = saved("ours", small_deck).parent
     for stem in ("notes", "ff", b"\x1b".hex(), b"../x.deck".hex(), "6A"):
         (folder / f"{stem}.deck").touch()
     assert library.list_decks() == ["builtin", "ours"]
@@ -50,7 +71,7 @@ def test_an_unknown_name_lists_the_known_ones(small_deck):
 
 
 def test_a_damaged_deck_is_set_aside_and_never_overwritten(small_deck):
-    path = library.save_deck("ours", small_deck)
+    path = saved("ours", small_deck)
     path.write_bytes(b"first")
     with pytest.raises(InputError, match=r"'ours'.*set aside"):
         library.load_deck("ours")
@@ -68,7 +89,7 @@ def test_a_damaged_file_outside_our_folder_stays_where_it_is(tmp_path):
 
 
 def test_a_newer_deck_is_neither_read_nor_replaced(small_deck):
-    path = library.save_deck("ours", small_deck)
+    path = saved("ours", small_deck)
     rewrite_index(path, version=2)
     before = path.read_bytes()
     with pytest.raises(NewerDeckError, match="'ours'"):
@@ -79,14 +100,14 @@ def test_a_newer_deck_is_neither_read_nor_replaced(small_deck):
 
 
 def test_a_deck_is_learnt_again_only_once(small_deck):
-    path = library.save_deck("ours", small_deck)
+    path = saved("ours", small_deck)
     rewrite_index(path, reader="another")
     assert library.load_deck("ours").examples == small_deck.examples
     assert read_deck(path)[1] is False
 
 
 def test_removing_the_built_in_deck_only_forgets_its_corrections(small_deck):
-    path = library.save_deck("builtin", small_deck)
+    path = saved("builtin", small_deck)
     assert library.load_deck("BuiltIn").examples == small_deck.examples
     assert [main(["decks", "remove", "builtin"]) for _ in range(2)] == [0, 0]
     assert not path.exists() and library.BUILTIN_FILE.exists()

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 import pytest
 
-from calibration.decks.library import list_decks, load_deck
+from calibration.decks.library import list_decks, load_deck, save_deck
 from calibration.teaching.chart import Place
 from referee.lobby.entrance import play_taught_deck
 from referee.sources.camera import Camera
@@ -15,8 +15,10 @@ from referee.sources.frame import Frame
 from referee.sources.live import Status
 from referee.sources.video import video_frames
 from referee.storage.settings import load_settings
+from referee.window.teach.earlier import bring_back_items
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit.app import App
+from referee.window.toolkit.popups import Menu
 from referee.words import catalogue as words
 from rules.hands_up.cards import Card
 from tests.calibration.tables import layout, picture, shuffled_box, spread, swapped
@@ -267,3 +269,88 @@ def test_nothing_is_taken_from_a_stale_picture(open_window):
     for _ in range(2 * RATE):
         user.presses(pygame.K_SPACE)
     assert app.screens[-1].shots == {}
+
+
+def test_a_spread_that_is_broken_off_is_carried_on_with_its_answers(open_window):
+    scenes = [(spread(shuffled_box()[:12], seed=0)[0], 2)]
+    app, user = open_window(scenes)
+    app.push(TeachScreen(app, "box"))
+    user.waits_for("12 cards seen")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Which is a thief?")
+    user.picks("thief")
+    user.does(pygame.QUIT)
+    app.close()
+
+    app, user = open_window(scenes)
+    for _ in range(2):  # Escape at the question throws nothing away
+        app.push(TeachScreen(app))
+        user.waits_for("Carry on with 12 cards")
+        user.presses(pygame.K_ESCAPE)
+        user.presses(pygame.K_ESCAPE)
+    app.push(TeachScreen(app))
+    user.waits_for("Carry on with 12 cards")
+    user.presses(pygame.K_RETURN)
+    user.presses(pygame.K_SPACE)
+    assert user.reads("12 cards seen")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Which is a fingerprint?")
+    app.quit()
+
+    app.push(TeachScreen(app))
+    user.waits_for("Carry on with 12 cards")
+    user.clicks("Throw them away")
+    assert user.reads("0 cards seen")
+
+
+def test_layouts_that_are_broken_off_are_carried_on_and_the_deck_they_replace_comes_back(open_window):
+    earlier = builtin().without(builtin().examples[3:])
+    save_deck("box", earlier)
+    app, user = open_window([(picture(layout(step), seed=step), 2) for step in range(4)])
+    app.push(TeachScreen(app, "box"))
+    user.presses(pygame.K_l)
+    user.waits_for("Is every card in its place?", 40)
+    user.moves(Place("power-on"), Place("power-off"))
+    user.presses(pygame.K_TAB)
+    user.does(pygame.TEXTINPUT, text="navy")
+    while app.screens:
+        user.presses(pygame.K_ESCAPE)
+
+    app.push(TeachScreen(app))
+    user.waits_for("Carry on with 33 cards")
+    user.presses(pygame.K_RETURN)
+    user.waits_for("Is every card in its place?")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("The deck that it replaces is kept.")
+    assert {Card("power-off"), Card("thief", "navy", 1)} < {e.card for e in load_deck("box").examples}
+    app.quit()
+
+    app.push(TeachScreen(app))
+    user.waits_for("0 cards seen")
+    assert app.popup is None
+    chosen = []
+    app.popup = Menu(app, bring_back_items(app, chosen.append))
+    app.step()
+    user.clicks("Bring back")
+    user.clicks("box, ")
+    assert chosen == ["box"] and load_deck("box").examples == earlier.examples
+
+
+@pytest.mark.parametrize(
+    ("contents", "told"),
+    [('{"version": 1, "spread": []}', "set aside"), ("{", "set aside"), ('{"version": 2}', "newer version")],
+)
+def test_a_kept_teaching_that_cannot_be_used_is_reported_and_never_overwritten(
+    open_window, home, contents, told
+):
+    home.mkdir()
+    (home / "teaching.json").write_text(contents)
+    app, user = open_window([(picture(layout(0)), 2)])
+    app.push(TeachScreen(app))
+    assert any(told in notice for notice in app.notices)
+    user.waits_for("9 cards seen")
+    app.quit()
+    assert contents in [file.read_text() for file in home.glob("teaching.json*")]
