@@ -13,7 +13,7 @@ from calibration.parallel import on_two_cores
 from models.arrays import Floats, Image
 from models.networks import run_reader
 from rules.errors import InputError
-from rules.hands_up.cards import Card
+from rules.faces import Card, GameFaces
 from vision.cards.recogniser import Recogniser
 from vision.flatten import CLOSE_UP
 
@@ -38,6 +38,10 @@ class Deck:
         return Recogniser(cards, self.views, close_ups, square)
 
     @property
+    def faces(self) -> GameFaces:
+        return self.examples[0].card.faces
+
+    @property
     def colours(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(example.card.colour for example in self.examples if example.card.colour))
 
@@ -58,6 +62,8 @@ class Deck:
 def check_examples(examples: Sequence[Example]) -> None:
     if not any(example.card.playing for example in examples):
         raise InputError("there is no playing card to learn from")
+    if len({example.card.game for example in examples}) > 1:
+        raise InputError("a deck holds the cards of one game")
     if len(examples) > MAX_EXAMPLES:
         raise InputError(f"a deck holds at most {MAX_EXAMPLES} examples, not {len(examples)}")
     if len({example.card.colour for example in examples} - {None}) > MAX_COLOURS:

@@ -16,9 +16,9 @@ from calibration.files import DamagedError, read_limited, write_atomically
 from models import networks
 from models.arrays import Floats
 from rules.errors import InputError
-from rules.hands_up.cards import Card
+from rules.faces import FIRST_GAME, GameFaces, card_games
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 64_000_000
 # Together these stay under MAX_BYTES, so that any deck that was read can be written and read again.
 _MAX_INDEX, _MAX_CROP, _MAX_VIEWS = 1_000_000, 45_000, 64
@@ -54,7 +54,9 @@ def write_deck(path: Path, deck: Deck) -> None:
     ]
     index = {
         "format": "table-referee deck",
-        "version": VERSION,
+        # Releases that know only the first game can read its decks, and must leave the others alone.
+        "version": 1 if deck.faces.game == FIRST_GAME else VERSION,
+        "game": deck.faces.game,
         "reader": networks.checksum("reader"),
         "examples": examples,
     }
@@ -93,6 +95,15 @@ def read_contents(path: Path) -> _Contents:
         raise DamagedError(f"{path}: is not a deck file, or is damaged") from None
 
 
+def game_of(path: Path) -> str | None:
+    """Without the cost of checking the whole file. None if it does not say."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(read_limited(path, MAX_BYTES))) as archive:
+            return _faces(json.loads(_member(archive, _INDEX, _MAX_INDEX))).game
+    except (*_BROKEN_ZIP, AttributeError):
+        return None
+
+
 def _crop_name(number: int) -> str:
     return f"crops/{number}.jpg"
 
@@ -113,8 +124,11 @@ def _unpack(archive: zipfile.ZipFile, our_reader: str) -> _Contents:
     match index:
         case {"version": int(version)} if version > VERSION:
             raise NewerDeckError("was written by a newer version of table-referee; update to read it")
-        case {"version": 1, "reader": str(reader), "examples": list(entries)} if len(entries) <= MAX_EXAMPLES:
-            examples = tuple(_example(archive, number, entry) for number, entry in enumerate(entries))
+        case {"version": 1 | 2, "reader": str(reader), "examples": list(entries)} if (
+            len(entries) <= MAX_EXAMPLES
+        ):
+            faces = _faces(index)
+            examples = tuple(_example(archive, number, entry, faces) for number, entry in enumerate(entries))
         case _:
             raise InputError(
                 f"{_INDEX} lacks a version, a reader or a list of at most {MAX_EXAMPLES} examples"
@@ -129,7 +143,16 @@ def _unpack(archive: zipfile.ZipFile, our_reader: str) -> _Contents:
     return examples, tuple(np.split(numbers.reshape(-1, networks.FEATURES), ends[:-1]))
 
 
-def _example(archive: zipfile.ZipFile, number: int, entry: Any) -> Example:
+def _faces(index: dict[str, Any]) -> GameFaces:
+    game = index.get("game", FIRST_GAME)
+    if not isinstance(game, str):
+        raise InputError("its game is no text")
+    if game not in card_games():
+        raise NewerDeckError(f"is for the game {game!r:.60}, which this version of table-referee lacks")
+    return card_games()[game]
+
+
+def _example(archive: zipfile.ZipFile, number: int, entry: Any, faces: GameFaces) -> Example:
     match entry:
         case {"card": card, "square": bool(square), "correction": bool(correction), "views": int(views)} if (
             1 <= views <= _MAX_VIEWS
@@ -137,7 +160,7 @@ def _example(archive: zipfile.ZipFile, number: int, entry: Any) -> Example:
             jpeg = _member(archive, _crop_name(number), _MAX_CROP)
             if not jpeg.startswith(b"\xff\xd8\xff"):  # a stranger's bytes reach one decoder only
                 raise InputError(f"{_crop_name(number)} is not a JPEG")
-            example = Example(Card.parse(card), jpeg, square, correction)
+            example = Example(faces.parse(card), jpeg, square, correction)
             example.close_up()
             return example
     raise InputError(f"example {number + 1} is incomplete")

@@ -10,7 +10,7 @@ from models.arrays import Image
 from models.networks import CROP
 from models.synthetic import optics, paint, tables
 from models.synthetic.paint import Rng
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.flatten import CLOSE_UP, CloseUp, Shape, flatten, loosen
 from vision.pictures import decode_picture, encode_jpeg
 

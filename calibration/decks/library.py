@@ -5,12 +5,13 @@ import os
 from pathlib import Path
 
 from calibration.decks.deck import Deck, Progress
-from calibration.decks.deck_file import NewerDeckError, read_contents, read_deck, write_deck
+from calibration.decks.deck_file import NewerDeckError, game_of, read_contents, read_deck, write_deck
 from calibration.decks.earlier import EarlierDeck, keep_copy
 from calibration.decks.names import MAX_NAME, name_in, stem_of, tidy_name
 from calibration.decks.names import is_path as is_path
 from calibration.files import DamagedError, home, set_aside
 from rules.errors import InputError
+from rules.faces import FIRST_GAME, card_games, faces_of
 from rules.text import showable
 
 BUILTIN = "builtin"
@@ -18,16 +19,29 @@ BUILTIN_FILE = Path(__file__).with_name("builtin.deck")
 _OF_A_FILE = " (file)"
 
 
+def builtin_name(game: str) -> str:
+    return BUILTIN if game == FIRST_GAME else f"{BUILTIN}-{game}"
+
+
+def builtin_file(game: str) -> Path:
+    return BUILTIN_FILE.with_stem(builtin_name(game))
+
+
+def builtin_decks() -> dict[str, str]:
+    """The game of each deck that comes with the program."""
+    return {builtin_name(game): game for game in card_games() if builtin_file(game).exists()}
+
+
 def known_name(text: str) -> str | None:
     """The listed deck that has this name, in any letter case."""
     name = tidy_name(text).casefold()
-    return next((other for other in list_decks() if other.casefold() == name), None)
+    return next((other for other in all_decks() if other.casefold() == name), None)
 
 
 def check_target(deck: str) -> None:
     """Raises InputError unless a new deck may be saved under this `DECK` argument."""
-    if not is_path(deck) and known_name(deck) == BUILTIN:
-        raise InputError(f"{BUILTIN!r} is the deck that comes with the program; choose another name")
+    if not is_path(deck) and (name := known_name(deck)) in builtin_decks():
+        raise InputError(f"{name!r} is a deck that comes with the program; choose another name")
 
 
 def deck_path(deck: str) -> Path:
@@ -35,21 +49,41 @@ def deck_path(deck: str) -> Path:
     return Path(deck) if is_path(deck) else _folder() / _file_name(_listed_name(deck))
 
 
-def list_decks() -> list[str]:
-    """`builtin` first, then the taught decks."""
-    names = {name for path in _folder().glob("*.deck") if (name := name_in(path.stem))}
-    return [BUILTIN, *sorted(names - {BUILTIN}, key=str.casefold)]
-
-
-def load_deck(deck: str, progress: Progress | None = None) -> Deck:
-    """`progress` is called only if the deck must be learnt again for a newer reader."""
+def deck_source(deck: str) -> Path:
+    """The file that it is read from."""
     path = deck_path(deck)
-    if is_path(deck):
+    game = None if is_path(deck) or os.path.lexists(path) else builtin_decks().get(_listed_name(deck))
+    return builtin_file(game) if game else path
+
+
+def all_decks() -> list[str]:
+    """Of any game: the built-in ones first, then the taught ones."""
+    names = {name for path in _folder().glob("*.deck") if (name := name_in(path.stem))}
+    return [*builtin_decks(), *sorted(names.difference(builtin_decks()), key=str.casefold)]
+
+
+def list_decks(game: str = FIRST_GAME) -> list[str]:
+    """The decks of one game, and those that are too damaged to say."""
+    return [name for name in all_decks() if game_of(deck_source(name)) in (game, None)]
+
+
+def load_deck(deck: str, progress: Progress | None = None, game: str = FIRST_GAME) -> Deck:
+    """A deck of this game, whose own built-in deck `builtin` then means.
+
+    `progress` is called only if the deck must be learnt again for a newer reader.
+    """
+    loaded = load_any_deck(_for_game(deck, game), progress)
+    if loaded.faces.game != game:
+        raise InputError(f"the deck {deck!r} is for {loaded.faces.title}, not for {faces_of(game).title}")
+    return loaded
+
+
+def load_any_deck(deck: str, progress: Progress | None = None) -> Deck:
+    path = deck_source(deck)
+    if is_path(deck) or path != deck_path(deck):
         return read_deck(path, progress)[0]
     if not os.path.lexists(path):
-        if path == deck_path(BUILTIN):
-            return read_deck(BUILTIN_FILE, progress)[0]
-        raise InputError(f"there is no deck called {deck!r}; the decks are: {', '.join(list_decks())}")
+        raise InputError(f"there is no deck called {deck!r}; the decks are: {', '.join(all_decks())}")
     try:
         loaded, relearnt = read_deck(path, progress)
     except DamagedError as error:
@@ -67,6 +101,7 @@ def save_deck(deck: str, taught: Deck) -> EarlierDeck | None:
 
     A damaged file is set aside, and one from a newer version is refused.
     """
+    deck = _for_game(deck, taught.faces.game)
     path, kept = deck_path(deck), None
     if os.path.lexists(path):
         try:
@@ -79,11 +114,11 @@ def save_deck(deck: str, taught: Deck) -> EarlierDeck | None:
 
 
 def remove_deck(deck: str) -> EarlierDeck | None:
-    """Gives the copy that is kept. Removing `builtin` only takes its corrections away, if it has any."""
+    """Gives the copy that is kept. Of a built-in deck, only the corrections are removed."""
     name = _listed_name(deck)  # only ever one of our own files
     path = deck_path(name)
     if not os.path.lexists(path):
-        if name == BUILTIN:
+        if name in builtin_decks():
             return None
         raise InputError(f"there is no deck called {deck!r}")
     kept = keep_copy(path, name)
@@ -103,6 +138,10 @@ def _delete(path: Path, name: str) -> None:
         path.unlink()
     except OSError as error:
         raise InputError(f"deck {name!r} cannot be removed: {error.strerror}") from None
+
+
+def _for_game(deck: str, game: str) -> str:
+    return builtin_name(game) if not is_path(deck) and tidy_name(deck).casefold() == BUILTIN else deck
 
 
 def _listed_name(deck: str) -> str:

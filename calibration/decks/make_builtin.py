@@ -9,7 +9,7 @@ from calibration.decks.library import BUILTIN_FILE
 from calibration.teaching.finding import look
 from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck
-from rules.hands_up.cards import Card
+from rules.faces import Card
 
 
 def examples_in(photo: photos.Photo) -> list[Example]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from calibration.decks.examples import Example
 from calibration.teaching.colour_names import propose_names
 from calibration.teaching.finding import Found
-from rules.hands_up.cards import COLOURED_KINDS, COUNTS, KINDS, THEFT_KINDS, Card
+from rules.faces import Card, GameFaces
+
+COUNTS = (1, 2, 3)  # as far as the reader counts untaught
 
 
 @dataclass(frozen=True)
@@ -15,8 +17,14 @@ class Place:
     colour: int | None = None  # its number, as colours are named last
     count: int | None = None
 
-    def card(self, colours: Sequence[str]) -> Card:
-        return Card(self.kind, None if self.colour is None else colours[self.colour], self.count)
+    def card(self, faces: GameFaces, colours: Sequence[str]) -> Card:
+        colour = None if self.colour is None else colours[self.colour]
+        return faces.card(self.kind, {"colour": colour, "count": self.count})
+
+
+def fits_a_chart(faces: GameFaces) -> bool:
+    """Whether a game's faces have just a colour, which the deck names, and a count from 1 to 3."""
+    return [(a.name, a.values) for a in faces.attributes] == [("colour", ()), ("count", COUNTS)]
 
 
 @dataclass(eq=False)
@@ -30,6 +38,7 @@ class Pile:
 
 @dataclass(eq=False)
 class Chart:
+    faces: GameFaces
     piles: list[Pile] = field(default_factory=list)
     colours: int = 3
 
@@ -40,10 +49,10 @@ class Chart:
     @property
     def places(self) -> list[Place]:
         return [
-            Place(kind, colour, count)
-            for kind in KINDS
-            for colour in (range(self.colours) if kind in COLOURED_KINDS else [None])
-            for count in (COUNTS if kind in THEFT_KINDS else [None])
+            Place(kind.name, colour, count)
+            for kind in self.faces.kinds
+            for colour in (range(self.colours) if "colour" in kind.attributes else [None])
+            for count in (COUNTS if "count" in kind.attributes else [None])
         ]
 
     def at(self, place: Place) -> Pile | None:
@@ -64,5 +73,7 @@ class Chart:
     def examples(self, colours: Sequence[str]) -> list[Example]:
         piles = [(place, pile) for place in self.places if (pile := self.at(place))]
         return [
-            Example.of(place.card(colours), card.close_up) for place, pile in piles for card in pile.cards
+            Example.of(place.card(self.faces, colours), card.close_up)
+            for place, pile in piles
+            for card in pile.cards
         ]

@@ -10,7 +10,7 @@ from calibration.teaching.finding import Found
 from models.arrays import Floats
 from models.networks import CROP
 from rules.errors import InputError
-from rules.hands_up.cards import Card
+from rules.faces import Attribute, Shown
 from vision.cards.edges import inside
 
 # Each name's hue, and how far to either side it reaches, in degrees.
@@ -42,7 +42,7 @@ def propose_names(colours: Sequence[Sequence[Found]]) -> tuple[str, ...]:
 
 def check_names(names: Sequence[str]) -> tuple[str, ...]:
     """The three names as a deck spells them. Raises InputError if they cannot be used."""
-    tidy = tuple(str(Card("camera", name).colour) for name in names)
+    tidy = tuple(str(Attribute("colour", Shown.INK).checked(name, "coloured")) for name in names)
     if len(tidy) != 3 or len(set(tidy)) != 3:
         raise InputError("give three different colour names")
     return tidy

@@ -12,10 +12,11 @@ from calibration.files import DamagedError, home, read_versioned, set_aside, wri
 from calibration.teaching.chart import Chart, Place
 from calibration.teaching.finding import Found
 from calibration.teaching.lesson import Lesson
-from calibration.teaching.shots import STEPS, Shot, cells_of
+from calibration.teaching.shots import Shot, cells_of, steps_of
 from calibration.teaching.spread import MOST_CARDS
 from models.networks import CROP, run_reader
 from rules.errors import InputError
+from rules.faces import GameFaces
 from vision.flatten import CLOSE_UP, CloseUp, Shape
 from vision.pictures import decode_picture, encode_jpeg
 
@@ -26,8 +27,8 @@ MAX_BYTES = 20_000_000
 class Draft:
     """Both ways of teaching in the window: from a spread, and from layouts. `name` is a `DECK` argument."""
 
-    def __init__(self, name: str | None) -> None:
-        self._name, self._path = name, home() / "teaching.json"
+    def __init__(self, name: str | None, faces: GameFaces) -> None:
+        self.faces, self._name, self._path = faces, name, home() / f"teaching-{faces.game}.json"
         self.spread, self.layouts = Lesson(name), Lesson(name)
         self._kept = self._contents()
         self._ours = True  # False while the file is one that this program cannot read
@@ -72,7 +73,8 @@ class Draft:
 
     def _lessons(self, stored: dict[str, Any]) -> tuple[Lesson, Lesson]:
         try:
-            return _lesson(stored["spread"], self._name), _lesson(stored["layouts"], self._name)
+            spread, layouts = (_lesson(stored[way], self._name, self.faces) for way in ("spread", "layouts"))
+            return spread, layouts
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             raise DamagedError(f"{self._path}: is not a usable teaching") from None
 
@@ -85,6 +87,7 @@ def _stored(lesson: Lesson) -> dict[str, Any]:
             "square": card.shape.square,
             "matrix": card.shape.matrix.tolist(),
             "place": place and vars(place),
+            **({"card": str(lesson.chosen[card] or "")} if card in lesson.chosen else {}),
         }
 
     return {
@@ -99,11 +102,11 @@ def _stored(lesson: Lesson) -> dict[str, Any]:
     }
 
 
-def _lesson(stored: Any, name: str | None) -> Lesson:
+def _lesson(stored: Any, name: str | None, faces: GameFaces) -> Lesson:
     earlier_name = str(stored["name"] or "")
     lesson = Lesson(name or (None if is_path(earlier_name) else earlier_name or None))
     lesson.colours = tuple(map(str, stored["colours"]))
-    places = {place: place for place in Chart().places}
+    places = {place: place for place in Chart(faces).places}
 
     def card(entry: Any) -> Found:
         found = _found(entry)
@@ -111,14 +114,20 @@ def _lesson(stored: Any, name: str | None) -> Lesson:
             place = Place(**entry["place"])
             answer = place == Place(place.kind) and any(place.kind == other.kind for other in places)
             lesson.named[found] = place if answer else places[place]
+        if "card" in entry:
+            lesson.chosen[found] = faces.parse(entry["card"]) if entry["card"] else None
         return found
 
-    if len(lesson.colours) not in (0, Chart().colours) or len(stored["cards"]) > MOST_CARDS:
+    if len(lesson.colours) not in (0, Chart(faces).colours) or len(stored["cards"]) > MOST_CARDS:
         raise ValueError
     lesson.cards += map(card, stored["cards"])
     for step, entries in stored["shots"].items():
         cells = [tuple(entry["cell"]) for entry in entries]
-        if step not in STEPS or not set(cells_of(step)).issuperset(cells) or len(set(cells)) < len(cells):
+        if (
+            step not in steps_of(faces)
+            or not set(cells_of(step)).issuperset(cells)
+            or len(set(cells)) < len(cells)
+        ):
             raise ValueError
         lesson.shots[step] = Shot(step, dict(zip(cells, map(card, entries), strict=True)))
     return lesson

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.decks.deck import Deck, Progress
 from calibration.decks.examples import Example, spoilt_view
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.reading import SeenCard, read_shapes
 
 _SIDES = (150, 125, 105)  # pixels across each view, of which the card takes 71%

@@ -12,16 +12,17 @@ from calibration.teaching.finding import Found, look, look_at
 from calibration.teaching.labels import Label, read_labels
 from models.arrays import Image
 from rules.errors import InputError
+from rules.faces import FIRST_GAME
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
 
 _RIM = 1.1  # a point just beside a card still means that card
 
 
-def examples_from_labels(path: Path, warn: Callable[[str], object]) -> list[Example]:
+def examples_from_labels(path: Path, warn: Callable[[str], object], game: str = FIRST_GAME) -> list[Example]:
     """A row with no card at its position is left out, with a warning."""
     by_picture: dict[Path, list[Label]] = defaultdict(list)
-    for label in read_labels(path):
+    for label in read_labels(path, game):
         if label.card:
             by_picture[label.path].append(label)
     examples = []

@@ -6,21 +6,22 @@ from pathlib import Path
 
 from calibration.teaching.face_checks import Faces
 from calibration.teaching.finding import look
-from calibration.teaching.shots import STEPS, Fault, Shot
+from calibration.teaching.shots import Fault, Shot, steps_of
 from calibration.teaching.sorting import sort_shot
 from rules.errors import InputError
+from rules.faces import GameFaces
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
 
 
-def shots_from_photos(paths: Sequence[Path], insist: bool = False) -> list[Shot]:
+def shots_from_photos(faces: GameFaces, paths: Sequence[Path], insist: bool = False) -> list[Shot]:
     """A shot for each photo, with its problems. With `insist`, faulty shots guide the later ones too."""
-    if len(paths) not in (len(STEPS) - 1, len(STEPS)):
-        raise InputError(
-            f"give three or four photos, not {len(paths)}: thieves, fingerprints, diamonds, and any specials"
-        )
+    steps = steps_of(faces)
+    if len(paths) not in (len(steps) - 1, len(steps)):
+        kinds = ", ".join(steps[:-1])
+        raise InputError(f"give three or four photos, not {len(paths)}: {kinds}, and any specials")
     shots: list[Shot] = []
-    for step, path in zip(STEPS, paths, strict=False):
+    for step, path in zip(steps, paths, strict=False):
         frame = read_picture(path, LONGEST_SIDE)
         shots.append(sort_shot(frame, look(frame), step, [s for s in shots if insist or not s.problems]))
     good = [shot for shot in shots if not shot.problems]

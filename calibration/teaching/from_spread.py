@@ -15,7 +15,7 @@ from calibration.teaching.spread import MOST_CARDS, sort_spread
 from calibration.teaching.twins import join_twins
 from models.arrays import Image
 from rules.errors import InputError
-from rules.hands_up.cards import PLAYING_KINDS, THEFT_KINDS
+from rules.faces import FIRST_GAME, GameFaces, faces_of
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
 
@@ -24,11 +24,11 @@ _LEFT_OVER = 4  # a back, two sides of the power card and the diamond; more mean
 
 
 def examples_from_spread(
-    pictures: Sequence[Path], path: Path, warn: Callable[[str], object]
+    pictures: Sequence[Path], path: Path, warn: Callable[[str], object], game: str = FIRST_GAME
 ) -> list[Example]:
     """Raises InputError, naming the cards that need a label, unless all could be sorted with confidence."""
-    labels = read_labels(path)
-    colours = _check(pictures, labels, path)
+    faces, labels = faces_of(game), read_labels(path, game)
+    colours = _check(faces, pictures, labels, path)
     rows: dict[Found, str] = {}  # the start of the row that would label each card
     named: dict[Found, Place] = {}
     files = {row: row.path.resolve() for row in labels}
@@ -50,7 +50,7 @@ def examples_from_spread(
             raise InputError(f"the pictures show more than the limit of {MOST_CARDS} cards")
     if not named:
         raise InputError(f"{path}: no row points at a card that could be found")
-    chart = sort_spread(join_twins(list(rows)), named, max(len(colours), 1))
+    chart = sort_spread(faces, join_twins(list(rows)), named, max(len(colours), 1))
     _insist_on_confidence(chart, lambda pile: rows[pile.cards[0]], warn)
     return chart.examples(colours)
 
@@ -60,7 +60,7 @@ def _look_at(picture: Path) -> tuple[Image, list[Found]]:
     return frame, look(frame)
 
 
-def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> list[str]:
+def _check(faces: GameFaces, pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> list[str]:
     """Gives the colours' names."""
     if len(pictures) > MOST_PICTURES:
         raise InputError(f"give at most {MOST_PICTURES} pictures, not {len(pictures)}")
@@ -68,7 +68,7 @@ def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> lis
     if stray := next((label for label in labels if label.path.resolve() not in spread), None):
         raise InputError(f"{path}, line {stray.line}: {stray.path} is not among the pictures of --spread")
     cards = [label.card for label in labels if label.card]
-    if lacking := [kind for kind in THEFT_KINDS if all(card.kind != kind for card in cards)]:
+    if lacking := [kind for kind in faces.kinds_with("count") if all(card.kind != kind for card in cards)]:
         raise InputError(f"{path}: label one card of each kind; there is no {' and no '.join(lacking)}")
     colours = list(dict.fromkeys(card.colour for card in cards if card.colour))
     if len(colours) > MAX_COLOURS:
@@ -78,7 +78,7 @@ def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> lis
 
 def _insist_on_confidence(chart: Chart, row_of: Callable[[Pile], str], warn: Callable[[str], object]) -> None:
     """The little that is left over beside a full chart is no playing card, or a spoilt sight of one."""
-    gaps = any(place.kind in PLAYING_KINDS and not chart.at(place) for place in chart.places)
+    gaps = any(chart.faces.kind(place.kind).playing and not chart.at(place) for place in chart.places)
     unsure = [
         pile
         for pile in chart.piles

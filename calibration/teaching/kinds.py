@@ -10,9 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from calibration.teaching.chart import COUNTS
 from calibration.teaching.twins import Group
 from models.arrays import Floats, unit
-from rules.hands_up.cards import COLOURED_KINDS, COUNTS, THEFT_KINDS
+from rules.faces import GameFaces
 
 Slot: TypeAlias = tuple[str, int | None]  # a kind, and its count if it has one or that is known
 _Arrangement: TypeAlias = tuple[float, tuple[Slot | None, ...]]  # its score, and each drawing's slot so far
@@ -32,9 +33,11 @@ class Placing:
     sure: bool
 
 
-def place_drawings(groups: Sequence[Group], known: Mapping[Group, Slot]) -> dict[Group, Placing]:
+def place_drawings(
+    faces: GameFaces, groups: Sequence[Group], known: Mapping[Group, Slot]
+) -> dict[Group, Placing]:
     """`known` may leave a count open. Only coloured kinds take in other drawings."""
-    kinds = {kind for kind, _ in known.values() if kind in COLOURED_KINDS}
+    kinds = {kind for kind, _ in known.values() if kind in faces.kinds_with("colour")}
     likeness = _cosines(groups, "kind")
     anchors = [i for i, group in enumerate(groups) if group in known]
     order = sorted(range(len(groups)), key=lambda i: (i not in anchors, -likeness[i, anchors].max(initial=0)))
@@ -42,7 +45,7 @@ def place_drawings(groups: Sequence[Group], known: Mapping[Group, Slot]) -> dict
     scorer = _Scorer(ordered)
     beam: list[_Arrangement] = [(0.0, ())]
     for group in ordered:
-        options = _options(known.get(group), kinds)
+        options = _options(faces, known.get(group), kinds)
         grown = [
             (score + scorer.of(slot, slots), (*slots, slot)) for score, slots in beam for slot in options
         ]
@@ -54,11 +57,11 @@ def place_drawings(groups: Sequence[Group], known: Mapping[Group, Slot]) -> dict
     }
 
 
-def _options(known: Slot | None, kinds: set[str]) -> list[Slot | None]:
+def _options(faces: GameFaces, known: Slot | None, kinds: set[str]) -> list[Slot | None]:
     if known is None:
-        return [None, *(slot for kind in sorted(kinds) for slot in _options((kind, None), kinds))]
+        return [None, *(slot for kind in sorted(kinds) for slot in _options(faces, (kind, None), kinds))]
     kind, count = known
-    return [(kind, n) for n in COUNTS] if kind in THEFT_KINDS and count is None else [known]
+    return [(kind, n) for n in COUNTS] if kind in faces.kinds_with("count") and count is None else [known]
 
 
 class _Scorer:

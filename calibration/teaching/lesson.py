@@ -9,6 +9,7 @@ from calibration.teaching.chart import Place
 from calibration.teaching.examination import Examination, examine
 from calibration.teaching.finding import Found
 from calibration.teaching.shots import Shot
+from rules.faces import Card
 
 
 @dataclass
@@ -16,6 +17,7 @@ class Lesson:
     name: str | None  # a `DECK` argument
     colours: tuple[str, ...] = ()  # empty until the user changes the proposed names
     named: dict[Found, Place] = field(default_factory=dict)
+    chosen: dict[Found, Card | None] = field(default_factory=dict)  # named in full, or left out
     cards: list[Found] = field(default_factory=list)  # of a spread
     shots: dict[str, Shot] = field(default_factory=dict)  # the last layout that was taken for each step
 

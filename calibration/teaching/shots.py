@@ -8,14 +8,14 @@ from itertools import product
 import numpy as np
 
 from calibration.teaching.chart import Chart, Pile, Place
+from calibration.teaching.colour_names import propose_names
 from calibration.teaching.finding import Found
 from calibration.teaching.grid import COLUMNS, Cell
 from models.arrays import Floats
 from models.networks import Features
-from rules.hands_up.cards import THEFT_KINDS, Card
+from rules.faces import Card, GameFaces
 
 SPECIALS = "specials"
-STEPS = (*THEFT_KINDS, SPECIALS)
 
 
 class Fault(StrEnum):
@@ -58,6 +58,11 @@ class Shot:
         return [cell for cell in cells_of(self.step) if cell not in self.cards]
 
 
+def steps_of(faces: GameFaces) -> tuple[str, ...]:
+    """A shot for each kind that has counts, and one for the rest."""
+    return (*faces.kinds_with("count"), SPECIALS)
+
+
 def rows_of(step: str) -> int:
     return 2 if step == SPECIALS else 3
 
@@ -72,17 +77,18 @@ def colour_at(step: str, cell: Cell) -> int | None:
     return row if step != SPECIALS else None if row else column
 
 
-def place_at(step: str, cell: Cell, power_on: bool = True) -> Place:
+def place_at(faces: GameFaces, step: str, cell: Cell, turned_over: bool = False) -> Place:
     row, column = cell
     if step != SPECIALS:
         return Place(step, row, column + 1)
     if row == 0:
-        return Place("camera", column)
-    return Place(("lights-out", "back", "power-on" if power_on else "power-off")[column])
+        return Place(next(kind.name for kind in faces.kinds if kind.attributes == ("colour",)), column)
+    plain = [kind for kind in faces.kinds if not kind.attributes][column]
+    return Place(plain.other_side if turned_over and plain.other_side else plain.name)
 
 
-def face_at(step: str, cell: Cell, colours: Sequence[str]) -> Card:
-    return place_at(step, cell).card(colours)
+def face_at(faces: GameFaces, step: str, cell: Cell, colours: Sequence[str]) -> Card:
+    return place_at(faces, step, cell).card(faces, colours)
 
 
 def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
@@ -95,15 +101,18 @@ def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
     return [Features(np.median(group, axis=0)[None]) if group else None for group in groups]
 
 
-def chart_of(shots: Sequence[Shot], power_on: bool = True) -> Chart:
+def chart_of(faces: GameFaces, shots: Sequence[Shot], turned_over: bool = False) -> Chart:
+    """`turned_over`: a card with two telling sides shows its second."""
     return Chart(
+        faces,
         [
-            Pile([card], place_at(shot.step, cell, power_on))
+            Pile([card], place_at(faces, shot.step, cell, turned_over))
             for shot in shots
             for cell, card in shot.cards.items()
-        ]
+        ],
     )
 
 
 def propose_colours(shots: Sequence[Shot]) -> tuple[str, ...]:
-    return chart_of(shots).proposed_names()
+    cards = [(colour_at(shot.step, cell), card) for shot in shots for cell, card in shot.cards.items()]
+    return propose_names([[card for own, card in cards if own == colour] for colour in range(3)])

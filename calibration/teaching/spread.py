@@ -8,27 +8,28 @@ from calibration.teaching.finding import Found
 from calibration.teaching.kinds import Slot, place_drawings
 from calibration.teaching.palette import sort_by_colour
 from calibration.teaching.twins import Group
-from rules.hands_up.cards import COLOURED_KINDS
+from rules.faces import GameFaces
 
 MOST_CARDS = 200  # a box holds 62
-_POWER = ("power-on", "power-off")
 _OF_A_SPECIAL = 3  # cards; a drawing with no more may have slipped into a gap
 _TWINS, _STRANGERS = 1.7, 1.3  # likeness, of at most 2
 
 
-def sort_spread(drawings: Sequence[Group], named: Mapping[Found, Place], colours: int = 3) -> Chart:
+def sort_spread(
+    faces: GameFaces, drawings: Sequence[Group], named: Mapping[Found, Place], colours: int = 3
+) -> Chart:
     """A name may leave the colour and the count open."""
-    groups = [part for group in drawings for part in _as_named(group, named)]
+    groups = [part for group in drawings for part in _as_named(faces, group, named)]
     known = _known(groups, named)
-    placings = place_drawings(groups, known)
+    placings = place_drawings(faces, groups, known)
     slots = {group: placing.slot for group, placing in placings.items() if placing.slot}
-    coloured = [group for group, (kind, _) in slots.items() if kind in COLOURED_KINDS]
+    coloured = [group for group, (kind, _) in slots.items() if kind in faces.kinds_with("colour")]
     numbers = {card: place.colour for card, place in named.items() if place.colour is not None}
     tints = sort_by_colour(coloured, numbers, colours) if coloured else {}
     ordered = sorted(groups, key=lambda group: (group not in known, -len(group.cards)))
-    piles = [(pile, group) for group in ordered for pile in _piles(group, slots.get(group), tints)]
-    _doubt_the_overfull([pile for pile, _ in piles], Chart(colours=colours).places)
-    chart = Chart(colours=colours)
+    piles = [(pile, group) for group in ordered for pile in _piles(faces, group, slots.get(group), tints)]
+    _doubt_the_overfull([pile for pile, _ in piles], Chart(faces, colours=colours).places)
+    chart = Chart(faces, colours=colours)
     for pile, group in piles:
         pile.sure = (pile.sure and group.sure and placings[group].sure) or pile.place in named.values()
         _enter(chart, pile, named)
@@ -57,11 +58,13 @@ def _enter(chart: Chart, pile: Pile, named: Mapping[Found, Place]) -> None:
         chart.piles.append(Pile(strangers))
 
 
-def candidates(drawings: Sequence[Group], named: Mapping[Found, Place], unsorted_only: bool) -> list[Found]:
+def candidates(
+    faces: GameFaces, drawings: Sequence[Group], named: Mapping[Found, Place], unsorted_only: bool
+) -> list[Found]:
     """For a picture question: a card of each drawing that has no name yet, the lowest counts first."""
-    groups = [part for group in drawings for part in _as_named(group, named)]
+    groups = [part for group in drawings for part in _as_named(faces, group, named)]
     known = _known(groups, named)
-    placings = place_drawings(groups, known) if unsorted_only else {}
+    placings = place_drawings(faces, groups, known) if unsorted_only else {}
     placed = {
         g for g, placing in placings.items() if placing.slot and placing.sure and len(g.cards) > _OF_A_SPECIAL
     }
@@ -89,19 +92,21 @@ def _most_typical(cards: list[Found], named: Mapping[Found, Place]) -> tuple[lis
     return twins[:2], [card for card in cards if card not in named and typical.likeness(card) < _STRANGERS]
 
 
-def _as_named(group: Group, named: Mapping[Found, Place]) -> list[Group]:
-    """The sides of the power card may differ only in colour."""
+def _as_named(faces: GameFaces, group: Group, named: Mapping[Found, Place]) -> list[Group]:
+    """The two sides of a marker may differ only in colour."""
     names = {(named[card].kind, named[card].count) for card in group.cards if card in named}
     if len(names) > 1:  # the comparison cannot tell these drawings apart
         return [Group((card,), sure=card in named) for card in group.cards]
-    return group.by_colour() if any(kind in _POWER for kind, _ in names) else [group]
+    return group.by_colour() if any(faces.kind(kind).other_side for kind, _ in names) else [group]
 
 
-def _piles(group: Group, slot: Slot | None, tints: Mapping[Found, tuple[int, bool]]) -> list[Pile]:
+def _piles(
+    faces: GameFaces, group: Group, slot: Slot | None, tints: Mapping[Found, tuple[int, bool]]
+) -> list[Pile]:
     if slot is None:
         return [Pile(list(part.cards)) for part in group.by_colour()]
     kind, count = slot
-    if kind not in COLOURED_KINDS:
+    if kind not in faces.kinds_with("colour"):
         return [Pile(list(group.cards), Place(kind))]
     piles = []
     for colour in sorted({tints[card][0] for card in group.cards}):

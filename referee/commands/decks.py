@@ -10,8 +10,9 @@ from calibration.decks.deck_file import read_contents, read_deck
 from calibration.decks.earlier import earlier_decks
 from calibration.decks.names import tidy_name
 from referee.storage.settings import load_settings, save_settings
-from referee.words.teaching import kept_as
+from referee.words.teaching import how_to_use, kept_as
 from rules.errors import InputError
+from rules.faces import FIRST_GAME
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,13 +50,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _list(_: argparse.Namespace) -> None:
-    names, last = library.list_decks(), load_settings()[0].deck or library.BUILTIN
+    names, last = library.all_decks(), load_settings()[0].deck or library.BUILTIN
     for name in names:
         mark = "*" if name.casefold() == last.casefold() else " "
-        path = library.deck_path(name)
-        print(
-            f"{mark} {name:{max(map(len, names))}}  {_summary(path if path.exists() else library.BUILTIN_FILE)}"
-        )
+        print(f"{mark} {name:{max(map(len, names))}}  {_summary(library.deck_source(name))}")
     if earlier := earlier_decks():
         print("\nEarlier decks, which `referee decks restore NAME NUMBER` brings back:")
     for deck in earlier:
@@ -69,14 +67,16 @@ def _summary(path: Path) -> str:
         return str(error)
     colours = ", ".join(dict.fromkeys(example.card.colour for example in examples if example.card.colour))
     corrections = sum(example.correction for example in examples)
-    parts = [f"{len({e.card for e in examples})} faces", colours, corrections and f"{corrections} corrected"]
+    faces, game = len({example.card for example in examples}), examples[0].card.faces
+    title = game.game != FIRST_GAME and game.title
+    parts = [title, f"{faces} faces", colours, corrections and f"{corrections} corrected"]
     return "; ".join(part for part in parts if part)
 
 
 def _remove(args: argparse.Namespace) -> None:
     name = library.known_name(args.name) or args.name
     kept = library.remove_deck(name)
-    if name == library.BUILTIN:
+    if name in library.builtin_decks():
         print("Forgot the corrections to the built-in deck.", *kept_as(kept))
         return
     print(f"Removed {name}.", *kept_as(kept))
@@ -101,7 +101,7 @@ def _export(args: argparse.Namespace) -> None:
         raise InputError(f"{args.file}: the name of a deck file must end in .deck")
     if os.path.lexists(args.file) and not args.replace:
         raise InputError(f"{args.file}: exists already; add --replace to overwrite it")
-    kept = library.save_deck(str(args.file), library.load_deck(args.name))
+    kept = library.save_deck(str(args.file), library.load_any_deck(args.name))
     print(f"Wrote {args.file}.", *kept_as(kept))
 
 
@@ -112,4 +112,4 @@ def _import(args: argparse.Namespace) -> None:
     if library.known_name(name) and not args.replace:
         raise InputError(f"there is a deck called {name!r} already; give another name, or add --replace")
     kept = library.save_deck(name, deck)
-    print(f"Added {name}.", *kept_as(kept), f'To play: referee --deck "{name}"')
+    print(f"Added {name}.", *kept_as(kept), how_to_use(name, deck.faces.game))

@@ -13,11 +13,12 @@ from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
 from calibration.teaching.from_spread import examples_from_spread
 from calibration.teaching.lesson import learn_and_examine
-from calibration.teaching.shots import STEPS, Shot, chart_of, propose_colours
+from calibration.teaching.shots import Shot, chart_of, propose_colours, steps_of
 from referee.commands import options
 from referee.words.complaints import complain
 from referee.words.teaching import describe, failures, kept_as, missing_faces, step_name
 from rules.errors import InputError
+from rules.hands_up.cards import FACES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -95,7 +96,7 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
         chosen = None if args.colours is None else check_names(args.colours.split(","))
     except InputError as error:
         raise InputError(f"--colours {args.colours!r:.140}: {error}") from None
-    shots = shots_from_photos(args.photos, args.insist)
+    shots = shots_from_photos(FACES, args.photos, args.insist)
     # From one shot only, as the others may have their rows in another order.
     colours = chosen or propose_colours([next((shot for shot in shots if not shot.problems), shots[0])])
     redo = []
@@ -111,16 +112,16 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
     if redo:
         advice = "" if args.insist else "; if the checks are mistaken, add --insist"
         raise InputError(f"nothing was saved. Redo {', '.join(redo)}{advice}")
-    if len(shots) < len(STEPS):
+    if len(shots) < len(steps_of(FACES)):
         complain("no photo of the special cards: cameras and Lights Out will be unsure")
-    return chart_of(shots, args.power != "off").examples(colours)
+    return chart_of(FACES, shots, turned_over=args.power == "off").examples(colours)
 
 
 def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
     if shot.strays:
         complain(f"{path}: cards outside the rows were left out: {len(shot.strays)}")
     if shot.missing:
-        complain(f"{path}: going on without {missing_faces(shot, colours)}")
+        complain(f"{path}: going on without {missing_faces(FACES, shot, colours)}")
 
 
 def _in_window(args: argparse.Namespace) -> int:

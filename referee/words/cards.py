@@ -1,7 +1,7 @@
 """The names of a deck's cards."""
 
 from referee.words.catalogue import LANGUAGES, catalogue, later, say, say_counted
-from rules.hands_up.cards import Card
+from rules.faces import Card
 
 # A deck's colours have any names; only these everyday ones are translated.
 _COLOURS = (

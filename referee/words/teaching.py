@@ -8,6 +8,7 @@ from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, face_at
 from referee.words.cards import card_name, colour_name, kind_name
 from referee.words.catalogue import later, listed, say
+from rules.faces import FIRST_GAME, GameFaces
 from vision.cards.doubts import Doubt
 
 _FAULTS = {
@@ -69,6 +70,13 @@ def kept_as(earlier: EarlierDeck | None) -> list[str]:
     return [f'The earlier deck is kept: `referee decks restore "{earlier.name}"` brings it back.']
 
 
+def how_to_use(deck: str, game: str) -> str:
+    """For the command line."""
+    if game == FIRST_GAME:
+        return f'To play: referee --deck "{deck}"'
+    return f'To use it, give --game {game} --deck "{deck}"'
+
+
 def remedy(doubt: Doubt) -> str:
     return say(_REMEDIES[doubt])
 
@@ -83,8 +91,8 @@ def describe(problem: Problem, step: str, colours: Sequence[str]) -> str:
     return say(_FAULTS[problem.fault], cards=cards, step=step_name(step), colours=order)
 
 
-def missing_faces(shot: Shot, colours: Sequence[str]) -> str:
-    faces = [face_at(shot.step, cell, colours) for cell in shot.missing]
+def missing_faces(game: GameFaces, shot: Shot, colours: Sequence[str]) -> str:
+    faces = [face_at(game, shot.step, cell, colours) for cell in shot.missing]
     power = say("the power card")
     return "; ".join(power if face.kind == "power-on" else card_name(face) for face in faces)
 

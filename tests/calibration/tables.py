@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from calibration.teaching.shots import steps_of
 from models.synthetic import optics, paint
 from models.synthetic.cards.builtin import BuiltinDeck, full_pack
 from models.synthetic.cards.photos import teaching_layouts
 from models.synthetic.cards.stage import Laid, View, draw_card
-from rules.hands_up.cards import Card
+from rules.hands_up.cards import FACES, Card
 
+STEPS = steps_of(FACES)
 COLOURS = ("blue", "red", "yellow")
 VIEW = View(800, 560, 105, slant=15)
 PITCH = 1.3

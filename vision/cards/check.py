@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from models.arrays import Floats, Points
 from models.networks import Features, threshold
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.colouring import Colouring, colour_of
 from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot

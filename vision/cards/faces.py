@@ -8,7 +8,7 @@ import numpy as np
 
 from models.arrays import Floats, unit
 from models.networks import Features
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.ink import Ink, Inks, paper_hues, printed_on_dark
@@ -43,7 +43,7 @@ class Face:
     def rivals(self) -> list["Rival"]:
         """The faces of another kind or count that are much like it, the most alike first."""
         others = [face for face in self.deck.nearest(self._features) if not alike(face.card, self.card)]
-        drawings = {(face.card.kind, face.card.count): face for face in reversed(others[:_KIN])}
+        drawings = {face.card.drawing: face for face in reversed(others[:_KIN])}
         nearest = sorted(drawings.values(), key=others.index)[:_RIVALS]
         found = [Rival(self, face) for face in nearest]
         return sorted((r for r in found if r.difference < _MUCH_ALIKE), key=lambda rival: rival.difference)
@@ -156,8 +156,8 @@ class Faces:
 
 
 def alike(a: Card, b: Card) -> bool:
-    """But for their colour."""
-    return a.kind == b.kind and a.count == b.count
+    """But for their colour and fill."""
+    return a.drawing == b.drawing
 
 
 def _look(rows: Floats) -> Floats:

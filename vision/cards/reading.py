@@ -8,7 +8,7 @@ import numpy as np
 
 from models.arrays import Floats, Image, Points
 from models.networks import CROP, Features, run_reader, threshold
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.check import check
 from vision.cards.doubts import Doubt as Doubt
 from vision.cards.drawing import Sighting
@@ -68,7 +68,8 @@ class SeenCard:
             "x": x,
             "y": y,
             "outline": np.round((self.shape.outline() + 0.5) / size, 4).clip(0, 1).tolist(),
-            **{name: getattr(self.guess, name, None) for name in ("kind", "colour", "count")},
+            **dict.fromkeys(("kind", "colour", "count")),
+            **({"kind": self.guess.kind, **self.guess.values} if self.guess else {}),
             "confidence": round(self.confidence, 3),
             "sure": self.sure,
             "doubt": self.doubt and self.doubt.value,

@@ -1,8 +1,9 @@
 """Proposes a name for a card, with linear discriminants fitted on the features of a deck's taught views.
 
-Kind, count and colour are each read on their own, so a combination that was never shown can be proposed.
+The kind and each attribute are read on their own, so a combination that was never shown can be proposed.
 """
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -11,7 +12,7 @@ import numpy as np
 
 from models.arrays import Floats, unit
 from models.networks import Features, threshold
-from rules.hands_up.cards import COLOURED_KINDS, COUNTS, PLAYING_KINDS, THEFT_KINDS, Card
+from rules.faces import Card, Shown, Value
 from vision.cards.colouring import Colouring
 from vision.cards.faces import Faces
 from vision.flatten import CloseUp
@@ -29,7 +30,7 @@ class Candidate:
     """The best name for a crop, and the grounds for trusting it."""
 
     card: Card
-    drawing_margin: float  # nats by which the weaker of kind and count beats the next best value
+    drawing_margin: float  # nats by which the weakest part of its drawing beats the next best value
     likeness: float  # cosine to the nearest taught drawing of that name
     faults: Floats  # logits for "no card", "covered" and "glare"
     colouring: Colouring | None
@@ -77,6 +78,10 @@ def _for_count(seen: Features) -> Floats:
     return np.hstack([seen.face, seen.count * _COUNT_WEIGHT])
 
 
+def _for_attribute(name: str, seen: Features) -> Floats:
+    return _for_count(seen) if name == "count" else _for_kind(seen)
+
+
 def _for_colour(seen: Features) -> Floats:
     return np.hstack([seen.colour, seen.tone])
 
@@ -92,6 +97,21 @@ def _colour_discriminant(taught: list[tuple[Card, Features]]) -> _Discriminant[s
     return _Discriminant([name for name, _ in coloured], [rows for _, rows in coloured]) if coloured else None
 
 
+def _attribute_discriminant(name: str, taught: list[tuple[Card, Features]]) -> _Discriminant[Value]:
+    shown = [(card.values[name], _for_attribute(name, seen)) for card, seen in taught if name in card.values]
+    return _Discriminant([value for value, _ in shown], [rows for _, rows in shown])
+
+
+def _shown_in_full(kind: str, cards: Sequence[Card]) -> bool:
+    """Whether it has several drawings, and each was taught in every colour."""
+    own = cards[0].faces.attributes_of(kind)
+    drawings = math.prod(len(attribute.values) for attribute in own if attribute.shown is Shown.DRAWING)
+    colours = len({card.colour for card in cards} - {None})
+    return (
+        drawings > 1 and len({(c.drawing, c.colour) for c in cards if c.kind == kind}) == drawings * colours
+    )
+
+
 class Recogniser:
     def __init__(
         self,
@@ -101,23 +121,23 @@ class Recogniser:
         square: bool,
     ) -> None:
         """`views` holds, for each taught card, the features of many views of it."""
-        self.square = square
-        self.knows_every_kind = {card.kind for card in cards}.issuperset(PLAYING_KINDS)
+        self.square, self.game = square, cards[0].faces
+        kinds = {card.kind for card in cards}
+        self.knows_every_kind = kinds.issuperset(kind.name for kind in self.game.kinds if kind.playing)
         taught = list(zip(cards, map(_legible, views), strict=True))
         self._kinds = _Discriminant([card.kind for card in cards], [_for_kind(seen) for _, seen in taught])
-        counted = [(card.count, _for_count(seen)) for card, seen in taught if card.count]
-        self._counts = _Discriminant([n for n, _ in counted], [v for _, v in counted]) if counted else None
+        names = {name for card in cards for name in card.values} - {"colour"}
+        self._attributes = {name: _attribute_discriminant(name, taught) for name in names}
         self._colours = _colour_discriminant(taught)
         # A kind's drawing may add colours of its own, so a kind that was shown in full gets its own say.
-        faces = len(COUNTS) * len({card.colour for card in cards} - {None})
         self._colours_of = {
             kind: _colour_discriminant([pair for pair in taught if pair[0].kind == kind])
-            for kind in THEFT_KINDS
-            if len({card for card in cards if card.kind == kind}) == faces
+            for kind in kinds
+            if _shown_in_full(kind, cards)
         }
         self._faults = np.stack([np.median(Features(rows).faults.astype(float), axis=0) for rows in views])
         self._typical = Features(np.stack([seen.rows.mean(axis=0) for _, seen in taught]))
-        self._names = np.array([[card.kind, str(card.count), str(card.colour)] for card in cards])
+        self._names = np.array([[card.kind, str(card.drawing), str(card.colour)] for card in cards])
         self._kind, self._face, self._colour = (
             unit(part) for part in (self._typical.kind, self._typical.face, self._typical.colour)
         )
@@ -133,28 +153,30 @@ class Recogniser:
             kind: model.scores(hues) for kind, model in self._colours_of.items() if model and kind in kinds
         }
         found: list[Colouring | None] = []
+        coloured = self.game.kinds_with("colour")
         for row, kind in enumerate(kinds):
             colour, margin = self._colours.winner((general[row] + own.get(kind, general)[row]) / 2)
             known = near[row, self._names[:, 2] == colour].max() >= threshold("sure_colour_likeness")
-            found.append(Colouring(colour, margin, None, bool(known)) if kind in COLOURED_KINDS else None)
+            found.append(Colouring(colour, margin, None, bool(known)) if kind in coloured else None)
         return found
 
     def match(self, seen: Features) -> list[Candidate]:
-        nothing = [(None, _NO_RIVAL)] * len(seen)
         kinds = self._kinds.best(_for_kind(seen))
-        counts = self._counts.best(_for_count(seen)) if self._counts else nothing
+        read = {name: model.best(_for_attribute(name, seen)) for name, model in self._attributes.items()}
         near_kind, near_face = unit(seen.kind) @ self._kind.T, unit(seen.face) @ self._face.T
         colourings, matches = self.colours([kind for kind, _ in kinds], seen), []
+        drawn = self.game.shown_in(Shown.DRAWING)
         for row, (kind, margin) in enumerate(kinds):
-            count, count_margin = counts[row] if kind in THEFT_KINDS else nothing[row]
-            colouring = colourings[row]
-            card = Card(kind, colouring.colour if colouring else None, count)
-            same_kind, same_count = (self._names[:, :2] == [kind, str(count)]).T
+            colouring, own = colourings[row], self.game.kind(kind).attributes
+            values = {name: best[row][0] for name, best in read.items() if name in own}
+            card = self.game.card(kind, {**values, "colour": colouring.colour if colouring else None})
+            margins = [margin, *(read[name][row][1] for name in drawn if name in own)]
+            same_kind, same_drawing = (self._names[:, :2] == [kind, str(card.drawing)]).T
             likeness = near_kind[row, same_kind].max()
-            if (same_kind & same_count).any():
-                likeness = (likeness + near_face[row, same_kind & same_count].max()) / 2
+            if same_drawing.any():
+                likeness = (likeness + near_face[row, same_drawing].max()) / 2
             # Some art looks a little like a thumb or a reflection even when nothing is wrong.
             usual = np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4)
             faults = seen.faults[row] - (usual if likeness > threshold("familiar_likeness") else 0)
-            matches.append(Candidate(card, min(margin, count_margin), float(likeness), faults, colouring))
+            matches.append(Candidate(card, min(margins), float(likeness), faults, colouring))
         return matches

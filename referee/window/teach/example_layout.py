@@ -17,7 +17,8 @@ from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
 from referee.words.cards import kind_name
 from referee.words.catalogue import say
-from rules.hands_up.cards import Card
+from rules.faces import Card
+from rules.hands_up.cards import FACES
 
 _GAP, _RIM = 10, 9
 
@@ -34,7 +35,7 @@ def draw_layout(
     for cell in cells_of(step):
         row, column = cell
         rect = Rect(room.x + column * (side + _GAP), room.y + row * (side + _GAP), side, side)
-        card, colour = face_at(step, cell, builtin.COLOURS), colour_at(step, cell)
+        card, colour = face_at(FACES, step, cell, builtin.COLOURS), colour_at(step, cell)
         if colour is None:
             canvas.picture(_art(card, 0.06), rect, 12)
             label = say("power card") if column == 2 else kind_name(card.kind)

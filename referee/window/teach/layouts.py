@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect as Rect
 
 from calibration.teaching.finding import Found, look
-from calibration.teaching.shots import SPECIALS, STEPS, Fault, Shot, chart_of, propose_colours
+from calibration.teaching.shots import SPECIALS, Fault, Shot, chart_of, propose_colours, steps_of
 from calibration.teaching.sorting import sort_shot
 from calibration.teaching.stillness import SETTLED, Stillness, still_shows
 from models.arrays import Image
@@ -25,8 +25,9 @@ from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button, columns
 from referee.words.catalogue import later, say
 from referee.words.teaching import describe, missing_faces, step_name
-from rules.hands_up.cards import THEFT_KINDS
+from rules.hands_up.cards import FACES, THEFT_KINDS
 
+_STEPS = steps_of(FACES)
 _HOLD = 1.2  # seconds that a good layout must lie still
 
 
@@ -46,7 +47,7 @@ class LayoutScreen(Screen):
 
     @property
     def _step(self) -> str:
-        return next((step for step in STEPS if step not in self.shots), SPECIALS)
+        return next((step for step in _STEPS if step not in self.shots), SPECIALS)
 
     @property
     def _in_order(self) -> list[Shot]:
@@ -116,8 +117,8 @@ class LayoutScreen(Screen):
         self._course.draft.keep()
 
     def _review_if_complete(self) -> bool:
-        if complete := len(self.shots) == len(STEPS):
-            chart = chart_of(self._in_order)
+        if complete := len(self.shots) == len(_STEPS):
+            chart = chart_of(FACES, self._in_order)
             for pile in chart.piles:
                 chart.move(pile, self._course.lesson.named.get(pile.cards[0], pile.place))
             self.app.push(ReviewScreen(self.app, self._course, chart, self.shots.pop))
@@ -161,9 +162,9 @@ class LayoutScreen(Screen):
         self._draw_buttons(canvas, panel)
 
     def _draw_steps(self, canvas: Canvas, panel: Rect) -> None:
-        pitch, y = (panel.w - 36) / (len(STEPS) - 1), panel.y + 18
+        pitch, y = (panel.w - 36) / (len(_STEPS) - 1), panel.y + 18
         canvas.line([(panel.x + 18, y), (panel.right - 18, y)], theme.RAISED, 4)
-        for number, step in enumerate(STEPS):
+        for number, step in enumerate(_STEPS):
             done = step in self.shots
             colour = theme.GOOD if done else theme.GOLD if step == self._step else theme.RAISED
             badge(canvas, "tick" if done else str(number + 1), (panel.x + 18 + number * pitch, y), 18, colour)
@@ -182,7 +183,7 @@ class LayoutScreen(Screen):
             outline(canvas, self._viewport, card.shape, theme.MUTED, "cross")
 
     def _status(self) -> tuple[str, str, Colour]:
-        shot, number = self._shot, str(STEPS.index(self._step) + 1)
+        shot, number = self._shot, str(_STEPS.index(self._step) + 1)
         if self._unchanged and self._taken and self._taken.step != self._step:
             text = say(
                 "Got the {old}. Swap them for the {new}.",
@@ -203,7 +204,7 @@ class LayoutScreen(Screen):
             if shot.missing and not laying:
                 text = say(
                     "Missing: {cards}. If it does lie there, try a plain cloth underneath.",
-                    cards=missing_faces(shot, colours),
+                    cards=missing_faces(FACES, shot, colours),
                 )
                 return text, "?", theme.UNSURE
         text = say("Copy the layout and take your hands away. The picture takes itself.")

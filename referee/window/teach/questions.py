@@ -21,7 +21,7 @@ from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import HELP_HEIGHT, button
 from referee.words.catalogue import later, say
-from rules.hands_up.cards import KINDS, THEFT_KINDS
+from rules.hands_up.cards import FACES, KINDS, THEFT_KINDS
 
 _QUESTIONS = {
     "thief": later("Which is a thief?"),
@@ -49,7 +49,7 @@ class QuestionScreen(Screen):
 
     def update(self) -> None:
         if len(self._answers) == len(self._kinds) or not self._offered:
-            chart = sort_spread(self._drawings, self._named)
+            chart = sort_spread(FACES, self._drawings, self._named)
             self.app.replace(ReviewScreen(self.app, self._course, chart))
 
     def bindings(self) -> Bindings:
@@ -68,7 +68,7 @@ class QuestionScreen(Screen):
 
     def _candidates(self) -> list[Found]:
         sorting = any(kind in THEFT_KINDS for kind in self._kinds[len(self._answers) :])
-        return candidates(self._drawings, self._named, unsorted_only=not sorting)
+        return candidates(FACES, self._drawings, self._named, unsorted_only=not sorting)
 
     def _answer(self, card: Found | None) -> None:
         if len(self._answers) < len(self._kinds):

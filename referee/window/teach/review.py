@@ -35,7 +35,8 @@ from referee.words.cards import colour_name, english_colour, kind_name
 from referee.words.catalogue import later, say
 from referee.words.teaching import step_name
 from rules.errors import InputError
-from rules.hands_up.cards import THEFT_KINDS, tidy_colour
+from rules.faces import tidy_colour
+from rules.hands_up.cards import THEFT_KINDS
 
 _NAMES = 200  # the room for the colours' fields
 
@@ -53,7 +54,7 @@ class ReviewScreen(Screen):
         self._colours = [TextField(colour_name(name)) for name in lesson.colours or self._proposed]
         self._file = lesson.name if lesson.name and library.is_path(lesson.name) else None
         self._name = TextField(lesson.name or _free_name())
-        self._existing = {name.casefold() for name in library.list_decks()}
+        self._existing = {name.casefold() for name in library.all_decks()}
         self._learning: Background[tuple[Deck, Examination]] | None = None
 
     def update(self) -> None:

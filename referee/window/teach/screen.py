@@ -29,6 +29,7 @@ from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, say, say_counted
 from referee.words.complaints import complain
 from rules.errors import InputError
+from rules.faces import FIRST_GAME, faces_of
 
 _HOLD = 1.0  # seconds that the cards must lie still
 _FEWEST = 3  # a thief, a fingerprint and a diamond
@@ -38,9 +39,11 @@ _COLUMNS, _ROWS = 8, 8  # of small pictures
 class TeachScreen(Screen):
     """`name` is a `DECK` argument. A saved deck becomes `app.settings.deck`, and `play` starts a game."""
 
-    def __init__(self, app: App, name: str | None = None, play: Action | None = None) -> None:
+    def __init__(
+        self, app: App, name: str | None = None, play: Action | None = None, game: str = FIRST_GAME
+    ) -> None:
         super().__init__(app)
-        self._draft = Draft(name)
+        self._draft = Draft(name, faces_of(game))
         try:
             self._draft.carry_on()
         except InputError as error:

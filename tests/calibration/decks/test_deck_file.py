@@ -81,7 +81,7 @@ def test_a_fault_of_ours_while_relearning_is_not_blamed_on_the_file(members, tmp
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
     with pytest.raises(NewerDeckError, match=r"theirs\.deck: was written by a newer version"):
-        read_deck(stored(tmp_path, packed({"deck.json": b'{"version": 2}'})))
+        read_deck(stored(tmp_path, packed({"deck.json": b'{"version": 3}'})))
 
 
 def huge_jpeg():

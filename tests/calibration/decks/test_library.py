@@ -90,7 +90,7 @@ def test_a_damaged_file_outside_our_folder_stays_where_it_is(tmp_path):
 
 def test_a_newer_deck_is_neither_read_nor_replaced(small_deck):
     path = saved("ours", small_deck)
-    rewrite_index(path, version=2)
+    rewrite_index(path, version=3)
     before = path.read_bytes()
     with pytest.raises(NewerDeckError, match="'ours'"):
         library.load_deck("ours")
@@ -110,7 +110,7 @@ def test_removing_the_built_in_deck_only_forgets_its_corrections(small_deck):
     path = saved("builtin", small_deck)
     assert library.load_deck("BuiltIn").examples == small_deck.examples
     assert [main(["decks", "remove", "builtin"]) for _ in range(2)] == [0, 0]
-    assert not path.exists() and library.BUILTIN_FILE.exists()
+    assert not path.exists() and library.builtin_file("hands-up").exists()
 
 
 def test_a_deck_is_shared_as_one_file(small_deck, tmp_path, capsys):

@@ -9,14 +9,14 @@ import pytest
 
 from calibration.teaching.face_checks import Faces
 from calibration.teaching.finding import look
-from calibration.teaching.shots import STEPS, Fault, Problem, chart_of, propose_colours
+from calibration.teaching.shots import Fault, Problem, chart_of, propose_colours
 from calibration.teaching.sorting import sort_shot
 from calibration.teaching.stillness import still_shows
 from models.networks import Features
 from models.synthetic.cards import photos
 from models.synthetic.cards.decks import RandomDeck
-from rules.hands_up.cards import Card
-from tests.calibration.tables import COLOURS, PITCH, VIEW, layout, picture, place, swapped, with_glare
+from rules.hands_up.cards import FACES, Card
+from tests.calibration.tables import COLOURS, PITCH, STEPS, VIEW, layout, picture, place, swapped, with_glare
 
 
 def sort(image, step, others=None):
@@ -42,8 +42,8 @@ def test_four_good_shots_give_every_face_and_the_colours_names():
     assert all(lies_as(shot, layout(step)) and not shot.problems for step, shot in enumerate(shots))
     assert propose_colours(shots) == COLOURS
     faces = [card for step in range(4) for row in layout(step) for card in row]
-    assert {example.card for example in chart_of(shots).examples(COLOURS)} == set(faces)
-    assert chart_of(shots, power_on=False).examples(COLOURS)[-1].card == Card("power-off")
+    assert {example.card for example in chart_of(FACES, shots).examples(COLOURS)} == set(faces)
+    assert chart_of(FACES, shots, turned_over=True).examples(COLOURS)[-1].card == Card("power-off")
 
 
 @pytest.mark.parametrize("seed", range(3))

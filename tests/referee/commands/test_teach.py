@@ -6,13 +6,13 @@ import pytest
 from calibration.decks.library import list_decks, load_deck
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
-from calibration.teaching.shots import STEPS, Fault, Problem, propose_colours
+from calibration.teaching.shots import Fault, Problem, propose_colours
 from referee.cli import main
 from referee.words import catalogue as words
 from referee.words.teaching import describe
 from rules.errors import InputError
-from rules.hands_up.cards import Card
-from tests.calibration.tables import VIEW, layout, picture, place, swapped
+from rules.hands_up.cards import FACES, Card
+from tests.calibration.tables import STEPS, VIEW, layout, picture, place, swapped
 from vision.cards.reading import read_table
 from vision.pictures import write_picture
 
@@ -81,7 +81,7 @@ def test_every_fault_has_its_own_words(language):
 
 @pytest.mark.long
 def test_the_sample_round_deck_is_accepted_and_its_colours_named(samples):
-    shots = shots_from_photos([samples / f"rendered/poster/teach/{step}.jpg" for step in STEPS])
+    shots = shots_from_photos(FACES, [samples / f"rendered/poster/teach/{step}.jpg" for step in STEPS])
     assert [(shot.problems, shot.missing) for shot in shots] == [((), [])] * 4
     assert propose_colours(shots) == ("yellow", "blue", "red")
 

@@ -347,10 +347,10 @@ def test_a_kept_teaching_that_cannot_be_used_is_reported_and_never_overwritten(
     open_window, home, contents, told
 ):
     home.mkdir()
-    (home / "teaching.json").write_text(contents)
+    (home / "teaching-hands-up.json").write_text(contents)
     app, user = open_window([(picture(layout(0)), 2)])
     app.push(TeachScreen(app))
     assert any(told in notice for notice in app.notices)
     user.waits_for("9 cards seen")
     app.quit()
-    assert contents in [file.read_text() for file in home.glob("teaching.json*")]
+    assert contents in [file.read_text() for file in home.glob("teaching-hands-up.json*")]
