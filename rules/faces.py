@@ -39,7 +39,7 @@ class Shown(Enum):
 
     DRAWING = auto()
     INK = auto()  # for the attribute "colour"
-    FILL = auto()  # how much of the symbols is inked in
+    FILL = auto()  # for three values, in this order: symbols that are full, hatched and empty
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,10 @@ class Deck:
         check_examples((*self.examples, example))
         return Deck((*self.examples, example), (*self.views, _look_at(example, 12)))
 
+    def joined(self, other: "Deck") -> "Deck":
+        check_examples((*self.examples, *other.examples))
+        return Deck((*self.examples, *other.examples), (*self.views, *other.views))
+
     def without(self, unwanted: Sequence[Example]) -> "Deck":
         kept = [i for i, example in enumerate(self.examples) if example not in unwanted]
         return Deck(tuple(self.examples[i] for i in kept), tuple(self.views[i] for i in kept))

@@ -1,6 +1,7 @@
 """Reads a freshly learnt deck's own cards back, turned, further off and in other light."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,8 +30,8 @@ class Examination:
         return self.faces - len({*self.unread, *(example for pair in self.confused for example in pair)})
 
 
-def examine(deck: Deck, progress: Progress | None = None) -> Examination:
-    faces = {example.card: example for example in reversed(deck.examples)}
+def examine(deck: Deck, taught: Sequence[Example], progress: Progress | None = None) -> Examination:
+    faces = {example.card: example for example in reversed(taught)}
     confused: dict[frozenset[Card], tuple[Example, Example]] = {}
     unread, rng = [], np.random.default_rng(0)
     for done, (card, example) in enumerate(reversed(faces.items()), 1):

@@ -1,13 +1,14 @@
 """Teaching examples from photos of a shuffled box, of which a few cards are labelled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from calibration.advice import off_edge
 from calibration.decks.deck import MAX_COLOURS
 from calibration.decks.examples import Example
 from calibration.parallel import on_two_cores
-from calibration.teaching.chart import Chart, Pile, Place
+from calibration.teaching.chart import Chart, Pile, Place, fits_a_chart
+from calibration.teaching.completion import learn_completed, read_close_up
 from calibration.teaching.finding import Found, look
 from calibration.teaching.from_labels import labelled
 from calibration.teaching.labels import Label, read_labels
@@ -15,7 +16,7 @@ from calibration.teaching.spread import MOST_CARDS, sort_spread
 from calibration.teaching.twins import join_twins
 from models.arrays import Image
 from rules.errors import InputError
-from rules.faces import FIRST_GAME, GameFaces, faces_of
+from rules.faces import FIRST_GAME, Card, GameFaces, faces_of
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
 
@@ -30,7 +31,7 @@ def examples_from_spread(
     faces, labels = faces_of(game), read_labels(path, game)
     colours = _check(faces, pictures, labels, path)
     rows: dict[Found, str] = {}  # the start of the row that would label each card
-    named: dict[Found, Place] = {}
+    named: dict[Found, Card] = {}
     files = {row: row.path.resolve() for row in labels}
     distinct = {picture.resolve(): picture for picture in pictures}
     looks = on_two_cores(_look_at, distinct.values())
@@ -38,9 +39,7 @@ def examples_from_spread(
         given = labelled(frame, cards, [row for row in labels if files[row] == file], path, warn)
         for card in cards:
             if card in given and (face := given[card].card):
-                named[card] = Place(
-                    face.kind, colours.index(face.colour) if face.colour else None, face.count
-                )
+                named[card] = face
             elif card in given or off_edge(frame, card.shape):
                 continue
             x, y = card.shape.centre / frame.shape[1::-1]
@@ -50,9 +49,31 @@ def examples_from_spread(
             raise InputError(f"the pictures show more than the limit of {MOST_CARDS} cards")
     if not named:
         raise InputError(f"{path}: no row points at a card that could be found")
-    chart = sort_spread(faces, join_twins(list(rows)), named, max(len(colours), 1))
+    if not fits_a_chart(faces):
+        return _read_the_rest(named, rows)
+    places = {
+        card: Place(face.kind, colours.index(face.colour) if face.colour else None, face.count)
+        for card, face in named.items()
+    }
+    chart = sort_spread(faces, join_twins(list(rows)), places, max(len(colours), 1))
     _insist_on_confidence(chart, lambda pile: rows[pile.cards[0]], warn)
     return chart.examples(colours)
+
+
+def _read_the_rest(named: Mapping[Found, Card], rows: Mapping[Found, str]) -> list[Example]:
+    """With a deck that is learnt from the labelled cards."""
+    deck = learn_completed([Example.of(face, card.close_up) for card, face in named.items()])
+    names = {card: named.get(card) or read_close_up(card.close_up, deck).card for card in rows}
+    _ask_for_labels([rows[card] for card, name in names.items() if name is None])
+    return [Example.of(name, card.close_up) for card, name in names.items() if name]
+
+
+def _ask_for_labels(rows: Sequence[str]) -> None:
+    if rows:
+        raise InputError(
+            "nothing was saved. These cards need a label (path,x,y), or the kind `ignore`:\n  "
+            + "\n  ".join(rows)
+        )
 
 
 def _look_at(picture: Path) -> tuple[Image, list[Found]]:
@@ -84,10 +105,6 @@ def _insist_on_confidence(chart: Chart, row_of: Callable[[Pile], str], warn: Cal
         for pile in chart.piles
         if (not pile.sure if pile.place else gaps or len(chart.tray) > _LEFT_OVER)
     ]
-    if unsure:
-        raise InputError(
-            "nothing was saved. These cards need a label (path,x,y), or the kind `ignore`:\n  "
-            + "\n  ".join(map(row_of, unsure))
-        )
+    _ask_for_labels([row_of(pile) for pile in unsure])
     for pile in chart.tray:
         warn(f"left out, as it is like no labelled card: {row_of(pile)}")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from calibration.decks.deck import Deck, Progress, learn
+from calibration.decks.deck import Deck, Progress
 from calibration.decks.examples import Example
 from calibration.teaching.chart import Place
+from calibration.teaching.completion import learn_completed
 from calibration.teaching.examination import Examination, examine
 from calibration.teaching.finding import Found
 from calibration.teaching.shots import Shot
@@ -28,5 +29,5 @@ class Lesson:
 
 def learn_and_examine(examples: Sequence[Example], progress: Progress) -> tuple[Deck, Examination]:
     """Each takes about half of the time."""
-    deck = learn(examples, lambda done, total: progress(done, 2 * total))
-    return deck, examine(deck, lambda done, total: progress(total + done, 2 * total))
+    deck = learn_completed(examples, lambda done, total: progress(done, 2 * total))
+    return deck, examine(deck, examples, lambda done, total: progress(total + done, 2 * total))

@@ -15,14 +15,16 @@ from calibration.teaching.from_spread import examples_from_spread
 from calibration.teaching.lesson import learn_and_examine
 from calibration.teaching.shots import Shot, chart_of, propose_colours, steps_of
 from referee.commands import options
+from referee.commands.card_game import add_card_game
 from referee.words.complaints import complain
-from referee.words.teaching import describe, failures, kept_as, missing_faces, step_name
+from referee.words.teaching import describe, failures, how_to_use, kept_as, missing_faces, step_name
 from rules.errors import InputError
 from rules.hands_up.cards import FACES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("deck", metavar="DECK", help="a name for the deck, or a path ending in .deck")
+    add_card_game(parser)
     given = parser.add_mutually_exclusive_group()
     options.add_source(given)
     given.add_argument(
@@ -34,7 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="thieves, fingerprints and diamonds (a row for each colour, counts 1 to 3 from the left), then "
         "any specials (the cameras; below them Lights Out, a card back and the power card)",
     )
-    given.add_argument("--labels", type=Path, metavar="FILE.csv", help="rows of path,x,y,kind,colour,count")
+    given.add_argument(
+        "--labels",
+        type=Path,
+        metavar="FILE.csv",
+        help="rows of path,x,y,kind,colour,count (SET: and shading)",
+    )
     parser.add_argument(
         "--spread",
         nargs="+",
@@ -62,17 +69,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_target(args.deck)
-    if not args.photos and (args.colours is not None or args.power or args.insist):
-        raise InputError("--colours, --power and --insist go with --photos")
-    if args.spread and not args.labels:
-        raise InputError(
-            "--spread needs --labels, naming one card of each kind and each colour at least once"
-        )
+    _check_flags(args)
     if args.spread:
-        examples = examples_from_spread(args.spread, args.labels, complain)
+        examples = examples_from_spread(args.spread, args.labels, complain, args.game)
     elif args.labels:
-        examples = examples_from_labels(args.labels, complain)
+        examples = examples_from_labels(args.labels, complain, args.game)
     elif args.photos:
         examples = _from_photos(args)
     else:
@@ -87,8 +88,22 @@ def run(args: argparse.Namespace) -> int:
         print(line)
     faces = len({example.card for example in examples})
     print(f"Taught {faces} faces from {len(examples)} cards. Colours: {', '.join(deck.colours) or 'none'}.")
-    print(f'Saved {"to" if is_path(args.deck) else "as"} {args.deck}. To play: referee --deck "{args.deck}"')
+    if len(deck.examples) > len(examples):
+        print("They are like the built-in deck's cards, which supply the other faces.")
+    print(f"Saved {'to' if is_path(args.deck) else 'as'} {args.deck}. {how_to_use(args.deck, args.game)}")
     return 0
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    check_target(args.deck)
+    if args.photos and args.game != FACES.game:
+        raise InputError(f"--photos takes the layouts of {FACES.title}; teach this game with --labels")
+    if not args.photos and (args.colours is not None or args.power or args.insist):
+        raise InputError("--colours, --power and --insist go with --photos")
+    if args.spread and not args.labels:
+        raise InputError(
+            "--spread needs --labels, naming one card of each kind and each colour at least once"
+        )
 
 
 def _from_photos(args: argparse.Namespace) -> list[Example]:
@@ -133,6 +148,7 @@ def _in_window(args: argparse.Namespace) -> int:
     try:
         app = App(args.source, args.language, listen=args.listen)
     except NoDisplayError as error:
-        raise InputError(f"{error}; teach from pictures instead, with --photos") from None
-    app.run(TeachScreen(app, args.deck, partial(play_taught_deck, app)))
+        raise InputError(f"{error}; teach from pictures instead, with --labels or --photos") from None
+    play = partial(play_taught_deck, app) if args.game == FACES.game else None
+    app.run(TeachScreen(app, args.deck, play, args.game))
     return 0

@@ -1,7 +1,7 @@
 """The names of a deck's cards."""
 
 from referee.words.catalogue import LANGUAGES, catalogue, later, say, say_counted
-from rules.faces import Card
+from rules.faces import Card, Value
 
 # A deck's colours have any names; only these everyday ones are translated.
 _COLOURS = (
@@ -17,10 +17,16 @@ _COLOURS = (
     later("grey"),
     later("white"),
 )
+_FILLS = (later("solid"), later("striped"), later("open"))
 
 
 def colour_name(colour: str) -> str:
     return say(colour) if colour in _COLOURS else colour
+
+
+def value_name(value: Value) -> str:
+    """Of any attribute. One that is not listed here keeps the name that its game declared."""
+    return say(str(value)) if value in _COLOURS + _FILLS else str(value)
 
 
 def english_colour(typed: str) -> str:
@@ -39,13 +45,15 @@ def kind_name(kind: str, number: int = 1) -> str:
         "back": say_counted("card back", "card backs", number),
         "power-on": say("power on"),
         "power-off": say("power off"),
-    }[kind]
+        "squiggle": say_counted("squiggle", "squiggles", number),
+        "oval": say_counted("oval", "ovals", number),
+    }.get(kind, kind)
 
 
 def card_name(card: Card) -> str:
     """Such as "2 thieves, red"."""
     name = f"{card.count} {kind_name(card.kind, card.count)}" if card.count else kind_name(card.kind)
-    return f"{name}, {colour_name(card.colour)}" if card.colour else name
+    return ", ".join([name, *(value_name(value) for own, value in card.values.items() if own != "count")])
 
 
 def card_letter(position: int) -> str:

@@ -38,6 +38,8 @@ _REMEDIES = {
     Doubt.CLOSE_CALL: later("Bring the camera closer."),
     Doubt.COLOUR: later("Try a whiter, brighter lamp."),
     Doubt.NO_COLOUR: later("The picture has no colour. Switch off the camera's night mode."),
+    Doubt.FILL: later("Try even light, without glare."),
+    Doubt.TWIN: later("Two cards read alike. Move them a little."),
     Doubt.FOREIGN: later("If a card stays unsure, go back and show it again."),
 }
 CONFUSED_REMEDY = later(

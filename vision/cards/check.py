@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from models.arrays import Floats, Points
 from models.networks import Features, threshold
-from rules.faces import Card
+from rules.faces import Attribute, Card, Shown
 from vision.cards.colouring import Colouring, colour_of
 from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot
 from vision.cards.drawing import Sighting
 from vision.cards.faces import LOOSEST, Face, alike
+from vision.cards.fill import Level
 from vision.cards.recogniser import Candidate, Recogniser
 
 _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at one size and at several
@@ -27,6 +30,7 @@ _A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the re
 _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
+_DIM = 0.42  # of the taught picture's light
 _SMALL_CARD = 54  # pixels across; in a smaller card details melt, so the reader must win by more
 
 
@@ -66,7 +70,12 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
         reader = proposed.colouring
     else:
         reader = recogniser.colours([face.card.kind], Features(features[None]))[0]
-    return _coloured(found, seen, laid, face, colour_of(laid.crop, face, reader)) if reader else found
+    if reader:
+        found = _coloured(found, seen, laid, face, colour_of(laid.crop, face, reader))
+    for attribute in recogniser.game.attributes_of(face.card.kind):
+        if attribute.shown is Shown.FILL:
+            found = _filled(found, seen, laid, face, attribute, proposed)
+    return found
 
 
 def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
@@ -195,10 +204,35 @@ def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colo
     rival = replace(card, colour=colouring.rival) if colouring.rival else None
     if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
         return Finding(card, 0, Doubt.NO_COLOUR)
+    if colouring.greyish and _lightest(seen) < _DIM * _lightest(face.drawing.taught):
+        return Finding(card, 0, Doubt.COLOUR, rival)  # in the dark any ink is grey
     # An untaught face is likelier than a lost card that fits badly, or a one-colour drawing in another.
-    badly_lost = card not in face.deck.cards and laid.difference >= face.limit
+    badly_lost = (card.drawing, card.colour) not in face.deck.printed and laid.difference >= face.limit
     if badly_lost or not (colouring.known or colouring.rival):
         return Finding(card, 0, Doubt.FOREIGN)
     if not colouring.known or colouring.margin < _margin_needed(seen):
         return Finding(card, 0, Doubt.COLOUR, rival)
     return Finding(card, min(found.margin, colouring.margin))
+
+
+def _lightest(seen: Sighting) -> float:
+    return float(np.percentile(seen.crop.max(axis=2), 90))
+
+
+def _filled(
+    found: Finding, seen: Sighting, laid: Comparison, face: Face, attribute: Attribute, proposed: Candidate
+) -> Finding:
+    fill = face.stencil.measure(seen.frame, laid.shape)
+    if fill is None or found.guess is None:
+        return replace(found, margin=0, doubt=found.doubt or Doubt.FILL)
+    level = fill.level(glaring=proposed.faults[2] > threshold("glare_suspected"))
+    if level is None:  # a correction may have shown how this box looks under this lamp
+        taught = [other for other in face.deck.all if alike(other.card, face.card)]
+        level = fill.like(
+            (t.fill, Level(attribute.values.index(t.card.values[attribute.name]))) for t in taught
+        )
+    value = attribute.values[fill.likeliest if level is None else level]
+    card, rival = (own and own.changed(attribute.name, value) for own in (found.guess, found.rival))
+    if level is not None or found.doubt:
+        return replace(found, guess=card, rival=rival)
+    return Finding(card, 0, Doubt.FILL)

@@ -105,7 +105,7 @@ def _inks(face: Face, proposed: str) -> Inks:
     A colour that belongs to one other kind is not lent, nor one that has a picture of its own.
     """
     colours = {colour for colour, _ in face.inks.named}
-    if proposed in colours or (len(colours) == 1 and replace(face.card, colour=proposed) in face.deck.cards):
+    if proposed in colours or (len(colours) == 1 and (face.card.drawing, proposed) in face.deck.printed):
         return face.inks
     donors = [other for other in face.deck.all if other.card.colour == proposed]
     own_kind = [other for other in donors if other.card.kind == face.card.kind]

@@ -16,6 +16,7 @@ _OFF_PEAK = 1.2  # edges that lie a fraction of a pixel off are sampled this muc
 _CLEAR_OF_THE_EDGE = 0.74
 MIDDLE = 0.7  # of a card is free of its rim
 _CROSSING = 0.2  # the weakest step that hides a line
+_CALMEST, _BLANK = 1 / 8, 0.03  # of a taught picture counts as flat, and all that is weaker than this
 _PEAKS = 2.0  # times its median, that grain reaches
 
 
@@ -34,7 +35,9 @@ class Pattern:
         self._boldness = weights * _OFF_PEAK * edges.bold / (weights @ edges.steepness.ravel() + 1e-6)
         calm = np.where(compared > 0.99, cv2.blur(strengths, (5, 5)), 2).ravel()
         self.detail = float((strengths > 0.5)[compared > 0.99].mean())  # the share of it that is edge
-        self._flat = np.argsort(calm)[: CROP * CROP // 8]
+        # From all over the blank parts, or a symbol that the taught card lacks could pass for grain.
+        blank = np.flatnonzero(calm <= max(np.quantile(calm, _CALMEST), _BLANK))
+        self._flat = blank[:: max(int(len(blank) / (_CALMEST * len(calm))), 1)]
 
     def bold_in(self, edges: Edges) -> float:
         """Judged by the edges that were taught, or a bold shadow would make all the others seem faint."""

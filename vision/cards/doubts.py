@@ -30,6 +30,8 @@ class Doubt(StrEnum):
     CLOSE_CALL = "close-call"
     COLOUR = "colour"
     NO_COLOUR = "no-colour"
+    FILL = "shading"
+    TWIN = "twin"  # another card reads alike, in a deck that has each face once
     FOREIGN = "not-of-this-deck"
 
 

@@ -11,6 +11,7 @@ from models.networks import Features
 from rules.faces import Card
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Drawing, Sighting
+from vision.cards.fill import Fill, Stencil
 from vision.cards.ink import Ink, Inks, paper_hues, printed_on_dark
 from vision.flatten import CloseUp
 
@@ -38,6 +39,14 @@ class Face:
     @cached_property
     def ink(self) -> Ink:
         return Ink.of(self.drawing.taught.crop, self.deck.square)
+
+    @cached_property
+    def stencil(self) -> Stencil:
+        return Stencil(self.drawing.taught.frame, self.drawing.taught.shape)
+
+    @cached_property
+    def fill(self) -> Fill | None:
+        return self.stencil.measure(self.drawing.taught.frame, self.drawing.taught.shape)
 
     @cached_property
     def rivals(self) -> list["Rival"]:
@@ -133,6 +142,7 @@ class Faces:
     ) -> None:
         """`typical` holds the reader's usual features for each picture."""
         self.square, self.cards = square, frozenset(cards)
+        self.printed = {(card.drawing, card.colour) for card in cards}
         self.all = [Face(self, *taught) for taught in zip(cards, close_ups, typical, strict=True)]
         self._looks = _look(typical)
         self._favour = {

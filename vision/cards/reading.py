@@ -1,6 +1,8 @@
 """Reads the cards that the finder marked, and decides which readings are sure."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,7 +51,7 @@ class SeenCard:
     @property
     def checked(self) -> bool:
         """Its drawing matches a taught picture."""
-        return self.sure or self.colour_in_doubt
+        return self.sure or self.colour_in_doubt or self.doubt in (Doubt.FILL, Doubt.TWIN)
 
     @property
     def no_card(self) -> float:
@@ -86,7 +88,16 @@ def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
 
     found = search(frame, recogniser.square, appraise)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
+    seen = seen if recogniser.game.twins else doubt_twins(seen)
     return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
+
+
+def doubt_twins(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """For a deck that has each face once: of two cards that read alike, one is misread."""
+    names = Counter(seen.card for seen in cards if seen.card)
+    return [
+        replace(s, doubt=Doubt.TWIN, confidence=0.5) if s.card and names[s.card] > 1 else s for s in cards
+    ]
 
 
 def find_cards(frame: Image) -> list[tuple[Shape, Features]]:

@@ -1,5 +1,6 @@
 """Pieces that several teaching screens draw."""
 
+import math
 from functools import lru_cache
 
 from pygame import FRect as Rect
@@ -9,6 +10,8 @@ from calibration.teaching.spread import MOST_CARDS
 from models.arrays import Image
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas, brightened
+
+_LARGEST = 190  # tile
 
 
 @lru_cache(maxsize=MOST_CARDS)
@@ -25,3 +28,16 @@ def draw_progress(canvas: Canvas, text: str, part: float) -> None:
     bar = Rect(sheet.x + 40, sheet.y + 104, sheet.w - 80, 24)
     canvas.panel(bar, theme.NIGHT, 12)
     canvas.panel(Rect(bar.topleft, (max(24, bar.w * part), bar.h)), theme.GOLD, 12)
+
+
+def tiles(room: Rect, count: int) -> list[Rect]:
+    def pitch(columns: int) -> float:
+        return min(room.w / columns, room.h / math.ceil(count / columns), _LARGEST)
+
+    columns = max(range(count, 0, -1), key=pitch)
+    step = pitch(columns)
+    left, top = room.centerx - columns * step / 2, room.centery - math.ceil(count / columns) * step / 2
+    return [
+        Rect(left + i % columns * step + 6, top + i // columns * step + 6, step - 12, step - 12)
+        for i in range(count)
+    ]

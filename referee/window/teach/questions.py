@@ -1,6 +1,5 @@
 """A picture question for each kind of card. The answers let the rest of a spread be sorted."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,7 +12,7 @@ from calibration.teaching.twins import Group
 from referee.play.keys import Key
 from referee.window.screens.stage import heading
 from referee.window.teach.course import Course
-from referee.window.teach.parts import portrait
+from referee.window.teach.parts import portrait, tiles
 from referee.window.teach.review import ReviewScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
@@ -33,7 +32,6 @@ _QUESTIONS = {
     "power-on": later("Which is the power card, ON?"),
     "power-off": later("Which is the power card, OFF?"),
 }
-_LARGEST = 190  # picture
 
 
 class QuestionScreen(Screen):
@@ -96,22 +94,9 @@ class QuestionScreen(Screen):
         )
         room = Rect(20, 112, whole.w - 40, whole.h - 120 - HELP_HEIGHT)
         for number, (card, rect) in enumerate(
-            zip(self._offered, _tiles(room, len(self._offered)), strict=True), 1
+            zip(self._offered, tiles(room, len(self._offered)), strict=True), 1
         ):
             if canvas.clickable(rect, partial(self._answer, card), f"card {number}"):
                 canvas.panel(rect.inflate(10, 10), theme.GOLD, 16)
             canvas.picture(portrait(card), rect, 12)
         self.draw_help_line(canvas)
-
-
-def _tiles(room: Rect, count: int) -> list[Rect]:
-    def pitch(columns: int) -> float:
-        return min(room.w / columns, room.h / math.ceil(count / columns), _LARGEST)
-
-    columns = max(range(count, 0, -1), key=pitch)
-    step = pitch(columns)
-    left, top = room.centerx - columns * step / 2, room.centery - math.ceil(count / columns) * step / 2
-    return [
-        Rect(left + i % columns * step + 6, top + i // columns * step + 6, step - 12, step - 12)
-        for i in range(count)
-    ]

@@ -1,21 +1,24 @@
 """Teaching from a shuffled box: the cards are spread out in batches, and the referee gathers them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from pygame import FRect as Rect
 
 from calibration import advice
+from calibration.decks.deck import Progress
 from calibration.teaching.background import Background
 from calibration.teaching.draft import Draft
 from calibration.teaching.gathering import Gathering
 from calibration.teaching.spread import MOST_CARDS
 from calibration.teaching.stillness import Stillness
-from calibration.teaching.twins import Group, join_twins
+from calibration.teaching.twins import join_twins
 from referee.play.keys import SPACE_CAP, Key
 from referee.window.screens.stage import heading, message, outline, stage
 from referee.window.teach.course import Course
 from referee.window.teach.layouts import LayoutScreen
+from referee.window.teach.naming import NamingScreen, propose
 from referee.window.teach.parts import draw_progress, portrait
 from referee.window.teach.questions import QuestionScreen
 from referee.window.toolkit import theme
@@ -48,12 +51,13 @@ class TeachScreen(Screen):
             self._draft.carry_on()
         except InputError as error:
             app.notify(str(error))
+        self._charted = game == FIRST_GAME  # the picture questions, the grid and the layouts are that game's
         self._course = Course(self._draft, self, play)
         self._viewport, self._stillness = Viewport(), Stillness()
         self._gathering = Gathering(self._draft.spread.cards)
         self._must_ask = self._draft.cards > 0  # whether to carry on
         self._looked = False  # since the table last moved
-        self._joining: Background[list[Group]] | None = None
+        self._joining: Background[Callable[[], Screen]] | None = None  # it gives the next screen
         self._own_camera = app.camera.live is None
         app.camera.start()
 
@@ -63,7 +67,7 @@ class TeachScreen(Screen):
         elif self._joining:
             if self._joining.done:
                 joining, self._joining = self._joining, None
-                self.app.push(QuestionScreen(self.app, self._course, joining.result()))
+                self.app.push(joining.result()())
         elif (frame := self.app.camera.fresh) and not self.app.popup:
             self._stillness.see(frame.t, frame.image)
             self._looked &= self._stillness.settled
@@ -74,9 +78,10 @@ class TeachScreen(Screen):
         if self._joining:
             return {Key(("escape",), "Esc", brief=later("back")): self._stop_joining}
         done = {Key(("return",), "Enter", brief=later("that is all")): self._sort} if self._enough else {}
+        layouts = {Key(("l",), "L", brief=later("four layouts")): self._use_layouts} if self._charted else {}
         return done | {
             Key(("space",), SPACE_CAP, brief=later("use this picture")): self._look,
-            Key(("l",), "L", brief=later("four layouts")): self._use_layouts,
+            **layouts,
             Key(("escape",), "Esc", brief=later("stop")): self.app.pop,
         }
 
@@ -118,7 +123,14 @@ class TeachScreen(Screen):
                 self._draft.keep()
 
     def _sort(self) -> None:
-        self._joining = Background(partial(join_twins, tuple(self._gathering.cards)))
+        cards = tuple(self._gathering.cards)
+
+        def work(progress: Progress) -> Callable[[], Screen]:
+            if self._charted:
+                return partial(QuestionScreen, self.app, self._course, join_twins(cards, progress))
+            return partial(NamingScreen, self.app, self._course, propose(self._draft.faces, cards, progress))
+
+        self._joining = Background(work)
 
     def _stop_joining(self) -> None:
         if self._joining:
@@ -148,16 +160,15 @@ class TeachScreen(Screen):
                 5,
             )
         hint = say("Also show one card's back, and both sides of the power card.")
+        hint = (
+            hint if self._charted else say("Show each shape, colour and so on. You need not show every card.")
+        )
         canvas.paragraph(hint, Rect(panel.x, panel.y + 52 + _ROWS * side, panel.w, 84), 22, theme.MUTED)
         done = Rect(panel.x, panel.bottom - 60, panel.w, 60)
         button(canvas, done, say("That is all: sort them"), self._sort if self._enough else None, theme.GOLD)
-        button(
-            canvas,
-            Rect(done.x, done.y - 56, done.w, 46),
-            say("I will sort them myself"),
-            self._use_layouts,
-            size=20,
-        )
+        if self._charted:
+            myself = Rect(done.x, done.y - 56, done.w, 46)
+            button(canvas, myself, say("I will sort them myself"), self._use_layouts, size=20)
         self.draw_help_line(canvas)
         if self._joining:
             draw_progress(canvas, say("Sorting your cards…"), self._joining.progress)

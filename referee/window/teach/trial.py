@@ -1,7 +1,6 @@
 """The trial of a freshly taught deck on a shuffled table."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
 from pygame import FRect as Rect
@@ -10,6 +9,7 @@ from calibration.decks.deck import Deck
 from calibration.teaching.stillness import Stillness
 from referee.play.keys import Key
 from referee.window.screens.stage import heading, message, outline, stage
+from referee.window.teach.course import Course
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Canvas
@@ -23,10 +23,10 @@ from vision.cards.reading import SeenCard, read_table
 
 
 class TrialScreen(Screen):
-    def __init__(self, app: App, deck: Deck, name: str, leave: Callable[[bool], None]) -> None:
-        """`leave` is told whether a game should start."""
+    def __init__(self, app: App, deck: Deck, name: str, course: Course) -> None:
         super().__init__(app)
-        self._deck, self._name, self._leave = deck, name, leave
+        self._deck, self._name, self._leave = deck, name, course.leave
+        self._game_follows = course.play is not None or app.screens[0] is not course.first
         self._viewport, self._stillness = Viewport(), Stillness()
         self._cards: list[SeenCard] = []
 
@@ -39,7 +39,9 @@ class TrialScreen(Screen):
 
     def bindings(self) -> Bindings:
         return {
-            Key(("return",), "Enter", brief=later("play")): partial(self._leave, True),
+            Key(("return",), "Enter", brief=later("play") if self._game_follows else ""): partial(
+                self._leave, True
+            ),
             Key(("escape",), "Esc", brief=later("stop")): partial(self._leave, False),
             Key(("backspace",), "Backspace", brief=later("back")): self.app.pop,
         }
@@ -53,7 +55,13 @@ class TrialScreen(Screen):
         self._draw_tally(canvas, strip)
         back, done = columns(Rect(panel.x, panel.bottom - 56, panel.w, 56), 2)
         button(canvas, back, say("Back"), self.app.pop)
-        button(canvas, done, say("Done: play"), partial(self._leave, True), theme.GOLD)
+        button(
+            canvas,
+            done,
+            say("Done: play") if self._game_follows else say("Done"),
+            partial(self._leave, True),
+            theme.GOLD,
+        )
         self.draw_help_line(canvas)
 
     def _draw_cards(self, canvas: Canvas, room: Rect) -> None:

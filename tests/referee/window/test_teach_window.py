@@ -23,6 +23,7 @@ from referee.words import catalogue as words
 from rules.hands_up.cards import Card
 from tests.calibration.tables import layout, picture, shuffled_box, spread, swapped
 from tests.referee.games.hands_up.evening import builtin
+from tests.vision.cards.set_tables import dealt, set_deck, set_table
 from vision.cards.reading import read_shapes
 
 RATE = 4  # frames a second
@@ -272,8 +273,7 @@ def test_nothing_is_taken_from_a_stale_picture(open_window):
 
 
 def test_a_spread_that_is_broken_off_is_carried_on_with_its_answers(open_window):
-    scenes = [(spread(shuffled_box()[:12], seed=0)[0], 2)]
-    app, user = open_window(scenes)
+    app, user = open_window([(spread(shuffled_box()[:12])[0], 2)])
     app.push(TeachScreen(app, "box"))
     user.waits_for("12 cards seen")
     user.presses(pygame.K_RETURN)
@@ -281,9 +281,7 @@ def test_a_spread_that_is_broken_off_is_carried_on_with_its_answers(open_window)
     user.waits_for("Which is a thief?")
     user.picks("thief")
     user.does(pygame.QUIT)
-    app.close()
 
-    app, user = open_window(scenes)
     for _ in range(2):  # Escape at the question throws nothing away
         app.push(TeachScreen(app))
         user.waits_for("Carry on with 12 cards")
@@ -354,3 +352,32 @@ def test_a_kept_teaching_that_cannot_be_used_is_reported_and_never_overwritten(
     user.waits_for("9 cards seen")
     app.quit()
     assert contents in [file.read_text() for file in home.glob("teaching-hands-up.json*")]
+
+
+def test_set_is_taught_from_a_few_cards_whose_names_can_be_put_right(open_window):
+    cards = dealt(6)
+    app, user = open_window([(set_table(cards)[0], 2)])
+    app.push(TeachScreen(app, "ours", game="set"))
+    user.waits_for("6 cards seen")
+    assert not user.reads("sort them myself")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Has every card the right name?")
+    first = app.screens[-1]._name_of(app.screens[-1]._picked)
+    for label in ("Leave it out", "card 2", "Leave it out", "card 1", first.kind, *first.values.values()):
+        user.clicks(str(label))
+    app.quit()
+
+    app.push(TeachScreen(app, game="set"))
+    user.waits_for("Carry on with 6 cards")
+    for _ in range(2):
+        user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Has every card the right name?")
+    assert app.canvas.texts.count("?") == 1
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Sure of 6 of 6.")
+    examples = load_deck("ours", game="set").examples
+    assert len(examples) == 5 + len(set_deck().examples) and examples[0].card == first
+    assert {example.card for example in examples[:5]} < set(cards) and load_settings()[0].deck is None

@@ -1,0 +1,1 @@
+"""SET: its words, its built-in deck, and the solver for photos."""

@@ -1,0 +1,1 @@
+"""What SET draws."""
