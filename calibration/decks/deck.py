@@ -13,7 +13,7 @@ from calibration.parallel import on_two_cores
 from models.arrays import Floats, Image
 from models.networks import run_reader
 from rules.errors import InputError
-from rules.hands_up.cards import Card
+from rules.faces import Card, GameFaces
 from vision.cards.recogniser import Recogniser
 from vision.flatten import CLOSE_UP
 
@@ -38,6 +38,10 @@ class Deck:
         return Recogniser(cards, self.views, close_ups, square)
 
     @property
+    def faces(self) -> GameFaces:
+        return self.examples[0].card.faces
+
+    @property
     def colours(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(example.card.colour for example in self.examples if example.card.colour))
 
@@ -50,6 +54,10 @@ class Deck:
         check_examples((*self.examples, example))
         return Deck((*self.examples, example), (*self.views, _look_at(example, 12)))
 
+    def joined(self, other: "Deck") -> "Deck":
+        check_examples((*self.examples, *other.examples))
+        return Deck((*self.examples, *other.examples), (*self.views, *other.views))
+
     def without(self, unwanted: Sequence[Example]) -> "Deck":
         kept = [i for i, example in enumerate(self.examples) if example not in unwanted]
         return Deck(tuple(self.examples[i] for i in kept), tuple(self.views[i] for i in kept))
@@ -58,6 +66,8 @@ class Deck:
 def check_examples(examples: Sequence[Example]) -> None:
     if not any(example.card.playing for example in examples):
         raise InputError("there is no playing card to learn from")
+    if len({example.card.game for example in examples}) > 1:
+        raise InputError("a deck holds the cards of one game")
     if len(examples) > MAX_EXAMPLES:
         raise InputError(f"a deck holds at most {MAX_EXAMPLES} examples, not {len(examples)}")
     if len({example.card.colour for example in examples} - {None}) > MAX_COLOURS:

@@ -1,13 +1,14 @@
 """Reads a freshly learnt deck's own cards back, turned, further off and in other light."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.decks.deck import Deck, Progress
 from calibration.decks.examples import Example, spoilt_view
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.reading import SeenCard, read_shapes
 
 _SIDES = (150, 125, 105)  # pixels across each view, of which the card takes 71%
@@ -29,8 +30,8 @@ class Examination:
         return self.faces - len({*self.unread, *(example for pair in self.confused for example in pair)})
 
 
-def examine(deck: Deck, progress: Progress | None = None) -> Examination:
-    faces = {example.card: example for example in reversed(deck.examples)}
+def examine(deck: Deck, taught: Sequence[Example], progress: Progress | None = None) -> Examination:
+    faces = {example.card: example for example in reversed(taught)}
     confused: dict[frozenset[Card], tuple[Example, Example]] = {}
     unread, rng = [], np.random.default_rng(0)
     for done, (card, example) in enumerate(reversed(faces.items()), 1):

@@ -1,13 +1,14 @@
 """Teaching examples from photos of a shuffled box, of which a few cards are labelled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from calibration.advice import off_edge
 from calibration.decks.deck import MAX_COLOURS
 from calibration.decks.examples import Example
 from calibration.parallel import on_two_cores
-from calibration.teaching.chart import Chart, Pile, Place
+from calibration.teaching.chart import Chart, Pile, Place, fits_a_chart
+from calibration.teaching.completion import learn_completed, read_close_up
 from calibration.teaching.finding import Found, look
 from calibration.teaching.from_labels import labelled
 from calibration.teaching.labels import Label, read_labels
@@ -15,7 +16,7 @@ from calibration.teaching.spread import MOST_CARDS, sort_spread
 from calibration.teaching.twins import join_twins
 from models.arrays import Image
 from rules.errors import InputError
-from rules.hands_up.cards import PLAYING_KINDS, THEFT_KINDS
+from rules.faces import FIRST_GAME, Card, GameFaces, faces_of
 from vision.cards.reading import LONGEST_SIDE
 from vision.pictures import read_picture
 
@@ -24,13 +25,13 @@ _LEFT_OVER = 4  # a back, two sides of the power card and the diamond; more mean
 
 
 def examples_from_spread(
-    pictures: Sequence[Path], path: Path, warn: Callable[[str], object]
+    pictures: Sequence[Path], path: Path, warn: Callable[[str], object], game: str = FIRST_GAME
 ) -> list[Example]:
     """Raises InputError, naming the cards that need a label, unless all could be sorted with confidence."""
-    labels = read_labels(path)
-    colours = _check(pictures, labels, path)
+    faces, labels = faces_of(game), read_labels(path, game)
+    colours = _check(faces, pictures, labels, path)
     rows: dict[Found, str] = {}  # the start of the row that would label each card
-    named: dict[Found, Place] = {}
+    named: dict[Found, Card] = {}
     files = {row: row.path.resolve() for row in labels}
     distinct = {picture.resolve(): picture for picture in pictures}
     looks = on_two_cores(_look_at, distinct.values())
@@ -38,9 +39,7 @@ def examples_from_spread(
         given = labelled(frame, cards, [row for row in labels if files[row] == file], path, warn)
         for card in cards:
             if card in given and (face := given[card].card):
-                named[card] = Place(
-                    face.kind, colours.index(face.colour) if face.colour else None, face.count
-                )
+                named[card] = face
             elif card in given or off_edge(frame, card.shape):
                 continue
             x, y = card.shape.centre / frame.shape[1::-1]
@@ -50,9 +49,31 @@ def examples_from_spread(
             raise InputError(f"the pictures show more than the limit of {MOST_CARDS} cards")
     if not named:
         raise InputError(f"{path}: no row points at a card that could be found")
-    chart = sort_spread(join_twins(list(rows)), named, max(len(colours), 1))
+    if not fits_a_chart(faces):
+        return _read_the_rest(named, rows)
+    places = {
+        card: Place(face.kind, colours.index(face.colour) if face.colour else None, face.count)
+        for card, face in named.items()
+    }
+    chart = sort_spread(faces, join_twins(list(rows)), places, max(len(colours), 1))
     _insist_on_confidence(chart, lambda pile: rows[pile.cards[0]], warn)
     return chart.examples(colours)
+
+
+def _read_the_rest(named: Mapping[Found, Card], rows: Mapping[Found, str]) -> list[Example]:
+    """With a deck that is learnt from the labelled cards."""
+    deck = learn_completed([Example.of(face, card.close_up) for card, face in named.items()])
+    names = {card: named.get(card) or read_close_up(card.close_up, deck).card for card in rows}
+    _ask_for_labels([rows[card] for card, name in names.items() if name is None])
+    return [Example.of(name, card.close_up) for card, name in names.items() if name]
+
+
+def _ask_for_labels(rows: Sequence[str]) -> None:
+    if rows:
+        raise InputError(
+            "nothing was saved. These cards need a label (path,x,y), or the kind `ignore`:\n  "
+            + "\n  ".join(rows)
+        )
 
 
 def _look_at(picture: Path) -> tuple[Image, list[Found]]:
@@ -60,7 +81,7 @@ def _look_at(picture: Path) -> tuple[Image, list[Found]]:
     return frame, look(frame)
 
 
-def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> list[str]:
+def _check(faces: GameFaces, pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> list[str]:
     """Gives the colours' names."""
     if len(pictures) > MOST_PICTURES:
         raise InputError(f"give at most {MOST_PICTURES} pictures, not {len(pictures)}")
@@ -68,7 +89,7 @@ def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> lis
     if stray := next((label for label in labels if label.path.resolve() not in spread), None):
         raise InputError(f"{path}, line {stray.line}: {stray.path} is not among the pictures of --spread")
     cards = [label.card for label in labels if label.card]
-    if lacking := [kind for kind in THEFT_KINDS if all(card.kind != kind for card in cards)]:
+    if lacking := [kind for kind in faces.kinds_with("count") if all(card.kind != kind for card in cards)]:
         raise InputError(f"{path}: label one card of each kind; there is no {' and no '.join(lacking)}")
     colours = list(dict.fromkeys(card.colour for card in cards if card.colour))
     if len(colours) > MAX_COLOURS:
@@ -78,16 +99,12 @@ def _check(pictures: Sequence[Path], labels: Sequence[Label], path: Path) -> lis
 
 def _insist_on_confidence(chart: Chart, row_of: Callable[[Pile], str], warn: Callable[[str], object]) -> None:
     """The little that is left over beside a full chart is no playing card, or a spoilt sight of one."""
-    gaps = any(place.kind in PLAYING_KINDS and not chart.at(place) for place in chart.places)
+    gaps = any(chart.faces.kind(place.kind).playing and not chart.at(place) for place in chart.places)
     unsure = [
         pile
         for pile in chart.piles
         if (not pile.sure if pile.place else gaps or len(chart.tray) > _LEFT_OVER)
     ]
-    if unsure:
-        raise InputError(
-            "nothing was saved. These cards need a label (path,x,y), or the kind `ignore`:\n  "
-            + "\n  ".join(map(row_of, unsure))
-        )
+    _ask_for_labels([row_of(pile) for pile in unsure])
     for pile in chart.tray:
         warn(f"left out, as it is like no labelled card: {row_of(pile)}")

@@ -13,15 +13,18 @@ from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
 from calibration.teaching.from_spread import examples_from_spread
 from calibration.teaching.lesson import learn_and_examine
-from calibration.teaching.shots import STEPS, Shot, chart_of, propose_colours
+from calibration.teaching.shots import Shot, chart_of, propose_colours, steps_of
 from referee.commands import options
+from referee.commands.card_game import add_card_game
 from referee.words.complaints import complain
-from referee.words.teaching import describe, failures, missing_faces, step_name
+from referee.words.teaching import describe, failures, how_to_use, kept_as, missing_faces, step_name
 from rules.errors import InputError
+from rules.hands_up.cards import FACES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("deck", metavar="DECK", help="a name for the deck, or a path ending in .deck")
+    add_card_game(parser)
     given = parser.add_mutually_exclusive_group()
     options.add_source(given)
     given.add_argument(
@@ -33,7 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="thieves, fingerprints and diamonds (a row for each colour, counts 1 to 3 from the left), then "
         "any specials (the cameras; below them Lights Out, a card back and the power card)",
     )
-    given.add_argument("--labels", type=Path, metavar="FILE.csv", help="rows of path,x,y,kind,colour,count")
+    given.add_argument(
+        "--labels",
+        type=Path,
+        metavar="FILE.csv",
+        help="rows of path,x,y,kind,colour,count (SET: and shading)",
+    )
     parser.add_argument(
         "--spread",
         nargs="+",
@@ -61,17 +69,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_target(args.deck)
-    if not args.photos and (args.colours is not None or args.power or args.insist):
-        raise InputError("--colours, --power and --insist go with --photos")
-    if args.spread and not args.labels:
-        raise InputError(
-            "--spread needs --labels, naming one card of each kind and each colour at least once"
-        )
+    _check_flags(args)
     if args.spread:
-        examples = examples_from_spread(args.spread, args.labels, complain)
+        examples = examples_from_spread(args.spread, args.labels, complain, args.game)
     elif args.labels:
-        examples = examples_from_labels(args.labels, complain)
+        examples = examples_from_labels(args.labels, complain, args.game)
     elif args.photos:
         examples = _from_photos(args)
     else:
@@ -82,11 +84,26 @@ def run(args: argparse.Namespace) -> int:
         )
     if not examination.passed:
         complain("\n".join(failures(examination)))
-    save_deck(args.deck, deck)
+    for line in kept_as(save_deck(args.deck, deck)):
+        print(line)
     faces = len({example.card for example in examples})
     print(f"Taught {faces} faces from {len(examples)} cards. Colours: {', '.join(deck.colours) or 'none'}.")
-    print(f'Saved {"to" if is_path(args.deck) else "as"} {args.deck}. To play: referee --deck "{args.deck}"')
+    if len(deck.examples) > len(examples):
+        print("They are like the built-in deck's cards, which supply the other faces.")
+    print(f"Saved {'to' if is_path(args.deck) else 'as'} {args.deck}. {how_to_use(args.deck, args.game)}")
     return 0
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    check_target(args.deck)
+    if args.photos and args.game != FACES.game:
+        raise InputError(f"--photos takes the layouts of {FACES.title}; teach this game with --labels")
+    if not args.photos and (args.colours is not None or args.power or args.insist):
+        raise InputError("--colours, --power and --insist go with --photos")
+    if args.spread and not args.labels:
+        raise InputError(
+            "--spread needs --labels, naming one card of each kind and each colour at least once"
+        )
 
 
 def _from_photos(args: argparse.Namespace) -> list[Example]:
@@ -94,7 +111,7 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
         chosen = None if args.colours is None else check_names(args.colours.split(","))
     except InputError as error:
         raise InputError(f"--colours {args.colours!r:.140}: {error}") from None
-    shots = shots_from_photos(args.photos, args.insist)
+    shots = shots_from_photos(FACES, args.photos, args.insist)
     # From one shot only, as the others may have their rows in another order.
     colours = chosen or propose_colours([next((shot for shot in shots if not shot.problems), shots[0])])
     redo = []
@@ -110,16 +127,16 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
     if redo:
         advice = "" if args.insist else "; if the checks are mistaken, add --insist"
         raise InputError(f"nothing was saved. Redo {', '.join(redo)}{advice}")
-    if len(shots) < len(STEPS):
+    if len(shots) < len(steps_of(FACES)):
         complain("no photo of the special cards: cameras and Lights Out will be unsure")
-    return chart_of(shots, args.power != "off").examples(colours)
+    return chart_of(FACES, shots, turned_over=args.power == "off").examples(colours)
 
 
 def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
     if shot.strays:
         complain(f"{path}: cards outside the rows were left out: {len(shot.strays)}")
     if shot.missing:
-        complain(f"{path}: going on without {missing_faces(shot, colours)}")
+        complain(f"{path}: going on without {missing_faces(FACES, shot, colours)}")
 
 
 def _in_window(args: argparse.Namespace) -> int:
@@ -131,6 +148,7 @@ def _in_window(args: argparse.Namespace) -> int:
     try:
         app = App(args.source, args.language, listen=args.listen)
     except NoDisplayError as error:
-        raise InputError(f"{error}; teach from pictures instead, with --photos") from None
-    app.run(TeachScreen(app, args.deck, partial(play_taught_deck, app)))
+        raise InputError(f"{error}; teach from pictures instead, with --labels or --photos") from None
+    play = partial(play_taught_deck, app) if args.game == FACES.game else None
+    app.run(TeachScreen(app, args.deck, play, args.game))
     return 0

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from calibration.decks.earlier import EarlierDeck
 from calibration.teaching.examination import Examination
 from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, face_at
 from referee.words.cards import card_name, colour_name, kind_name
 from referee.words.catalogue import later, listed, say
+from rules.faces import FIRST_GAME, GameFaces
 from vision.cards.doubts import Doubt
 
 _FAULTS = {
@@ -36,6 +38,8 @@ _REMEDIES = {
     Doubt.CLOSE_CALL: later("Bring the camera closer."),
     Doubt.COLOUR: later("Try a whiter, brighter lamp."),
     Doubt.NO_COLOUR: later("The picture has no colour. Switch off the camera's night mode."),
+    Doubt.FILL: later("Try even light, without glare."),
+    Doubt.TWIN: later("Two cards read alike. Move them a little."),
     Doubt.FOREIGN: later("If a card stays unsure, go back and show it again."),
 }
 CONFUSED_REMEDY = later(
@@ -61,6 +65,20 @@ def failures(examination: Examination) -> list[str]:
     return lines
 
 
+def kept_as(earlier: EarlierDeck | None) -> list[str]:
+    """For the command line."""
+    if earlier is None:
+        return []
+    return [f'The earlier deck is kept: `referee decks restore "{earlier.name}"` brings it back.']
+
+
+def how_to_use(deck: str, game: str) -> str:
+    """For the command line."""
+    if game == FIRST_GAME:
+        return f'To play: referee --deck "{deck}"'
+    return f'To use it, give --game {game} --deck "{deck}"'
+
+
 def remedy(doubt: Doubt) -> str:
     return say(_REMEDIES[doubt])
 
@@ -75,8 +93,8 @@ def describe(problem: Problem, step: str, colours: Sequence[str]) -> str:
     return say(_FAULTS[problem.fault], cards=cards, step=step_name(step), colours=order)
 
 
-def missing_faces(shot: Shot, colours: Sequence[str]) -> str:
-    faces = [face_at(shot.step, cell, colours) for cell in shot.missing]
+def missing_faces(game: GameFaces, shot: Shot, colours: Sequence[str]) -> str:
+    faces = [face_at(game, shot.step, cell, colours) for cell in shot.missing]
     power = say("the power card")
     return "; ".join(power if face.kind == "power-on" else card_name(face) for face in faces)
 

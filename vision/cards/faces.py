@@ -8,9 +8,10 @@ import numpy as np
 
 from models.arrays import Floats, unit
 from models.networks import Features
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Drawing, Sighting
+from vision.cards.fill import Fill, Stencil
 from vision.cards.ink import Ink, Inks, paper_hues, printed_on_dark
 from vision.flatten import CloseUp
 
@@ -40,10 +41,18 @@ class Face:
         return Ink.of(self.drawing.taught.crop, self.deck.square)
 
     @cached_property
+    def stencil(self) -> Stencil:
+        return Stencil(self.drawing.taught.frame, self.drawing.taught.shape)
+
+    @cached_property
+    def fill(self) -> Fill | None:
+        return self.stencil.measure(self.drawing.taught.frame, self.drawing.taught.shape)
+
+    @cached_property
     def rivals(self) -> list["Rival"]:
         """The faces of another kind or count that are much like it, the most alike first."""
         others = [face for face in self.deck.nearest(self._features) if not alike(face.card, self.card)]
-        drawings = {(face.card.kind, face.card.count): face for face in reversed(others[:_KIN])}
+        drawings = {face.card.drawing: face for face in reversed(others[:_KIN])}
         nearest = sorted(drawings.values(), key=others.index)[:_RIVALS]
         found = [Rival(self, face) for face in nearest]
         return sorted((r for r in found if r.difference < _MUCH_ALIKE), key=lambda rival: rival.difference)
@@ -133,6 +142,7 @@ class Faces:
     ) -> None:
         """`typical` holds the reader's usual features for each picture."""
         self.square, self.cards = square, frozenset(cards)
+        self.printed = {(card.drawing, card.colour) for card in cards}
         self.all = [Face(self, *taught) for taught in zip(cards, close_ups, typical, strict=True)]
         self._looks = _look(typical)
         self._favour = {
@@ -156,8 +166,8 @@ class Faces:
 
 
 def alike(a: Card, b: Card) -> bool:
-    """But for their colour."""
-    return a.kind == b.kind and a.count == b.count
+    """But for their colour and fill."""
+    return a.drawing == b.drawing
 
 
 def _look(rows: Floats) -> Floats:

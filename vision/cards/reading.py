@@ -1,6 +1,8 @@
 """Reads the cards that the finder marked, and decides which readings are sure."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +10,7 @@ import numpy as np
 
 from models.arrays import Floats, Image, Points
 from models.networks import CROP, Features, run_reader, threshold
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.check import check
 from vision.cards.doubts import Doubt as Doubt
 from vision.cards.drawing import Sighting
@@ -49,7 +51,7 @@ class SeenCard:
     @property
     def checked(self) -> bool:
         """Its drawing matches a taught picture."""
-        return self.sure or self.colour_in_doubt
+        return self.sure or self.colour_in_doubt or self.doubt in (Doubt.FILL, Doubt.TWIN)
 
     @property
     def no_card(self) -> float:
@@ -68,7 +70,8 @@ class SeenCard:
             "x": x,
             "y": y,
             "outline": np.round((self.shape.outline() + 0.5) / size, 4).clip(0, 1).tolist(),
-            **{name: getattr(self.guess, name, None) for name in ("kind", "colour", "count")},
+            **dict.fromkeys(("kind", "colour", "count")),
+            **({"kind": self.guess.kind, **self.guess.values} if self.guess else {}),
             "confidence": round(self.confidence, 3),
             "sure": self.sure,
             "doubt": self.doubt and self.doubt.value,
@@ -85,7 +88,16 @@ def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
 
     found = search(frame, recogniser.square, appraise)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
+    seen = seen if recogniser.game.twins else doubt_twins(seen)
     return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
+
+
+def doubt_twins(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """For a deck that has each face once: of two cards that read alike, one is misread."""
+    names = Counter(seen.card for seen in cards if seen.card)
+    return [
+        replace(s, doubt=Doubt.TWIN, confidence=0.5) if s.card and names[s.card] > 1 else s for s in cards
+    ]
 
 
 def find_cards(frame: Image) -> list[tuple[Shape, Features]]:

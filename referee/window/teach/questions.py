@@ -1,6 +1,5 @@
 """A picture question for each kind of card. The answers let the rest of a spread be sorted."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,7 +12,7 @@ from calibration.teaching.twins import Group
 from referee.play.keys import Key
 from referee.window.screens.stage import heading
 from referee.window.teach.course import Course
-from referee.window.teach.parts import portrait
+from referee.window.teach.parts import portrait, tiles
 from referee.window.teach.review import ReviewScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
@@ -21,7 +20,7 @@ from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import HELP_HEIGHT, button
 from referee.words.catalogue import later, say
-from rules.hands_up.cards import KINDS, THEFT_KINDS
+from rules.hands_up.cards import FACES, KINDS, THEFT_KINDS
 
 _QUESTIONS = {
     "thief": later("Which is a thief?"),
@@ -33,7 +32,6 @@ _QUESTIONS = {
     "power-on": later("Which is the power card, ON?"),
     "power-off": later("Which is the power card, OFF?"),
 }
-_LARGEST = 190  # picture
 
 
 class QuestionScreen(Screen):
@@ -49,8 +47,7 @@ class QuestionScreen(Screen):
 
     def update(self) -> None:
         if len(self._answers) == len(self._kinds) or not self._offered:
-            self._course.lesson.named = self._named
-            chart = sort_spread(self._drawings, self._named)
+            chart = sort_spread(FACES, self._drawings, self._named)
             self.app.replace(ReviewScreen(self.app, self._course, chart))
 
     def bindings(self) -> Bindings:
@@ -59,6 +56,9 @@ class QuestionScreen(Screen):
             Key(("backspace", "escape"), "Backspace", brief=later("back")): self._back,
         }
 
+    def close(self) -> None:
+        self._course.lesson.named = self._named
+
     @property
     def _named(self) -> dict[Found, Place]:
         answers = zip(self._answers, self._kinds, strict=False)
@@ -66,7 +66,7 @@ class QuestionScreen(Screen):
 
     def _candidates(self) -> list[Found]:
         sorting = any(kind in THEFT_KINDS for kind in self._kinds[len(self._answers) :])
-        return candidates(self._drawings, self._named, unsorted_only=not sorting)
+        return candidates(FACES, self._drawings, self._named, unsorted_only=not sorting)
 
     def _answer(self, card: Found | None) -> None:
         if len(self._answers) < len(self._kinds):
@@ -94,22 +94,9 @@ class QuestionScreen(Screen):
         )
         room = Rect(20, 112, whole.w - 40, whole.h - 120 - HELP_HEIGHT)
         for number, (card, rect) in enumerate(
-            zip(self._offered, _tiles(room, len(self._offered)), strict=True), 1
+            zip(self._offered, tiles(room, len(self._offered)), strict=True), 1
         ):
             if canvas.clickable(rect, partial(self._answer, card), f"card {number}"):
                 canvas.panel(rect.inflate(10, 10), theme.GOLD, 16)
             canvas.picture(portrait(card), rect, 12)
         self.draw_help_line(canvas)
-
-
-def _tiles(room: Rect, count: int) -> list[Rect]:
-    def pitch(columns: int) -> float:
-        return min(room.w / columns, room.h / math.ceil(count / columns), _LARGEST)
-
-    columns = max(range(count, 0, -1), key=pitch)
-    step = pitch(columns)
-    left, top = room.centerx - columns * step / 2, room.centery - math.ceil(count / columns) * step / 2
-    return [
-        Rect(left + i % columns * step + 6, top + i // columns * step + 6, step - 12, step - 12)
-        for i in range(count)
-    ]

@@ -1,31 +1,38 @@
 """Teaching from a shuffled box: the cards are spread out in batches, and the referee gathers them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from pygame import FRect as Rect
 
 from calibration import advice
+from calibration.decks.deck import Progress
 from calibration.teaching.background import Background
+from calibration.teaching.draft import Draft
 from calibration.teaching.gathering import Gathering
-from calibration.teaching.lesson import Lesson
 from calibration.teaching.spread import MOST_CARDS
 from calibration.teaching.stillness import Stillness
-from calibration.teaching.twins import Group, join_twins
+from calibration.teaching.twins import join_twins
 from referee.play.keys import SPACE_CAP, Key
 from referee.window.screens.stage import heading, message, outline, stage
 from referee.window.teach.course import Course
 from referee.window.teach.layouts import LayoutScreen
+from referee.window.teach.naming import NamingScreen, propose
 from referee.window.teach.parts import draw_progress, portrait
 from referee.window.teach.questions import QuestionScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.picture import Viewport
+from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, say, say_counted
+from referee.words.complaints import complain
+from rules.errors import InputError
+from rules.faces import FIRST_GAME, faces_of
 
 _HOLD = 1.0  # seconds that the cards must lie still
 _FEWEST = 3  # a thief, a fingerprint and a diamond
@@ -35,21 +42,33 @@ _COLUMNS, _ROWS = 8, 8  # of small pictures
 class TeachScreen(Screen):
     """`name` is a `DECK` argument. A saved deck becomes `app.settings.deck`, and `play` starts a game."""
 
-    def __init__(self, app: App, name: str | None = None, play: Action | None = None) -> None:
+    def __init__(
+        self, app: App, name: str | None = None, play: Action | None = None, game: str = FIRST_GAME
+    ) -> None:
         super().__init__(app)
-        self._course = Course(Lesson(name), self, play)
-        self._viewport, self._stillness, self._gathering = Viewport(), Stillness(), Gathering()
+        self._draft = Draft(name, faces_of(game))
+        try:
+            self._draft.carry_on()
+        except InputError as error:
+            app.notify(str(error))
+        self._charted = game == FIRST_GAME  # the picture questions, the grid and the layouts are that game's
+        self._course = Course(self._draft, self, play)
+        self._viewport, self._stillness = Viewport(), Stillness()
+        self._gathering = Gathering(self._draft.spread.cards)
+        self._must_ask = self._draft.cards > 0  # whether to carry on
         self._looked = False  # since the table last moved
-        self._joining: Background[list[Group]] | None = None
+        self._joining: Background[Callable[[], Screen]] | None = None  # it gives the next screen
         self._own_camera = app.camera.live is None
         app.camera.start()
 
     def update(self) -> None:
-        if self._joining:
+        if self._must_ask:
+            self._ask()
+        elif self._joining:
             if self._joining.done:
                 joining, self._joining = self._joining, None
-                self.app.push(QuestionScreen(self.app, self._course, joining.result()))
-        elif frame := self.app.camera.fresh:
+                self.app.push(joining.result()())
+        elif (frame := self.app.camera.fresh) and not self.app.popup:
             self._stillness.see(frame.t, frame.image)
             self._looked &= self._stillness.settled
             if self._stillness.still_for >= _HOLD and not self._looked:
@@ -59,9 +78,10 @@ class TeachScreen(Screen):
         if self._joining:
             return {Key(("escape",), "Esc", brief=later("back")): self._stop_joining}
         done = {Key(("return",), "Enter", brief=later("that is all")): self._sort} if self._enough else {}
+        layouts = {Key(("l",), "L", brief=later("four layouts")): self._use_layouts} if self._charted else {}
         return done | {
             Key(("space",), SPACE_CAP, brief=later("use this picture")): self._look,
-            Key(("l",), "L", brief=later("four layouts")): self._use_layouts,
+            **layouts,
             Key(("escape",), "Esc", brief=later("stop")): self.app.pop,
         }
 
@@ -69,6 +89,26 @@ class TeachScreen(Screen):
         self._stop_joining()
         if self._own_camera:
             self.app.camera.stop()
+        try:
+            self._draft.keep()
+        except InputError as error:
+            self.app.notify(str(error))
+            complain(error)  # the window may be closing
+
+    def _ask(self) -> None:
+        """Escape carries on too: only a choice throws the cards away."""
+        self._must_ask, cards = False, self._draft.cards
+        carry_on = say_counted("Carry on with {number} card", "Carry on with {number} cards", cards)
+        items: list[tuple[str, Action | None]] = [
+            (say("Your last teaching was broken off."), None),
+            (carry_on, self._use_layouts if self._draft.layouts.shots else lambda: None),
+            (say("Throw them away, and start afresh"), self._start_afresh),
+        ]
+        self.app.popup = Menu(self.app, items, chosen=1)
+
+    def _start_afresh(self) -> None:
+        self._draft.start_afresh()
+        self._gathering = Gathering(self._draft.spread.cards)
 
     @property
     def _enough(self) -> bool:
@@ -80,9 +120,17 @@ class TeachScreen(Screen):
             self._looked = True
             if self._gathering.see(camera.frame.image):
                 self.app.sound("valid")
+                self._draft.keep()
 
     def _sort(self) -> None:
-        self._joining = Background(partial(join_twins, tuple(self._gathering.cards)))
+        cards = tuple(self._gathering.cards)
+
+        def work(progress: Progress) -> Callable[[], Screen]:
+            if self._charted:
+                return partial(QuestionScreen, self.app, self._course, join_twins(cards, progress))
+            return partial(NamingScreen, self.app, self._course, propose(self._draft.faces, cards, progress))
+
+        self._joining = Background(work)
 
     def _stop_joining(self) -> None:
         if self._joining:
@@ -90,7 +138,7 @@ class TeachScreen(Screen):
         self._joining = None
 
     def _use_layouts(self) -> None:
-        self.app.push(LayoutScreen(self.app, replace(self._course, lesson=Lesson(self._course.lesson.name))))
+        self.app.push(LayoutScreen(self.app, replace(self._course, from_layouts=True)))
 
     def draw(self, canvas: Canvas) -> None:
         heading(canvas, say("Spread your cards face up, in any order"))
@@ -112,16 +160,15 @@ class TeachScreen(Screen):
                 5,
             )
         hint = say("Also show one card's back, and both sides of the power card.")
+        hint = (
+            hint if self._charted else say("Show each shape, colour and so on. You need not show every card.")
+        )
         canvas.paragraph(hint, Rect(panel.x, panel.y + 52 + _ROWS * side, panel.w, 84), 22, theme.MUTED)
         done = Rect(panel.x, panel.bottom - 60, panel.w, 60)
         button(canvas, done, say("That is all: sort them"), self._sort if self._enough else None, theme.GOLD)
-        button(
-            canvas,
-            Rect(done.x, done.y - 56, done.w, 46),
-            say("I will sort them myself"),
-            self._use_layouts,
-            size=20,
-        )
+        if self._charted:
+            myself = Rect(done.x, done.y - 56, done.w, 46)
+            button(canvas, myself, say("I will sort them myself"), self._use_layouts, size=20)
         self.draw_help_line(canvas)
         if self._joining:
             draw_progress(canvas, say("Sorting your cards…"), self._joining.progress)
