@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from models.synthetic.cards.habits.truth import TrueTable, TrueVerdict, Truth
-from rules.hands_up.cards import PLAYING_KINDS
+from rules.hands_up.cards import FACES
 
 Line: TypeAlias = dict[str, Any]  # an event as `referee replay --json` prints it
 Outcome: TypeAlias = Literal["right", "undecided", "wrong"]
@@ -107,7 +107,7 @@ def _centre_at(table: TrueTable, events: list[Line]) -> list[str]:
     return sorted(
         ":".join(str(card[part]) for part in ("kind", "colour", "count") if card.get(part))
         for card in (shown[-1] if shown else [])
-        if card["sure"] and card["kind"] in PLAYING_KINDS
+        if card["sure"] and FACES.kind(card["kind"]).playing
     )
 
 

@@ -1,9 +1,10 @@
-"""Makes the game with habits that belongs to a seed, gives its keys, and has its film refereed."""
+"""Makes the game with habits that belongs to a seed, and gives its keys."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
+from benchmarks import traces
 from benchmarks.claim_grades import Line
 from benchmarks.decks import unseen_deck
 from calibration.decks.deck import Deck
@@ -11,11 +12,7 @@ from models.synthetic.cards.habits.film import Film
 from models.synthetic.cards.habits.game import HabitGame
 from models.synthetic.cards.habits.truth import Truth
 from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
-from referee.games.hands_up.scorebook import NAME
-from referee.games.hands_up.session import HandsUpSession
-from referee.play.events import Event
-from referee.play.plan import Plan
-from referee.storage.inputs import Input
+from vision.observation import Observation
 
 
 def make_game(
@@ -52,26 +49,5 @@ KEYS: dict[str, Callable[[Truth], list[Line]]] = {
 }
 
 
-def plan_for(truth: Truth) -> Plan:
-    return Plan(NAME, tuple(truth["players"]), power=truth["power"] == "on")
-
-
-def referee_film(truth: Truth, film: Film, deck: Deck, inputs: Sequence[list[Line]]) -> list[list[Line]]:
-    """The events for each list of inputs. A frame is drawn once, and only if a referee wants it."""
-    runs: list[tuple[HandsUpSession, deque[Line], list[Event]]] = [
-        (HandsUpSession(plan_for(truth), deck), deque(keys), []) for keys in inputs
-    ]
-    frame = film.frame(0)
-    for t in film.times:
-        for session, keys, events in runs:
-            while keys and keys[0]["t"] < t:
-                events += session.handle(Input(**keys.popleft()))
-        # As in a replay, the frame before comes again when the new one is not wanted.
-        if any(session.wants_frame(t) for session, _, _ in runs):
-            frame = film.frame(t)
-        for session, _, events in runs:
-            events += session.see(t, frame)
-    return [
-        [event.to_json() for event in events + session.finish(truth["seconds"])]
-        for session, _, events in runs
-    ]
+def watched(film: Film, deck: Deck) -> list[Observation]:
+    return traces.observed(((t, partial(film.frame, t)) for t in film.times), deck)

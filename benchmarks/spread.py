@@ -14,7 +14,7 @@ from benchmarks.decks import symbol_deck
 from benchmarks.seeds import parsed, seeded_parser
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_spread import examples_from_spread
-from calibration.teaching.labels import COLUMNS
+from calibration.teaching.labels import columns_of
 from models.synthetic.cards import photos
 from models.synthetic.cards.builtin import BuiltinDeck, full_pack
 from models.synthetic.cards.stage import View, scatter
@@ -41,7 +41,7 @@ def photograph_box(seed: int, art: photos.DeckArt, folder: Path) -> dict[Path, p
 
 def write_labels(batches: dict[Path, photos.Photo], path: Path, every: bool) -> Path:
     """Of every card, or else of the first of each kind and colour."""
-    rows, named = [",".join(COLUMNS)], set[str | None]()
+    rows, named = [",".join(columns_of())], set[str | None]()
     for picture, photo in batches.items():
         for card, (x, y) in photo.cards:
             if every or not {card.kind, card.colour} <= named:

@@ -12,8 +12,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from benchmarks import one_thread
+from benchmarks.claim_grades import Line
 from benchmarks.seeds import parsed, seeded_parser
-from benchmarks.whole_games import Line, add_photographs
+from benchmarks.whole_games import add_photographs
 from models.synthetic.cutouts import Photographs
 from models.synthetic.room_faults import FAULTS
 from models.synthetic.tower.script import Turn

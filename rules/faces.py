@@ -20,6 +20,7 @@ from rules.text import showable
 
 FIRST_GAME = "hands-up"  # the game of every flag, file and card that names none
 MAX_COLOUR = 40
+MAX_NUMBER = 200_000  # of a physical card; each sighting in a new place may take one
 
 Value: TypeAlias = str | int
 

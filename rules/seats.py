@@ -37,7 +37,7 @@ class Seats:
         return next((side for own, side in reversed(self.known) if own == seat), None)
 
     def taught(self, seat: int, side: float) -> "Seats":
-        """Two players at one side changed places, or one claimed for the other. A second digit tells which."""
+        """Two at one side changed places, or one claimed for the other. A second digit tells which."""
         own = [index for index, (other, _) in enumerate(self.known) if other == seat]
         there = [index for index, (_, known) in enumerate(self.known) if apart(side, known) < SAME_SIDE / 2]
         displaced = {index for index in there if index not in own} if there and there[-1] in own else set()

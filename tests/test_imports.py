@@ -93,3 +93,9 @@ def test_only_the_window_needs_pygame():
     assert {
         module for module in importers("pygame") - windows if not inside(module, "referee.commands")
     } == set()
+
+
+def test_reading_and_teaching_know_no_game():
+    games = [f"rules.{path.parent.name}" for path in ROOT.glob("rules/*/__init__.py")]
+    generic = ("vision.cards", "vision.tracking", "calibration.decks", "calibration.teaching")
+    assert {module for module in importers(*games) if inside(module, *generic)} == set()

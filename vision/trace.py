@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.reading import Doubt, SeenCard
 from vision.flatten import Shape
 from vision.hands.reaches import Arm
@@ -62,7 +62,12 @@ def _arms(arms: tuple[Arm, ...]) -> list[Any]:
 
 def _card(card: TableCard) -> list[Any]:
     seen, matrix = card.seen, _rounded(card.shape.matrix / card.shape.matrix[2, 2], 4)
-    read = [matrix, card.shape.square, seen.guess and str(seen.guess), seen.doubt and seen.doubt.value]
+    read = [
+        matrix,
+        card.shape.square,
+        seen.guess and [str(seen.guess), seen.guess.game],
+        seen.doubt and seen.doubt.value,
+    ]
     return [card.track, read, card.firm, card.state, card.born, card.hidden_at, card.since, _arms(card.arms)]
 
 
@@ -77,7 +82,11 @@ def _read_arms(value: list[Any]) -> tuple[Arm, ...]:
 
 def _read_card(value: list[Any]) -> TableCard:
     track, (matrix, square, guess, doubt), firm, state, born, hidden_at, since, arms = value
-    seen = reading(Shape(np.array(matrix), square), guess and Card.parse(guess), doubt and Doubt(doubt))
+    seen = reading(
+        Shape(np.array(matrix), square),
+        guess and Card.parse(*([guess] if isinstance(guess, str) else guess)),
+        doubt and Doubt(doubt),
+    )
     return TableCard(track, seen, firm, State(state), born, hidden_at, since, _read_arms(arms))
 
 

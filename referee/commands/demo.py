@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
-from calibration.files import write_atomically
+from calibration.outputs import write_keeping
 from referee.commands import options
 from referee.games.hands_up.demo import sample_table
 from referee.games.registry import DEFAULT_GAME, game_named, games
 from referee.lobby.launcher import Launcher
 from referee.window.toolkit.app import App, NoDisplayError
+from referee.words.complaints import complain
 from rules.errors import InputError
 from vision.pictures import encode_picture
 
@@ -28,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, not {seed}")
     if args.save_table:
-        write_atomically(args.save_table, encode_picture(args.save_table, sample_table(seed)))
+        if kept := write_keeping(args.save_table, encode_picture(args.save_table, sample_table(seed))):
+            complain(f"the earlier {args.save_table} is kept as {kept}")
         return 0
     try:
         app = App(language=args.language)

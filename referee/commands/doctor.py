@@ -15,7 +15,7 @@ import cv2
 import pygame
 import segno
 
-from calibration.decks.library import BUILTIN, deck_path, list_decks, load_deck
+from calibration.decks.library import BUILTIN, all_decks, deck_path, load_any_deck, load_deck
 from calibration.files import home
 from models import networks
 from referee.commands import options
@@ -158,9 +158,9 @@ def _line(engine: Engine, sounds: Sounds, language: str) -> str:
 
 def _decks() -> str:
     def opened(name: str) -> str:
-        return f"{len(load_deck(name).examples)} examples"
+        return f"{len(load_any_deck(name).examples)} examples"
 
-    return "\n".join(_finding(partial(opened, name), f"{name}: ") for name in list_decks())
+    return "\n".join(_finding(partial(opened, name), f"{name}: ") for name in all_decks())
 
 
 def _models() -> str:

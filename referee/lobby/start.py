@@ -17,6 +17,7 @@ from referee.play.keys import Key
 from referee.play.plan import Plan
 from referee.sources.status import Status
 from referee.window.screens.game import GameScreen, Offer
+from referee.window.teach.earlier import bring_back_items
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
@@ -234,9 +235,9 @@ class StartScreen(Screen):
         self._choose(game=names[min(max(names.index(self._plan.game) + step, 0), len(names) - 1)])
 
     def _choose_deck(self) -> None:
-        self.app.popup = Menu(
-            self.app, [(_deck_name(name), partial(self._choose, deck=name)) for name in list_decks()]
-        )
+        decks = [(_deck_name(name), partial(self._choose, deck=name)) for name in list_decks()]
+        earlier = bring_back_items(self.app, lambda name: self._choose(deck=name))
+        self.app.popup = Menu(self.app, [*decks, *earlier])
 
     def _do_without_camera(self) -> None:
         if not self._game.needs_camera:

@@ -13,7 +13,7 @@ from rules.errors import InputError
 from rules.players import check_players
 from rules.seats import Seats
 
-RECORDING_VERSION = 3
+RECORDING_VERSION = 4
 # Not the deck's name: it could be a path.
 _RECORDED = ("game", "players", "power", "area", "hints", "saved", "seats")
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias, get_args
 
 from rules.errors import InputError
+from rules.faces import MAX_NUMBER
 from rules.hands_up.cards import Card
 from rules.hands_up.claims import ClaimType, Reason, Result, judge
 from rules.players import MAX_PLAYERS, MAX_TOTAL
 from rules.seats import is_side
 
-MAX_NUMBER = 200_000  # of a physical card; each sighting in a new place may take one
 _MOST_CARDS = 1000  # on one table
 
 

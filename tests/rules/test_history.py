@@ -1,4 +1,5 @@
 import json
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given
@@ -59,3 +60,35 @@ def test_only_an_existing_event_can_be_replaced():
 def test_a_damaged_history_is_refused(value):
     with pytest.raises(InputError):
         EMPTY.with_saved(value, str)
+
+
+@dataclass(frozen=True)
+class Sequence:
+    events: tuple = ()
+
+    def after(self, event):
+        return Sequence((*self.events, event))
+
+
+@given(st.lists(st.sampled_from(["add", "seen", "undo", "redo", "save"]), max_size=30))
+def test_what_was_only_seen_stands_through_any_undo_and_redo(moves):
+    """The model is a list in order of time, in which an undone event keeps its place."""
+    history, model = History(Sequence()), []
+    for number, move in enumerate(moves):
+        own = [step for step in model if step["own"]]
+        if move == "add":
+            history, model = history.add(number), [step for step in model if step["done"]]
+        elif move == "seen":
+            history = history.add_seen(number)
+        elif move == "save":
+            history = History(Sequence()).with_saved(history.to_json(int), int)
+        else:
+            history = history.undo() if move == "undo" else history.redo()
+            for step in (
+                [s for s in own if s["done"]][-1:]
+                if move == "undo"
+                else [s for s in own if not s["done"]][:1]
+            ):
+                step["done"] = move == "redo"
+        model += [{"event": number, "own": move == "add", "done": True}] if move in ("add", "seen") else []
+        assert history.state.events == history.events == tuple(s["event"] for s in model if s["done"])

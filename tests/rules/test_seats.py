@@ -1,3 +1,5 @@
+from functools import reduce
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,41 +7,27 @@ from hypothesis import strategies as st
 from rules.errors import InputError
 from rules.hands_up.events import Claim, Sit, event_from_json, event_to_json
 from rules.hands_up.game import HandsUpGame
-from rules.seats import Seats, apart
+from rules.seats import Seats
 
 
-@pytest.mark.parametrize(
-    ("players", "known", "side", "seat"),
-    [
-        (3, [], 90, None),
-        (3, [(0, 355)], 5, 0),
-        (3, [(0, 90)], 115, None),  # may be a neighbour who has not claimed yet
-        (2, [(0, 90), (1, 270)], 115, 0),  # but with everyone seated it is the other arm
-        (2, [(0, 90), (1, 270)], 180, None),
-        (2, [(0, 90), (1, 120)], 104, None),
-        (2, [(0, 90), (1, 120)], 116, 1),
-        (3, [(0, 90), (1, 91)], 90, None),  # a parent reached for a child, or they changed places
-        (3, [(0, 90), (1, 91), (0, 89)], 90, None),
-        (3, [(0, 90), (1, 91), (1, 89)], 90, 1),
-    ],
-)
-def test_a_side_names_a_seat_only_beyond_doubt(players, known, side, seat):
-    assert Seats.of(players, known).at(side) == seat
+def test_of_two_players_at_one_side_a_second_digit_tells_who_sits_there():
+    seats = Seats(3).taught(0, 90).taught(1, 91)
+    assert (seats.side_of(0), seats.side_of(1)) == (90, 91)
+    assert seats.taught(0, 89).side_of(1) == 91
+    assert seats.taught(1, 89).side_of(0) is None
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.floats(0, 360)), max_size=30), st.floats(0, 360))
-def test_a_seat_that_is_named_has_been_seen_near_that_side(known, side):
-    seats = Seats.of(4, known)
+@given(st.lists(st.tuples(st.integers(0, 3), st.floats(0, 360)), max_size=30))
+def test_seats_stay_few_and_are_read_back_as_they_were(digits):
+    seats = reduce(lambda seats, digit: seats.taught(*digit), digits, Seats(4))
     assert Seats.of(4, seats.known) == seats and len(seats.known) <= 16
-    if (seat := seats.at(side)) is not None:
-        assert any(own == seat and apart(side, other) < 35 for own, other in known)
 
 
 def test_only_the_players_teach_a_side_and_a_wave_replaces_it():
     game = HandsUpGame.new("AB", False)
     assert game.after(Claim("false-alarm", 0, side=90, seen=True)).seats.known == ()
     game = game.after(Claim("false-alarm", 0, side=90))
-    assert game.seats.at(92) == 0
+    assert game.seats.side_of(0) == 90
     assert game.after(event_from_json(event_to_json(Sit(1, 88)))).seats.known == ((1, 88),)
 
 

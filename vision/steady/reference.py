@@ -44,7 +44,7 @@ class Reference:
         return place.share(self.known) > _MOSTLY_KNOWN
 
     def as_before(self, picture: Steadied, place: Footprint, free: Mask, gains: Floats) -> bool:
-        """Whether the `free` part of a place looks as it did. `gains` are the lamp's since the last lesson."""
+        """Whether the `free` part of a place looks as it did. `gains` are the lamp's since then."""
         usable = self.known & free
         if place.share(usable) <= _MOSTLY_KNOWN:
             return False

@@ -160,7 +160,8 @@ class DiamondWatch:
         """Away from its old place it must stand out: cards leave small changes too."""
         known = self.thing
         near = known is not None and middle.apart(thing, known.at) < _NUDGED
-        returns = known is not None and _alike(thing, known) and (stands_out or near)
+        central = stands_out and middle.apart(thing, middle.at) < _IN_THE_MIDDLE
+        returns = known is not None and _alike(thing, known) and (central or near)
         if not self.lying and (returns or not held):
             self._proven = held and (near or middle.has_colour(thing, self._colour))
             self._lies(middle, thing)
@@ -176,7 +177,8 @@ class DiamondWatch:
 
     def _leaves(self, middle: Middle, thing: Thing, since: float) -> None:
         first, arms = self._reaches.at(thing.at, since)
-        known = self.found is not None and math.dist(self.found.at, thing.at) < 2 * self.found.radius
+        old = self.thing
+        known = old is not None and math.dist(old.at, thing.at) < 2 * old.radius and _alike(old, thing)
         # A quick hand can come and go between two looks, but not without stirring anything.
         quick = known and Thing(thing.at, 2 * middle.card_size).footprint(middle.picture).count(middle.arms)
         state, self._proven = (

@@ -54,7 +54,7 @@ class Observer:
             self._seen = replace(
                 self._seen,
                 drift=watch.drift,
-                cards=watch.cards.frozen(),
+                cards=self._seen.cards if watch.in_doubt else watch.cards.frozen(),
                 hands=watch.hands.seen,
                 diamond=watch.diamond.found,
                 usable=picture.usable,

@@ -101,10 +101,12 @@ class Middle:
 
     def has_colour(self, thing: Thing, colour: Floats | None) -> bool:
         now = self.colour(thing)
-        return now is not None and colour is not None and bool(np.abs(now - colour).max() < _OTHER_HUE)
+        if now is None or colour is None:
+            return False
+        return bool(np.ptp(now - colour) < _OTHER_HUE and abs((now - colour).mean()) < 1.5 * _OTHER_HUE)
 
     def lone_change(self, bare: Reference, place: Thing, least: float) -> Thing | None:
-        """What lies on its own at or beside this place, on the bare table. An arm or a card reaches further."""
+        """What lies alone at or beside this place, on the bare table. An arm or a card reaches further."""
         near = np.zeros_like(self.changed)
         Thing(place.at, place.radius + _NEARBY * self.card_size).footprint(self.picture).fill(near, 1)
         new = bare.changes(self.picture).mask & bare.known & (1 - grown(self.cards, 1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import Features, threshold
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.reading import Doubt, SeenCard, rename
 from vision.cards.recogniser import Recogniser
 from vision.flatten import MARGIN, CloseUp, Shape, flatten
@@ -171,7 +171,7 @@ class Track:
 
 def _one_drawing(seen: SeenCard, other: SeenCard) -> bool:
     one, two = seen.guess, other.guess
-    return one is not None and two is not None and (one.kind, one.count) == (two.kind, two.count)
+    return one is not None and two is not None and one.drawing == two.drawing
 
 
 def footprint(picture: Steadied, shape: Shape, size: float) -> Footprint:

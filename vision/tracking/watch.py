@@ -1,7 +1,7 @@
 """Decides when and where the models look, for as long as the camera keeps one view."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -46,6 +46,7 @@ class Watch:
         self.frame_shape = picture.frame.shape
         self.drift: Floats = np.eye(3)
         self.uprooted = False  # nothing lies where it did, so this view has ended
+        self.in_doubt = False  # about that, so what has become of the cards is not told yet
         self._arms, self._bare, self._attention = Arms(picture), Reference(picture), Attention(picture)
         self._reaches = Reaches()
         self.cards, self.hands = Cards(recogniser, numbers, self._reaches), Hands(self._arms, self._reaches)
@@ -78,7 +79,7 @@ class Watch:
             self._learn(picture)
 
     def step(self, t: float) -> float:
-        """The time until the next look. A quick tap must not fall between two, and a still table needs few."""
+        """Until the next look. A quick tap must not fall between two, and a still table needs few."""
         diamond = self.diamond.found
         grabbed_at = diamond.since if diamond and diamond.state is State.TAKEN else -math.inf
         if t - max(self._pointed_at, grabbed_at) < _BETWEEN_CHORES:
@@ -140,10 +141,10 @@ class Watch:
         tracks = [track for track in tracks if survey or not self._as_it_was(track)]
         self._find_hands(picture, news)
         astray = self.cards.check(tracks, self._evidence(picture))
-        if not picture.usable:
+        self._check_view(picture)
+        if self.uprooted or not picture.usable:
             return
         self.cards.recall(picture, stirred)
-        self.uprooted = self._all_moved(picture)
         self.cards.arrivals.forget_things(picture, news)
         if survey:
             evidence = self._survey(picture)
@@ -180,7 +181,9 @@ class Watch:
     def _find_hands(self, picture: Steadied, news: Mask) -> None:
         """Wherever something moves among the cards or in the middle, and at whatever has come to rest."""
         playing, area = [track.shape for track in self.cards.lying if track.may_play], self._card_size**2
-        stirring = self._zone(picture, playing) & picture.moving if picture.moving.any() else picture.moving
+        stirring: Mask = (
+            self._zone(picture, playing) & picture.moving if picture.moving.any() else picture.moving
+        )
         if stirring.any():
             self._compare(picture)
             stirring, self._stirred_at = stirring & self._arms.changed, picture.t
@@ -229,20 +232,22 @@ class Watch:
         arms, cores = self._arms, np.zeros_like(picture.moving)
         return Evidence(picture, arms.mask, arms.changed, self._bare, arms.gains, cores)
 
-    def _all_moved(self, picture: Steadied) -> bool:
-        """Most cards have stopped showing in one moment, and cards lie where none did. No arm does that."""
+    def _check_view(self, picture: Steadied) -> None:
+        """Most cards stopped showing in one moment. If others lie where none did, the camera has moved."""
         known = [track for track in self.cards.recent if track.seen.checked and track.confirmed]
-        upset = [t for t in known if not t.partly_shows and picture.t - t.hidden_at < _BETWEEN_CHORES]
-        showing = [track for track in known if track.state is State.THERE]
-        if len(upset) < max(2, 2 * len(showing)) or any(
-            track.footprint.count(picture.moving) for track in upset
-        ):
-            return False
-        recogniser = self.cards.recogniser
-        marked = finder.find(picture.frame, recogniser.square)[0].shapes
-        fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in known)]
-        read = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(showing) else []
-        return sum(seen.checked for seen in read) >= max(2, len(upset) / 2)
+        gone = (track for track in known if track.state is not State.THERE and not track.partly_shows)
+        moments = Counter(track.hidden_at for track in gone if picture.t - track.hidden_at < _BETWEEN_CHORES)
+        moment, upset = moments.most_common(1)[0] if moments else (0.0, 0)
+        old = [
+            track for track in known if track.born < moment and (track.state.lying or track.since >= moment)
+        ]
+        self.in_doubt = upset >= max(2, 0.6 * len(old))
+        if self.in_doubt and picture.usable:
+            recogniser = self.cards.recogniser
+            marked = finder.find(picture.frame, recogniser.square)[0].shapes
+            fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in old)]
+            elsewhere = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(old) - upset else []
+            self.uprooted = sum(seen.checked for seen in elsewhere) >= max(2, upset / 2)
 
     def _follow_diamond(self, picture: Steadied, search: bool) -> None:
         """It is looked for where most cards were laid."""

@@ -12,6 +12,8 @@ _CAUSES = {
     Doubt.CLOSE_CALL: later("one of two"),
     Doubt.COLOUR: later("which colour"),
     Doubt.NO_COLOUR: later("no colour"),
+    Doubt.FILL: later("which shading"),
+    Doubt.TWIN: later("read twice"),
     Doubt.FOREIGN: later("unknown"),
 }
 _CURES = {
@@ -23,6 +25,8 @@ _CURES = {
     Doubt.CLOSE_CALL: later("right-click to choose"),
     Doubt.COLOUR: later("right-click to choose"),
     Doubt.NO_COLOUR: later("switch off the camera's night mode"),
+    Doubt.FILL: later("right-click to choose"),
+    Doubt.TWIN: later("right-click to choose"),
     Doubt.FOREIGN: later("right-click to name it"),
 }
 

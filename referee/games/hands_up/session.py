@@ -64,13 +64,16 @@ class HandsUpSession(Session[HandsUpView]):
         """Raises InputError for a damaged saved game."""
         self.deck, self._book, self._observer = deck, Scorebook.of(plan), Observer(deck.recogniser)
         saved, game = plan.saved or {}, self._book.game
-        memory, self._unanswered = Memory.from_json(saved.get("table")), Unanswered(saved.get("questions"))
+        memory, self._unanswered = (
+            Memory.from_json(saved.get("table"), NAME),
+            Unanswered(saved.get("questions")),
+        )
         self._centre = Centre(memory, plan.area)
         self._verdicts = Verdicts(self._centre, self._book)
         self._claims = Claims(self._centre, self._verdicts)
         self._flips = Flips(len(game.players), resumed=game.round > 0 and not memory.cards)
         self._coach, self._letters, self._lessons, self._film = Coach(), Letters(), Lessons(), GrabFilm()
-        self._hints, self._power_by_card = plan.hints, plan.power is None and plan.saved is None
+        self._hints, self._power_by_card = plan.hints, plan.power is None
         self._announced: list[tuple[int, Card | None]] | None = None
         self._readings: list[tuple[Card | None, bool]] = []
         self._still: Image | None = None
@@ -103,7 +106,7 @@ class HandsUpSession(Session[HandsUpView]):
             open_cards=tuple(claims.witnessing.table),
             letters=dict(self._letters.of),
             claim=claim,
-            claimant=claim.claimant if claim else digit and digit.seat,
+            claimant=claim.claimant if claim else digit.seat if digit else None,
             touching=claims.touching,
             sides={
                 seat: self._centre.ground.side_in_picture(side) for seat, side in sides if side is not None

@@ -2,7 +2,6 @@
 
 import math
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
 import pygame
@@ -11,6 +10,7 @@ from pygame import FRect as Rect
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.theme import Colour
+from rules.text import showable
 
 HELP_HEIGHT = 48
 _FIRST_REPEAT, _NEXT_REPEAT = 0.45, 0.03  # seconds
@@ -72,8 +72,7 @@ class TextField:
 
     def type(self, text: str) -> None:
         kept = "" if self.selected else self.text
-        # Not `isprintable`, which would drop the joiners in an emoji or a Persian name.
-        typed = "".join(letter for letter in text if unicodedata.category(letter) not in ("Cc", "Cs"))
+        typed = "".join(letter for letter in text if showable(f"a{letter}"))
         self.text, self.selected = (kept + typed)[: self.limit], False
 
     def press(self, key: str) -> None:

@@ -28,7 +28,7 @@ def test_it_names_each_file_that_cannot_be_opened(home, capsys):
     write_atomically(home / "settings.json", b"{")
     write_atomically(home / "games/new/game.json", b'{"version": 99}')
     found = doctor(capsys)
-    assert re.search("builtin: [0-9]+ examples\n +PROBLEM: ours", found["Decks"])
+    assert re.search("builtin: [0-9]+ examples\n(.*\n)* +PROBLEM: ours", found["Decks"])
     assert re.search("PROBLEM: .*settings.json: is not valid.*\n +PROBLEM: .*newer version", found["Saved"])
     assert "settings.json.damaged: was damaged" in doctor(capsys)["Saved"]
 

@@ -28,3 +28,9 @@ def test_an_address_in_the_wrong_place_is_not_repeated(start, address, capsys):
     with pytest.raises(SystemExit, match="2"):
         sys.exit(main([*start.split(), address]))
     assert "127.0.0.1" in (complaint := capsys.readouterr().err) and "secret" not in complaint
+
+
+def test_a_saved_table_keeps_the_picture_that_was_in_its_way(tmp_path):
+    (tmp_path / "table.png").write_text("precious")
+    assert main(["demo", "--save-table", str(tmp_path / "table.png")]) == 0
+    assert (tmp_path / "table.earlier.png").read_text() == "precious"

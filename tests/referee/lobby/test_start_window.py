@@ -5,9 +5,10 @@ import random
 import pygame
 import pytest
 
-from calibration.decks.library import BUILTIN, load_deck, save_deck
+from calibration.decks.library import BUILTIN, load_deck, remove_deck, save_deck
 from referee.lobby import start
 from referee.lobby.entrance import play_taught_deck
+from referee.lobby.start import StartScreen
 from referee.play.plan import Plan
 from referee.sources.status import Status
 from referee.storage.settings import load_settings
@@ -189,3 +190,13 @@ def test_a_toddler_at_the_keyboard_breaks_nothing(window, game):
         else:
             window.click(rng.choice([anywhere, rng.choice(spots or [anywhere])]), rng.choice([1, 1, 3]))
         assert window.app.canvas.texts
+
+
+def test_the_start_screen_brings_back_a_removed_deck(driver):
+    save_deck("ours", load_deck(BUILTIN))
+    remove_deck("ours")
+    driver.app.push(StartScreen(driver.launcher, Plan(HANDS_UP, ("A", "B"))))
+    driver.wait(0.25)
+    for label in ("Deck:", "Bring back", "ours, "):
+        driver.choose(label)
+    assert "Deck: ours" in driver.text

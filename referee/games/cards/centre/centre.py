@@ -214,7 +214,7 @@ class Centre:
             known.corrections.get(number),
             known.included.get(number),
         )
-        if origin in self._stays and origin and origin.card.state is State.TAKEN and not (won or included):
+        if origin and origin in self._stays and origin.card.born > -math.inf and not (won or included):
             return Piece(number, origin.named, Place.TAKEN, won, correction, known.colour_matters)
         card = stay.named
         face = correction or card.seen.card
@@ -231,12 +231,14 @@ class Centre:
         """What is like no taught face may be an untaught one, a spoilt one, or no card at all."""
         card, diamond = stay.card, self.seen.diamond
         if card.seen.guess:
-            return card.seen.guess.playing or self._places.outside(stay) < ONE_PLACE
+            return card.seen.guess.playing or self._places.outside(stay, by_now=True) < ONE_PLACE
         if diamond and card.shape.reach(diamond.at) < 1:
             return False
         if not named:  # nothing vouches for it, so it must at least be whole and legible
             return card.seen.doubt is Doubt.FOREIGN
-        return self._places.outside(stay) < _AMONG_CARDS and usual_size(card.shape, named, familiar=False)
+        return self._places.outside(stay, by_now=True) < _AMONG_CARDS and usual_size(
+            card.shape, named, familiar=False
+        )
 
     def _in_area(self, card: TableCard) -> bool:
         (x, y), (left, top, right, bottom) = card.shape.centre / self.seen.size, self.area or (0, 0, 1, 1)

@@ -49,7 +49,7 @@ class Matcher:
                 held = away < 1 and (as_flipped >= 0 or fanned) and not self._put_down(old, stay)
                 yield near + on_pile + (1.2 * away - 2.4 if held else 1.0), old, outside > _BESIDE or fanned
                 continue
-            late = min(max(away - 1, 0), 1.5) - 1
+            late = -1 if self._put_back(old, stay) else min(max(away - 1, 0), 1.5) - 1
             yield near + late + in_centre + 1.25 * (fanned and not self._alone(old)), old, False
             if stay.apart(old) > _FANNED:
                 yield near + late + on_pile + 0.5 + (self._alone(old) and to_pile > ONE_PLACE), old, True
@@ -82,7 +82,11 @@ class Matcher:
         if stay not in self._arrivals:
             return not (stay.aside or stay.before)
         may_be_out = self._piles_exist(stay) and self._as_out_of_play(stay) < 3
-        in_hand = (old for old in self._left if stay.card.born - old.card.since < IN_THE_HAND)
+        in_hand = (
+            old
+            for old in self._left
+            if stay.card.born - old.card.since < IN_THE_HAND or self._put_back(old, stay)
+        )
         return not (
             (may_be_out and self._places.outside(stay) > _BESIDE)
             or any(_may_be(old, stay) for old in in_hand)
@@ -94,6 +98,9 @@ class Matcher:
         hidden = (other for other in self._stays if other.card.state is State.HIDDEN and other is not stay)
         may_be_out = seen.guess in self._known.won_faces or any(_may_be(other, stay) for other in hidden)
         return 1.5 if may_be_out or not seen.sure else 3
+
+    def _put_back(self, old: Stay, stay: Stay) -> bool:
+        return stay.apart(old) < 1 and not old.aside and not self._known.is_won(old.number)
 
     def _put_down(self, old: Stay, stay: Stay) -> bool:
         """Whether the hand that took it has been to a pile since, somewhere else."""

@@ -7,8 +7,7 @@ import numpy as np
 
 from models.arrays import Floats
 from rules.errors import InputError
-from rules.hands_up.cards import Card
-from rules.hands_up.events import MAX_NUMBER
+from rules.faces import MAX_NUMBER, Card
 
 _LIMIT = 1e6  # far beyond any place on a table
 
@@ -33,22 +32,24 @@ class Memory:
         return {"next": self.next_number, "cards": cards, "frame": frame}
 
     @staticmethod
-    def from_json(value: object) -> "Memory":
+    def from_json(value: object, game: str) -> "Memory":
         """Saved games of version 1 have none, and those before version 4 no frame. Raises InputError."""
         match value:
             case None:
                 return Memory()
             case {"next": int(number), "cards": list(cards), **others} if 0 <= number <= MAX_NUMBER:
                 return Memory(
-                    number, tuple(_card(card, number) for card in cards), _frame(others.get("frame"))
+                    number, tuple(_card(card, number, game) for card in cards), _frame(others.get("frame"))
                 )
         raise InputError("the saved table is damaged")
 
 
-def _card(value: object, limit: int) -> Remembered:
+def _card(value: object, limit: int, game: str) -> Remembered:
     match value:
-        case [int(number), face, x, y, bool(piled)] if 0 <= number < limit and _numbers([x, y]):
-            return Remembered(number, None if face is None else Card.parse(face), (x, y), piled)
+        case [int(number), face, int() | float() as x, int() | float() as y, bool(piled)] if (
+            0 <= number < limit and _numbers([x, y])
+        ):
+            return Remembered(number, None if face is None else Card.parse(face, game), (x, y), piled)
     raise InputError(f"{value!r:.60} is not a card of a saved table")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from models.arrays import Image, Points
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.cards.reading import SeenCard
 from vision.flatten import Shape
 from vision.observation import TableCard
@@ -49,7 +49,7 @@ class Piece:
         """The card, if it may decide a verdict. A colour that is in doubt is not named."""
         seen = self.sighting.seen
         if self.correction is None and seen.guess and seen.colour_in_doubt and not self.colour_matters:
-            return replace(seen.guess, colour=_NO_COLOUR) if seen.guess.colour else seen.guess
+            return seen.guess.changed("colour", _NO_COLOUR) if seen.guess.colour else seen.guess
         return self.correction or seen.card
 
     @property

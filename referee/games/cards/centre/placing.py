@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Points
 from referee.games.cards.centre.ground import moved
-from rules.hands_up.cards import Card
+from rules.faces import Card
 from vision.flatten import Shape
 
 _FITS = 0.55  # card sizes between where a card lay and where it is put

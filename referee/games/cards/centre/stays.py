@@ -37,7 +37,7 @@ class Stay:
     @property
     def named(self) -> TableCard:
         """A card that is moved keeps its name, although it may be harder to read where it lies now."""
-        card, before = self.card, self.before and self.before.named
+        card, before = self.card, self.before.named if self.before else None
         if card.seen.sure or before is None or not before.seen.sure or before.seen.guess != card.seen.guess:
             return card
         return replace(
@@ -57,9 +57,13 @@ class Places:
     def __init__(self) -> None:
         self.stays: deque[Stay] = deque(maxlen=_KEPT)
 
-    def outside(self, stay: Stay) -> float:
+    def outside(self, stay: Stay, by_now: bool = False) -> float:
         """By how many card sizes it lies outside the part of the table where cards were in play before it."""
-        earlier = (s for s in self._before(stay, TOGETHER / 2) if not s.aside and s.before is None)
+        earlier = (
+            s
+            for s in self._before(stay, -math.inf if by_now else TOGETHER / 2)
+            if s is not stay and not s.aside and s.before is None
+        )
         spots = np.array([other.shape.centre for other in earlier], np.float32)
         if len(spots) < 3:
             return min((math.dist(stay.shape.centre, spot) for spot in spots), default=0.0) / stay.shape.size

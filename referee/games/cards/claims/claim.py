@@ -1,4 +1,4 @@
-"""A claim from its first sign to its verdict, and the question that it ends in when its cards were not seen."""
+"""A claim from its first sign to its verdict, and the question that comes if its cards were not seen."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -61,6 +61,12 @@ class OpenClaim:
     @property
     def named(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.keyed + self.touched))
+
+    def awaits(self, grab: Diamond) -> bool:
+        """Whether this is its grab, which showed only after a key or a finger had opened it."""
+        if self.grab or not self.by_key:
+            return self.grab is None and grab.since < self.since + CLOCK / 2
+        return bool(self.keyed) or grab.since < self.opened + CLOCK / 2
 
     def seconds_left(self, t: float) -> float:
         return max(0.0, self.opened + CLOCK - t)

@@ -46,7 +46,7 @@ def unlike(arm: Arm, other: Arm) -> float:
 
 
 def one_player(arm: Arm, other: Arm) -> bool:
-    return apart(arm.side, other.side) < 1.5 * SAME_SIDE or unlike(arm, other) < _STRANGER + _MARGIN / 2
+    return apart(arm.side, other.side) < _SHOULDERS or unlike(arm, other) < _STRANGER + _MARGIN / 2
 
 
 class Claimants:

@@ -28,6 +28,7 @@ from referee.games.cards.claims.weighing import Evidence
 from referee.games.cards.claims.witnessing import Witnessing
 from referee.games.cards.events import Asked, Cancelled, Grabbed, WronglyTaken
 from referee.play.events import Event
+from rules.seats import SAME_SIDE, apart
 from vision.observation import Diamond, State
 
 _FEW_FRAMES = 0.17  # seconds between two looks, into which a whole tap can fall
@@ -118,9 +119,9 @@ class Claims:
         if piece not in self.witnessing.table:
             return []
         events = [] if self.claim else self._open(t, pressed=True, ask=False)
-        assert self.claim is not None
-        keyed = tuple(dict.fromkeys((*self.claim.keyed, piece.number)))
-        self.claim = replace(self.claim, keyed=keyed, changed=t, pressed=True)
+        claim = self._open_claim
+        keyed = tuple(dict.fromkeys((*claim.keyed, piece.number)))
+        self.claim = replace(claim, keyed=keyed, changed=t, pressed=True)
         return events + self._follow(t, self.claim)
 
     def enter(self, t: float) -> list[Event]:
@@ -147,10 +148,10 @@ class Claims:
         if self.claim is None and self.unclaimed:
             return self._confirm(t, None)
         events = [] if self.claim else self._open(t, pressed=True, ask=False)
-        assert self.claim is not None
-        evidence = self._evidence(t, self.claim)
-        case = self._case(self.claim, evidence, evidence.named)
-        return events + self._write(t, self.claim, replace(case, call="false-alarm"))
+        claim = self._open_claim
+        evidence = self._evidence(t, claim)
+        case = self._case(claim, evidence, evidence.named)
+        return events + self._write(t, claim, replace(case, call="false-alarm"))
 
     def drop_last_card(self, t: float) -> list[Event]:
         if (claim := self.claim) is None:
@@ -201,6 +202,11 @@ class Claims:
         self.unclaimed = None
         return events + (self._ask(t, self.claim) if self.blind and ask else [])
 
+    @property
+    def _open_claim(self) -> OpenClaim:
+        assert self.claim is not None
+        return self.claim
+
     def _run_began(self, t: float) -> float:
         """A key may come in the middle of a slow take."""
         waiting = self._takes.waiting
@@ -222,21 +228,22 @@ class Claims:
     def _watch_diamond(self, t: float, diamond: Diamond | None) -> list[Event]:
         if diamond is None or diamond.state is not State.TAKEN or diamond.since == self._grabbed_at:
             return []
-        self._grabbed_at, claim, ruled = diamond.since, self.claim, self.ruled
-        judged_already = (
-            ruled is not None and diamond.since < ruled.t
-        )  # a hand hid its place until afterwards
+        self._grabbed_at, claim = diamond.since, self.claim
+        judged_already = self.ruled and diamond.since < self.ruled.t  # a hand hid its place until afterwards
         if self._centre.seen.trouble or judged_already:  # deep flicker can mimic a grab
             return []
-        keyed_for_it = claim and claim.grab is None and (claim.keyed or diamond.since < claim.opened + LATE)
-        if claim and not keyed_for_it and not claim.question and claim.by_key and claim.named:
-            return []  # a key outranks what may be a shadow
-        events = [] if keyed_for_it else self._open(t)
-        assert self.claim is not None
-        since = self.claim.since if keyed_for_it and diamond.since > self.claim.opened else diamond.since
+        if claim and claim.awaits(diamond):
+            return self._grab(t, claim, diamond)
+        if not diamond.foreseen or (claim and claim.by_key and claim.named and not claim.question):
+            return []  # it may be a shadow, which opens nothing and ends nothing
+        events = self._open(t)
+        return events + self._grab(t, self._open_claim, diamond)
+
+    def _grab(self, t: float, claim: OpenClaim, diamond: Diamond) -> list[Event]:
+        since = claim.since if claim.named and claim.opened < diamond.since else diamond.since
         seen = self.witnessing.claimants.seat_of(self.witnessing.witnesses(diamond, None, []))
-        self.claim = replace(self.claim, grab=diamond, since=since, seen=seen)
-        return [*events, Grabbed(t, self._player(self.claim))]
+        self.claim = replace(claim, grab=diamond, since=since, seen=seen)
+        return [Grabbed(t, self._player(self.claim))]
 
     def _watch_between_claims(self, t: float) -> list[Event]:
         if self.unclaimed and t - self.unclaimed[0] > ANSWER:
@@ -308,11 +315,10 @@ class Claims:
 
     def _follow(self, t: float, claim: OpenClaim) -> list[Event]:
         evidence = self._evidence(t, claim)
-        if claim.question and (
-            t - max(claim.question.t, claim.changed) > ANSWER
-            or self.witnessing.anothers(claim, evidence, claim.question.t)
-        ):
+        if claim.question and t - max(claim.question.t, claim.changed) > ANSWER:
             return self.end(t)
+        if claim.question and self.witnessing.anothers(claim, evidence, claim.question.t):
+            return self._give_way(t, claim, claim.question)
         touched = tuple(piece.number for piece in evidence.named if piece.number not in claim.keyed)
         seen = self.witnessing.claimants.seat_of(self._witnesses(claim, evidence, evidence.taken))
         self.touching = evidence.pointing.progress
@@ -325,9 +331,18 @@ class Claims:
             return self._conclude(t, claim) if renamed else []
         return self._conclude(t, claim) if self._over(t, claim, evidence) else []
 
+    def _give_way(self, t: float, claim: OpenClaim, question: Question) -> list[Event]:
+        """To the claim of another. A digit that came long after the question is theirs."""
+        if claim.digit is None or claim.digit_at < question.t + LATE / 2:
+            return self.end(t)
+        self.claim = replace(claim, digit=None)
+        events = self.end(t)
+        self.claim = OpenClaim(t, question.t, t, claim.digit, claim.digit_at)
+        return events
+
     def _over(self, t: float, claim: OpenClaim, evidence: Evidence) -> bool:
         diamond = self._centre.seen.diamond
-        if claim.grab and diamond and diamond.state.lying and not claim.keyed:
+        if (claim.grab or not claim.by_key) and diamond and diamond.state.lying and not claim.keyed:
             unsettled = evidence.take and not evidence.take.settled
             return not unsettled and t - max(claim.changed, evidence.pointing.last) > PAUSE
         if evidence.take and evidence.take.idle < LATE:
@@ -431,7 +446,8 @@ class Claims:
         seat, side = case.credit.seat, case.credit.side
         if seat is None or side is None or case.credit.seen or self._book.seats.side_of(seat) is not None:
             return []
-        return self._book.seat(t, seat, side) if len(self._book.players) > 1 else []
+        free = all(apart(side, known) > SAME_SIDE for _, known in self._book.seats.known)
+        return self._book.seat(t, seat, side) if free and len(self._book.players) > 1 else []
 
     def _close(self, t: float) -> None:
         self.claim, self.unclaimed, self._closed_at = None, None, t

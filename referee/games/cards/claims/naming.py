@@ -76,6 +76,11 @@ class Pointing:
             (strength for number, strength in self.strengths.items() if number not in own), default=0.0
         )
 
+    def beside(self, piece: Piece) -> bool:
+        """Whether the finger rested mostly off its edge, where a card may lie that was never found."""
+        own = [touch for touch in self.touches if touch.number == piece.number]
+        return sum(touch.seconds * touch.stop * touch.pointing * (touch.on - 0.5) for touch in own) < 0
+
     def began(self, piece: Piece) -> float:
         """When the finger came to rest on it."""
         own = [touch for touch in self.touches if touch.number == piece.number]
@@ -114,7 +119,7 @@ def _finger(touches: Sequence[Touch]) -> float:
 
 
 def _of_one_hand(touches: list[Touch]) -> list[Touch]:
-    """Where a player's two hands are on cards at once, the one that is less like a finger holds the diamond."""
+    """Of a player's two hands on cards at once, the one that is less like a finger holds the diamond."""
     plain = {touch.t: touch.number for touch in touches if touch.pointing >= _PLAIN_FINGER}
     vague = [touch for touch in touches if touch.pointing < _PLAIN_FINGER]
     held_over = {touch.number for touch in vague if plain.get(touch.t, touch.number) != touch.number}

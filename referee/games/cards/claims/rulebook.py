@@ -1,4 +1,4 @@
-"""What the claims need from a game: when a claim is complete, what its verdict is, and a book to write it in."""
+"""What the claims need from a game: when one is complete, what its verdict is, and a book for that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
 """A visit is one arm's stay over the table: where it came from, and how strongly it pointed at each card.
 
-Nothing is decided here. A touch grows with each look in which a pointing tip is on the card, and more if it rests.
+Nothing is decided here. Each look at a tip on a card counts for something, and for more if the tip stops.
 """
 
 import math
@@ -32,19 +32,21 @@ class Touch:
 
     t: float
     number: int
-    seconds: float  # that this look stands for, less if the tip is near the card's edge
+    seconds: float  # that this look stands for
+    on: float  # 1 if the tip is well on the card, and 0 beside it
     stop: float  # how much it looks as if the tip stopped here; 1 at rest
     pointing: float  # 0-1
 
     @property
     def weight(self) -> float:
-        return self.seconds * self.stop
+        return self.seconds * self.on * self.stop
 
 
 @dataclass(eq=False)
 class Visit:
     last: float
     tip: Points  # in the picture
+    pointing: float
     came_from: Points | None = None  # where it was at the look before
     arms: list[tuple[float, Arm]] = field(default_factory=list)  # as seen when alone; sides are on the table
     touches: list[Touch] = field(default_factory=list)
@@ -79,7 +81,7 @@ class Visits:
             if touch := _touch(seen.t, step, hand, visit, cards):
                 visit.touches.append(touch)
             visit.came_from = visit.tip if visit.last < seen.t else None
-            visit.last, visit.tip = seen.t, hand.tip
+            visit.last, visit.tip, visit.pointing = seen.t, hand.tip, hand.pointing
             del visit.arms[:-300], visit.touches[:-300]
 
     def _followed(self, t: float, hands: list[Hand], size: float) -> list[tuple[Hand, Visit]]:
@@ -90,7 +92,7 @@ class Visits:
         for cost, hand, visit in sorted(pairs, key=lambda pair: pair[0]):
             if cost < 2 and hand not in followed and visit not in followed.values():
                 followed[hand] = visit
-        new = {hand: Visit(t, hand.tip) for hand in hands if hand not in followed}
+        new = {hand: Visit(t, hand.tip, hand.pointing) for hand in hands if hand not in followed}
         self.all += new.values()
         return list((followed | new).items())
 
@@ -102,6 +104,7 @@ def _typical(arms: tuple[Arm, ...]) -> Arm:
 
 def _unlike(t: float, hand: Hand, visit: Visit, size: float) -> float:
     way = math.dist(hand.tip, visit.tip) / size / (_REACH + _QUICKEST * (t - visit.last))
+    way += abs(hand.pointing - visit.pointing) * (math.dist(hand.tip, visit.tip) > _STAYS * size)
     if not (hand.arms and visit.arms):
         return 2 * way + 0.5
     return way + min(apart(arm.side, visit.arms[-1][1].side) for arm in hand.arms) / SAME_SIDE
@@ -120,8 +123,8 @@ def _touch(t: float, step: float, hand: Hand, visit: Visit, cards: Sequence[Piec
         math.dist(hand.tip, visit.tip) / card.shape.size / (t - visit.last) if t > visit.last else math.inf
     )
     resting = max(1 - speed / _AT_REST, 0) * (math.dist(hand.tip, visit.tip) < _STAYS * card.shape.size)
-    seconds, pointing = step * _between(reach, _RIM, _WELL_ON), _between(hand.pointing, _OPEN_HAND, _A_FINGER)
-    return Touch(t, card.number, seconds, _UNKNOWN + resting, pointing)
+    on, pointing = _between(reach, _RIM, _WELL_ON), _between(hand.pointing, _OPEN_HAND, _A_FINGER)
+    return Touch(t, card.number, step, on, _UNKNOWN + resting, pointing)
 
 
 def _look_back(visit: Visit, tip: Points, size: float) -> None:

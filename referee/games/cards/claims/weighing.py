@@ -1,7 +1,7 @@
 """Weighs all that was seen of one claim, and finds its cards by a margin.
 
-Clicks and letters outrank a take, and a take outranks a finger. A valid claim seldom comes about by chance, so
-it needs less evidence than a false alarm does.
+Clicks and letters outrank a take, and a take outranks a finger. A valid claim seldom comes about by chance,
+so it needs less evidence than a false alarm does.
 """
 
 from collections.abc import Iterable, Sequence
@@ -61,10 +61,10 @@ class Evidence:
                 yield pointed
         # While the hand may be taking one more card, nothing weaker stands in for that one.
         finished = self.take is not None and self.take.settled and not self.take.covered
-        if finished or (self.keyed and not self.take):
-            yield self.named
-        if finished and self.take:
+        if finished and self.take and self.take.vanished:
             yield once([*self.keyed, *self.taken, *self.take.vanished])
+        elif finished or (self.keyed and not self.take):
+            yield self.named
 
     def _wrong_take(self, take: Take, stopped: bool) -> list[Piece]:
         named = once([*self.keyed, *take.read])
@@ -80,10 +80,13 @@ class Evidence:
     def _wrong_pointing(self, stopped: bool) -> list[Piece]:
         pointing, named = self.pointing, self.pointing.meant
         plausible, complete = self.book.plausible(named), self.book.complete(named)
-        if not (complete or (stopped and plausible)) or self.book.too_many(named) or not self.unbroken:
+        if not (complete or (stopped and plausible)) or self.book.too_many(named):
             return []
         # A stray touch and a missed one give cards of the wrong kinds more often than a player does.
-        caution = 1 if plausible or any(piece.card is None for piece in named) else 2
+        odd = not (plausible or any(piece.card is None for piece in named))
+        if not (self.unbroken or (plausible and complete)):
+            return []
+        caution = 2 if odd or not self.unbroken else 1
         weakest = min(named, key=lambda piece: pointing.weakest([piece]))
         others = [piece for piece in named if piece is not weakest]
         # Unless no card in its place would have made the claim a valid one.
@@ -93,6 +96,8 @@ class Evidence:
         if pointing.weakest(others if hopeless else named) < caution * PLAINLY:
             return []
         if pointing.weakest(named) < caution * _LEAD_TO_FINE * pointing.rival(named):
+            return []
+        if any(map(pointing.beside, named)):
             return []
         paused = self.t - pointing.last > caution * PAUSE
         lingers = self.t - pointing.began(named[-1]) > caution * LATE / 2

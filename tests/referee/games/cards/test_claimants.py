@@ -162,3 +162,14 @@ def test_each_player_waves_in_turn_and_a_resting_hand_does_not():
             script.hands = (Hand(script.pixels((0, swing % 2)), 0.1, (script.arm(seat),)), resting)
             script.wait(0.06)
     assert script.view.sides == pytest.approx(dict(SEATS[:2])) and script.view.waving == 2
+
+
+def test_a_digit_long_after_a_question_goes_to_the_next_claimant_and_teaches_no_wrong_seat():
+    script = Script(seats=SEATS[:1], diamond=True)
+    script.grab(0)
+    script.point(OTHERS[:2])
+    script.wait(10)
+    script.press("3")
+    script.point(THEFT, seat=2)
+    script.wait(1)
+    assert players(script) == ["C"] and script.view.sides == pytest.approx({0: 270, 2: 90})

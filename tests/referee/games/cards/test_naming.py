@@ -91,14 +91,14 @@ def test_a_grab_that_was_only_guessed_fines_nobody():
     assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
 
 
-def test_a_finger_fines_nobody_if_the_picture_failed_meanwhile():
+def test_short_touches_fine_nobody_if_the_picture_failed_meanwhile():
     script = Script()
     script.press("space", "1")
-    script.point(WRONG_COUNTS[:1])
+    script.point(WRONG_COUNTS[:1], rest=0.13)
     script.usable = False
     script.wait(1)
     script.usable = True
-    script.point(WRONG_COUNTS[1:])
+    script.point(WRONG_COUNTS[1:], rest=0.13)
     script.wait(6)
     assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
 
@@ -245,3 +245,23 @@ def test_taking_a_valid_theft_settles_an_unsure_verdict_only_for_the_same_arm():
         script.put_diamond_back()
         script.take(THEFT, seat)
         assert script.verdicts == verdicts
+
+
+def test_the_clock_only_advises_and_one_key_calls_a_false_alarm():
+    script = Script()
+    script.press("space", "2")
+    script.wait(8)
+    assert script.verdicts == []
+    script.press("f")
+    assert script.verdicts == [("false-alarm", "kinds", "B")]
+
+
+def test_a_finger_that_rests_just_off_a_card_fines_nobody():
+    script = Script()
+    script.press("space", "1")
+    script.point(WRONG_COUNTS[:2])
+    script.hands = (
+        Hand(script.pixels(script.spots[script.track(WRONG_COUNTS[2])]) + 27, 0.97, (script.arm(0),)),
+    )
+    script.wait(7)
+    assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])

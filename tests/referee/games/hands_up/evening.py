@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from benchmarks import polite_games, traces
 from calibration.decks.deck_file import read_deck
 from calibration.decks.library import BUILTIN_FILE
 from models.synthetic import paint, tables
@@ -26,6 +27,12 @@ WRONG_COLOURS = ["thief:red:1", "fingerprint:blue:2", "diamond:blue:3"]
 @cache
 def builtin():
     return read_deck(BUILTIN_FILE)[0]
+
+
+def played(game, deck, **limits):
+    """The truth and the events of a whole random game."""
+    truth, observations = polite_games.watched(game, deck, game.frames(polite_games.RATE, **limits))
+    return truth, traces.ruled(truth, observations, truth["keys"], deck)
 
 
 def names(pieces):

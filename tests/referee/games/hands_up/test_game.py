@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks import whole_games
+from benchmarks import polite_games
 from benchmarks.decks import unseen_deck
 from models.synthetic.cards.decks import RandomDeck
 from models.synthetic.cards.game import RandomGame
@@ -26,6 +26,7 @@ from tests.referee.games.hands_up.evening import (
     Evening,
     builtin,
     names,
+    played,
 )
 
 
@@ -33,9 +34,9 @@ from tests.referee.games.hands_up.evening import (
 def test_a_short_game_with_an_unseen_deck_and_claims_made_by_taking():
     rng, art, deck = unseen_deck(1)
     game = RandomGame(rng, art, seats=5, power=True, width=960)
-    events = whole_games.referee(game, deck, game.frames(whole_games.RATE, most_rounds=4))
+    truth, events = played(game, deck, most_rounds=4)
     assert len(game.claims) >= 4
-    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
+    assert +polite_games.grade(truth, events) == {"right": len(game.claims)}
     assert sum(event["event"] == "round" for event in events) == 4
 
 
@@ -51,12 +52,14 @@ def test_twins_stay_apart_and_a_flip_ends_a_lock_out():
     assert not evening.view.game.locked_out
 
 
-@pytest.mark.parametrize("upset", ["switch_lamp", "bump", "resize"])
+@pytest.mark.parametrize("upset", ["switch_lamp", "bump", "resize", "tip over"])
 def test_a_lamp_a_bump_or_a_new_picture_size_is_no_flip_and_no_claim(upset):
     evening = Evening()
     before = {piece.number for piece in evening.view.open_cards}
     if upset == "resize":
         evening.filter = lambda t, frame: cv2.resize(frame, (1120, 630))
+    elif upset == "tip over":
+        evening.filter = lambda t, frame: cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE)
     else:
         getattr(evening.table, upset)(evening.t)
     evening.wait(2)
@@ -64,6 +67,26 @@ def test_a_lamp_a_bump_or_a_new_picture_size_is_no_flip_and_no_claim(upset):
     evening.take(THEFT)
     assert evening.verdicts == [("valid", "ok", None)]
     assert len(evening.sent("round")) == 1
+
+
+def test_after_the_picture_turns_over_a_claim_goes_to_the_same_player():
+    second = ["thief:blue:2", "fingerprint:blue:1", "diamond:blue:3"]
+    evening = Evening([*THEFT, *second, *OTHERS[:1]])
+    evening.take(THEFT, seat=2)
+    evening.press("3")
+    evening.wait(4)
+    evening.filter = lambda t, frame: cv2.rotate(frame, cv2.ROTATE_180)
+    evening.wait(2)
+    evening.take(second, seat=2)
+    assert evening.verdicts[-1] == ("valid", "ok", "C") and evening.scores == (0, 0, 6)
+    assert evening.sent("seats-lost") == [] and len(evening.sent("round")) == 1
+
+
+def test_the_power_card_counts_in_a_game_that_goes_on_with_a_newly_taught_deck():
+    evening = Evening(cards=(), power=None)
+    plan = evening.session.choices(Plan("hands-up", tuple("ABC")))
+    taught = Evening(power=plan.power, power_card=True, saved=evening.session.snapshot()())
+    assert taught.view.game.power
 
 
 def test_moving_cards_is_no_claim():
@@ -85,9 +108,7 @@ def test_the_power_card_sets_the_mode_unless_the_players_did(power, expected):
 
 def test_asking_again_shows_one_card_and_then_the_theft():
     evening = Evening([*THEFT, OTHERS[0]])
-    evening.press("space")
-    evening.wait(0.5)
-    evening.press("space", "q", "q")
+    evening.press("q", "q", "q")
     assert [(event["left"], len(event["shown"])) for event in evening.sent("answer")] == [
         ("yes", 0),
         ("yes", 1),

@@ -16,7 +16,7 @@ def test_the_voice_follows_a_claim_from_the_grab_to_the_winner(driver):
     assert driver.spoken == ["5", *theft]
     driver.spoken.clear()
     driver.press("f9", "space", "2")
-    driver.wait(5.5, 0.5)
+    driver.wait(5.25, 0.25)
     driver.press("f")
     assert driver.spoken[:8] == ["5", "Łukasz heeft hem!", "4", "3", "2", "1", "Tijd!", "Vals alarm!"]
     assert driver.spoken[-1] == "Łukasz, leg twee kaarten weg."

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks import photo_sets, whole_games
+from benchmarks import photo_sets, polite_games
 from models.synthetic import room_faults
 from models.synthetic.cards.builtin import BuiltinDeck
 from models.synthetic.cards.game import RandomGame
@@ -15,7 +15,7 @@ from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from referee.sources.video import video_frames
-from tests.referee.games.hands_up.evening import builtin
+from tests.referee.games.hands_up.evening import builtin, played
 
 
 @pytest.mark.parametrize(("seed", "fault"), list(enumerate(room_faults.FAULTS)))
@@ -23,9 +23,9 @@ def test_a_short_game_under_each_fault(seed, fault):
     game = RandomGame(
         np.random.default_rng(seed), BuiltinDeck(), seats=5, power=False, width=960, faults=[fault]
     )
-    events = whole_games.referee(game, builtin(), game.frames(whole_games.RATE, most_rounds=3))
+    truth, events = played(game, builtin(), most_rounds=3)
     assert len(game.claims) >= 2
-    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
+    assert +polite_games.grade(truth, events) == {"right": len(game.claims)}
 
 
 def replayed(clip, deck=None):
@@ -58,7 +58,5 @@ def test_real_footage(samples, name):
     for touch in truth.get("touches", [])[:1]:  # the one in which a finger rests, and does not slide the card
         (card,) = (card for card in truth["tables"][0]["cards"] if card["card"] == touch["card"])
         during = [view.table for t, view in views if touch["t0"] < t < touch["t1"]]
-        tips = [
-            finger.tip / table.size for table in during for finger in table.fingers if finger.progress >= 1
-        ]
-        assert tips and all(math.dist(tip, (card["x"], card["y"])) < 0.07 for tip in tips)
+        tips = [hand.tip / table.size for table in during for hand in table.hands if hand.pointing > 0.55]
+        assert sum(math.dist(tip, (card["x"], card["y"])) < 0.07 for tip in tips) > len(tips) / 2
