@@ -247,7 +247,9 @@ class Watch:
             marked = finder.find(picture.frame, recogniser.square)[0].shapes
             fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in old)]
             elsewhere = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(old) - upset else []
-            self.uprooted = sum(seen.checked for seen in elsewhere) >= max(2, upset / 2)
+            self.uprooted = sum(seen.checked for seen in elsewhere) >= (
+                2 if upset == len(old) else max(2, upset / 2)
+            )
 
     def _follow_diamond(self, picture: Steadied, search: bool) -> None:
         """It is looked for where most cards were laid."""

@@ -68,7 +68,7 @@ class Asked(Event):
 def asking(offered: bool, helpful: bool) -> str:
     if offered:
         return say("These cards?")
-    return say("I see no valid claim. False alarm?") if helpful else say("I saw no cards. Was it a claim?")
+    return say("I see no valid claim") if helpful else say("Was that a claim?")
 
 
 def few_frames() -> str:

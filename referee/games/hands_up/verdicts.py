@@ -212,7 +212,8 @@ class Verdicts:
 
     def _nothing_shown(self) -> Claim:
         table, game = list(self._table((), ()).values()), self._book.game
-        if self.blind or self._centre.seen.trouble or may_hide_a_claim(table, game.power):
+        showing = any(piece.sighting.state is State.THERE for piece in self._centre.at(Place.CENTRE))
+        if self.blind or self._centre.seen.trouble or not showing or may_hide_a_claim(table, game.power):
             return Claim("unsure", reason="unreadable")
         return Claim("false-alarm", reason="unreadable", overruled=True)
 

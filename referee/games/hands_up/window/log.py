@@ -114,7 +114,7 @@ class Log(Popup):
         badge(canvas, "?", (rect.x + 418, rect.centery), 22, theme.UNSURE)
         x, title = rect.x + 450, asked(self._match.view, question)
         canvas.text(title, (x, rect.y + 26), 28, theme.UNSURE, heavy=True, width=rect.right - x - 8)
-        cards = ", ".join(card_name(card) if card else "?" for card in question.claim.cards)
+        cards = "; ".join(card_name(card) if card else "?" for card in question.claim.cards)
         canvas.text(cards, (x, rect.y + 58), 21, width=300)
         canvas.text(say("Round {number}", number=question.claim.round), (x, rect.y + 85), 18, theme.MUTED)
         button_row(canvas, Rect(rect.right - 428, rect.y + 55, 420, 41), answers(question, self._act))
