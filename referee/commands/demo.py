@@ -5,7 +5,6 @@ from pathlib import Path
 
 from calibration.outputs import write_keeping
 from referee.commands import options
-from referee.games.hands_up.demo import sample_table
 from referee.games.registry import DEFAULT_GAME, game_named, games
 from referee.lobby.launcher import Launcher
 from referee.window.toolkit.app import App, NoDisplayError
@@ -15,7 +14,9 @@ from vision.pictures import encode_picture
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--game", choices=games(), default=DEFAULT_GAME, help="(default: hands-up)")
+    parser.add_argument(
+        "--game", type=str.lower, choices=games(), default=DEFAULT_GAME, help="(default: hands-up)"
+    )
     parser.add_argument("--seed", type=int, metavar="N", help="another number gives another game")
     parser.add_argument(
         "--save-table", type=Path, metavar="OUT.png", help="only write one camera frame with 12 cards"
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if seed < 0:
         raise InputError(f"--seed must be 0 or more, not {seed}")
     if args.save_table:
-        if kept := write_keeping(args.save_table, encode_picture(args.save_table, sample_table(seed))):
+        if kept := write_keeping(args.save_table, encode_picture(args.save_table, game.sample_table(seed))):
             complain(f"the earlier {args.save_table} is kept as {kept}")
         return 0
     try:

@@ -5,7 +5,7 @@ import glob
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from calibration.decks.library import is_path
 from models.arrays import Box
@@ -15,6 +15,9 @@ from referee.storage.settings import Settings
 from referee.words.catalogue import LANGUAGES
 from rules.errors import InputError
 from rules.players import parse_players
+
+if TYPE_CHECKING:
+    from referee.games.interface import Game
 
 T = TypeVar("T")
 
@@ -43,6 +46,12 @@ def add_deck(parser: argparse.ArgumentParser, default: str) -> None:
         metavar="on|off",
         help="whether colours and special cards count (default: as a power card in view says, or else off)",
     )
+
+
+def check_power(game: "Game", power: bool | None) -> None:
+    """Raises InputError for a game of cards that has no such choice."""
+    if power is not None and game.uses_deck and not (game.choice and game.choice.field == "power"):
+        raise InputError(f"{game.title} has no power card; leave out --power")
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:

@@ -19,7 +19,9 @@ from rules.players import MAX_PLAYERS, default_players
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("video", metavar="VIDEO")
-    parser.add_argument("--game", choices=games(), help="(default: as recorded, or else hands-up)")
+    parser.add_argument(
+        "--game", type=str.lower, choices=games(), help="(default: as recorded, or else hands-up)"
+    )
     parser.add_argument(
         "--inputs", type=Path, metavar="FILE.jsonl", help="the keys and clicks (default: a recording's own)"
     )
@@ -45,7 +47,8 @@ def run(args: argparse.Namespace) -> int:
         **{name: value for name, value in given.items() if value is not None},
     )
     game = game_named(plan.game)
-    deck = open_deck(plan.deck) if game.uses_deck else None
+    options.check_power(game, args.power)
+    deck = open_deck(plan.deck, game.name) if game.uses_deck else None
     try:
         session = game.session(replace(plan, hints=plan.hints or args.hints), deck)
     except InputError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from calibration.decks.deck import Deck
+from models.arrays import Image
 from referee.play.feeds import Simulation
 from referee.play.match import Match
 from referee.play.plan import Plan
@@ -61,6 +62,10 @@ class Game(ABC):
 
     def demo(self, seed: int) -> tuple[Plan, Simulation]:
         raise InputError(f"{self.title} has no demo")
+
+    def sample_table(self, seed: int) -> Image:
+        """One camera frame of its cards."""
+        raise InputError(f"{self.title} has no table of cards to save")
 
     def demo_in_terminal(self, seed: int) -> bool:
         """False if the demo needs a screen."""

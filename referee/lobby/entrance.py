@@ -4,11 +4,10 @@ import argparse
 import contextlib
 from dataclasses import replace
 
-from calibration.decks.library import BUILTIN, deck_path
 from calibration.files import sweep_litter
 from models.arrays import Box
-from referee.games.registry import games
-from referee.lobby.launcher import Launcher
+from referee.games.registry import DEFAULT_GAME, games
+from referee.lobby.launcher import Launcher, remembered_deck
 from referee.lobby.start import StartScreen
 from referee.play.plan import Plan
 from referee.play.terminal import open_deck
@@ -22,30 +21,31 @@ from rules.errors import InputError
 from rules.players import default_players
 
 
-def open_window(game: str, args: argparse.Namespace, camera: bool = True) -> int:
+def open_window(game: str | None, args: argparse.Namespace, camera: bool = True) -> int:
+    """With no `game`, `--resume` takes any game of cards."""
     app = App(args.source, args.language, recordable=args.record is not None, listen=args.listen)
     with contextlib.ExitStack() as stack:
         stack.callback(app.close)
         recordings = args.record and stack.enter_context(contextlib.closing(Recordings(args.record)))
         sweep_litter()
-        plan = replace(_plan(app, game, args), camera=camera)
-        app.push(_first_screen(Launcher(app, recordings), plan, args))
+        plan = replace(_plan(app, game or DEFAULT_GAME, args), camera=camera)
+        resumable = [game] if game else [name for name, known in games().items() if known.uses_deck]
+        app.push(_first_screen(Launcher(app, recordings), plan, resumable, args))
         if args.scoreboard:
             app.phones.add_scoreboard()
         app.run()
     return 0
 
 
-def play_taught_deck(app: App) -> None:
+def play_taught_deck(app: App, game: str = DEFAULT_GAME) -> None:
     """After `teach` in the window: a game with the remembered players."""
-    game = next(game for game in games().values() if game.uses_deck)
     area = _remembered_area(app, app.camera.source)
-    app.push(Launcher(app).play(Plan(game.name, _remembered_players(app), _remembered_deck(app), area=area)))
+    app.push(Launcher(app).play(Plan(game, _remembered_players(app), remembered_deck(app, game), area=area)))
 
 
 def _plan(app: App, game: str, args: argparse.Namespace) -> Plan:
     players, area = args.players or _remembered_players(app), args.area or _remembered_area(app, args.source)
-    return Plan(game, players, args.deck or _remembered_deck(app), args.power, area, args.hints)
+    return Plan(game, players, args.deck or remembered_deck(app, game), args.power, area, args.hints)
 
 
 def _remembered_players(app: App) -> tuple[str, ...]:
@@ -64,22 +64,13 @@ def _same_camera(source: Source, remembered: str) -> bool:
     return remembered == str(source)
 
 
-def _remembered_deck(app: App) -> str:
-    name = app.settings.deck or BUILTIN
-    with contextlib.suppress(InputError):
-        if name == BUILTIN or deck_path(name).is_file():
-            return name
-    app.notify(say("The deck {name} is gone.", name=name))
-    return BUILTIN
-
-
-def _first_screen(launcher: Launcher, plan: Plan, args: argparse.Namespace) -> Screen:
+def _first_screen(launcher: Launcher, plan: Plan, resumable: list[str], args: argparse.Namespace) -> Screen:
     if not args.resume and args.players is None and args.source is None:
         if args.deck:
-            open_deck(args.deck)  # a bad one is refused now, not after the names are typed
+            open_deck(args.deck, plan.game)  # a bad one is refused now, not after the names are typed
         power = (launcher.app.settings.power or None) if plan.power is None else plan.power
         return StartScreen(launcher, replace(plan, power=power))
-    offers = [offer for offer in launcher.offers(plan) if offer.plan.game == plan.game]
+    offers = [offer for offer in launcher.offers(plan) if offer.plan.game in resumable]
     if args.resume:
         if not offers:
             raise InputError("there is no unfinished game to resume")
@@ -87,5 +78,7 @@ def _first_screen(launcher: Launcher, plan: Plan, args: argparse.Namespace) -> S
             replace(offers[0], plan=replace(offers[0].plan, deck=args.deck or offers[0].plan.deck))
         )
     screen = launcher.play(plan)
-    screen.offer = next((offer for offer in offers if offer.plan.players == plan.players), None)
+    screen.offer = next(
+        (o for o in offers if (o.plan.game, o.plan.players) == (plan.game, plan.players)), None
+    )
     return screen

@@ -1,8 +1,11 @@
 """Puts a game together: its deck, session, saved files, feed and screen."""
 
+import contextlib
 from dataclasses import replace
 from typing import Any
 
+from calibration.decks.deck_file import game_of
+from calibration.decks.library import BUILTIN, deck_source
 from models import networks
 from referee.games.registry import game_named, games
 from referee.play.feeds import CameraFeed, DemoFeed, Feed
@@ -14,6 +17,7 @@ from referee.storage.recording import Recordings
 from referee.storage.saves import GameStore, SavedGame, unfinished_games
 from referee.window.screens.game import GameScreen, Offer
 from referee.window.toolkit.app import App
+from referee.words.catalogue import say
 from rules.errors import InputError
 
 
@@ -34,7 +38,8 @@ class Launcher:
         except InputError:
             store.close()
             raise
-        if session.deck:
+        # Playing with a built-in deck does not forget the deck that was taught for another game.
+        if session.deck and (plan.deck != BUILTIN or not _of_another_game(self.app.settings.deck, plan.game)):
             self.app.remember(deck=plan.deck)
         return self.show(Match(plan, session, feed, store, recorder))
 
@@ -71,8 +76,24 @@ class Launcher:
         return self.play(offer.plan, GameStore.resume(offer.saved))
 
 
+def remembered_deck(app: App, game: str) -> str:
+    """The built-in one, if the last deck that was used is another game's, or gone."""
+    name = app.settings.deck or BUILTIN
+    with contextlib.suppress(InputError):
+        if deck_source(name).is_file():
+            return BUILTIN if _of_another_game(name, game) else name
+    app.notify(say("The deck {name} is gone.", name=name))
+    return BUILTIN
+
+
 def uses_camera(plan: Plan) -> bool:
     return plan.camera or game_named(plan.game).needs_camera
+
+
+def _of_another_game(deck: str | None, game: str) -> bool:
+    with contextlib.suppress(InputError):
+        return deck is not None and game_of(deck_source(deck)) not in (game, None)
+    return False
 
 
 def _session(plan: Plan) -> Session[GameView]:
@@ -80,7 +101,7 @@ def _session(plan: Plan) -> Session[GameView]:
     if not game.uses_deck:
         return game.session(plan, None)
     networks.load()
-    return game.session(plan, open_deck(plan.deck))
+    return game.session(plan, open_deck(plan.deck, game.name))
 
 
 def _set_aside(saved: SavedGame, cause: InputError) -> str:

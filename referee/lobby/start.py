@@ -9,10 +9,11 @@ from typing import Any
 
 from pygame import FRect as Rect
 
-from calibration.decks.library import BUILTIN, is_path, list_decks
+from calibration.decks.library import builtin_decks, is_path, list_decks
 from referee.games.interface import Choice, Game
-from referee.games.registry import games
-from referee.lobby.launcher import Launcher, uses_camera
+from referee.games.registry import DEFAULT_GAME, games
+from referee.lobby.launcher import Launcher, remembered_deck, uses_camera
+from referee.lobby.lookout import Lookout
 from referee.play.keys import Key
 from referee.play.plan import Plan
 from referee.sources.status import Status
@@ -44,7 +45,8 @@ class StartScreen(Screen):
         unnamed = {name for word in words for name in default_players(MAX_PLAYERS, word)}
         names = [*("" if name in unnamed else name for name in plan.players), *[""] * MAX_PLAYERS]
         self._names = [TextField(name, MAX_NAME) for name in names[:MAX_PLAYERS]]
-        self._viewport = Viewport()
+        self._viewport, self._lookout = Viewport(), Lookout()
+        self._decks: dict[str, str] = {}  # that were chosen for the other games
         self._offers = launcher.offers(plan)
         self._settings = self.app.settings
         self._looking_for_camera = isinstance(self.app.camera.source, int)
@@ -53,7 +55,7 @@ class StartScreen(Screen):
     def uncovered(self) -> None:
         before, after = self._settings, self.app.settings
         if after.deck and after.deck != before.deck:
-            self._choose(deck=after.deck)
+            self._choose(deck=remembered_deck(self.app, self._plan.game))
         if after.area != before.area:
             self._choose(area=after.area)
         self._offers = self._launcher.offers(self._plan)
@@ -71,6 +73,8 @@ class StartScreen(Screen):
         except InputError as error:  # the remembered video is gone, or a phone would find no network
             self.app.notify(str(error))
             camera.use_any()
+        if camera.fresh and self._game.uses_deck:
+            self._lookout.see(camera.fresh, self._plan.game)
         if self._looking_for_camera and not camera.searching and camera.status is not Status.OPENING:
             self._looking_for_camera = False
             if camera.status is Status.UNAVAILABLE:
@@ -155,17 +159,17 @@ class StartScreen(Screen):
         self.app.popup = Menu(self.app, items)
 
     def _draw_games(self, canvas: Canvas, rect: Rect) -> None:
-        for place, game in zip(columns(rect, len(self._games), 16), self._games.values(), strict=True):
-            chosen, room = game is self._game, place.w - 116
-            over = canvas.clickable(place, partial(self._choose, game=game.name), game.title)
+        for place, game in zip(columns(rect, len(self._games), 10), self._games.values(), strict=True):
+            chosen = game is self._game
+            over = canvas.clickable(place, partial(self._choose_game, game.name), game.title)
             canvas.panel(place, theme.RAISED if chosen or over else theme.PANEL)
             if chosen:
                 canvas.panel(place, theme.GOLD, border=4)
             badge(
-                canvas, game.symbol, (place.x + 54, place.centery), 36, theme.GOLD if chosen else theme.MUTED
+                canvas, game.symbol, (place.x + 36, place.y + 38), 24, theme.GOLD if chosen else theme.MUTED
             )
-            canvas.text(game.title, (place.x + 104, place.centery - 16), 36, heavy=True, width=room)
-            canvas.text(say(game.tagline), (place.x + 104, place.centery + 24), 20, theme.MUTED, width=room)
+            canvas.text(game.title, (place.x + 68, place.y + 38), 26, heavy=True, width=place.w - 76)
+            canvas.text(say(game.tagline), (place.x + 14, place.y + 85), 19, theme.MUTED, width=place.w - 24)
 
     def _draw_players(self, canvas: Canvas, rect: Rect) -> None:
         canvas.panel(rect)
@@ -202,6 +206,10 @@ class StartScreen(Screen):
             status_banner(canvas, camera, picture)
         else:
             canvas.text(say("The camera is off"), picture.center, 26, theme.MUTED, "center")
+        if (seen := self._games.get(self._lookout.game or "")) and seen is not self._game and camera.live:
+            label = say("These cards are for {game}: choose it", game=seen.title)
+            place = Rect(picture.x + 10, picture.y + 10, picture.w - 20, 50)
+            button(canvas, place, label, partial(self._choose_game, seen.name), theme.GOLD, 22)
         rows = [Rect(rect.x, picture.bottom + 14 + 62 * row, rect.w, 52) for row in range(3)]
         set_up, phone = columns(rows.pop(0), 2, 10)
         button(canvas, set_up, say("Set up the camera"), self._set_up, size=22)
@@ -226,16 +234,20 @@ class StartScreen(Screen):
         self._plan = replace(self._plan, **changes)
         self.side_view = not self._game.uses_deck
 
+    def _choose_game(self, name: str) -> None:
+        self._decks[self._plan.game] = self._plan.deck
+        self._choose(game=name, deck=self._decks.get(name) or remembered_deck(self.app, name))
+
     def _seat(self, seats: int) -> None:
         self._seats = seats
         self.form.focus(None)
 
     def _step_game(self, step: int) -> None:
         names = list(self._games)
-        self._choose(game=names[min(max(names.index(self._plan.game) + step, 0), len(names) - 1)])
+        self._choose_game(names[min(max(names.index(self._plan.game) + step, 0), len(names) - 1)])
 
     def _choose_deck(self) -> None:
-        decks = [(_deck_name(name), partial(self._choose, deck=name)) for name in list_decks()]
+        decks = [(_deck_name(name), partial(self._choose, deck=name)) for name in list_decks(self._plan.game)]
         earlier = bring_back_items(self.app, lambda name: self._choose(deck=name))
         self.app.popup = Menu(self.app, [*decks, *earlier])
 
@@ -276,7 +288,8 @@ class StartScreen(Screen):
         self.app.push(self._launcher.demo(self._plan.game))
 
     def _teach(self) -> None:
-        self.app.push(TeachScreen(self.app, play=self._start))
+        game = self._plan.game if self._game.uses_deck else DEFAULT_GAME
+        self.app.push(TeachScreen(self.app, play=self._start, game=game))
 
     def _set_up(self) -> None:
         self.app.push(self._game.set_up(self.app))
@@ -292,4 +305,4 @@ def _date(offer: Offer) -> str:
 
 
 def _deck_name(deck: str) -> str:
-    return say("built-in") if deck == BUILTIN else PurePath(deck).name if is_path(deck) else deck
+    return say("built-in") if deck in builtin_decks() else PurePath(deck).name if is_path(deck) else deck

@@ -1,44 +1,31 @@
-"""The state that the events of a game of Hands Up! add up to (H3, H4, H13, H19-H24)."""
+"""What a game of Hands Up! adds to any game of cards: power, bonus, lock-outs and thieves (H3, H19-H24)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Self, cast
 
+from rules.cards import events
+from rules.cards import game as any_game
+from rules.cards.events import Flip, GameEvent, SetTotal
+from rules.cards.game import CardGame, put
 from rules.chain import Chain
-from rules.errors import InputError
-from rules.hands_up.cards import Card
 from rules.hands_up.claims import LIGHTS_OUT, Verdict, judge
-from rules.hands_up.events import (
-    Claim,
-    Correct,
-    CountThieves,
-    Flip,
-    GameEvent,
-    Include,
-    SetPower,
-    SetTotal,
-    Sit,
-    Unseat,
-)
-from rules.players import check_players
-from rules.seats import Seats
+from rules.hands_up.events import Claim, CountThieves, SetPower
+from rules.hands_up.rules import HandsUpRules
 
-T = TypeVar("T")
-
-FINE = 2
+FINE = HandsUpRules.fine
 
 
 @dataclass(frozen=True)
-class Entry:
-    """What a claim came to."""
+class Entry(any_game.Entry):
+    """Its points are cards. It is void if it was grabbed while locked out (H20)."""
 
-    index: int  # in the list of events
-    round: int
-    power: bool
+    rules: HandsUpRules
     claim: Claim
-    void: bool  # grabbed while locked out (H20)
-    points: int  # cards won, or minus the cards paid; for a claim without a seat, what is at stake
-    won: tuple[int, ...] = ()  # the numbers of those cards
+
+    @property
+    def power(self) -> bool:
+        return self.rules.power
 
     @property
     def with_bonus(self) -> bool:
@@ -58,40 +45,24 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class HandsUpGame:
-    players: tuple[str, ...]
-    power: bool
-    scores: tuple[int, ...]
-    thieves: tuple[int | None, ...]  # figures on each win pile; None when only counting can tell
-    seats: Seats
-    round: int = 0
+class HandsUpGame(CardGame):
+    rules: HandsUpRules
+    log: Chain[Entry] = field(default_factory=Chain, kw_only=True)
+    thieves: tuple[int | None, ...] = ()  # figures on each win pile; None when only counting can tell
     locked_out: frozenset[int] = frozenset()
-    log: Chain[Entry] = field(default_factory=Chain)
-    events: int = 0  # how many led here
-    won: int = 0  # one bit for each card number, as a set would cost more to copy with each claim
-    won_faces: frozenset[Card | None] = frozenset()
-    corrections: Mapping[int, Correct] = field(default_factory=dict)  # by card number
-    included: Mapping[int, bool] = field(default_factory=dict)
-    unassigned: Chain[Entry] = field(default_factory=Chain)  # these change a score once they have a seat
 
     @staticmethod
     def new(players: Iterable[object], power: bool, seats: object = ()) -> "HandsUpGame":
-        """`seats` as `Seats.of` takes them. Raises InputError."""
-        names = check_players(players)
-        return HandsUpGame(names, power, (0,) * len(names), (0,) * len(names), Seats.of(len(names), seats))
+        """Raises InputError."""
+        game = HandsUpGame.under(HandsUpRules(power), players, seats)
+        return replace(game, thieves=(0,) * len(game.players))
 
-    def after(self, event: GameEvent) -> "HandsUpGame":
-        """Raises InputError for a seat that nobody sits in."""
-        seat = getattr(event, "seat", None)
-        if seat is not None and seat >= len(self.players):
-            raise InputError(f"there is no seat {seat + 1} in a game of {len(self.players)}")
-        return replace(_after(self, event), events=self.events + 1)
-
-    def is_won(self, number: int) -> bool:
-        return bool(self.won >> number & 1)
+    @property
+    def power(self) -> bool:
+        return self.rules.power
 
     def entry(self, index: object) -> Entry | None:
-        return next((entry for entry in reversed(self.log) if entry.index == index), None)
+        return cast("Entry | None", super().entry(index))
 
     @property
     def all_locked_out(self) -> bool:
@@ -101,116 +72,77 @@ class HandsUpGame:
     @property
     def must_count(self) -> tuple[int, ...]:
         """The seats whose thieves must be counted before a tie can be broken (H23)."""
-        leaders = self._leaders()
+        leaders = self.leaders
         return tuple(seat for seat in leaders if self.thieves[seat] is None and len(leaders) > 1)
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that win if the game ends now. While `must_count` is not empty: all who tie on cards."""
-        leaders = self._leaders()
+        leaders = self.leaders
         if self.must_count:
             return leaders
         most = max(self.thieves[seat] or 0 for seat in leaders)
         return tuple(seat for seat in leaders if (self.thieves[seat] or 0) == most)
 
-    def _leaders(self) -> tuple[int, ...]:
-        return tuple(seat for seat, score in enumerate(self.scores) if score == max(self.scores))
+    def _after(self, event: GameEvent) -> Self:
+        match event:
+            case Flip():
+                return replace(super()._after(event), locked_out=frozenset())
+            case SetTotal(seat, total) if total != self.scores[seat]:
+                return super()._after(event)._with_thieves(seat, None)
+            case CountThieves(seat, thieves):
+                return self._with_thieves(seat, thieves)
+            case SetPower(power):
+                return replace(self, rules=HandsUpRules(power))
+        return super()._after(event)
 
+    def _settled(self, claim: events.Claim) -> tuple[Self, Entry]:
+        assert isinstance(claim, Claim)
+        entry = Entry(self.events, self._round_of(claim), self.rules, claim, self._is_void(claim))
+        if entry.void or claim.result == "unsure":
+            return self, entry
+        return self._awarded(entry) if claim.result == "valid" else self._fined(entry)
 
-def _after(game: HandsUpGame, event: GameEvent) -> HandsUpGame:
-    match event:
-        case Flip():
-            return replace(game, round=game.round + 1, locked_out=frozenset())
-        case Claim():
-            return _after_claim(game, event)
-        case SetTotal(seat, total):
-            return game if total == game.scores[seat] else _with_pile(game, seat, total, None)
-        case CountThieves(seat, thieves):
-            return _with_pile(game, seat, game.scores[seat], thieves)
-    return _after_setting(game, event)
+    def _is_void(self, claim: Claim) -> bool:
+        if claim.round is None:
+            return claim.seat in self.locked_out or self.all_locked_out
+        earlier = (old.claim for old in self.log if old.round == claim.round and old.claim.t < claim.t)
+        return claim.seat is not None and any(
+            (old.seat, old.result) == (claim.seat, "false-alarm") for old in earlier
+        )
 
+    def _awarded(self, entry: Entry) -> tuple[Self, Entry]:
+        """Each card is a point, unless it was won before."""
+        claim, worth = entry.claim, 2 if entry.claim.type == "catch" else 3
+        numbers = list(claim.numbers[:worth])
+        if entry.with_bonus:
+            worth += 1
+            numbers += [] if claim.bonus_number is None else [claim.bonus_number]
+        won = tuple(number for number in dict.fromkeys(numbers) if not self.is_won(number))
+        entry = replace(entry, points=worth - (len(numbers) - len(won)), won=won)
+        game = self._paid(entry, [*claim.cards, claim.bonus if entry.with_bonus else None])
+        if claim.seat is None:
+            return game, entry
+        before, gained = game.thieves[claim.seat], _thieves_won(claim)
+        thieves = None if before is None or gained is None or entry.points < worth else before + gained
+        return game._with_thieves(claim.seat, thieves), entry
 
-def _after_setting(game: HandsUpGame, event: SetPower | Correct | Include | Sit | Unseat) -> HandsUpGame:
-    match event:
-        case SetPower(power):
-            return replace(game, power=power)
-        case Correct(number):
-            return replace(game, corrections={**game.corrections, number: event})
-        case Include(number, central):
-            return replace(game, included={**game.included, number: central})
-        case Sit(seat, side):
-            return replace(game, seats=game.seats.moved(seat, side))
-        case Unseat():
-            return replace(game, seats=Seats(len(game.players)))
+    def _fined(self, entry: Entry) -> tuple[Self, Entry]:
+        seat = entry.claim.seat
+        entry = replace(entry, points=-self._fine(seat))
+        if seat is None:
+            return self, entry
+        # Nobody saw which two cards lay on top (H19), so the pile's thieves are unknown from now on.
+        game = self._paid(entry, ())._with_thieves(seat, None)
+        return replace(
+            game, locked_out=game.locked_out | {seat}
+        ) if entry.round == game.round else game, entry
 
-
-def _after_claim(game: HandsUpGame, claim: Claim) -> HandsUpGame:
-    void = (
-        claim.seat in game.locked_out or game.all_locked_out
-        if claim.round is None
-        else _was_locked_out(game, claim)
-    )
-    entry = Entry(game.events, game.round if claim.round is None else claim.round, game.power, claim, void, 0)
-    if claim.result == "valid" and not void:
-        game, entry = _award(game, entry)
-    elif claim.result == "false-alarm" and not void:
-        game, entry = _fine(game, entry)
-    if claim.seat is None and entry.points:
-        game = replace(game, unassigned=game.unassigned.plus(entry))
-    if claim.seat is not None and claim.side is not None and not claim.seen:
-        game = replace(game, seats=game.seats.taught(claim.seat, claim.side))
-    return replace(game, log=game.log.plus(entry))
-
-
-def _was_locked_out(game: HandsUpGame, claim: Claim) -> bool:
-    earlier = (entry.claim for entry in game.log if entry.round == claim.round and entry.claim.t < claim.t)
-    return claim.seat is not None and any(
-        (old.seat, old.result) == (claim.seat, "false-alarm") for old in earlier
-    )
-
-
-def _award(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
-    """A card that was won before counts for nothing, as when an earlier verdict on it is overruled."""
-    claim, worth = entry.claim, 2 if entry.claim.type == "catch" else 3
-    numbers = list(claim.numbers[:worth])
-    if entry.with_bonus:
-        worth += 1
-        numbers += [] if claim.bonus_number is None else [claim.bonus_number]
-    won = tuple(number for number in dict.fromkeys(numbers) if not game.is_won(number))
-    entry = replace(entry, points=worth - (len(numbers) - len(won)), won=won)
-    game = replace(game, won=game.won | sum(1 << number for number in won))
-    game = replace(
-        game, won_faces=game.won_faces | {*claim.cards, claim.bonus if entry.with_bonus else None} - {None}
-    )
-    if claim.seat is None:
-        return game, entry
-    before, gained = game.thieves[claim.seat], _thieves_won(claim)
-    thieves = None if before is None or gained is None or entry.points < worth else before + gained
-    return _with_pile(game, claim.seat, game.scores[claim.seat] + entry.points, thieves), entry
-
-
-def _fine(game: HandsUpGame, entry: Entry) -> tuple[HandsUpGame, Entry]:
-    seat = entry.claim.seat
-    if seat is None:
-        return game, replace(entry, points=-FINE)
-    paid = min(FINE, game.scores[seat])
-    # Nobody saw which two cards lay on top (H19), so the pile's thieves are unknown from now on.
-    game = _with_pile(game, seat, game.scores[seat] - paid, None)
-    locked_out = game.locked_out | {seat} if entry.round == game.round else game.locked_out
-    return replace(game, locked_out=locked_out), replace(entry, points=-paid)
+    def _with_thieves(self, seat: int, thieves: int | None) -> Self:
+        return replace(self, thieves=put(self.thieves, seat, thieves if self.scores[seat] else 0))
 
 
 def _thieves_won(claim: Claim) -> int | None:
     if claim.overruled and claim.reason != "ok":
         return None  # the players disputed the reading, so it says nothing about their pile
     return next((card.count for card in claim.cards if card and card.kind == "thief"), None)
-
-
-def _with_pile(game: HandsUpGame, seat: int, score: int, thieves: int | None) -> HandsUpGame:
-    return replace(
-        game, scores=_put(game.scores, seat, score), thieves=_put(game.thieves, seat, thieves if score else 0)
-    )
-
-
-def _put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
-    return (*values[:index], value, *values[index + 1 :])

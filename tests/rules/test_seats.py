@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rules.cards.events import Sit
 from rules.errors import InputError
-from rules.hands_up.events import Claim, Sit, event_from_json, event_to_json
+from rules.hands_up.events import Claim, event_from_json, event_to_json
 from rules.hands_up.game import HandsUpGame
 from rules.seats import Seats
 

@@ -1,11 +1,19 @@
 """What any game of cards announces. docs/commands.md lists the JSON."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from referee.play.events import Event
+import numpy as np
+
+from models.arrays import Image
+from referee.games.cards.wording import Wording
+from referee.play.events import Event, plus
 from referee.words.catalogue import say
+from rules.cards.game import Entry
 from vision.cards.reading import SeenCard
+from vision.pictures import encode_jpeg
+
+_STILL_SPEAKING = 4.0  # seconds after a verdict
 
 
 @dataclass(frozen=True)
@@ -124,3 +132,104 @@ class SeatsLost(Event):
 
     def spoken(self) -> list[str]:
         return [self.words()]
+
+
+@dataclass(frozen=True)
+class Judged(Event):
+    """It comes again when the verdict changes, or its player becomes known."""
+
+    name = "verdict"
+    wording: Wording[Any]
+    entry: Entry
+    player: str | None
+    fresh: bool  # the result is news
+    portraits: tuple[Image, ...] = ()
+    moment: Image | None = None  # of the grab
+
+    def details(self) -> dict[str, Any]:
+        entry, claim = self.entry, self.entry.claim
+        return {
+            "result": claim.result,
+            "type": claim.type,
+            "reason": self._reason,
+            "player": self.player,
+            "cards": [str(card) if card else "unsure" for card in claim.cards],
+            "entry": entry.index,
+            "points": entry.points,
+            "void": entry.void,
+            "assisted": claim.assisted,
+        }
+
+    @property
+    def _reason(self) -> str:
+        claim = self.entry.claim
+        if claim.overruled and claim.result == "valid":
+            return "ok"
+        return "overruled" if claim.overruled and claim.reason in ("ok", "unreadable") else claim.reason
+
+    def words(self) -> str:
+        claim = self.entry.claim
+        verdicts = {"valid": f"Valid {claim.type}", "false-alarm": f"False alarm ({self._reason})"}
+        who, cards = (
+            f" for {self.player}" if self.player else "",
+            " ".join(self.details()["cards"]) or "no cards",
+        )
+        return f"{verdicts.get(claim.result, 'Unsure')}{who}: {cards}  ({self.wording.reason(self.entry)})"
+
+    @property
+    def sound(self) -> str | None:
+        if not self.fresh:
+            return None
+        return "unsure" if self.entry.void else self.entry.claim.result
+
+    def spoken(self) -> list[str]:
+        entry, player = self.entry, self.player
+        if self.fresh or entry.void:
+            return self.wording.spoken(entry, player)
+        if player is None:
+            return []
+        if self.t - entry.claim.t < _STILL_SPEAKING:  # this cuts the verdict off, so say the rest of it too
+            return self.wording.spoken(entry, player)[1:]
+        if entry.points < 0:
+            return [self.wording.fined(entry, player)]
+        return [plus(player, entry.points)] if entry.points else []
+
+    def keepsake(self) -> tuple[int, bytes] | None:
+        pictures = self.portraits if self.moment is None else (self.moment, *self.portraits)
+        return (self.entry.index, encode_jpeg(np.hstack(pictures), 85)) if self.portraits else None
+
+
+@dataclass(frozen=True)
+class Answered(Event):
+    name = "answer"
+    wording: Wording[Any]
+    left: Literal["yes", "no", "unsure"]
+    shown: list[str]
+
+    def details(self) -> dict[str, Any]:
+        return {"left": self.left, "shown": self.shown}
+
+    def words(self) -> str:
+        answers = {"yes": say("Yes"), "no": say("No"), "unsure": say("Unsure")}
+        return " ".join([self.wording.asking(), f"{answers[self.left]}.", *self.shown])
+
+    @property
+    def sound(self) -> str:
+        return "tick"
+
+    def spoken(self) -> list[str]:
+        lines = {"yes": say("Yes, keep looking!"), "no": self.wording.nothing_left(), "unsure": say("Unsure")}
+        return [lines[self.left]]
+
+
+@dataclass(frozen=True)
+class Corrected(Event):
+    name = "correct"
+    card: str | None
+    keep: bool
+
+
+@dataclass(frozen=True)
+class Included(Event):
+    name = "include"
+    central: bool

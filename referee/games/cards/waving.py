@@ -31,8 +31,8 @@ class Waving:
     def start(self, t: float) -> None:
         self.seat, self._taken, self._looks, self._started = 0, [], [], t
 
-    def flipped(self, t: float) -> None:
-        """The players have begun without it, unless these cards lay there already."""
+    def play_began(self, t: float) -> None:
+        """The players go on without it, unless this is only what lay there already."""
         if t - self._started > LATE:
             self.stop()
 

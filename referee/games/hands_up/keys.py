@@ -1,66 +1,9 @@
-"""The keys of Hands Up!. The session binds them."""
+"""The keys that only Hands Up! has."""
 
-import math
-import string
-from collections.abc import Collection
-from dataclasses import replace
-
-from referee.play.keys import SPACE_CAP, Key
+from referee.play.keys import Key
 from referee.words.catalogue import later
 
-_STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the next is none either
-
-GRAB = Key(
-    ("space",), SPACE_CAP, later("Claim: freeze the table, start the clock"), later("claim"), contested=True
-)
-ASK_NOW = Key(("space",), SPACE_CAP, brief=later("which cards?"), contested=True)
-ACCEPT = Key(("return",), "Enter", brief=later("yes"))
-NEXT_OFFER = Key(("tab",), "Tab", brief=later("other cards"))
-NAME = Key(
-    tuple(string.ascii_lowercase),
-    "A\N{EN DASH}Z",
-    later("Name a card during a claim"),
-    later("name a card"),
-    False,
-)
-STOP = Key(("return",), "Enter", later("Judge the cards named so far"), later("that is all"))
-FALSE_ALARM = Key(
-    ("f",), "F", later("False alarm: too late, or nothing to show"), later("false alarm"), contested=True
-)
-LATE_FALSE_ALARM = replace(FALSE_ALARM, brief="", question=later("Call a false alarm?"))
-DROP = Key(("backspace", "ctrl+z"), "Backspace", brief=later("drop a card"))
-MOVE = Key(("return",), "Enter", brief=later("move the verdict"))
-SKIP_WAVE = Key(("space",), SPACE_CAP, brief=later("skip this player"), contested=True)
-STOP_WAVING = Key(("escape",), "Esc", brief=later("skip everyone"))
-CANCEL = Key(("escape",), "Esc", later("Cancel the claim"), later("never mind"))
-ASK = Key(("q",), "Q", later("Anything left? Again shows a card"), later("anything left?"))
-HINTS = Key(("tab",), "Tab", later("Hints on or off"), later("hints"))
-OVERRULE = Key(("o",), "O", later("Overrule the last verdict"), question=later("Overrule the last verdict?"))
 BONUS = Key(("b",), "B", later("Bonus card taken or not"), question=later("Change the bonus card?"))
 NEXT_ROUND = Key(
     ("n",), "N", later("Next round, if a flip was missed"), question=later("Start the next round?")
 )
-
-
-def seats(players: int) -> Key:
-    digits = tuple(str(seat + 1) for seat in range(players))
-    brief = later("who") if players > 1 else ""
-    return Key(
-        digits, f"1\N{EN DASH}{players}", later("Who claimed, before or after the verdict"), brief, False
-    )
-
-
-class Typing:
-    """Someone who types the letters of cards, with no claim open or one too many, gives no command."""
-
-    def __init__(self) -> None:
-        self._typed_at = -math.inf
-
-    def strays(self, t: float, name: str | None, bound: Collection[Key]) -> bool:
-        if name not in NAME.names:
-            return False
-        command = NAME not in bound and any(name in key.names for key in bound)
-        if command and t - self._typed_at >= _STILL_TYPING:
-            return False
-        self._typed_at = t
-        return NAME not in bound

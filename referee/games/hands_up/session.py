@@ -1,7 +1,7 @@
-"""A game of Hands Up! in progress. Live play, the demo and `replay` all run this."""
+"""A game of Hands Up! in progress: what the diamond, the flips and the power add to any game of cards."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,279 +9,82 @@ import numpy as np
 
 from calibration.decks.deck import Deck
 from models.arrays import Image
-from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.flips import Flips
-from referee.games.cards.centre.letters import Letters
-from referee.games.cards.centre.memory import Memory
-from referee.games.cards.centre.pieces import Piece, Place, piece_at
-from referee.games.cards.claims.claim import OpenClaim, Phase
-from referee.games.cards.claims.claims import Claims
-from referee.games.cards.claims.rulebook import Case, Credit
-from referee.games.cards.claims.timing import LATE
-from referee.games.cards.events import Cancelled, Grabbed, TableChanged
+from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.claims.claim import Phase
+from referee.games.cards.events import Grabbed, Judged
 from referee.games.cards.film import GrabFilm
-from referee.games.cards.waving import Waving
+from referee.games.cards.session import CardSession, are_fractions
 from referee.games.hands_up import keys
-from referee.games.hands_up.coach import Coach, claims_among
 from referee.games.hands_up.ending import DrawPiles
-from referee.games.hands_up.events import Answered, Judged, PilesGone
-from referee.games.hands_up.lessons import Lessons
-from referee.games.hands_up.scorebook import NAME, Scorebook
-from referee.games.hands_up.unanswered import Unanswered
-from referee.games.hands_up.verdicts import Verdicts, portraits_of
+from referee.games.hands_up.events import PilesGone
+from referee.games.hands_up.scorebook import HandsUpBook
+from referee.games.hands_up.verdicts import HandsUpVerdicts
 from referee.games.hands_up.view import HandsUpView
 from referee.play.events import Event
-from referee.play.keys import REDO, UNDO, Key
+from referee.play.keys import Key
 from referee.play.plan import Plan
-from referee.play.session import Command, Session
+from referee.play.session import Command
 from referee.storage.inputs import Input
-from rules.hands_up.cards import Card
+from rules.cards.events import Flip
+from rules.cards.game import Entry
 from rules.hands_up.claims import power_shown
-from rules.hands_up.events import (
-    Correct,
-    CountThieves,
-    Flip,
-    Include,
-    SetPower,
-    SetTotal,
-    Sit,
-    Unseat,
-    event_to_json,
-)
-from rules.hands_up.game import Entry
-from vision.observation import Observation, State
-from vision.tracking.observer import Observer
-
-_STALE = 2.5  # seconds without a usable frame; longer than a lens hunts for focus
+from rules.hands_up.events import Claim, CountThieves, SetPower
 
 
-class HandsUpSession(Session[HandsUpView]):
-    """docs/commands.md lists the keys and actions. A game of one player is the solo trainer."""
-
-    deck: Deck
+class HandsUpSession(CardSession):
+    _book: HandsUpBook
+    _verdicts: HandsUpVerdicts
 
     def __init__(self, plan: Plan, deck: Deck) -> None:
         """Raises InputError for a damaged saved game."""
-        self.deck, self._book, self._observer = deck, Scorebook.of(plan), Observer(deck.recogniser)
-        saved, game = plan.saved or {}, self._book.game
-        memory, self._unanswered = (
-            Memory.from_json(saved.get("table"), NAME),
-            Unanswered(saved.get("questions")),
-        )
-        self._centre = Centre(memory, plan.area)
-        self._verdicts = Verdicts(self._centre, self._book)
-        self._claims = Claims(self._centre, self._verdicts)
-        self._flips = Flips(len(game.players), resumed=game.round > 0 and not memory.cards)
-        self._coach, self._letters, self._lessons, self._film = Coach(), Letters(), Lessons(), GrabFilm()
-        self._hints, self._power_by_card = plan.hints, plan.power is None
-        self._announced: list[tuple[int, Card | None]] | None = None
-        self._readings: list[tuple[Card | None, bool]] = []
-        self._still: Image | None = None
+        super().__init__(plan, deck, HandsUpBook(plan), HandsUpVerdicts)
+        game = self._book.game
+        self._flips = Flips(len(game.players), resumed=game.round > 0 and not self._centre.memory().cards)
+        self._film, self._power_by_card = GrabFilm(), plan.power is None
         self._piles, self._last_round = DrawPiles(), False
-        self._waving = Waving(len(game.players))
-        self._typing, self._t, self._usable_at = keys.Typing(), 0.0, -math.inf
-        self._verdicts.blind = True
 
     def view(self) -> HandsUpView:
-        game, history, claims, coach = self._book.game, self._book.history, self._claims, self._coach
-        claim, digit, movable = claims.claim, claims.digits.waiting(self._t), claims.digits.movable(self._t)
-        unclaimed = self._centre.numbered(claims.unclaimed[1]) if claims.unclaimed else []
-        sides = ((seat, game.seats.side_of(seat)) for seat in range(len(game.players)))
+        film = self._film
         return HandsUpView(
-            players=game.players,
-            scores=game.scores,
-            winners=game.winners,
-            keys=tuple(self.commands()),
-            all_keys=tuple(self._at_any_time() | self._during_claim() | self._between_claims()),
-            can_undo=history.to_undo is not None,
-            can_redo=history.to_redo is not None,
-            begun=bool(game.log) or any(game.scores),
-            over=self.finished,
-            game=game,
-            table=self._centre.seen,
-            colours=tuple(self.deck.colours),
-            picture_of=self.deck.picture_of,
-            area=self._centre.area,
-            pieces=self._centre.pieces,
-            open_cards=tuple(claims.witnessing.table),
-            letters=dict(self._letters.of),
-            claim=claim,
-            claimant=claim.claimant if claim else digit.seat if digit else None,
-            touching=claims.touching,
-            sides={
-                seat: self._centre.ground.side_in_picture(side) for seat, side in sides if side is not None
-            },
-            unanswered=self._unanswered.open_in(game),
-            without_offer=self._without_offer(claim),
-            movable=game.entry(movable.index) if movable and not claim else None,
-            unclaimed=self._verdicts.claim_of(self._t, Case(unclaimed, Credit())) if unclaimed else None,
-            go_back=tuple(claims.witnessing.takes.go_back),
-            portraits=self._verdicts.portraits,
-            hints=tuple(claims_among(self._lying(), game.power)) if self._hints else None,
-            answer=coach.answer,
-            missed=coach.missed,
-            times=coach.times,
-            still=self._still,
-            last_round=self._last_round,
-            waving=self._waving.seat,
-            wave_progress=self._waving.progress,
-            last_grab=self._film.latest,
-            grabs=self._film.by_entry,
+            **vars(super().view()), last_round=self._last_round, last_grab=film.latest, grabs=film.by_entry
         )
 
-    def snapshot(self) -> Callable[[], dict[str, Any]]:
-        start = self._book.history.start
-        head = {
-            "game": NAME,
-            "players": list(start.players),
-            "power": start.power,
-            "seats": start.seats.known,
-            "table": self._centre.memory().to_json(),
-            "questions": self._unanswered.to_json(),
-        }
-        return self._book.snapshot(head, event_to_json)
-
     def choices(self, plan: Plan) -> Plan:
-        power = None if self._power_by_card else self._book.game.power
-        known = self._book.game.seats.known if self._centre.placed else ()
-        seats = tuple((seat, self._centre.ground.side_in_picture(side)) for seat, side in known)
-        return replace(plan, power=power, area=self._centre.area, hints=self._hints, seats=seats)
-
-    def wants_frame(self, t: float) -> bool:
-        return self._observer.wants(t)
+        return replace(super().choices(plan), power=None if self._power_by_card else self._book.game.power)
 
     def see(self, t: float, frame: Image) -> list[Event]:
-        if self.finished:
-            return []
-        before, self._t = self._centre.seen, t
-        self._film.add(t, frame, before.diamond)
-        if (seen := self._observer.see(t, frame)) is None:
-            return []
-        events = self.observe(seen)
-        new = {card.track for card in seen.cards} - {card.track for card in before.cards}
-        arrived = any(piece.sighting.track in new for piece in self._centre.at(Place.CENTRE))
-        if self._still is None or arrived or seen.view != before.view or not self._table_in_use(t):
-            self._still = frame
-        return events
-
-    def observe(self, seen: Observation) -> list[Event]:
-        """All that follows from the picture follows from this."""
-        t, claims = seen.t, self._claims
-        self._t, self._usable_at = t, t if seen.usable else self._usable_at
-        claims.blind, self._verdicts.blind = False, t - self._usable_at > _STALE
-        claims.assisted |= self._hints
-        arrived = self._centre.see(seen, self._verdicts.known) if seen.view else []
-        self._read_power_card()
-        events = self._lose_seats(t) + self._judge_unsure_again(t) + claims.watch(t)
-        if flip := self._flips.count(t, arrived):
-            events += self._close_round(t, flip) + self._book.add(t, Flip(), seen=True)
-            self._waving.flipped(t)
-        if sit := self._waving.see(seen, self._centre.ground):
-            events += self._book.add(t, Sit(*sit))
-        return self._after(t, events + self._watch_draw_piles(t))
-
-    def lose_picture(self, t: float) -> list[Event]:
-        self._verdicts.blind = True
-        return [] if self.finished else self._claims.lose_picture(t)
-
-    def handle(self, given: Input) -> list[Event]:
-        self._t = given.t
-        if self._typing.strays(given.t, given.key, self.commands()):
-            return []
-        return self._after(given.t, super().handle(given))
-
-    def finish(self, t: float) -> list[Event]:
-        events = [] if self.finished else self._after(t, self._claims.end(t) + self._close_round(t))
-        return events + super().finish(t)
-
-    def commands(self) -> Mapping[Key, Command]:
-        claims = self._claims
-        if claims.claim:
-            return self._in_claim(claims.claim)
-        if self._waving.seat is not None:
-            return {keys.SKIP_WAVE: _silent(self._waving.skip), keys.STOP_WAVING: _silent(self._waving.stop)}
-        commands = self._at_any_time() | self._between_claims()
-        if not claims.unclaimed:
-            commands[keys.LATE_FALSE_ALARM] = commands.pop(keys.FALSE_ALARM)
-        if claims.digits.movable(self._t):
-            commands[keys.MOVE] = lambda given: claims.digits.give(given.t)
-        if claims.unclaimed or claims.digits.waiting(self._t):
-            commands[keys.CANCEL] = lambda given: claims.cancel(given.t)
-        return commands
-
-    def _in_claim(self, claim: OpenClaim) -> dict[Key, Command]:
-        """The keys that differ from those of any claim come first."""
-        claims, commands = self._claims, self._at_any_time() | self._during_claim()
-        space = keys.ASK_NOW if claim.pressed and not claim.question else replace(keys.GRAB, brief="")
-        first = {space: commands.pop(keys.GRAB)}
-        if claims.phase is Phase.ASKING:
-            del commands[keys.HINTS]
-            first |= {
-                keys.ACCEPT: commands.pop(keys.STOP),
-                keys.NEXT_OFFER: lambda given: claims.next_offer(given.t),
-            }
-        if not (
-            claim.pressed or claim.named
-        ):  # the camera may be mistaken, and must not keep undo from anyone
-            del commands[keys.DROP]
-            first |= self._undo_and_redo()
-        return first | commands
-
-    def _at_any_time(self) -> dict[Key, Command]:
-        claims, seats = self._claims, keys.seats(len(self._book.game.players))
-        return {
-            keys.GRAB: lambda given: claims.space(given.t),
-            seats: lambda given: claims.digit(given.t, int(given.key or 1) - 1),
-            keys.FALSE_ALARM: self._call_false_alarm,
-            keys.HINTS: self._switch_hints,
-        }
-
-    def _during_claim(self) -> dict[Key, Command]:
-        claims = self._claims
-        return {
-            keys.NAME: self._type_letter,
-            keys.STOP: lambda given: claims.enter(given.t),
-            keys.DROP: lambda given: claims.drop_last_card(given.t),
-            keys.CANCEL: lambda given: claims.cancel(given.t),
-        }
-
-    def _between_claims(self) -> dict[Key, Command]:
-        return {
-            keys.ASK: lambda given: self._ask(given.t),
-            keys.OVERRULE: self._overrule_last,
-            keys.BONUS: self._switch_last_bonus,
-            keys.NEXT_ROUND: lambda given: self._close_round(given.t) + self._book.add(given.t, Flip()),
-        } | self._undo_and_redo()
-
-    def _undo_and_redo(self) -> dict[Key, Command]:
-        return {UNDO: lambda given: self._book.undo(given.t), REDO: lambda given: self._book.redo(given.t)}
+        self._film.add(t, frame, self._centre.seen.diamond)
+        return super().see(t, frame)
 
     def click(self, t: float, at: tuple[float, float]) -> list[Event]:
-        pieces = self._centre.at(Place.CENTRE) + self._claims.witnessing.takes.waiting
         point, diamond = np.array(at) * self._centre.seen.size, self._centre.seen.diamond
-        on_diamond = diamond and diamond.state.lying and math.dist(point, diamond.at) < diamond.radius
-        if not on_diamond and (piece := piece_at(point, pieces)):
-            return self._claims.name(t, piece)
-        return self._claims.space(t) if on_diamond and self._claims.phase is not Phase.OPEN else []
+        if diamond and diamond.state.lying and math.dist(point, diamond.at) < diamond.radius:
+            return [] if self._claims.phase is Phase.OPEN else self._claims.space(t)
+        return super().click(t, at)
 
     def act(self, t: float, action: dict[str, Any]) -> list[Event]:
-        if "entry" in action and (entry := self._book.game.entry(action["entry"])):
-            return self._act_on_verdict(t, entry, action)
         match action:
-            case {"name": "set-diamond", "at": at} if _fractions(at, 2):
+            case {"name": "set-diamond", "at": at} if are_fractions(at, 2):
                 self._observer.name_diamond(np.array(at) * self._centre.seen.size)
-            case {"name": "wave"}:
-                self._waving.start(t)
-            case {"name": "answer", "question": number, "answer": answer}:
-                return self._answer(t, number, answer)
-        if _fractions(action.get("at"), 2) and (piece := self.view().card_at(action["at"])):
-            return self._act_on_card(t, piece, action)
-        return self._act_on_game(t, action)
+        return super().act(t, action)
+
+    def _follow_play(self, t: float, arrived: list[Piece]) -> list[Event]:
+        self._read_power_card()
+        events = self._watch_claims(t)
+        if flip := self._flips.count(t, arrived):
+            events += self._close_round(t, flip) + self._book.add(t, Flip(), seen=True)
+            self._waving.play_began(t)
+        return events + self._watch_draw_piles(t)
+
+    def _own_keys(self) -> dict[Key, Command]:
+        return {
+            keys.BONUS: self._switch_last_bonus,
+            keys.NEXT_ROUND: lambda given: self._close_round(given.t) + self._book.add(given.t, Flip()),
+        }
 
     def _act_on_game(self, t: float, action: dict[str, Any]) -> list[Event]:
         match action:
-            case {"name": "set-total", "seat": seat, "total": total}:
-                return self._book.add(t, SetTotal(seat, total))
             case {"name": "count-thieves", "seat": seat, "thieves": thieves}:
                 return self._book.add(t, CountThieves(seat, thieves))
             case {"name": "set-power", "power": bool(power)}:
@@ -289,100 +92,19 @@ class HandsUpSession(Session[HandsUpView]):
                 return self._book.add(t, SetPower(power))
             case {"name": "close-round"}:
                 return self._close_round(t)
-            case {"name": "set-area", "area": area} if area is None or _fractions(area, 4):
-                self._centre.set_area(area and tuple(area))
-        return []
+        return super()._act_on_game(t, action)
 
     def _act_on_verdict(self, t: float, entry: Entry, action: dict[str, Any]) -> list[Event]:
-        match action:
-            case {"name": "assign", "seat": int() | None as seat}:
-                return self._book.amend(t, entry.index, entry.claim.given_to(seat))
-            case {"name": "overrule", "valid": bool(valid)}:
-                return self._book.amend(t, entry.index, entry.claim.overrule(valid))
-            case {"name": "bonus", "taken": bool(taken)} if entry.claim.bonus:
+        match action, entry.claim:
+            case {"name": "bonus", "taken": bool(taken)}, Claim() as claim if claim.bonus:
                 self._verdicts.bonus_decided()
-                return self._book.amend(t, entry.index, replace(entry.claim, bonus_taken=taken))
-        return []
-
-    def _act_on_card(self, t: float, piece: Piece, action: dict[str, Any]) -> list[Event]:
-        match action:
-            case {"name": "include", "central": bool(central)}:
-                return self._book.add(t, Include(piece.number, central))
-            case {"name": "correct", "card": text}:
-                return self._correct(
-                    t, piece, None if text is None else Card.parse(text), action.get("keep") is True
-                )
-        return []
-
-    def _correct(self, t: float, piece: Piece, card: Card | None, keep: bool) -> list[Event]:
-        if card and keep:
-            self._lessons.prepare(piece, card)
-        events = self._book.add(t, Correct(piece.number, card, keep and card is not None))
-        self._catch_up()
-        log = self._book.game.log
-        about = [entry for entry in reversed(log) if piece.number in entry.claim.numbers or entry is log.last]
-        for entry in about:
-            if piece.number in dict(entry.claim.table):
-                events += self._verdicts.judge_again(t, entry)
-        return events
-
-    def _answer(self, t: float, number: object, answer: object) -> list[Event]:
-        question = next((q for q in self._unanswered.open_in(self._book.game) if q.number == number), None)
-        if question and (claim := question.answered(answer)):
-            return self._verdicts.add(t, claim, question.portraits)
-        if question and answer == "no-claim":
-            self._unanswered.dismiss(question)
-            return [Cancelled(t)]
-        return []
-
-    def _call_false_alarm(self, given: Input) -> list[Event]:
-        """Just after a verdict, the players find that that claim came too late (H14)."""
-        last, t = self._verdicts.this_round, given.t
-        just_judged = last and last.claim.result != "false-alarm" and 0 <= t - last.claim.t < 2 * LATE
-        if last and just_judged and self._claims.claim is None:
-            return self._book.amend(t, last.index, last.claim.overrule(False))
-        return self._claims.false_alarm(t)
-
-    def _without_offer(self, claim: OpenClaim | None) -> str:
-        if claim is None or claim.question is None or claim.question.offered:
-            return ""
-        return self._verdicts.claim_of(self._t, Case((), Credit(), call="nothing")).result
-
-    def _type_letter(self, given: Input) -> list[Event]:
-        number = self._letters.number(given.key)
-        return [] if number is None else self._claims.name(given.t, self._centre.pieces[number])
-
-    def _switch_hints(self, given: Input) -> list[Event]:
-        self._hints = not self._hints
-        return []
-
-    def _overrule_last(self, given: Input) -> list[Event]:
-        last = self._book.game.log.last
-        action = {"name": "overrule", "valid": last and last.claim.result != "valid"}
-        return self._act_on_verdict(given.t, last, action) if last else []
+                return self._book.amend(t, entry.index, replace(claim, bonus_taken=taken))
+        return super()._act_on_verdict(t, entry, action)
 
     def _switch_last_bonus(self, given: Input) -> list[Event]:
         last = self._book.game.log.last
         action = {"name": "bonus", "taken": last and not last.claim.bonus_taken}
         return self._act_on_verdict(given.t, last, action) if last else []
-
-    def _ask(self, t: float) -> list[Event]:
-        if self._verdicts.blind or self._centre.seen.trouble:
-            answer = self._coach.cannot_tell(t)
-        else:
-            answer = self._coach.ask(t, self._claims.witnessing.table, self._book.game.power)
-        self._claims.assisted |= bool(answer.shown)
-        return [Answered(t, answer.left, [str(piece.card) for piece in answer.shown])]
-
-    def _lying(self, except_for: Iterable[Piece] = ()) -> list[Piece]:
-        left_out = {piece.number for piece in except_for}
-        return [p for p in self._centre.at(Place.CENTRE) if not p.won and p.number not in left_out]
-
-    def _table_in_use(self, t: float) -> bool:
-        """Then the frozen picture keeps the moment before. A hand that only rests does not hold it up."""
-        sightings = (piece.sighting for piece in self._centre.at(Place.CENTRE))
-        covered = any(card.state is State.HIDDEN and t - card.hidden_at < LATE for card in sightings)
-        return bool(covered or self._claims.claim or self._claims.witnessing.takes.waiting)
 
     def _watch_draw_piles(self, t: float) -> list[Event]:
         self._piles.see(t, list(self._centre.pieces.values()))
@@ -395,82 +117,17 @@ class HandsUpSession(Session[HandsUpView]):
             if shown is not None and shown != self._book.game.power:
                 self._book.start_with(shown)
 
-    def _judge_unsure_again(self, t: float) -> list[Event]:
-        """Only when a reading changes: otherwise it would redo at once what the players undo."""
-        before, self._readings = self._readings, [(p.card, p.firm) for p in self._centre.pieces.values()]
-        last = self._verdicts.this_round
-        if last and last.claim.result == "unsure" and before != self._readings and not self._verdicts.undone:
-            return self._verdicts.judge_again(t, last)
-        return []
-
-    def _lose_seats(self, t: float) -> list[Event]:
-        if not self._centre.lost_bearings:
-            return []
-        self._claims.witnessing.forget()
-        return self._book.add(t, Unseat(), seen=True) if self._book.game.seats.known else []
-
     def _close_round(self, t: float, flip: Sequence[Piece] = ()) -> list[Event]:
-        events = self._claims.close_round(t, min((piece.sighting.born for piece in flip), default=t))
-        self._log_questions()
-        self._coach.round_ended(self._book.game.round, self._lying(flip), self._book.game.power)
-        return events + self._verdicts.settle_bonus(t)
+        return super()._close_round(t, flip) + self._verdicts.settle_bonus(t)
 
-    def _log_questions(self) -> None:
-        for question, case in self._claims.lapsed:
-            claim = replace(self._verdicts.claim_of(question.t, case), round=self._book.game.round)
-            self._unanswered.add(claim, portraits_of(claim, case.named))
-        self._claims.lapsed.clear()
-
-    def _catch_up(self) -> None:
-        """Bring all that follows from the history in line with it."""
-        deck = self._lessons.applied_to(self.deck, self._book.game)
-        if deck is not self.deck:
-            self.deck = deck
-            self._centre.see(self._observer.use(deck.recogniser), self._verdicts.known)
-        self._centre.refresh(self._verdicts.known)
-
-    def _after(self, t: float, events: list[Event]) -> list[Event]:
-        if self.finished:
-            return events
-        self._log_questions()
-        self._catch_up()
-        told = [self._with_film(event) for event in events]
-        self._letters.deal([piece.number for piece in self._claims.witnessing.table])
-        return self._announce_table(t) + told
-
-    def _with_film(self, event: Event) -> Event:
+    def _noted(self, event: Event) -> Event:
         diamond, ruled = self._centre.seen.diamond, self._claims.ruled
         if isinstance(event, Grabbed) and diamond:
             self._film.cut(diamond.since)
-        if not isinstance(event, Judged):
-            return event
-        entry = event.entry
-        if event.fresh and entry.claim.t == event.t and ruled and ruled.index == entry.index:
-            self._film.file(entry.index, grabbed=ruled.claim.grab is not None)
-        if event.fresh and entry.won:
-            self._coach.won(ruled.claim.opened if ruled else event.t, entry.won)
-        film = self._film.by_entry.get(entry.index)
-        return replace(event, moment=film.moment) if film else event
-
-    def _announce_table(self, t: float) -> list[Event]:
-        pieces = self._centre.at(Place.CENTRE)
-        cards = [(piece.number, piece.card) for piece in pieces]
-        if cards == self._announced or not (self._centre.seen.view and self._centre.placed):
-            return []
-        self._announced = cards
-        self._coach.table_changed(t, self._lying(), self._book.game.power)
-        return [TableChanged(t, tuple(piece.reading for piece in pieces), self._centre.seen.size)]
-
-
-def _silent(change: Callable[[], None]) -> Command:
-    def command(given: Input) -> list[Event]:
-        change()
-        return []
-
-    return command
-
-
-def _fractions(values: object, length: int) -> bool:
-    if not isinstance(values, list | tuple) or len(values) != length:
-        return False
-    return all(isinstance(value, int | float) and 0 <= value <= 1 for value in values)
+        if isinstance(event, Judged):
+            entry = event.entry
+            if event.fresh and entry.claim.t == event.t and ruled and ruled.index == entry.index:
+                self._film.file(entry.index, grabbed=ruled.claim.grab is not None)
+            if film := self._film.by_entry.get(entry.index):
+                event = replace(event, moment=film.moment)
+        return super()._noted(event)

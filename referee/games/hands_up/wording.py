@@ -1,6 +1,7 @@
-"""Verdicts in words, for the window and the terminal alike."""
+"""The verdicts of Hands Up! in words."""
 
-from referee.play.events import plus
+from referee.games.cards.events import grabs
+from referee.games.cards.wording import Wording
 from referee.words.cards import colour_name, kind_name
 from referee.words.catalogue import later, say, say_counted
 from rules.hands_up.claims import Verdict
@@ -9,50 +10,38 @@ from rules.hands_up.game import Entry
 _NUMBERS = {1: later("one"), 2: later("two"), 3: later("three")}
 
 
-def title(entry: Entry) -> str:
-    if entry.void:
-        return say("Locked out")
-    if entry.claim.result == "valid":
-        return say("Caught!") if entry.claim.type == "catch" else say("Theft!")
-    return say("Unsure") if entry.claim.result == "unsure" else say("False alarm!")
+class HandsUpWording(Wording[Entry]):
+    def grounds(self, verdict: Verdict) -> str:
+        return grounds(verdict)
 
+    def claims(self, player: str) -> str:
+        return grabs(player)
 
-def points(entry: Entry) -> str:
-    return f"{entry.points:+d}".replace("-", "\N{MINUS SIGN}") if entry.points else ""
+    def title(self, entry: Entry) -> str:
+        if entry.void:
+            return say("Locked out")
+        if entry.claim.result == "valid":
+            return say("Caught!") if entry.claim.type == "catch" else say("Theft!")
+        return super().title(entry)
 
+    def reason(self, entry: Entry) -> str:
+        return say("No claims until the next flip") if entry.void else super().reason(entry)
 
-def spoken_verdict(entry: Entry, player: str | None) -> list[str]:
-    """The verdict, why, and what to do now."""
-    claim = entry.claim
-    lines = [title(entry), reason(entry)]
-    if entry.points > 0 and player:
-        lines.insert(1, plus(player, entry.points))
-    if entry.with_bonus and claim.bonus:
-        lines.append(say("Bonus card: {bonus}.", bonus=kind_name(claim.bonus.kind)))
-    if player is None and entry.points:
-        lines.append(say("Who was that?"))
-    elif entry.points < 0:
-        lines.append(discard(entry, player or ""))
-    return lines
+    def fined(self, entry: Entry, player: str) -> str:
+        return say_counted(
+            "{player}, discard one card.", "{player}, discard two cards.", -entry.points, player=player
+        )
 
+    def remarks(self, entry: Entry) -> list[str]:
+        bonus = entry.claim.bonus if entry.with_bonus else None
+        return [say("Bonus card: {bonus}.", bonus=kind_name(bonus.kind))] if bonus else []
 
-def discard(entry: Entry, player: str) -> str:
-    return say_counted(
-        "{player}, discard one card.", "{player}, discard two cards.", -entry.points, player=player
-    )
-
-
-def reason(entry: Entry) -> str:
-    if entry.void:
-        return say("No claims until the next flip")
-    if entry.claim.overruled:
-        return say("The players decided")
-    if not entry.claim.cards and entry.claim.result != "unsure":
-        return say("Too late, or nothing to show")
-    if entry.claim.reason == "unreadable" and not entry.claim.table:
-        return say("The table was not clear enough")
-    text = grounds(entry.verdict)
-    return text[0].upper() + text[1:]
+    def changes(self, entry: Entry) -> dict[str, dict[str, object]]:
+        claim, changes = entry.claim, super().changes(entry)
+        if claim.bonus and (claim.result, claim.type) == ("valid", "theft") and not entry.power:
+            label = say("Drop bonus") if claim.bonus_taken else say("Add bonus")
+            changes[label] = {"name": "bonus", "taken": not claim.bonus_taken}
+        return changes
 
 
 def grounds(verdict: Verdict) -> str:

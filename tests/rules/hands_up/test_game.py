@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rules.cards.events import Flip, SetTotal
 from rules.errors import InputError
 from rules.hands_up.events import (
     Claim,
     CountThieves,
-    Flip,
     SetPower,
-    SetTotal,
     event_from_json,
     event_to_json,
 )

@@ -1,135 +1,83 @@
-"""Chooses which news the band shows."""
+"""What the band says in Hands Up!: flips, the diamond, lock-outs, bonus cards and the lesson."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from pygame import FRect as Rect
-
-from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.centre.pieces import Place
 from referee.games.cards.claims.claim import OpenClaim
-from referee.games.hands_up.events import BonusSettled, Judged
+from referee.games.cards.coach import Answer
+from referee.games.cards.window.announcer import Announcer
+from referee.games.cards.window.bulletin import Bulletin
+from referee.games.cards.window.news import Controls
+from referee.games.cards.window.portraits import Portrait
+from referee.games.cards.window.reasons import Die, Paint, Sign
+from referee.games.hands_up.events import BonusSettled
 from referee.games.hands_up.first_minute import STEPS, Step
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window import news
 from referee.games.hands_up.window.caller import Caller
-from referee.games.hands_up.window.looks import look, odd_one
-from referee.games.hands_up.window.marks import lit_hint
-from referee.games.hands_up.window.portraits import (
-    HINTS_WIDTH,
-    Portrait,
-    draw_hints,
-    draw_portraits,
-    portraits_width,
-)
-from referee.games.hands_up.window.reasons import Sign, signs_of
-from referee.play.events import Event, Redone, Undone
+from referee.play.events import Event
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.layout import News, band
+from referee.window.toolkit.layout import News
+from referee.words.cards import kind_name
 from referee.words.catalogue import say
+from rules.cards import game as any_game
+from rules.hands_up.cards import Card
 from rules.hands_up.game import Entry
 
-_NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
-_UNKNOWN_FOR = 1.0  # seconds before teaching is offered; cards that have just landed may yet be read
 
-
-@dataclass(frozen=True)
-class Bulletin:
-    """All that the band shows."""
-
-    news: News
-    portraits: Sequence[Portrait] = ()
-    slots: int = 0  # for portraits, if more are to come
-    hints: Sequence[Sequence[Piece]] = ()
-    lit: int = 0
-    hinted: Sequence[Piece] = ()  # to light on the table alone, as the band shows something else
-    lights: bool = False  # whether the cards of the portraits are lit on the table
-
-    @property
-    def hint(self) -> Sequence[Piece]:
-        """The cards to light on the table."""
-        if self.lights:
-            return [portrait.piece for portrait in self.portraits if portrait.piece]
-        return self.hints[self.lit] if self.hints else self.hinted
-
-    def draw(self, canvas: Canvas, rect: Rect, open_card: Callable[[Piece], None]) -> None:
-        slots = max(self.slots, len(self.portraits))
-        band(canvas, rect, self.news, HINTS_WIDTH if self.hints else portraits_width(slots))
-        draw_portraits(canvas, rect, self.portraits, slots, open_card)
-        if self.hints:
-            draw_hints(
-                canvas, Rect(rect.right - HINTS_WIDTH, rect.y, HINTS_WIDTH, rect.h), self.hints, self.lit
-            )
-
-
-class Announcer:
-    def __init__(self, controls: news.Controls, caller: Caller) -> None:
-        self._controls, self._caller = controls, caller
-        self._news_at = -math.inf
-        self._unknown_since = math.inf
+class HandsUpAnnouncer(Announcer[HandsUpView]):
+    def __init__(self, controls: Controls, caller: Caller) -> None:
+        super().__init__(controls)
+        self._caller = caller
 
     def noticed(self, event: Event) -> None:
-        if isinstance(event, Judged | BonusSettled | Redone):
+        super().noticed(event)
+        if isinstance(event, BonusSettled):
             self._news_at = event.t
-        elif isinstance(event, Undone):
-            self._news_at = -math.inf
-
-    def update(self, view: HandsUpView, t: float) -> None:
-        self._unknown_since = min(self._unknown_since, t) if view.mostly_unknown else math.inf
-
-    def current_verdict(self, view: HandsUpView, t: float) -> Entry | None:
-        game, entry = view.game, view.game.log.last
-        if entry is None:
-            return None
-        unassigned = entry is game.unassigned.last
-        if entry.round != game.round:
-            return entry if unassigned and t - self._news_at < _NEWS_STAYS else None
-        unsettled = entry.claim.result == "unsure" or unassigned or game.all_locked_out
-        stays = unsettled or news.must_go_back(view, entry)
-        return entry if stays or t - self._news_at < _NEWS_STAYS else None
 
     def bulletin(self, view: HandsUpView, t: float) -> Bulletin:
-        claim, teach = view.claim, self._controls.teach
-        claimed = claim or self.current_verdict(view, t)
-        if teach and t - self._unknown_since >= (0 if claimed else _UNKNOWN_FOR):
-            return Bulletin(news.unknown_deck_news(teach))
-        if claim:
-            return self._during_claim(view, claim, t)
-        if view.waving is not None:
-            return Bulletin(news.wave_news(view, view.waving, self._controls))
-        if view.movable and view.claimant is not None:
-            return Bulletin(news.move_news(view, view.movable, view.claimant, self._controls))
-        if self._caller.calling(t):
-            return Bulletin(news.call_news())
-        return self._between_claims(view, t)
+        """A verdict stays on its cards for the rest of the round."""
+        last = view.game.log.last
+        return replace(
+            super().bulletin(view, t), stamped=last if last and last.round == view.game.round else None
+        )
 
-    def _during_claim(self, view: HandsUpView, claim: OpenClaim, t: float) -> Bulletin:
-        if claim.question:
-            asked = news.question_news(view, claim, claim.question, self._controls)
-            return Bulletin(asked, _portraits(view.offered), lights=True)
-        named, hints = _portraits(view.numbered(claim.named)), view.hints or ()
-        lit = hints[lit_hint(len(hints), t)] if hints else ()
-        return Bulletin(news.claim_news(view, claim, t), named, 3, hinted=lit)
+    def _signs(self, entry: any_game.Entry, card: Card) -> tuple[Sign, ...]:
+        assert isinstance(entry, Entry)
+        return _signs_of(entry, card)
+
+    def _waiting(self, view: HandsUpView, t: float) -> News:
+        return replace(_waiting_news(view, self._controls), clock=self._caller.part_left(t))
+
+    def _claiming(self, view: HandsUpView, claim: OpenClaim, t: float) -> News:
+        news = super()._claiming(view, claim, t)
+        if claim.claimant not in view.game.locked_out:
+            return news
+        return replace(
+            news, advice=say("Locked out this round: Esc cancels"), phone_advice=say("Locked out this round")
+        )
+
+    def _answering(self, view: HandsUpView, answer: Answer) -> News:
+        news = super()._answering(view, answer)
+        return replace(news, detail=say("Flip the next cards")) if answer.left == "no" else news
+
+    def _what_next(self, view: HandsUpView, entry: any_game.Entry) -> str:
+        assert isinstance(entry, Entry)
+        lock_out = "" if entry is view.game.unassigned.last else _lock_out(view, entry)
+        return "  ".join(filter(None, [lock_out, _about_bonus(entry)]))
+
+    def _stays(self, view: HandsUpView) -> bool:
+        return view.game.all_locked_out
 
     def _between_claims(self, view: HandsUpView, t: float) -> Bulletin:
-        answer = view.answer
-        if answer and answer.t >= self._news_at and (answer.left == "no" or t - answer.t < _NEWS_STAYS):
-            return Bulletin(news.answer_news(view, answer), _portraits(answer.shown), lights=True)
-        if view.unclaimed:
-            cards = view.numbered(view.unclaimed.numbers)
-            return Bulletin(news.wrong_take_news(view, view.unclaimed), _portraits(cards))
-        if entry := self.current_verdict(view, t):
-            return Bulletin(news.verdict_news(view, entry, self._controls), explained(view, entry))
-        waiting = replace(news.waiting_news(view, self._controls), clock=self._caller.part_left(t))
-        hints = view.hints or ()
-        return Bulletin(waiting, hints=hints, lit=lit_hint(len(hints), t))
+        if self._caller.calling(t):
+            return Bulletin(News("Hands up!", say("Flip the next cards"), mark="wave", colour=theme.GOLD))
+        return super()._between_claims(view, t)
 
 
 def lesson_bulletin(view: HandsUpView, step: Step) -> Bulletin:
     lying = {piece.card: piece for piece in view.open_cards}
     portraits = [
-        replace(Portrait.of(lying[card]), signs=(Sign("count", str(card.count)),) if step.counted else ())
+        replace(Portrait.of(lying[card]), signs=(Die(str(card.count)),) if step.counted else ())
         for card in step.cards
         if card in lying
     ]
@@ -138,16 +86,65 @@ def lesson_bulletin(view: HandsUpView, step: Step) -> Bulletin:
     return Bulletin(lesson, portraits, lights=True)
 
 
-def explained(view: HandsUpView, entry: Entry) -> list[Portrait]:
-    """The cards of a verdict with its reason. The one at fault comes last."""
-    claim, odd = entry.claim, odd_one(entry)
-    cards = zip(view.portraits.get(entry.index, ()), claim.numbers, claim.cards, strict=False)
-    portraits = [
-        Portrait(picture, view.pieces.get(number), signs_of(entry, card), look(entry)[0] if at == odd else "")
-        for at, (picture, number, card) in enumerate(cards)
-    ]
-    return sorted(portraits, key=lambda portrait: (portrait.mark, [sign.value for sign in portrait.signs]))
+def _signs_of(entry: Entry, card: Card) -> tuple[Sign, ...]:
+    verdict = entry.verdict
+    count = (Die(str(card.count)),) if card.count and verdict.type == "theft" else ()
+    colour = (Paint(card.colour),) if card.colour and verdict.colours_count else ()
+    kind = (Sign(card.kind),)
+    return {
+        "ok": count + colour or kind,
+        "counts": count,
+        "colours": colour,
+        "kinds": kind,
+        "power-off": (Sign("no-power"),) if card.kind == "camera" else kind,
+    }.get(verdict.reason, ())
 
 
-def _portraits(pieces: Sequence[Piece]) -> list[Portrait]:
-    return [Portrait.of(piece) for piece in pieces]
+def _waiting_news(view: HandsUpView, controls: Controls) -> News:
+    if view.last_round:
+        detail = say("Search on, and end the game when nothing is left")
+        return News(
+            say("That was the last flip"), detail, mark="crown", buttons=[(say("Who won?"), controls.end)]
+        )
+    if not view.at(Place.CENTRE):
+        detail = say("In the middle of the picture, face up and apart")
+        return News(say("Flip the cards"), detail)
+    on_phone = None
+    if controls.demo:
+        detail, on_phone = say("Click its cards. Beat the others!"), say("Beat the others!")
+    elif view.diamond_unseen:
+        detail = say("Press space: I cannot see the diamond")
+        on_phone = say('Tap "Claim!": I cannot see the diamond')
+    else:
+        detail = say("Grab the diamond!")
+    rule = _what_to_look_for(view)
+    unseen = view.diamond_unseen and view.hints is None
+    advice = say("If it lies in the picture, click it") if unseen else rule
+    return News(say("See a theft?"), detail, advice, phone_detail=on_phone, phone_advice=rule)
+
+
+def _lock_out(view: HandsUpView, entry: Entry) -> str:
+    if view.game.all_locked_out:
+        return say("Everyone is locked out: flip.")
+    fined = entry.claim.result == "false-alarm" and not entry.void and entry.round == view.game.round
+    return say("Locked out until the next flip.") if fined else ""
+
+
+def _about_bonus(entry: Entry) -> str:
+    claim = entry.claim
+    if claim.bonus is None or claim.type != "theft" or entry.points <= 0:
+        return ""
+    if entry.with_bonus:
+        return say("Bonus card: {bonus}.", bonus=kind_name(claim.bonus.kind))
+    return say("No bonus card taken.")
+
+
+def _what_to_look_for(view: HandsUpView) -> str:
+    if view.hints is not None:
+        return say("Valid claims: {number}", number=len(view.hints))
+    if view.game.power:
+        rule = say("counts and colours each all the same or all different")
+    else:
+        rule = say("counts all the same or all different")
+    theft = say("Thief + fingerprint + diamond")
+    return f"{theft}: {rule}"

@@ -1,171 +1,32 @@
-"""The questions that still wait, and every verdict with its picture, newest first.
+"""The log of Hands Up!, in which a verdict also shows the moment of its grab."""
 
-Any of them can be put right here."""
+from functools import partial
 
-from collections.abc import Callable
-from functools import lru_cache, partial
-
-import numpy as np
 from pygame import FRect as Rect
 
 from models.arrays import Image
-from referee.games.cards.events import asking
-from referee.games.hands_up import wording
-from referee.games.hands_up.unanswered import Waiting
+from referee.games.cards.window.log import Log, assign
 from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.looks import look
 from referee.games.hands_up.window.replay import Replay
-from referee.play.keys import Key
 from referee.play.match import Match
 from referee.window.toolkit import theme
-from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import button_row
-from referee.window.toolkit.popups import Popup
+from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.symbols import badge
-from referee.window.toolkit.widgets import button, columns
-from referee.words.cards import card_name
-from referee.words.catalogue import later, say
-from rules.hands_up.game import Entry
-
-LOG = Key(("l",), "L", later("Log of claims"))
-_ROWS, _STEP = 5, 112
+from referee.words.catalogue import say
+from rules.cards.game import Entry
 
 
-def assign(act: Callable[..., None], entry: int, seat: int) -> None:
-    act("assign", entry=entry, seat=seat)
+class FilmedLog(Log):
+    _match: Match[HandsUpView]
 
-
-def changes(entry: Entry, act: Callable[..., None]) -> list[tuple[str, Action]]:
-    """The ways in which the players can overrule this verdict."""
-    claim, amend = entry.claim, partial(act, entry=entry.index)
-    possible: list[tuple[str, Action]] = [
-        (label, partial(amend, "overrule", valid=result == "valid"))
-        for result, label in (("valid", say("Make valid")), ("false-alarm", say("Reject")))
-        if claim.result != result
-    ]
-    if claim.bonus and (claim.result, claim.type) == ("valid", "theft") and not entry.power:
-        label = say("Drop bonus") if claim.bonus_taken else say("Add bonus")
-        possible.append((label, partial(amend, "bonus", taken=not claim.bonus_taken)))
-    return possible
-
-
-def answers(question: Waiting, act: Callable[..., None]) -> list[tuple[str, Action]]:
-    labels = {"accept": say("Judge these")} if question.claim.cards else {}
-    labels |= {"false-alarm": say("False alarm"), "no-claim": say("No claim")}
-    return [
-        (label, partial(act, "answer", question=question.number, answer=answer))
-        for answer, label in labels.items()
-    ]
-
-
-def asked(view: HandsUpView, question: Waiting) -> str:
-    claim = question.claim
-    who = "" if claim.seat is None else f"{view.players[claim.seat]}: "
-    return who + asking(bool(claim.cards), helpful=False)
-
-
-class Log(Popup):
-    def __init__(self, app: App, match: Match[HandsUpView], act: Callable[..., None]) -> None:
-        super().__init__(app)
-        self._match, self._act = match, act
-        self._first = 0
-        self._picture = lru_cache(2 * _ROWS)(self._load_picture)
-
-    def key(self, name: str) -> None:
-        if name in ("escape", *LOG.names, "return", "space"):
-            self.dismiss()
-        self.scroll({"down": 1, "up": -1, "page down": _ROWS, "page up": -_ROWS}.get(name, 0))
-
-    def scroll(self, steps: int) -> None:
-        self._first = max(min(self._first + steps, len(self._rows()) - _ROWS), 0)
-
-    def draw(self, canvas: Canvas) -> None:
-        inside = self.sheet(canvas, (1230, 670)).inflate(-40, -32)
-        entries = self._rows()
-        canvas.text(say("Log"), (inside.x + 4, inside.y + 28), 40, theme.GOLD, heavy=True)
-        more = self._first + _ROWS < len(entries)
-        button_row(
-            canvas,
-            Rect(inside.right - 480, inside.y + 4, 480, 48),
-            [
-                (say("Newer"), partial(self.scroll, -_ROWS) if self._first else None),
-                (say("Older"), partial(self.scroll, _ROWS) if more else None),
-                (say("Close"), self.dismiss),
-            ],
-        )
-        if not entries:
-            canvas.text(say("No claims yet"), inside.center, 32, theme.MUTED, "center")
-        for row, entry in enumerate(entries[self._first : self._first + _ROWS]):
-            rect = Rect(inside.x, inside.y + 72 + row * _STEP, inside.w, _STEP - 8)
-            if isinstance(entry, Waiting):
-                self._draw_question(canvas, rect, entry)
-            else:
-                self._draw_entry(canvas, rect, entry)
-
-    def _rows(self) -> list[Waiting | Entry]:
-        return [*reversed(self._match.view.unanswered), *reversed(self._match.view.game.log)]
-
-    def _draw_question(self, canvas: Canvas, rect: Rect, question: Waiting) -> None:
-        canvas.panel(rect, theme.NIGHT, 14)
-        if question.portraits:
-            pictures = Rect(rect.x + 8, rect.y + 8, 380, rect.h - 16)
-            canvas.picture(np.hstack(question.portraits), pictures, 8, brighten=True)
-        badge(canvas, "?", (rect.x + 418, rect.centery), 22, theme.UNSURE)
-        x, title = rect.x + 450, asked(self._match.view, question)
-        canvas.text(title, (x, rect.y + 26), 28, theme.UNSURE, heavy=True, width=rect.right - x - 8)
-        cards = "; ".join(card_name(card) if card else "?" for card in question.claim.cards)
-        canvas.text(cards, (x, rect.y + 58), 21, width=300)
-        canvas.text(say("Round {number}", number=question.claim.round), (x, rect.y + 85), 18, theme.MUTED)
-        button_row(canvas, Rect(rect.right - 428, rect.y + 55, 420, 41), answers(question, self._act))
-
-    def _draw_entry(self, canvas: Canvas, rect: Rect, entry: Entry) -> None:
-        claim, game = entry.claim, self._match.view.game
-        title, (mark, colour) = wording.title(entry), look(entry)
-        canvas.panel(rect, theme.NIGHT, 14)
-        self._draw_picture(canvas, Rect(rect.x + 8, rect.y + 8, 380, rect.h - 16), entry)
-        badge(canvas, mark, (rect.x + 418, rect.centery), 22, colour)
-        who = say("Who?") if claim.seat is None else game.players[claim.seat]
-        x, room = rect.x + 450, 376
-        canvas.text(
-            "  ".join(filter(None, [title, wording.points(entry), who])),
-            (x, rect.y + 26),
-            28,
-            colour,
-            heavy=True,
-            width=room,
-        )
-        canvas.text(wording.reason(entry), (x, rect.y + 58), 21, width=room)
-        note = (
-            say("Round {number}, with a hint", number=entry.round)
-            if claim.assisted
-            else say("Round {number}", number=entry.round)
-        )
-        canvas.text(note, (x, rect.y + 85), 18, theme.MUTED)
-        amend = partial(self._act, entry=entry.index)
-        controls = Rect(rect.right - 356, rect.y + 8, 348, 41)
-        for seat, place in enumerate(columns(controls, len(game.players), 6)):
-            own = seat == claim.seat
-            label = game.players[seat] if len(game.players) <= 4 else str(seat + 1)
-            action = partial(amend, "assign", seat=None if own else seat)
-            button(canvas, place, label, action, theme.SEATS[seat] if own else theme.RAISED, 20)
-        button_row(canvas, controls.move(0, 47), changes(entry, self._act))
-
-    def _draw_picture(self, canvas: Canvas, rect: Rect, entry: Entry) -> None:
-        """The moment of the grab, if it was seen, and the cards."""
-        if (picture := self._picture(entry.index, entry.claim.t)) is None:
-            return
-        shown = canvas.picture(picture, rect, 8, brighten=True)
+    def _draw_picture(self, canvas: Canvas, rect: Rect, picture: Image, entry: Entry) -> Rect:
+        shown = super()._draw_picture(canvas, rect, picture, entry)
         if film := self._match.view.grabs.get(entry.index):
             replay = Replay(self.app, self._match, film.clip, partial(assign, self._act, entry.index))
             canvas.clickable(shown, partial(setattr, self.app, "popup", replay), say("Slow motion"))
             badge(canvas, "play", (shown.x + 16, shown.bottom - 16), 13, theme.GOLD)
+        return shown
 
-    def _load_picture(self, index: int, judged_at: float) -> Image | None:
-        """`judged_at` keeps the cache right when an undone entry's index is used again."""
-        view, store = self._match.view, self._match.store
-        moment = [view.grabs[index].moment] if index in view.grabs else []
-        if pictures := [*moment, *view.portraits.get(index, ())]:
-            return np.hstack(pictures)
-        entry = view.game.entry(index)
-        return store.picture(index) if store and entry and entry.claim.cards else None
+    def _pictures(self, index: int) -> list[Image]:
+        film = self._match.view.grabs.get(index)
+        return [*([film.moment] if film else []), *super()._pictures(index)]

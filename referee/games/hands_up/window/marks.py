@@ -1,95 +1,26 @@
-"""What is drawn on a picture of the table: outlines, lights and labels. No label covers a card."""
+"""The labels of Hands Up!: a card's count and the sign of its kind, on its colour."""
 
-import statistics
-from collections.abc import Sequence
-
-import numpy as np
-from pygame import FRect as Rect
-
-from models.arrays import Points
-from referee.games.cards.doubts import cause
+from referee.games.cards.window.marks import Marker
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.labels import Label, Part, draw_labels
-from referee.window.toolkit.lens import Lens
+from referee.window.toolkit.labels import Part
 from referee.window.toolkit.swatches import swatch
-from referee.window.toolkit.theme import Colour
 from referee.words.cards import colour_name, kind_name
 from rules.hands_up.cards import Card
 from vision.cards.reading import SeenCard
-from vision.flatten import Shape
-
-_RIM = 1.04  # of a card's size, where its outline runs
-_HINT_STAYS = 2.2  # seconds
 
 
-def lit_hint(count: int, t: float) -> int:
-    """The valid claims take turns."""
-    return int(t / _HINT_STAYS) % max(count, 1)
+class HandsUpMarker(Marker):
+    in_words = False  # the colour is also named where it can be pictured
 
+    def _names(self, card: Card) -> list[tuple[Part, ...]]:
+        short = _count_and_kind(card)
+        words = colour_name(card.colour)[:12] if card.colour else kind_name(card.kind)
+        unpictured = card.colour and swatch(card.colour) == theme.NIGHT
+        return [short, (*short, Part(words))] if self.in_words or unpictured else [short]
 
-class Marker:
-    """`shapes` are the cards to keep clear. Labels are gathered, and then drawn by `finish`."""
-
-    def __init__(self, canvas: Canvas, lens: Lens, shapes: Sequence[Shape]) -> None:
-        self._canvas, self._lens = canvas, lens
-        self._keep_clear = [self._rim(shape) for shape in shapes]
-        self._labels: list[Label] = []
-        usual = statistics.median(lens.shape(shape).size for shape in shapes) if shapes else 0
-        self._height = round(min(max(usual * 0.3, 20), 32) / 4) * 4  # in steps, so that they do not quiver
-
-    def outline(self, shape: Shape, colour: Colour, width: float = 2) -> None:
-        self._canvas.line(self._rim(shape), theme.NIGHT, width + 2, closed=True)  # to show on any table
-        self._canvas.line(self._rim(shape), colour, width, closed=True)
-
-    def dim(self, shape: Shape, depth: int = 150) -> None:
-        self._canvas.polygon(self._rim(shape), theme.faded(theme.NIGHT, depth))
-
-    def light(self, shape: Shape) -> None:
-        """The light of a hint."""
-        self._canvas.line(self._lens.from_pixels(shape.outline(1.1)), theme.HINT, 9, closed=True)
-        self._canvas.line(self._rim(shape), theme.TEXT, 3, closed=True)
-
-    def stamp(self, shape: Shape, mark: str, colour: Colour) -> None:
-        """A thick outline, with a symbol beside it."""
-        self.outline(shape, colour, 6)
-        self._labels.append(Label(self._rim(shape), ((Part(mark, symbol=True),),), colour, self._height))
-
-    def label(self, seen: SeenCard, letter: str, in_words: bool = False) -> None:
-        """Its letter; where there is room, its count and kind on its colour too, or why it is unsure."""
-        card, cap = seen.card, (Part(letter, cap=True),) if letter else ()
-        if seen.spot is not None:
-            self._canvas.polygon(
-                self._lens.from_pixels(seen.shape.place(seen.spot)), theme.faded(theme.UNSURE, 130)
-            )
-        if card is None:
-            known = _count_and_kind(seen.guess) if seen.guess and seen.colour_in_doubt else ()
-            short = (*cap, *known, Part("?"))
-            long = (*short, Part(cause(seen.doubt))) if seen.doubt else short
-        else:
-            short = (*cap, *_count_and_kind(card))
-            words = colour_name(card.colour)[:12] if card.colour else kind_name(card.kind)
-            unpictured = card.colour and swatch(card.colour) == theme.NIGHT
-            long = (*short, Part(words)) if in_words or unpictured else short
-        forms = tuple(dict.fromkeys(form for form in (cap, short, long) if form))
-        colour = swatch(card.colour) if card else theme.UNSURE
-        self._labels.append(Label(self._rim(seen.shape), forms, colour, self._height))
-
-    def add(self, label: Label) -> None:
-        self._labels.append(label)
-
-    def keep_clear_of(self, shape: Shape) -> None:
-        self._keep_clear.append(self._rim(shape))
-
-    def keep_clear(self, rect: Rect) -> None:
-        self._keep_clear.append(np.array([rect.topleft, rect.topright, rect.bottomright, rect.bottomleft]))
-
-    def finish(self) -> None:
-        if not self._lens.gliding:
-            draw_labels(self._canvas, self._lens.rect, self._labels, self._keep_clear)
-
-    def _rim(self, shape: Shape) -> Points:
-        return self._lens.from_pixels(shape.outline(_RIM))
+    def _doubts(self, seen: SeenCard) -> list[tuple[Part, ...]]:
+        known = _count_and_kind(seen.guess) if seen.guess and seen.colour_in_doubt else ()
+        return [known + doubt for doubt in super()._doubts(seen)]
 
 
 def _count_and_kind(card: Card) -> tuple[Part, ...]:

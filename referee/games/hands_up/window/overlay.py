@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pygame import FRect as Rect
 
 from models.arrays import Image
-from referee.games.hands_up.window.marks import Marker
+from referee.games.hands_up.window.marks import HandsUpMarker
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import DESIGN, Canvas
 from referee.window.toolkit.lens import Lens
@@ -35,10 +35,11 @@ def overlay_canvas(image: Image, cards: Sequence[SeenCard], power: bool) -> tupl
     canvas.begin()
     lens.aim(0, rect, (image.shape[1], image.shape[0]), shapes)
     lens.draw(canvas, image, rect)
-    marker = Marker(canvas, lens, shapes)
+    marker = HandsUpMarker(canvas, lens, shapes)
+    marker.in_words = True
     for position, seen in enumerate(cards):
         marker.outline(seen.shape, theme.TEXT if seen.sure else theme.UNSURE)
-        marker.label(seen, card_letter(position), in_words=True)
+        marker.label(seen, card_letter(position))
     for position in listed[0] if listed else ():
         marker.light(shapes[position])
     marker.finish()

@@ -7,28 +7,35 @@ import numpy as np
 from pygame import FRect as Rect
 
 from referee.games.cards.centre.pieces import Piece, Place
-from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.looks import look, odd_one, short_name
-from referee.games.hands_up.window.marks import Marker
+from referee.games.cards.view import CardView
+from referee.games.cards.window.bulletin import Bulletin
+from referee.games.cards.window.looks import look, odd_one, short_name
+from referee.games.cards.window.marks import Marker
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.labels import Label, Part
 from referee.window.toolkit.lens import Lens
+from rules.cards.game import Entry
 from vision.flatten import CORNERS, Shape
 from vision.observation import State
 from vision.tracking.things import disc
 
 
-def in_play(view: HandsUpView) -> list[Shape]:
+def in_play(view: CardView) -> list[Shape]:
     """What the picture must show."""
     return [piece.shape for piece in dict.fromkeys([*view.at(Place.CENTRE), *view.open_cards, *view.go_back])]
 
 
 def draw_table(
-    canvas: Canvas, lens: Lens, view: HandsUpView, hint: Sequence[Piece], keep_clear: Sequence[Rect]
+    canvas: Canvas,
+    lens: Lens,
+    view: CardView,
+    bulletin: Bulletin,
+    keep_clear: Sequence[Rect],
+    marker_type: type[Marker],
 ) -> None:
     aside = [piece.shape for piece in view.at(Place.ASIDE) if piece.sighting.state is State.THERE]
-    marker = Marker(canvas, lens, in_play(view) + aside)
+    marker = marker_type(canvas, lens, in_play(view) + aside)
     for rect in keep_clear:
         marker.keep_clear(rect)
     canvas.clip(lens.rect)
@@ -40,7 +47,9 @@ def draw_table(
         marker.dim(shape)
     _draw_seats(marker, lens, view)
     _draw_diamond(marker, view)
-    _draw_cards(marker, view, hint)
+    _draw_cards(marker, view, bulletin.hint)
+    if bulletin.stamped and not view.claim:
+        _draw_verdict(marker, view, bulletin.stamped)
     for piece in view.go_back:
         (x, y), radius = lens.point(piece.shape.centre), lens.shape(piece.shape).size * 0.38
         marker.dim(piece.shape)
@@ -53,7 +62,7 @@ def draw_table(
     canvas.clip(None)
 
 
-def _draw_seats(marker: Marker, lens: Lens, view: HandsUpView) -> None:
+def _draw_seats(marker: Marker, lens: Lens, view: CardView) -> None:
     """At the edge of the picture, on the side where each player sits."""
     middle, half = np.array(view.table.size) / 2, np.array(lens.rect.size) / 2 - 8
     for seat, name in enumerate(view.players):
@@ -67,7 +76,7 @@ def _draw_seats(marker: Marker, lens: Lens, view: HandsUpView) -> None:
             marker.add(Label(at[None], forms, theme.SEATS[seat], height))
 
 
-def _draw_diamond(marker: Marker, view: HandsUpView) -> None:
+def _draw_diamond(marker: Marker, view: CardView) -> None:
     diamond = view.table.diamond
     if diamond and diamond.state is not State.MISSING:
         shape = disc(diamond.at, 1.15 * diamond.radius)
@@ -75,7 +84,7 @@ def _draw_diamond(marker: Marker, view: HandsUpView) -> None:
         marker.outline(shape, theme.GOLD if diamond.state.lying else theme.MUTED)
 
 
-def _draw_cards(marker: Marker, view: HandsUpView, hint: Sequence[Piece]) -> None:
+def _draw_cards(marker: Marker, view: CardView, hint: Sequence[Piece]) -> None:
     # The frozen picture still shows the cards that have been taken since.
     cards = [piece for piece in view.open_cards if view.frozen or piece.place is Place.CENTRE]
     for piece in cards:
@@ -87,20 +96,16 @@ def _draw_cards(marker: Marker, view: HandsUpView, hint: Sequence[Piece]) -> Non
         marker.light(piece.shape)
     for piece in view.numbered(view.claim.named if view.claim else ()):
         marker.outline(piece.shape, theme.GOLD, 8)
-    _draw_verdict(marker, view)
 
 
-def _draw_verdict(marker: Marker, view: HandsUpView) -> None:
-    entry = view.game.log.last
-    if view.claim or entry is None or entry.round != view.game.round:
-        return
+def _draw_verdict(marker: Marker, view: CardView, entry: Entry) -> None:
     numbers, odd = entry.claim.numbers, odd_one(entry)
     for piece in view.numbered((entry.won or numbers) if odd is None else numbers[odd : odd + 1]):
         if piece.place is Place.CENTRE:
             marker.stamp(piece.shape, *look(entry))
 
 
-def _draw_fingers(canvas: Canvas, lens: Lens, view: HandsUpView) -> None:
+def _draw_fingers(canvas: Canvas, lens: Lens, view: CardView) -> None:
     for piece in view.numbered(view.touching):
         for hand in (hand for hand in view.table.hands if piece.shape.reach(hand.tip) < 1.2):
             at, radius = lens.point(piece.shape.centre), lens.shape(piece.shape).size * 0.58

@@ -1,4 +1,4 @@
-"""Help that never spoils by itself: hints on request, the thefts that were missed, and solo times."""
+"""Help that never spoils by itself: hints on request, the claims that were missed, and solo times."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from typing import Literal
 
 from models.arrays import Image
 from referee.games.cards.centre.pieces import Piece
-from rules.hands_up.claims import anything_left, valid_claims
+from rules.cards.rules import Rules
 
 _MOST_MISSED = 24
-_SHOWN = (0, 1, 3)  # cards given away at the first, second and later askings
+_SHOWN = (0, 1, None)  # cards given away at the first and second asking; later, all
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,16 @@ class Answer:
 
 @dataclass(frozen=True)
 class Missed:
-    """A valid claim that still lay there when the players flipped on."""
+    """A valid claim that still lay there when the round or the game ended."""
 
     round: int
     numbers: frozenset[int]
     portraits: tuple[Image, ...]
 
 
-def claims_among(pieces: Sequence[Piece], power: bool) -> list[tuple[Piece, ...]]:
-    found = valid_claims([piece.card for piece in pieces], power)
-    return [tuple(pieces[position] for position in claim.positions) for claim in found]
+def claims_among(pieces: Sequence[Piece], rules: Rules) -> list[tuple[Piece, ...]]:
+    found = rules.valid_claims([piece.card for piece in pieces])
+    return [tuple(pieces[position] for position in positions) for positions in found]
 
 
 class Coach:
@@ -43,10 +43,10 @@ class Coach:
         self.times: tuple[float, ...] = ()  # seconds from a valid claim appearing to its being claimed
         self._searching_since: float | None = None
 
-    def ask(self, t: float, table: Sequence[Piece], power: bool) -> Answer:
-        left = anything_left([piece.card for piece in table], power)
+    def ask(self, t: float, table: Sequence[Piece], rules: Rules) -> Answer:
+        left = rules.anything_left([piece.card for piece in table])
         asked = min(self.answer.asked + 1 if self.answer else 1, len(_SHOWN))
-        shown = claims_among(table, power)[0][: _SHOWN[asked - 1]] if left == "yes" else ()
+        shown = claims_among(table, rules)[0][: _SHOWN[asked - 1]] if left == "yes" else ()
         self.answer = Answer(t, left, asked, shown)
         return self.answer
 
@@ -54,16 +54,16 @@ class Coach:
         self.answer = Answer(t, "unsure")
         return self.answer
 
-    def table_changed(self, t: float, table: Sequence[Piece], power: bool) -> None:
+    def table_changed(self, t: float, table: Sequence[Piece], rules: Rules) -> None:
         self.answer = None
-        if anything_left([piece.card for piece in table], power) != "yes":
+        if rules.anything_left([piece.card for piece in table]) != "yes":
             self._searching_since = None
         elif self._searching_since is None:
             self._searching_since = t
 
-    def round_ended(self, number: int, table: Sequence[Piece], power: bool) -> None:
+    def round_ended(self, number: int, table: Sequence[Piece], rules: Rules) -> None:
         """Note the claims left lying. Of those that share a card, only one could have been won."""
-        for pieces in claims_among(table, power) if len(self.missed) < _MOST_MISSED else []:
+        for pieces in claims_among(table, rules) if len(self.missed) < _MOST_MISSED else []:
             numbers = frozenset(piece.number for piece in pieces)
             if all(known.numbers.isdisjoint(numbers) for known in self.missed):
                 self.missed += (Missed(number, numbers, tuple(piece.portrait() for piece in pieces)),)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from pygame import FRect as Rect
 
-from referee.games.hands_up.coach import Missed
+from referee.games.cards.coach import Missed
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.widgets import columns
@@ -24,8 +24,9 @@ def draw_missed(canvas: Canvas, rect: Rect, missed: Sequence[Missed], t: float) 
     first = int(t / 6) % -(-len(missed) // page) * page
     for index, claim in enumerate(missed[first : first + page]):
         place = columns(Rect(rect.x, rect.y + 52 + index // 2 * 112, rect.w, 100), 2, 16)[index % 2]
-        canvas.text(say("Round"), (place.x + 32, place.centery - 20), 18, theme.MUTED, "center")
-        canvas.text(str(claim.round), (place.x + 32, place.centery + 12), 36, anchor="center", heavy=True)
+        if claim.round:
+            canvas.text(say("Round"), (place.x + 32, place.centery - 20), 18, theme.MUTED, "center")
+            canvas.text(str(claim.round), (place.x + 32, place.centery + 12), 36, anchor="center", heavy=True)
         for column, picture in enumerate(claim.portraits):
             canvas.picture(picture, Rect(place.x + 72 + column * 94, place.y + 5, 90, 90), 14, brighten=True)
 

@@ -9,19 +9,21 @@ from pygame import FRect as Rect
 from models.arrays import Image
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.doubts import cause_and_cure
-from referee.games.hands_up.view import HandsUpView
+from referee.games.cards.view import CardView
 from referee.window.screens.game import Items
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Canvas, Point
 from referee.window.toolkit.popups import Menu, Popup
 from referee.window.toolkit.widgets import button, columns
-from referee.words.cards import card_name, colour_name, kind_name
+from referee.words.cards import card_name, kind_name, value_name
 from referee.words.catalogue import say
-from rules.hands_up.cards import COLOURED_KINDS, COUNTS, KINDS, THEFT_KINDS, Card
+from rules.faces import Card, GameFaces, Value
+
+_KINDS_IN_A_ROW, _ROW = 4, 70
 
 
-def card_menu(app: App, view: HandsUpView, piece: Piece, at: Point, act: Callable[..., None]) -> Popup:
+def card_menu(app: App, view: CardView, piece: Piece, at: Point, act: Callable[..., None]) -> Popup:
     """`act` sends an action about this card."""
     reading, card = piece.reading, piece.card
     title = card_name(card) if card else cause_and_cure(reading.doubt) if reading.doubt else ""
@@ -30,7 +32,7 @@ def card_menu(app: App, view: HandsUpView, piece: Piece, at: Point, act: Callabl
         act("correct", card=to and str(to), keep=keep)
 
     def pick() -> None:
-        app.popup = CardPicker(app, piece, view.colours, correct)
+        app.popup = CardPicker(app, piece, view.game.rules.faces, view.colours, correct)
 
     items: Items = [(title, None), (say("Correct this card…"), pick)]
     if piece.correction and not view.game.corrections[piece.number].keep:
@@ -88,41 +90,51 @@ class CloseCall(Popup):
 
 
 class CardPicker(Popup):
+    """A row of buttons for each attribute that the game declares."""
+
     def __init__(
-        self, app: App, piece: Piece, colours: Sequence[str], correct: Callable[[Card, bool], None]
+        self,
+        app: App,
+        piece: Piece,
+        faces: GameFaces,
+        colours: Sequence[str],
+        correct: Callable[[Card, bool], None],
     ) -> None:
         super().__init__(app)
-        self._picture, self._colours, self._correct = piece.portrait(), colours, correct
+        self._picture, self._faces, self._colours, self._correct = piece.portrait(), faces, colours, correct
         guess = piece.reading.guess
-        self._chosen: dict[str, Any] = (
-            vars(guess).copy() if guess else {"kind": "thief", "colour": None, "count": None}
+        self._chosen: dict[str, Value] = (
+            {"kind": guess.kind, **guess.values} if guess else {"kind": faces.kinds[0].name}
         )
 
     @property
     def _card(self) -> Card | None:
-        kind, colour, count = (self._chosen[name] for name in ("kind", "colour", "count"))
-        if (kind in COLOURED_KINDS and not colour) or (kind in THEFT_KINDS and not count):
-            return None
-        return Card(kind, colour if kind in COLOURED_KINDS else None, count if kind in THEFT_KINDS else None)
+        kind = str(self._chosen["kind"])
+        values = {name: self._chosen.get(name) for name in self._faces.kind(kind).attributes}
+        return None if None in values.values() else self._faces.card(kind, values)
+
+    def _rows(self) -> list[tuple[str, Mapping[Any, str]]]:
+        """Each attribute with its values and their names. One that the chosen kind lacks has an empty row."""
+        kinds, own = self._faces.kinds, self._faces.attributes_of(str(self._chosen["kind"]))
+        rows: list[tuple[str, Mapping[Any, str]]] = [
+            ("kind", {kind.name: kind_name(kind.name) for kind in kinds[first : first + _KINDS_IN_A_ROW]})
+            for first in range(0, len(kinds), _KINDS_IN_A_ROW)
+        ]
+        for attribute in self._faces.attributes:
+            values = (attribute.values or self._colours) if attribute in own else ()
+            rows.append((attribute.name, {value: value_name(value) for value in values}))
+        return rows
 
     def draw(self, canvas: Canvas) -> None:
-        inside = self.sheet(canvas, (1060, 500)).inflate(-56, -48)
+        rows = self._rows()
+        inside = self.sheet(canvas, (1060, 220 + _ROW * max(len(rows), 4))).inflate(-56, -48)
         canvas.text(say("Which card is this?"), inside.topleft, 40, theme.GOLD, "topleft", True)
         canvas.picture(self._picture, Rect(inside.x, inside.y + 76, 272, 272), 20, brighten=True)
-        kind = self._chosen["kind"]
-        rows: list[tuple[str, Sequence[Any], Callable[[Any], str], float]] = [
-            ("kind", KINDS[:4], kind_name, 76),
-            ("kind", KINDS[4:], kind_name, 138),
-            ("colour", self._colours if kind in COLOURED_KINDS else (), colour_name, 216),
-            ("count", COUNTS if kind in THEFT_KINDS else (), str, 294),
-        ]
-        for attribute, values, name, y in rows:
-            places = columns(Rect(inside.x + 296, inside.y + y, inside.w - 296, 54), len(values), 8)
-            for place, value in zip(places, values, strict=True):
-                colour = theme.TEXT if self._chosen[attribute] == value else theme.RAISED
-                button(
-                    canvas, place, name(value), partial(self._chosen.__setitem__, attribute, value), colour
-                )
+        for number, (attribute, names) in enumerate(rows):
+            row = Rect(inside.x + 296, inside.y + 76 + number * _ROW, inside.w - 296, 56)
+            for place, (value, name) in zip(columns(row, len(names), 8), names.items(), strict=True):
+                colour = theme.TEXT if self._chosen.get(attribute) == value else theme.RAISED
+                button(canvas, place, name, partial(self._chosen.__setitem__, attribute, value), colour)
         cancel, once, keep = columns(Rect(inside.x, inside.bottom - 64, inside.w, 64), 3)
         card = self._card
         actions = [

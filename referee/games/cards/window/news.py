@@ -5,24 +5,22 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.claim import OpenClaim, Question
 from referee.games.cards.claims.timing import CLOCK
+from referee.games.cards.coach import Answer
 from referee.games.cards.doubts import cause_and_cure
 from referee.games.cards.events import asking, few_frames
-from referee.games.hands_up import wording
-from referee.games.hands_up.coach import Answer
-from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.looks import look, short_name
+from referee.games.cards.view import CardView
+from referee.games.cards.window.looks import look, short_name
+from referee.games.cards.wording import as_sentence, points
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.layout import News
-from referee.words.cards import kind_name
 from referee.words.catalogue import say
 from referee.words.troubles import remedy
-from rules.hands_up.claims import judge
-from rules.hands_up.events import Claim
-from rules.hands_up.game import Entry
+from rules.cards.events import Claim
+from rules.cards.game import Entry
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,11 @@ class Controls:
     demo: bool
 
 
-def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
-    left, game = claim.seconds_left(t), view.game
-    seat = claim.claimant
-    who = "" if seat is None else f"{short_name(game.players[seat])}: "
+def claim_news(view: CardView, claim: OpenClaim, t: float) -> News:
+    left, seat = claim.seconds_left(t), claim.claimant
+    who = "" if seat is None else f"{short_name(view.players[seat])}: "
     how = say("Point at them, click them or type their letters")
-    if seat in game.locked_out:
-        advice, on_phone = say("Locked out this round: Esc cancels"), say("Locked out this round")
-    elif not left:
+    if not left:
         advice, on_phone = say("Time is up. Too late? F calls a false alarm"), say("Time is up")
     elif seat is None:
         advice, on_phone = _who_claimed(view), _who_taps(view)
@@ -54,7 +49,7 @@ def claim_news(view: HandsUpView, claim: OpenClaim, t: float) -> News:
     return replace(news, phone_detail=say("Point at them"), phone_advice=on_phone)
 
 
-def question_news(view: HandsUpView, claim: OpenClaim, question: Question, controls: Controls) -> News:
+def question_news(view: CardView, claim: OpenClaim, question: Question, controls: Controls) -> News:
     seat, offered = claim.claimant, bool(question.offered)
     who = "" if seat is None else f"{short_name(view.players[seat])}: "
     buttons = [(label, partial(controls.press, key)) for key, label in _answers(view, question).items()]
@@ -68,7 +63,7 @@ def question_news(view: HandsUpView, claim: OpenClaim, question: Question, contr
     )
 
 
-def _answers(view: HandsUpView, question: Question) -> dict[str, str]:
+def _answers(view: CardView, question: Question) -> dict[str, str]:
     """By key. Each label says what it will do."""
     if question.offered:
         answers = {"return": say("Judge these (Enter)"), "f": say("False alarm (F)")}
@@ -80,25 +75,30 @@ def _answers(view: HandsUpView, question: Question) -> dict[str, str]:
     return answers | others | {"escape": say("No claim (Esc)")}
 
 
-def verdict_news(view: HandsUpView, entry: Entry, controls: Controls) -> News:
+def verdict_news(view: CardView, entry: Entry, controls: Controls, what_next: str) -> News:
+    """`what_next` is what the game itself has to add."""
     act = controls.act
-    claim, title, (mark, colour) = entry.claim, wording.title(entry), look(entry)
+    claim, title, (mark, colour) = entry.claim, view.wording.title(entry), look(entry)
     who = "" if claim.seat is None else view.game.players[claim.seat]
-    detail = wording.reason(entry)
+    detail = view.wording.reason(entry)
     buttons = []
     if claim.result == "unsure" and not entry.void:
         buttons = [
             (say("It is valid"), partial(act, "overrule", entry=entry.index, valid=True)),
             (say("False alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
         ]
-    headline = "  ".join(filter(None, [title, short_name(who), wording.points(entry)]))
-    advice = _after_verdict(view, entry, _who_claimed(view))
-    on_phone = say("You decide; nobody is fined") if buttons else _after_verdict(view, entry, _who_taps(view))
+    headline = "  ".join(filter(None, [title, short_name(who), points(entry)]))
+    advice = _after_verdict(view, entry, _who_claimed(view), what_next)
+    on_phone = (
+        say("You decide; nobody is fined")
+        if buttons
+        else _after_verdict(view, entry, _who_taps(view), what_next)
+    )
     return News(headline, detail, advice, mark, colour, buttons=buttons, phone_advice=on_phone)
 
 
-def move_news(view: HandsUpView, entry: Entry, seat: int, controls: Controls) -> News:
-    name, title = short_name(view.players[seat]), wording.title(entry)
+def move_news(view: CardView, entry: Entry, seat: int, controls: Controls) -> News:
+    name, title = short_name(view.players[seat]), view.wording.title(entry)
     detail = say('Or did {name} mean the last verdict, "{title}"?', name=name, title=title)
     buttons = [
         (say("Move it (Enter)"), partial(controls.press, "return")),
@@ -107,23 +107,23 @@ def move_news(view: HandsUpView, entry: Entry, seat: int, controls: Controls) ->
     return News(say("{name} claims next", name=name), detail, "", str(seat + 1), buttons=buttons)
 
 
-def wrong_take_news(view: HandsUpView, found: Claim) -> News:
-    why = wording.grounds(judge(found.cards, [card for _, card in found.table], view.game.power))
+def wrong_take_news(view: CardView, found: Claim) -> News:
+    why = view.wording.grounds(view.game.rules.judge(found.cards, [card for _, card in found.table]))
     advice = say("Was it a claim? Then press that player's number.")
-    news = News(say("Put these back"), why[0].upper() + why[1:], advice, "return", theme.SKY)
+    news = News(say("Put these back"), as_sentence(why), advice, "return", theme.SKY)
     return replace(news, phone_advice=say("Was it a claim? Then tap that player's name."))
 
 
 def unknown_deck_news(teach: Action) -> News:
-    detail = say("Most cards are unknown. Teach this deck? It takes four photos.")
+    detail = say("Most cards are unknown. Teach this deck?")
     return News(say("New cards?"), detail, mark="?", buttons=[(say("Teach it (T)"), teach)])
 
 
-def must_go_back(view: HandsUpView, entry: Entry) -> bool:
+def must_go_back(view: CardView, entry: Entry) -> bool:
     return any(piece.number in entry.claim.numbers for piece in view.go_back)
 
 
-def _after_verdict(view: HandsUpView, entry: Entry, who: str) -> str:
+def _after_verdict(view: CardView, entry: Entry, who: str, what_next: str) -> str:
     claim = entry.claim
     if claim.result == "unsure" and not entry.void:
         return _cure(view, [*view.numbered(claim.numbers), *view.open_cards]) or say(
@@ -131,53 +131,32 @@ def _after_verdict(view: HandsUpView, entry: Entry, who: str) -> str:
         )
     advice = [
         say("Put the cards back on the arrows.") if must_go_back(view, entry) else "",
-        who if entry is view.game.unassigned.last else _what_next(view, entry),
-        _about_bonus(entry),
+        who if entry is view.game.unassigned.last else "",
+        what_next,
         say("With a hint.") if claim.assisted else "",
     ]
     return "  ".join(filter(None, advice))
 
 
-def _what_next(view: HandsUpView, entry: Entry) -> str:
-    if view.game.all_locked_out:
-        return say("Everyone is locked out: flip.")
-    fined = entry.claim.result == "false-alarm" and not entry.void and entry.round == view.game.round
-    return say("Locked out until the next flip.") if fined else ""
-
-
-def _about_bonus(entry: Entry) -> str:
-    claim = entry.claim
-    if claim.bonus is None or claim.type != "theft" or entry.points <= 0:
-        return ""
-    if entry.with_bonus:
-        return say("Bonus card: {bonus}.", bonus=kind_name(claim.bonus.kind))
-    return say("No bonus card taken.")
-
-
-def _cure(view: HandsUpView, pieces: Iterable[Piece]) -> str:
+def _cure(view: CardView, pieces: Iterable[Piece]) -> str:
     if view.table.trouble:
         return remedy(view.table.trouble)
     unsure = next((piece.reading for piece in pieces if piece.card is None), None)
     return cause_and_cure(unsure.doubt) if unsure and unsure.doubt else ""
 
 
-def _who_claimed(view: HandsUpView) -> str:
+def _who_claimed(view: CardView) -> str:
     seats = f"1\N{EN DASH}{len(view.game.players)}"
     return say("Who? Press {seats}.", seats=seats) if len(view.game.players) > 1 else ""
 
 
-def _who_taps(view: HandsUpView) -> str:
+def _who_taps(view: CardView) -> str:
     return say("Who? Tap your name.") if len(view.game.players) > 1 else ""
 
 
-def answer_news(view: HandsUpView, answer: Answer) -> News:
+def answer_news(view: CardView, answer: Answer) -> News:
     if answer.left == "no":
-        return News(
-            say("Nothing left"),
-            say("Flip the next cards"),
-            mark="cross",
-            colour=theme.SKY,
-        )
+        return News(view.wording.nothing_left(), mark="cross", colour=theme.SKY)
     if answer.left == "unsure":
         detail = say("I cannot read every card")
         return News(say("Unsure"), detail, _cure(view, view.open_cards), "?", theme.UNSURE, phone_advice="")
@@ -195,7 +174,7 @@ def answer_news(view: HandsUpView, answer: Answer) -> News:
     )
 
 
-def wave_news(view: HandsUpView, seat: int, controls: Controls) -> News:
+def wave_news(view: CardView, seat: int, controls: Controls) -> News:
     buttons = [(say("Skip (Space)"), partial(controls.press, "space"))]
     detail, title = (
         say("Over the middle of the table, with one arm"),
@@ -206,41 +185,3 @@ def wave_news(view: HandsUpView, seat: int, controls: Controls) -> News:
 
 def wave_call(name: str) -> str:
     return say("{name}, wave!", name=name)
-
-
-def call_news() -> News:
-    return News("Hands up!", say("Flip the next cards"), mark="wave", colour=theme.GOLD)
-
-
-def waiting_news(view: HandsUpView, controls: Controls) -> News:
-    if view.last_round:
-        detail = say("Search on, and end the game when nothing is left")
-        return News(
-            say("That was the last flip"), detail, mark="crown", buttons=[(say("Who won?"), controls.end)]
-        )
-    if not view.at(Place.CENTRE):
-        detail = say("In the middle of the picture, face up and apart")
-        return News(say("Flip the cards"), detail)
-    on_phone = None
-    if controls.demo:
-        detail, on_phone = say("Click its cards. Beat the others!"), say("Beat the others!")
-    elif view.diamond_unseen:
-        detail = say("Press space: I cannot see the diamond")
-        on_phone = say('Tap "Claim!": I cannot see the diamond')
-    else:
-        detail = say("Grab the diamond!")
-    rule = _what_to_look_for(view)
-    unseen = view.diamond_unseen and view.hints is None
-    advice = say("If it lies in the picture, click it") if unseen else rule
-    return News(say("See a theft?"), detail, advice, phone_detail=on_phone, phone_advice=rule)
-
-
-def _what_to_look_for(view: HandsUpView) -> str:
-    if view.hints is not None:
-        return say("Valid claims: {number}", number=len(view.hints))
-    if view.game.power:
-        rule = say("counts and colours each all the same or all different")
-    else:
-        rule = say("counts all the same or all different")
-    theft = say("Thief + fingerprint + diamond")
-    return f"{theft}: {rule}"

@@ -8,7 +8,7 @@ from pygame import FRect as Rect
 
 from models.arrays import Image
 from referee.games.cards.centre.pieces import Piece
-from referee.games.hands_up.window.reasons import Sign, draw_signs
+from referee.games.cards.window.reasons import Sign, draw_signs
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.symbols import badge

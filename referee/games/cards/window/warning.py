@@ -4,7 +4,7 @@ import math
 
 from calibration.advice import GOOD_WIDTH, Advice, too_slanted, typical_width
 from referee.games.cards.centre.pieces import Place
-from referee.games.hands_up.view import HandsUpView
+from referee.games.cards.view import CardView
 from referee.words.advice import advice_text
 from referee.words.troubles import remedy
 
@@ -18,7 +18,7 @@ class ViewCheck:
         self._advice: Advice | None = None
         self._checked_at = -math.inf
 
-    def update(self, view: HandsUpView, t: float) -> None:
+    def update(self, view: CardView, t: float) -> None:
         shapes = [piece.shape for piece in view.at(Place.CENTRE)]
         if len(shapes) >= _ENOUGH_CARDS and t - self._checked_at > _BETWEEN_CHECKS and not view.claim:
             too_far = Advice.TOO_FAR if typical_width(shapes) < GOOD_WIDTH else None

@@ -1,16 +1,17 @@
-"""What a phone can do in a game of Hands Up!, beside the buttons of the band."""
+"""What a phone can do in a game of cards, beside the buttons of the band."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 
-from referee.games.hands_up import keys, wording
-from referee.games.hands_up.view import HandsUpView
-from referee.games.hands_up.window.log import answers, asked, assign, changes
+from referee.games.cards import keys
+from referee.games.cards.view import CardView
+from referee.games.cards.window.log import answers, asked, assign, changes
+from referee.games.cards.wording import points
 from referee.play.keys import Key
 from referee.window.toolkit.layout import Item, Submenu
 from referee.words.catalogue import later, say
-from rules.hands_up.game import Entry
+from rules.cards.game import Entry
 
 _LOGGED = 5  # verdicts
 _CLAIM_KEYS = {
@@ -18,25 +19,24 @@ _CLAIM_KEYS = {
     keys.FALSE_ALARM: later("False alarm"),
     keys.CANCEL: later("Never mind"),
 }
-_OTHER_KEYS = {keys.ASK: later("Anything left?"), keys.NEXT_ROUND: later("Next round")}
 
 
-def claim_buttons(view: HandsUpView, press: Callable[[str], None]) -> list[Item]:
-    return _pressing(view, _CLAIM_KEYS if view.claim else {keys.GRAB: later("Claim!")}, press)
+def claim_buttons(view: CardView, press: Callable[[str], None]) -> list[Item]:
+    labels = _CLAIM_KEYS if view.claim else {keys.CLAIM: later("Claim!")}
+    return pressing(view, {key: say(label) for key, label in labels.items()}, press)
 
 
-def more(view: HandsUpView, press: Callable[[str], None], act: Callable[..., None]) -> list[Item]:
+def log(view: CardView, act: Callable[..., None]) -> list[Item]:
     latest = questions(view, act) + verdicts(view, list(islice(reversed(view.game.log), _LOGGED)), act)
-    log = [Submenu(say("Log of claims"), latest)] if latest else []
-    return [*_pressing(view, _OTHER_KEYS, press), *log]
+    return [Submenu(say("Log of claims"), latest)] if latest else []
 
 
-def verdicts(view: HandsUpView, entries: Sequence[Entry], act: Callable[..., None]) -> list[Submenu]:
+def verdicts(view: CardView, entries: Sequence[Entry], act: Callable[..., None]) -> list[Submenu]:
     """For each, a menu that gives it a player or changes it."""
     return [_verdict(view, entry, act) for entry in entries]
 
 
-def questions(view: HandsUpView, act: Callable[..., None]) -> list[Submenu]:
+def questions(view: CardView, act: Callable[..., None]) -> list[Submenu]:
     """Those that nobody answered in time."""
     latest = view.unanswered[-_LOGGED:]
     return [
@@ -45,7 +45,7 @@ def questions(view: HandsUpView, act: Callable[..., None]) -> list[Submenu]:
     ]
 
 
-def moves(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> dict[int, Submenu]:
+def moves(view: CardView, entry: Entry, act: Callable[..., None]) -> dict[int, Submenu]:
     """A tap on another name only asks, because it would take points from one player to another."""
     return {
         seat: Submenu(
@@ -58,7 +58,7 @@ def moves(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> dict[int
     }
 
 
-def _verdict(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> Submenu:
+def _verdict(view: CardView, entry: Entry, act: Callable[..., None]) -> Submenu:
     owner = entry.claim.seat
     who = say("Who was that?") if owner is None else view.players[owner]
     players = [
@@ -67,8 +67,8 @@ def _verdict(view: HandsUpView, entry: Entry, act: Callable[..., None]) -> Subme
         if seat != owner
     ]
     return Submenu(
-        "  ".join(filter(None, [wording.title(entry), wording.points(entry), who])),
-        [*players, *changes(entry, act)],
+        "  ".join(filter(None, [view.wording.title(entry), points(entry), who])),
+        [*players, *changes(view, entry, act)],
         view.portraits.get(entry.index, ()),
         _as_it_stands(entry),
     )
@@ -79,5 +79,5 @@ def _as_it_stands(entry: Entry) -> tuple[object, ...]:
     return entry.index, claim.t, claim.seat, claim.result
 
 
-def _pressing(view: HandsUpView, labels: dict[Key, str], press: Callable[[str], None]) -> list[Item]:
-    return [(say(label), partial(press, key.names[0])) for key, label in labels.items() if key in view.keys]
+def pressing(view: CardView, labels: dict[Key, str], press: Callable[[str], None]) -> list[Item]:
+    return [(label, partial(press, key.names[0])) for key, label in labels.items() if key in view.keys]

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from models.arrays import Image
+from rules.cards.events import Claim
+from rules.cards.game import CardGame
+from rules.cards.notation import Notation
 from rules.errors import InputError
-from rules.hands_up.events import Claim, event_from_json, event_to_json
-from rules.hands_up.game import HandsUpGame
 
 _KEPT = 50
 
@@ -24,11 +25,12 @@ class Waiting:
 
 
 class Unanswered:
-    def __init__(self, saved: object) -> None:
+    def __init__(self, saved: object, notation: Notation) -> None:
         """Saved games before version 4 have none. Raises InputError."""
         if not isinstance(saved, list | None):
             raise InputError("the saved questions are damaged")
-        self._all = [_waiting(item) for item in (saved or [])[-_KEPT:]]
+        self._notation = notation
+        self._all = [_waiting(item, notation) for item in (saved or [])[-_KEPT:]]
 
     def add(self, claim: Claim, portraits: tuple[Image, ...]) -> None:
         number = self._all[-1].number + 1 if self._all else 0
@@ -40,7 +42,7 @@ class Unanswered:
             replace(q, claim=replace(q.claim, round=None)) if q is question else q for q in self._all
         ]
 
-    def open_in(self, game: HandsUpGame) -> tuple[Waiting, ...]:
+    def open_in(self, game: CardGame) -> tuple[Waiting, ...]:
         """An answer that is undone puts its question back."""
         if not self._all:
             return ()
@@ -51,11 +53,11 @@ class Unanswered:
         return tuple(q for q in waiting if not any(map(game.is_won, q.claim.numbers)))
 
     def to_json(self) -> list[Any]:
-        return [[question.number, event_to_json(question.claim)] for question in self._all]
+        return [[question.number, self._notation.to_json(question.claim)] for question in self._all]
 
 
-def _waiting(item: object) -> Waiting:
+def _waiting(item: object, notation: Notation) -> Waiting:
     match item:
-        case [int(number), event] if isinstance(claim := event_from_json(event), Claim):
+        case [int(number), event] if isinstance(claim := notation.from_json(event), Claim):
             return Waiting(number, claim)
     raise InputError(f"{item!r:.60} is not a saved question")

@@ -4,7 +4,7 @@ import textwrap
 
 from referee.window.toolkit import theme
 from referee.window.toolkit.theme import Colour
-from rules.hands_up.game import Entry
+from rules.cards.game import Entry
 
 _LETTERS_OF_A_NAME = 13
 _LOOKS = {"valid": ("tick", theme.GOOD), "unsure": ("?", theme.UNSURE), "false-alarm": ("cross", theme.BAD)}

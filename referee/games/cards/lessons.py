@@ -3,8 +3,8 @@
 from calibration.decks.deck import Deck
 from calibration.decks.examples import Example
 from referee.games.cards.centre.pieces import Piece
-from rules.hands_up.cards import Card
-from rules.hands_up.game import HandsUpGame
+from rules.cards.game import CardGame
+from rules.faces import Card
 
 
 class Lessons:
@@ -18,7 +18,7 @@ class Lessons:
         if close_up := piece.sighting.close_up:
             self._examples[piece.number, card] = Example.of(card, close_up, correction=True)
 
-    def applied_to(self, deck: Deck, game: HandsUpGame) -> Deck:
+    def applied_to(self, deck: Deck, game: CardGame) -> Deck:
         """The same object if nothing changes."""
         if not self._examples:
             return deck

@@ -1,0 +1,1 @@
+"""A simulated table at which SET is played."""

@@ -1,0 +1,1 @@
+"""The screen of any game of cards."""
