@@ -80,6 +80,22 @@ def test_a_wrong_take_without_a_call_only_has_to_go_back(script):
     assert script.verdicts == [] and len(script.sent("put-back")) == 1
 
 
+def test_the_digit_of_the_next_claim_does_not_own_up_to_a_wrong_take(script):
+    script.take(NO_SET[:3], seat=0, to_pile=False)
+    script.wait(2)
+    script.take(SET[:1], seat=1, to_pile=False)
+    script.press("2")
+    script.take(SET[1:], seat=1)
+    assert script.verdicts == [("valid", "ok", "B")]
+
+
+def test_taps_too_light_for_a_fine_are_asked_about_before_the_next_claim_begins(script):
+    script.press("space", "1")
+    script.point(NEAR_MISS, rest=0.13, pointing=0.65)
+    script.wait(1.5)
+    assert script.offers == [sorted(NEAR_MISS)]
+
+
 def test_something_small_that_is_picked_up_is_no_grab():
     script = SetScript(diamond=True)
     script.grab(0)
