@@ -1,5 +1,8 @@
 """A game of SET in the window."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 from pygame import FRect as Rect
 
@@ -10,7 +13,8 @@ from referee.games.set.window.announcer import SetAnnouncer
 from referee.play.match import Match
 from referee.window.screens.game import Lobby
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Point
+from referee.window.toolkit.canvas import Action, Canvas, Point
+from referee.window.toolkit.lens import Lens
 from referee.window.toolkit.swatches import swatch
 from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
@@ -24,7 +28,26 @@ _INSET = 0.8  # of the way from a card's middle to its corner
 class CornerMarker(Marker):
     """SET's cards lie edge to edge, and their corners are blank, so the marks go there."""
 
+    def __init__(self, canvas: Canvas, lens: Lens, shapes: Sequence[Shape]) -> None:
+        super().__init__(canvas, lens, shapes)
+        self._marks: list[Action] = []  # drawn last, so that no outline runs over them
+
     def label(self, seen: SeenCard, letter: str) -> None:
+        self._marks.append(partial(self._draw_label, seen, letter))
+
+    def stamp(self, shape: Shape, mark: str, colour: Colour) -> None:
+        self.outline(shape, colour, 6)
+        (_, top), (right, _) = self._corners(shape)
+        self._marks.append(
+            partial(badge, self._canvas, mark, (right, top), 1.3 * self._radius(shape), colour)
+        )
+
+    def finish(self) -> None:
+        for draw in self._marks:
+            draw()
+        super().finish()
+
+    def _draw_label(self, seen: SeenCard, letter: str) -> None:
         """Its letter, and the first letters of its colour for those who cannot tell red from green."""
         canvas, radius = self._canvas, self._radius(seen.shape)
         first, last = self._corners(seen.shape)
@@ -38,11 +61,6 @@ class CornerMarker(Marker):
         canvas.panel(tag, fill, radius)
         name = colour_name(str(seen.card.colour))[:2]
         canvas.text(name, tag.center, 1.4 * radius, theme.ink_on(fill), "center", heavy=True)
-
-    def stamp(self, shape: Shape, mark: str, colour: Colour) -> None:
-        self.outline(shape, colour, 6)
-        first, last = self._corners(shape)
-        badge(self._canvas, mark, (last[0], first[1]), 1.3 * self._radius(shape), colour)
 
     def _radius(self, shape: Shape) -> int:
         return round(min(max(self._lens.shape(shape).size * 0.12, 10), 18))

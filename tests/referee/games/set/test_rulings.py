@@ -113,6 +113,14 @@ def test_the_cards_that_replace_a_set_are_in_play_and_begin_no_round(script):
     assert script.sent("round") == []
 
 
+def test_a_won_card_is_not_in_play_again_on_a_pile_close_to_the_rows(script):
+    script.take(SET, to_pile=False)
+    script.wait(5)
+    script.lay(SET[0], (0, 3.8))
+    script.flip(*NO_SET[8:10])
+    assert script.in_play == sorted([NEAR_MISS[2], *NO_SET[:10]])
+
+
 @pytest.mark.parametrize("cards", [15, 18])
 def test_more_cards_are_laid_until_there_is_a_set(cards):
     script = SetScript(NO_SET[:12], seats=SEATS)
