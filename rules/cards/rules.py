@@ -35,6 +35,7 @@ class Rules(ABC):
     worth: ClassVar[int] = 1  # points
     fine: ClassVar[int] = 1
     has_diamond: ClassVar[bool] = False  # something to grab, with which a claim begins
+    refills: ClassVar[bool] = False  # new cards are laid where those that were won lay
 
     @abstractmethod
     def judge(self, named: Cards, table: Cards) -> Verdict:

@@ -10,6 +10,7 @@ PACK = 81  # cards (S1)
 
 class SetRules(Rules):
     faces = FACES
+    refills = True
 
     def judge(self, named: Cards, table: Cards) -> claims.Verdict:
         return claims.judge(named, table)

@@ -35,6 +35,10 @@ class Verdicts:
         return self._rules.has_diamond
 
     @property
+    def refills(self) -> bool:
+        return self._rules.refills
+
+    @property
     def players(self) -> Sequence[str]:
         return self._book.game.players
 

@@ -7,6 +7,7 @@ from referee.play.plan import Plan
 from rules.errors import InputError
 from tests.referee.games.cards.script import SEATS
 from tests.referee.games.set.table import NEAR_MISS, NO_SET, SET, TWELVE, SetScript
+from vision.observation import State
 
 
 @pytest.fixture
@@ -111,6 +112,16 @@ def test_the_cards_that_replace_a_set_are_in_play_and_begin_no_round(script):
         script.wait(0.8)
     assert script.in_play == sorted([NEAR_MISS[2], *NO_SET[:11]])
     assert script.sent("round") == []
+
+
+@pytest.mark.parametrize("keys", [(), ("space", "2")])
+def test_a_card_that_is_replaced_before_its_place_showed_empty_was_taken(script, keys):
+    script.press(*keys)
+    third = script.become(SET[2], State.HIDDEN)
+    script.take(SET[:2], seat=1, to_pile=False)
+    script.lay(NO_SET[8], script.spots[script.become(third, State.BURIED)])
+    script.wait(1)
+    assert script.verdicts == [("valid", "ok", "B")] and script.offers == []
 
 
 def test_a_won_card_is_not_in_play_again_on_a_pile_close_to_the_rows(script):
