@@ -88,6 +88,11 @@ def zoom(factor: float) -> Floats:
     return np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
 
 
+def moved(points: Points, change: Floats) -> Points:
+    """After a change of coordinates that keeps lines parallel."""
+    return np.asarray(points @ change[:2, :2].T + change[:2, 2])
+
+
 def shifted(x: float, y: float) -> Floats:
     return np.array([[1.0, 0, x], [0, 1, y], [0, 0, 1]])
 

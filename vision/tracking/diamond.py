@@ -32,7 +32,7 @@ class DiamondWatch:
         self._there_at = self._empty_since = -math.inf
         self._changes: list[Thing] = []  # at the last look
         self._mark = 0  # how many small pixels changed when it last left
-        self._colour: Floats | None = None  # as it last lay
+        self._colour: Floats | None = None  # of what was last seen to leave, or else of what was first found
         self._decided: Thing | None = None
 
     @property
@@ -64,10 +64,11 @@ class DiamondWatch:
             self._check(middle, thing)
         elif self.found and self.found.state is State.TAKEN and t - self.found.since > _KEPT_AWAY:
             self.found, self._proven = replace(self.found, state=State.MISSING), False
-        if not (self.lying and self._proven):
+        if search or self._changes or not (self.lying and self._proven):
             self._follow_changes(middle)
         if search and not self.lying and (oddity := self._search(middle)):
             self._proven = self.found is not None and self.found.state is State.TAKEN
+            self._colour = self._colour if self._proven else None
             self._lies(middle, oddity)
             oddity.footprint(middle.picture, 1.3).fill(self._bare.known, 0)
         return self._decided
@@ -75,6 +76,7 @@ class DiamondWatch:
     def _name(self, middle: Middle, at: Points) -> None:
         there = (thing for thing in middle.oddities() if math.dist(thing.at, at) < 1.3 * thing.radius)
         thing = next(there, Thing(at, _USUAL_RADIUS * middle.card_size))
+        self._colour = None
         self._lies(middle, thing)
         thing.footprint(middle.picture, 1.3).fill(self._bare.known, 0)
         self._proven, self.clicked = True, None
@@ -124,7 +126,7 @@ class DiamondWatch:
         before, self._changes = self._changes, middle.changes(_DROPPED if held else _IN_THE_MIDDLE)
         for thing in self._changes:
             lasted = any(math.dist(thing.at, old.at) < thing.radius for old in before)
-            if held and self.thing and _alike(thing, self.thing) and self._is_dropped(middle, thing):
+            if self._is_dropped(middle, thing) and (held or (lasted and not self._shows_its_colour(middle))):
                 self._proven = True
                 self._lies(middle, thing)
                 return
@@ -140,7 +142,11 @@ class DiamondWatch:
 
     def _is_dropped(self, middle: Middle, thing: Thing) -> bool:
         """By its colour it is known at first sight, which may be the only one before the next grab."""
-        return middle.has_colour(thing, self._colour) and not middle.same_colour(thing, thing)
+        alike = self.thing is not None and _alike(thing, self.thing)
+        return alike and middle.has_colour(thing, self._colour) and not middle.same_colour(thing, thing)
+
+    def _shows_its_colour(self, middle: Middle) -> bool:
+        return self.thing is not None and middle.has_colour(self.thing, self._colour, before=True)
 
     def _is_the_known_one(self, middle: Middle, thing: Thing) -> bool:
         """A flower in the cloth that was taken for the diamond must not hide the real one beside it."""
@@ -152,8 +158,11 @@ class DiamondWatch:
 
     def _may_have_left(self, middle: Middle, thing: Thing, held: bool) -> bool:
         """Many arms at once leave small changes behind, and so do cards that are taken."""
-        if held and self.found and self._proven and middle.apart(thing, self.found.at) > _ITS_PLACE:
-            return False
+        known = self.thing
+        if known and self._proven and middle.apart(thing, known.at) > _ITS_PLACE:
+            plainly = _alike(thing, known) and middle.has_colour(thing, self._colour, before=True)
+            if not plainly or middle.same_colour(thing, thing):
+                return False
         return 0 < len(self._reaches.at(thing.at, middle.picture.t - _GRAB_TAKES)[1]) <= 2
 
     def _comes(self, middle: Middle, thing: Thing, held: bool, stands_out: bool) -> None:
@@ -163,7 +172,7 @@ class DiamondWatch:
         central = stands_out and middle.apart(thing, middle.at) < _IN_THE_MIDDLE
         returns = known is not None and _alike(thing, known) and (central or near)
         if not self.lying and (returns or not held):
-            self._proven = held and (near or middle.has_colour(thing, self._colour))
+            self._proven = held and middle.has_colour(thing, self._colour)
             self._lies(middle, thing)
 
     def _enter(self, state: State) -> None:
@@ -173,7 +182,8 @@ class DiamondWatch:
     def _lies(self, middle: Middle, thing: Thing) -> None:
         self._there_at, self._changes, self._decided = middle.picture.t, [], thing
         since = self.found.since if self.found and self.lying else self._there_at
-        self.found, self._colour = Diamond(thing.at, thing.radius, State.THERE, since), middle.colour(thing)
+        self.found = Diamond(thing.at, thing.radius, State.THERE, since)
+        self._colour = middle.colour(thing) if self._colour is None else self._colour
 
     def _leaves(self, middle: Middle, thing: Thing, since: float) -> None:
         first, arms = self._reaches.at(thing.at, since)
@@ -186,6 +196,7 @@ class DiamondWatch:
             known and (self._proven or bool(arms)),
         )
         self.found = Diamond(thing.at, thing.radius, state, first, tuple(arms), foreseen=known)
+        self._colour = middle.colour(thing, before=True) if known or self._colour is None else self._colour
         self._mark = thing.footprint(middle.picture, 1.3).count(middle.changed)
         self._empty_since, self._changes, self._decided = -math.inf, [], thing
 

@@ -95,12 +95,12 @@ class Middle:
         limit = _OTHER_HUE * (1 + min(math.dist(thing.at, moved.at) / thing.radius, 1))
         return bool(len(was) and len(now) and np.ptp(now.mean(axis=0) - was.mean(axis=0)) < limit)
 
-    def colour(self, thing: Thing) -> Floats | None:
-        pixels = thing.footprint(self.picture, 0.7).pixels(self.picture.small)
+    def colour(self, thing: Thing, before: bool = False) -> Floats | None:
+        pixels = thing.footprint(self.picture, 0.7).pixels(self.backdrop if before else self.picture.small)
         return _LOG[pixels].mean(axis=0) if len(pixels) else None
 
-    def has_colour(self, thing: Thing, colour: Floats | None) -> bool:
-        now = self.colour(thing)
+    def has_colour(self, thing: Thing, colour: Floats | None, before: bool = False) -> bool:
+        now = self.colour(thing, before)
         if now is None or colour is None:
             return False
         return bool(np.ptp(now - colour) < _OTHER_HUE and abs((now - colour).mean()) < 1.5 * _OTHER_HUE)

@@ -17,6 +17,7 @@ from vision.hands.arms import Arms
 from vision.hands.reaches import Reaches
 from vision.look import grown
 from vision.observation import State
+from vision.placing import misfit, placing
 from vision.steady.picture import Steadied
 from vision.steady.reference import Reference
 from vision.steady.steadier import STEP
@@ -38,6 +39,7 @@ _CARD_IN_FINDER = 38  # pixels; near the least that the model does well with
 _SWEEPING = 0.01  # of the picture moves: an arm
 _AMONG_THE_CARDS, _THE_MIDDLE = 1.5, 0.25  # in card sizes around each, and of the picture's shorter side
 _MANY_ARMS = 3.0  # card areas in motion, which no single hand makes
+_BUMP = 0.08  # of a card's size, and of a turn or a zoom
 _LAST_CARDS = 40
 
 
@@ -141,7 +143,9 @@ class Watch:
         tracks = [track for track in tracks if survey or not self._as_it_was(track)]
         self._find_hands(picture, news)
         astray = self.cards.check(tracks, self._evidence(picture))
-        self._check_view(picture)
+        if self._bumped(picture):
+            self._arms.compare(picture, stirred)
+            astray, survey = self.cards.check(self.cards.lying, self._evidence(picture)), True
         if self.uprooted or not picture.usable:
             return
         self.cards.recall(picture, stirred)
@@ -232,7 +236,7 @@ class Watch:
         arms, cores = self._arms, np.zeros_like(picture.moving)
         return Evidence(picture, arms.mask, arms.changed, self._bare, arms.gains, cores)
 
-    def _check_view(self, picture: Steadied) -> None:
+    def _bumped(self, picture: Steadied) -> bool:
         """Most cards stopped showing in one moment. If others lie where none did, the camera has moved."""
         known = [track for track in self.cards.recent if track.seen.checked and track.confirmed]
         gone = (track for track in known if track.state is not State.THERE and not track.partly_shows)
@@ -242,14 +246,24 @@ class Watch:
             track for track in known if track.born < moment and (track.state.lying or track.since >= moment)
         ]
         self.in_doubt = upset >= max(2, 0.6 * len(old))
-        if self.in_doubt and picture.usable:
-            recogniser = self.cards.recogniser
-            marked = finder.find(picture.frame, recogniser.square)[0].shapes
-            fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in old)]
-            elsewhere = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(old) - upset else []
-            self.uprooted = sum(seen.checked for seen in elsewhere) >= (
-                2 if upset == len(old) else max(2, upset / 2)
-            )
+        if not (self.in_doubt and picture.usable):
+            return False
+        recogniser = self.cards.recogniser
+        marked = finder.find(picture.frame, recogniser.square)[0].shapes
+        fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in old)]
+        read = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(old) - upset else []
+        seen = [(card.guess, card.shape) for card in read if card.guess and card.checked]
+        if len(seen) < (2 if upset == len(old) else max(2, upset / 2)):
+            return False
+        lay = [(track.seen.guess, track.shape.centre) for track in old if track.seen.guess]
+        back = placing(lay, seen, None)
+        # What is remembered of the picture still serves after a bump, but not after a turn or another slant.
+        self.uprooted = (
+            back is None or misfit(lay, seen, back) > _BUMP or np.abs(back - np.eye(3))[:2, :2].max() > _BUMP
+        )
+        if back is not None and not self.uprooted:
+            self._shift(np.linalg.inv(back), picture)
+        return not self.uprooted
 
     def _follow_diamond(self, picture: Steadied, search: bool) -> None:
         """It is looked for where most cards were laid."""

@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from models.arrays import Box, Floats
-from referee.games.cards.centre.ground import Ground, centred, moved
+from referee.games.cards.centre.ground import Ground, centred
 from referee.games.cards.centre.matcher import Matcher
 from referee.games.cards.centre.memory import Memory, Remembered
 from referee.games.cards.centre.pieces import Known, Piece, Place
-from referee.games.cards.centre.placing import placing
 from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, TOGETHER, Places, Stay
 from vision.cards.reading import Doubt
 from vision.cards.search import usual_size
-from vision.flatten import Shape
+from vision.flatten import Shape, moved
 from vision.observation import Observation, State, TableCard
+from vision.placing import placing
 from vision.trace import reading
 
 _REMEMBERED = 45.0  # seconds in which a card that left can come back as itself

@@ -7,7 +7,8 @@ import math
 
 import numpy as np
 
-from models.arrays import Floats, Points
+from models.arrays import Floats
+from vision.flatten import moved
 from vision.hands.reaches import Arm, side_of
 
 _SHOULDER = 1.1  # picture heights from its middle, where a side is taken over to another frame
@@ -17,10 +18,6 @@ def centred(size: tuple[int, int]) -> Floats:
     """From a picture's pixels to a table that lies just as the picture does."""
     width, height = size
     return np.array([[1 / height, 0, -width / height / 2], [0, 1 / height, -0.5], [0, 0, 1]])
-
-
-def moved(points: Points, change: Floats) -> Points:
-    return np.asarray(points @ change[:2, :2].T + change[:2, 2])
 
 
 class Ground:

@@ -1,6 +1,6 @@
 """A claim from its first sign to its verdict, and the question that comes if its cards were not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from referee.games.cards.centre.pieces import Piece
@@ -67,6 +67,13 @@ class OpenClaim:
         if self.grab or not self.by_key:
             return self.grab is None and grab.since < self.since + CLOCK / 2
         return bool(self.keyed) or grab.since < self.opened + CLOCK / 2
+
+    def without_last(self) -> "OpenClaim":
+        last = (self.keyed or self.touched)[-1:]
+        keyed, touched = (
+            tuple(n for n in numbers if n not in last) for numbers in (self.keyed, self.touched)
+        )
+        return replace(self, keyed=keyed, touched=touched, dropped=self.dropped + last)
 
     def seconds_left(self, t: float) -> float:
         return max(0.0, self.opened + CLOCK - t)

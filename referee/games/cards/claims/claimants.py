@@ -18,6 +18,7 @@ _STRANGER = 2.2  # the cost of an arm being a player's who is not known yet
 _MISSED = 3.0  # the cost of the winner's arm not having been seen at the diamond
 _SAME_SLEEVE = 0.24  # in logarithms
 _SHOULDERS, _WIDEST_SHOULDERS = 25.0, 65.0  # degrees between the two arms of one player
+_SPREAD = 150.0  # degrees that the players of a table take up at least
 _ONE_PILE = 0.9  # card sizes between two cards of one win pile
 _KEPT = 40  # verdicts whose piles and arms are remembered
 
@@ -103,9 +104,7 @@ class Claimants:
         sides = [side for own, side in self._book.seats.known if own == seat]
         if not sides:
             nearest = min((apart(arm.side, side) for _, side in self._book.seats.known), default=math.inf)
-            return _STRANGER + _MARGIN * max(
-                1 - nearest / (1.5 * SAME_SIDE), 0
-            )  # nobody sits on another's chair
+            return _STRANGER + 2 * max(1 - nearest * len(self._book.players) / _SPREAD, 0)
         taught = [own for index, arms in self._arms.items() if self._by_digit(index) == seat for own in arms][
             -8:
         ]
@@ -141,4 +140,4 @@ def _by_side(degrees: float) -> float:
 @lru_cache(maxsize=4096)
 def _by_sleeve(arm: Arm, other: Arm) -> float:
     difference = arm.unlike(other)
-    return 0 if difference is None else min(max(10 * (difference - _SAME_SLEEVE), -1.2), 2.5)
+    return 0 if difference is None else min(max(10 * (difference - _SAME_SLEEVE), -1.2), 2.0)

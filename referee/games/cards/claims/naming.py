@@ -27,6 +27,7 @@ class Pointing:
     touches: Sequence[Touch] = ()
     arm: Arm | None = None
     cards: dict[int, Piece] = field(default_factory=dict)  # that can be named, by number
+    astray: float = 0.0  # how strongly it touched cards that are taken to be out of play
 
     @cached_property
     def strengths(self) -> dict[int, float]:
@@ -98,8 +99,7 @@ def pointings(
 ) -> list[Pointing]:
     """One for each player who has touched any of these cards, the first to point first."""
     by_number = {piece.number: piece for piece in cards}
-    recent = (visit for visit in visits if visit.last >= since)
-    found = {visit: [t for t in visit.touches if t.t >= since and t.number in by_number] for visit in recent}
+    found = {visit: [t for t in visit.touches if t.t >= since] for visit in visits if visit.last >= since}
     players: list[tuple[Arm | None, list[Touch]]] = []
     for visit in sorted(filter(found.get, found), key=lambda visit: -_finger(found[visit])):
         arm, touches = visit.arm(since), found[visit]
@@ -108,8 +108,20 @@ def pointings(
             players.append((arm, touches))
         else:
             own += touches
-    each = (Pointing(_of_one_hand(touches), arm, by_number) for arm, touches in players)
-    return sorted(each, key=lambda one: min(map(one.began, one.meant), default=math.inf))
+    each = (_pointing(_of_one_hand(touches), arm, by_number) for arm, touches in players)
+    return sorted(
+        (one for one in each if one.touches), key=lambda one: min(map(one.began, one.meant), default=math.inf)
+    )
+
+
+def _pointing(touches: list[Touch], arm: Arm | None, cards: dict[int, Piece]) -> Pointing:
+    astray = (touch for touch in touches if touch.number not in cards and touch.pointing >= _PLAIN_FINGER)
+    return Pointing(
+        [touch for touch in touches if touch.number in cards],
+        arm,
+        cards,
+        sum(touch.weight for touch in astray),
+    )
 
 
 def _finger(touches: Sequence[Touch]) -> float:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.centre.stays import TOGETHER
+from referee.games.cards.claims.rulebook import Rulebook
+from referee.games.cards.claims.timing import LATE, PATIENCE
 from vision.observation import State
 
 _SETTLING = 0.4  # seconds without another card leaving
+_CLEARING_UP = 6  # this many cards gone at once is no claim
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,20 @@ class Take:
     @property
     def began(self) -> float:
         return min(reached_at(piece) for piece in self.pieces)
+
+    def claimed(self, book: Rulebook) -> list[Piece]:
+        """The cards that it amounts to a claim of, by itself. Empty while it amounts to none."""
+        named = self.read
+        while book.too_many(named) and named[1].left_at - named[0].left_at > TOGETHER:
+            named = named[1:]  # it was moved earlier, and has not been found again
+        if len(named) > 1 and not book.complete(named):
+            completed = [*named, *self.vanished]
+            named = (
+                completed
+                if book.complete(completed) and book.result(completed, self.pieces) == "valid"
+                else []
+            )
+        return named if self.settled and book.complete(named) and not book.too_many(named) else []
 
 
 class Takes:
@@ -67,10 +84,16 @@ class Takes:
     def deal_with(self, pieces: Iterable[Piece], go_back: bool) -> None:
         self._dealt |= {piece.number: go_back for piece in pieces if piece.place is not Place.CENTRE}
 
-    def give_up(self, pieces: list[Piece]) -> None:
-        """They made no claim."""
-        self.deal_with(pieces, go_back=False)
-        self._centre.release([piece.number for piece in pieces])
+    def under_way_since(self, t: float) -> float:
+        """When the first card left, of a take that is going on."""
+        waiting = self.waiting
+        return waiting[0].left_at if waiting and t - waiting[-1].left_at < LATE else t
+
+    def give_up_on_stale(self, t: float) -> None:
+        waiting = self.waiting
+        if waiting and (t - waiting[-1].left_at > PATIENCE or len(waiting) >= _CLEARING_UP):
+            self.deal_with(waiting, go_back=False)
+            self._centre.release([piece.number for piece in waiting])
 
 
 def reached_at(taken: Piece) -> float:

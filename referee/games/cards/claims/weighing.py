@@ -26,6 +26,7 @@ class Evidence:
     pointing: Pointing  # the claimant's
     others: Sequence[Pointing] = ()  # of arms that are not known to be the claimant's
     unbroken: bool = True  # every frame since it began showed the table
+    contested: bool = False  # another points elsewhere, and nothing tells which of them has claimed
 
     @property
     def taken(self) -> list[Piece]:
@@ -95,9 +96,9 @@ class Evidence:
         )
         if pointing.weakest(others if hopeless else named) < caution * PLAINLY:
             return []
-        if pointing.weakest(named) < caution * _LEAD_TO_FINE * pointing.rival(named):
+        if pointing.weakest(named) < caution * _LEAD_TO_FINE * max(pointing.rival(named), pointing.astray):
             return []
-        if any(map(pointing.beside, named)):
+        if self.contested or any(map(pointing.beside, named)):
             return []
         paused = self.t - pointing.last > caution * PAUSE
         lingers = self.t - pointing.began(named[-1]) > caution * LATE / 2

@@ -8,9 +8,9 @@ from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.claims.claim import OpenClaim
 from referee.games.cards.claims.claimants import Claimants, Witnesses, one_player, unlike
 from referee.games.cards.claims.naming import Pointing, pointings
-from referee.games.cards.claims.rulebook import Rulebook
+from referee.games.cards.claims.rulebook import Case, Rulebook
 from referee.games.cards.claims.takes import Takes
-from referee.games.cards.claims.timing import PAUSE
+from referee.games.cards.claims.timing import LATE, PATIENCE, PAUSE
 from referee.games.cards.claims.visits import Visits
 from referee.games.cards.claims.weighing import Evidence
 from vision.hands.reaches import Arm, distinct
@@ -30,6 +30,11 @@ class Witnessing:
         """The cards that can be named: those in the centre and those just taken, unless they are won."""
         return [piece for piece in self._centre.at(Place.CENTRE) if not piece.won] + self.takes.waiting
 
+    @property
+    def diamond_away(self) -> bool:
+        diamond = self._centre.seen.diamond
+        return diamond is not None and not diamond.state.lying
+
     def forget(self) -> None:
         """The sides that were seen mean nothing in this picture."""
         self.visits.all.clear()
@@ -42,7 +47,10 @@ class Witnessing:
         elif seen.t - self._usable_at > PAUSE / 2:
             self._blind_at = seen.t
         self.takes.see()
-        self.visits.see(seen, centre.at(Place.CENTRE) if seen.hands else [], centre.ground)
+        aside = [
+            piece for piece in centre.at(Place.ASIDE) if piece.card and piece.card.playing and not piece.won
+        ]
+        self.visits.see(seen, centre.at(Place.CENTRE) + aside, centre.ground)
 
     def evidence(self, t: float, claim: OpenClaim, pointed_since: float) -> Evidence:
         table = [piece for piece in self.table if piece.number not in claim.dropped]
@@ -50,13 +58,65 @@ class Witnessing:
         own = self._claimants(claim, everyone)
         others = [one for one in everyone if one is not own]
         keyed, take = self._centre.numbered(claim.keyed), self.takes.since(pointed_since, t)
-        return Evidence(t, self._book, keyed, take, own, others, unbroken=self._blind_at < pointed_since)
+        rivals = (one for one in others if self._foreign(claim, one.arm) <= self._foreign(claim, own.arm))
+        contested = any(piece not in own.meant for one in rivals for piece in one.meant)
+        return Evidence(t, self._book, keyed, take, own, others, self._blind_at < pointed_since, contested)
 
-    def witnesses(self, grab: Diamond | None, pointing: Pointing | None, taken: Sequence[Piece]) -> Witnesses:
+    def latest(self, t: float, claim: OpenClaim) -> Evidence:
+        """People answer a question by naming cards again, and the first try must not mix with the second."""
+        if claim.question:
+            again = self.evidence(t, claim, claim.question.t)
+            if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
+                return again
+        return self.evidence(t, claim, claim.since)
+
+    def case(
+        self, t: float, claim: OpenClaim, named: Sequence[Piece], assisted: bool
+    ) -> tuple[Case, Witnesses]:
+        evidence = self.latest(t, claim)
+        witnesses = self.witnesses(claim.grab, evidence, named)
+        grazed = (piece for one in (evidence.pointing, *evidence.others) for piece in one.likeliest)
+        handled = {piece.number for piece in (*evidence.named, *grazed)}
+        shown = claim.question is not None and any(piece.number not in handled for piece in named)
+        credit, also_taken = (
+            self.claimants.credit(witnesses, claim.digit),
+            evidence.take.pieces if evidence.take else [],
+        )
+        return Case(named, credit, also_taken, assisted or shown, "judge" if named else "nothing"), witnesses
+
+    def stirring(self, t: float, since: float) -> Witnesses | None:
+        """The arm, if cards are being named that have no verdict yet."""
+        since, last = max(since, t - LATE), self._book.last
+        judged = last.numbers if last and last.this_round else ()
+        cards = [piece for piece in self.table if piece.number not in judged]
+        if taken := [piece for piece in self.takes.waiting if piece.left_at > since]:
+            return Witnesses(self.taker(taken))
+        return next(
+            (Witnesses(one.arm) for one in pointings(self.visits.all, since, cards, one_player) if one.meant),
+            None,
+        )
+
+    def whole_claim_pointed(self, t: float, since: float) -> float | None:
+        """When someone began to point at one since the diamond left, and not just to check the last."""
+        diamond, last = self._centre.seen.diamond, self._book.last
+        if diamond is None or diamond.state.lying:
+            return None
+        since = max(since, t - PATIENCE, diamond.since)
+        for one in pointings(self.visits.all, since, self.table, one_player):
+            named = one.first_complete(self._book.complete)
+            checked = last is not None and sum(piece.number not in last.numbers for piece in named) < 2
+            if self._book.plausible(named) and not checked:
+                return max(since, one.began(named[0]) - PAUSE)
+        return None
+
+    def witnesses(self, grab: Diamond | None, evidence: Evidence | None, named: Sequence[Piece]) -> Witnesses:
+        """A finger is seen in many looks, and so is a better witness than an arm at a card that has left."""
         if not self._centre.placed:
             return Witnesses()
-        namer = self.taker(taken) or (pointing.arm if pointing and pointing.meant else None)
-        return Witnesses(namer, self._on_the_table(grab.arms) if grab else ())
+        pointed = evidence.pointing.meant if evidence else []
+        finger = evidence.pointing.arm if evidence and pointed else None
+        first = finger if sum(piece in pointed for piece in named) > 1 else None
+        return Witnesses(first or self.taker(named) or finger, self._on_the_table(grab.arms) if grab else ())
 
     def taker(self, taken: Sequence[Piece]) -> Arm | None:
         """The arm that was at most of these cards as they left."""
