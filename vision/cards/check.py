@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from models.arrays import Floats, Points
 from models.networks import Features, threshold
 from rules.faces import Attribute, Card, Shown
-from vision.cards.colouring import Colouring, colour_of
+from vision.cards.colouring import Colouring, colour_of, too_dim_for_its_ink
 from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot
 from vision.cards.drawing import Sighting
@@ -30,7 +28,6 @@ _A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the re
 _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
-_DIM = 0.42  # of the taught picture's light
 _SMALL_CARD = 54  # pixels across; in a smaller card details melt, so the reader must win by more
 
 
@@ -204,8 +201,8 @@ def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colo
     rival = replace(card, colour=colouring.rival) if colouring.rival else None
     if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
         return Finding(card, 0, Doubt.NO_COLOUR)
-    if colouring.greyish and _lightest(seen) < _DIM * _lightest(face.drawing.taught):
-        return Finding(card, 0, Doubt.COLOUR, rival)  # in the dark any ink is grey
+    if colouring.greyish and too_dim_for_its_ink(seen.crop, face):
+        return Finding(card, 0, Doubt.COLOUR, rival)
     # An untaught face is likelier than a lost card that fits badly, or a one-colour drawing in another.
     badly_lost = (card.drawing, card.colour) not in face.deck.printed and laid.difference >= face.limit
     if badly_lost or not (colouring.known or colouring.rival):
@@ -213,10 +210,6 @@ def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colo
     if not colouring.known or colouring.margin < _margin_needed(seen):
         return Finding(card, 0, Doubt.COLOUR, rival)
     return Finding(card, min(found.margin, colouring.margin))
-
-
-def _lightest(seen: Sighting) -> float:
-    return float(np.percentile(seen.crop.max(axis=2), 90))
 
 
 def _filled(

@@ -18,6 +18,7 @@ _FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colo
 _AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
 _WASHED_OUT = 0.3  # of the taught contrast; what is left of the ink is then partly the lamp's colour
 _VIVID = 0.25  # in logarithms, from grey
+_DIM = 0.42  # of the taught picture's light
 _SAME_INK = 0.02  # a misfit that needs no comparison
 
 
@@ -55,6 +56,12 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
         by_rim = _weighed(reader, clear, *inks.border_misfits(seen))
         return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
     return found
+
+
+def too_dim_for_its_ink(crop: Image, face: Face) -> bool:
+    """In the dark any ink looks grey, and the reader then names the darkest. Coloured paper still shows."""
+    now, then = (np.percentile(own.max(axis=2), 90) for own in (crop, face.drawing.taught.crop))
+    return bool(now < _DIM * then and np.ptp(list(face.papers.values()), axis=0).max() < _VIVID)
 
 
 def _on_other_paper(hue: Floats, face: Face) -> set[str]:

@@ -23,12 +23,13 @@ _STOPS = 10  # on each path from the core to the paper
 _NARROWEST = 3  # pixels from outline to middle
 _BLUR, _HAZE = 1.0, 8  # pixels, to melt stripes; levels, as logarithms blow up noise in black
 # Shares of the light that the core takes away. Between these ranges it is unsure.
-_EMPTY, _HATCHED, _FULL = 0.035, (0.06, 0.35), 0.44
-_BLEED = (0.13, 0.22)  # of the outline's darkness: at most in an empty core, at least in a hatched one
+_EMPTY, _HATCHED, _FULL = 0.03, (0.045, 0.35), 0.44
+_BLEED = (0.12, 0.18)  # of the outline's darkness: at most in an empty core, at least in a hatched one
 _OUTLINED = 0.85  # of it; a darker core may be a full one, paled by glare
 _FAINT = 0.17  # a full core is only so pale under a glare that the reader sees
 _WHITEST = 250  # level
 _EVEN = 0.75  # of its median, the most that the middle half of a hatched core may vary
+_PATCHY = 0.12  # the same for an empty one, as a share of the light
 _SAME = 0.12  # as a share, between two sights of one card
 
 
@@ -57,7 +58,7 @@ class Fill:
 
     def level(self, glaring: bool) -> Level | None:
         """None if it is unsure."""
-        if self.core < min(_EMPTY, _BLEED[0] * self.outline) and self.unevenness < 2 * _HATCHED[0]:
+        if self.core < min(_EMPTY, _BLEED[0] * self.outline) and self.unevenness < _PATCHY:
             return None if self.overexposed and self.outline < _HATCHED[1] else Level.EMPTY
         if self.core > _FULL:
             return Level.FULL

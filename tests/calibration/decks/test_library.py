@@ -66,7 +66,7 @@ def test_other_files_in_the_folder_are_not_decks(small_deck):
 
 def test_an_unknown_name_lists_the_known_ones(small_deck):
     library.save_deck("ours", small_deck)
-    with pytest.raises(InputError, match=r"no deck called 'theirs'.*builtin, ours"):
+    with pytest.raises(InputError, match=r"no deck called 'theirs'.*builtin, builtin-set, ours"):
         library.load_deck("theirs")
 
 
@@ -122,7 +122,7 @@ def test_a_deck_is_shared_as_one_file(small_deck, tmp_path, capsys):
     assert library.load_deck("oma").examples == small_deck.examples
     capsys.readouterr()
     assert main(["decks"]) == 0
-    assert "  Oma      2 faces; red, blue; 1 corrected\n" in capsys.readouterr().out
+    assert "  Oma          2 faces; red, blue; 1 corrected\n" in capsys.readouterr().out
 
 
 def test_a_removed_deck_is_no_longer_remembered(small_deck):

@@ -1,12 +1,9 @@
 """The built-in SET deck, and the witness of shading."""
 
-import csv
-from collections import Counter, defaultdict
-
 import cv2
-import numpy as np
 import pytest
 
+from benchmarks.set_photos import measure
 from calibration.decks.deck_file import read_deck
 from calibration.decks.examples import Example
 from calibration.decks.library import builtin_file
@@ -14,11 +11,8 @@ from models.synthetic import paint
 from models.synthetic.set_cards import PRINTINGS
 from rules.set.cards import FACES
 from tests.vision.cards.set_tables import at, dealt, set_deck, set_table
-from vision.cards.reading import LONGEST_SIDE, Doubt, read_table, rename
+from vision.cards.reading import Doubt, read_table, rename
 from vision.flatten import CloseUp
-from vision.pictures import read_picture
-
-SHAPES = {"thief": "squiggle", "fingerprint": "oval"}  # as the samples' labels call them
 
 
 def read(image, spots, deck=None):
@@ -72,20 +66,5 @@ def test_one_symbol_is_no_close_call_with_three():
 
 @pytest.mark.parametrize(("folder", "least"), [("set/plain", 160), ("set/hard", 116), ("set-eu/test", 36)])
 def test_published_cards_are_read_with_nothing_taught(samples, folder, least):
-    photos, tally = defaultdict(list), Counter()
-    for row in csv.DictReader((samples / "photos" / folder / "labels.csv").read_text().splitlines()):
-        photos[row["path"]] += [row] * (row["kind"] != "none")
-    for name, rows in photos.items():
-        image = read_picture(samples / "photos" / folder / name, LONGEST_SIDE)
-        for seen in (seen for seen in read_table(image, set_deck().recogniser) if seen.sure):
-            on_it = [
-                r
-                for r in rows
-                if seen.shape.reach(np.array([r["x"], r["y"]], float) * image.shape[1::-1]) < 1
-            ]
-            names = [
-                f"{SHAPES.get(r['kind'], r['kind'])}:{r['colour']}:{r['count']}:{r['shading']}" for r in on_it
-            ]
-            if all(row["kind"] != "ignore" for row in on_it):
-                tally[str(seen.card) in names] += 1
-    assert tally[True] >= least and tally[False] == 0
+    tally = measure(samples / "photos" / folder)
+    assert tally["right"] >= least and tally["wrong"] == tally["phantom"] == 0
