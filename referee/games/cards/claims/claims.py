@@ -211,7 +211,8 @@ class Claims:
         """Pointing makes a claim with a digit. With the diamond away, that may have changed hands unseen."""
         digit = self.digits.nearer(t - PAUSE, t)
         if digit and (stirring := self.witnessing.stirring(t, max(self._closed_at, digit.t - LATE / 2))):
-            if digit.given and self._crediting.same_arm(stirring.namer) is not False:
+            answered = digit.given and digit.beside and digit.beside.credit.seat in (None, digit.seat)
+            if answered and self._crediting.same_arm(stirring.namer) is not False:
                 return []
             self.claim = replace(self._new(t), digit=digit.seat, digit_at=digit.t)
             return self.digits.take(t, digit)

@@ -27,7 +27,6 @@ class Pointing:
     touches: Sequence[Touch] = ()
     arm: Arm | None = None
     cards: dict[int, Piece] = field(default_factory=dict)  # that can be named, by number
-    astray: float = 0.0  # how strongly it touched cards that are taken to be out of play
 
     @cached_property
     def strengths(self) -> dict[int, float]:
@@ -108,20 +107,21 @@ def pointings(
             players.append((arm, touches))
         else:
             own += touches
-    each = (_pointing(_of_one_hand(touches), arm, by_number) for arm, touches in players)
+    each = (
+        Pointing([t for t in _of_one_hand(touches) if t.number in by_number], arm, by_number)
+        for arm, touches in players
+    )
     return sorted(
         (one for one in each if one.touches), key=lambda one: min(map(one.began, one.meant), default=math.inf)
     )
 
 
-def _pointing(touches: list[Touch], arm: Arm | None, cards: dict[int, Piece]) -> Pointing:
-    astray = (touch for touch in touches if touch.number not in cards and touch.pointing >= _PLAIN_FINGER)
-    return Pointing(
-        [touch for touch in touches if touch.number in cards],
-        arm,
-        cards,
-        sum(touch.weight for touch in astray),
-    )
+def astray(visits: Iterable[Visit], since: float, cards: Sequence[Piece]) -> float:
+    """How strongly any finger has pointed at other cards, which are taken to be out of play."""
+    numbers = {piece.number for piece in cards}
+    touches = (touch for visit in visits if visit.last >= since for touch in visit.touches)
+    plain = (touch for touch in touches if touch.t >= since and touch.pointing >= _PLAIN_FINGER)
+    return sum(touch.weight for touch in plain if touch.number not in numbers)
 
 
 def _finger(touches: Sequence[Touch]) -> float:

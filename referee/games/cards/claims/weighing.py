@@ -27,6 +27,7 @@ class Evidence:
     others: Sequence[Pointing] = ()  # of arms that are not known to be the claimant's
     unbroken: bool = True  # every frame since it began showed the table
     contested: bool = False  # another points elsewhere, and nothing tells which of them has claimed
+    astray: float = 0.0  # how strongly cards were pointed at that are taken to be out of play
 
     @property
     def taken(self) -> list[Piece]:
@@ -96,7 +97,7 @@ class Evidence:
         )
         if pointing.weakest(others if hopeless else named) < caution * PLAINLY:
             return []
-        if pointing.weakest(named) < caution * _LEAD_TO_FINE * max(pointing.rival(named), pointing.astray):
+        if pointing.weakest(named) < caution * _LEAD_TO_FINE * max(pointing.rival(named), self.astray):
             return []
         if self.contested or any(map(pointing.beside, named)):
             return []

@@ -7,7 +7,7 @@ from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.claims.claim import OpenClaim
 from referee.games.cards.claims.claimants import Claimants, Witnesses, one_player, unlike
-from referee.games.cards.claims.naming import Pointing, pointings
+from referee.games.cards.claims.naming import Pointing, astray, pointings
 from referee.games.cards.claims.rulebook import Case, Rulebook
 from referee.games.cards.claims.takes import Takes
 from referee.games.cards.claims.timing import LATE, PATIENCE, PAUSE
@@ -47,9 +47,8 @@ class Witnessing:
         elif seen.t - self._usable_at > PAUSE / 2:
             self._blind_at = seen.t
         self.takes.see()
-        aside = [
-            piece for piece in centre.at(Place.ASIDE) if piece.card and piece.card.playing and not piece.won
-        ]
+        # A card that was put on a pile by mistake may be the one that is meant.
+        aside = [piece for piece in centre.at(Place.ASIDE) if piece.card and piece.card.playing]
         self.visits.see(seen, centre.at(Place.CENTRE) + aside, centre.ground)
 
     def evidence(self, t: float, claim: OpenClaim, pointed_since: float) -> Evidence:
@@ -60,7 +59,8 @@ class Witnessing:
         keyed, take = self._centre.numbered(claim.keyed), self.takes.since(pointed_since, t)
         rivals = (one for one in others if self._foreign(claim, one.arm) <= self._foreign(claim, own.arm))
         contested = any(piece not in own.meant for one in rivals for piece in one.meant)
-        return Evidence(t, self._book, keyed, take, own, others, self._blind_at < pointed_since, contested)
+        unbroken, elsewhere = self._blind_at < pointed_since, astray(self.visits.all, pointed_since, table)
+        return Evidence(t, self._book, keyed, take, own, others, unbroken, contested, elsewhere)
 
     def latest(self, t: float, claim: OpenClaim) -> Evidence:
         """People answer a question by naming cards again, and the first try must not mix with the second."""
@@ -116,7 +116,10 @@ class Witnessing:
         pointed = evidence.pointing.meant if evidence else []
         finger = evidence.pointing.arm if evidence and pointed else None
         first = finger if sum(piece in pointed for piece in named) > 1 else None
-        return Witnesses(first or self.taker(named) or finger, self._on_the_table(grab.arms) if grab else ())
+        taker = self.taker(named)
+        if first and taker and not one_player(first, taker):
+            return Witnesses()  # one of them only checked the claim, or cleared up after it
+        return Witnesses(first or taker or finger, self._on_the_table(grab.arms) if grab else ())
 
     def taker(self, taken: Sequence[Piece]) -> Arm | None:
         """The arm that was at most of these cards as they left."""

@@ -174,11 +174,20 @@ def test_a_wrong_take_fines_nobody_if_another_card_vanished_with_it():
 def test_an_old_part_of_a_take_is_not_completed_by_the_next_claim():
     script = Script()
     script.become(THEFT[0], State.MISSING)
+    script.wait(4)
     script.take(THEFT[1:])
     script.wait(3)
     script.press("space", "2")
     script.wait(1)
     assert script.verdicts == []
+
+
+def test_a_card_that_vanishes_while_two_are_taken_can_complete_a_valid_take():
+    script = Script()
+    script.become(THEFT[0], State.MISSING)
+    script.take(THEFT[1:])
+    script.wait(3)
+    assert [event.to_json()["result"] for event in script.events if event.name == "verdict"] == ["valid"]
 
 
 def test_clearing_the_table_is_no_claim():
