@@ -25,7 +25,13 @@ def taught_from(folder: Path) -> Deck:
     return learn(examples_from_labels(folder / "labels.csv", print))
 
 
-def shots(folder: Path) -> Iterator[Shot]:
+def _truth(row: dict[str, str]) -> Card | str:
+    if row["kind"] in (FOREIGN, UNJUDGED):
+        return row["kind"]
+    return Card(row["kind"], row["colour"] or None, int(row["count"] or 0) or None)
+
+
+def shots(folder: Path, truth: Callable[[dict[str, str]], Card | str] = _truth) -> Iterator[Shot]:
     rows = defaultdict(list)
     with (folder / "labels.csv").open(newline="", encoding="utf-8") as file:
         for row in csv.DictReader(file):
@@ -33,19 +39,13 @@ def shots(folder: Path) -> Iterator[Shot]:
     for name, labels in rows.items():
         image = read_picture(folder / name)
         places = [np.array([float(r["x"] or 0), float(r["y"] or 0)]) * image.shape[1::-1] for r in labels]
-        yield image, [(_truth(r), at) for r, at in zip(labels, places, strict=True) if r["kind"] != "none"]
+        yield image, [(truth(r), at) for r, at in zip(labels, places, strict=True) if r["kind"] != "none"]
 
 
 def measure(samples: Path, teach: str, test: str, spoil: Callable[[Shot], Shot]) -> Counter[str]:
     recogniser = taught_from(samples / teach).recogniser
     spoilt = map(spoil, shots(samples / test))
     return sum((tally(truth, read_table(image, recogniser)) for image, truth in spoilt), Counter())
-
-
-def _truth(row: dict[str, str]) -> Card | str:
-    if row["kind"] in (FOREIGN, UNJUDGED):
-        return row["kind"]
-    return Card(row["kind"], row["colour"] or None, int(row["count"] or 0) or None)
 
 
 def unchanged(shot: Shot) -> Shot:
