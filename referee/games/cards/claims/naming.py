@@ -98,8 +98,7 @@ def pointings(
 ) -> list[Pointing]:
     """One for each player who has touched any of these cards, the first to point first."""
     by_number = {piece.number: piece for piece in cards}
-    recent = (visit for visit in visits if visit.last >= since)
-    found = {visit: [t for t in visit.touches if t.t >= since and t.number in by_number] for visit in recent}
+    found = {visit: [t for t in visit.touches if t.t >= since] for visit in visits if visit.last >= since}
     players: list[tuple[Arm | None, list[Touch]]] = []
     for visit in sorted(filter(found.get, found), key=lambda visit: -_finger(found[visit])):
         arm, touches = visit.arm(since), found[visit]
@@ -108,8 +107,21 @@ def pointings(
             players.append((arm, touches))
         else:
             own += touches
-    each = (Pointing(_of_one_hand(touches), arm, by_number) for arm, touches in players)
-    return sorted(each, key=lambda one: min(map(one.began, one.meant), default=math.inf))
+    each = (
+        Pointing([t for t in _of_one_hand(touches) if t.number in by_number], arm, by_number)
+        for arm, touches in players
+    )
+    return sorted(
+        (one for one in each if one.touches), key=lambda one: min(map(one.began, one.meant), default=math.inf)
+    )
+
+
+def astray(visits: Iterable[Visit], since: float, cards: Sequence[Piece]) -> float:
+    """How strongly any finger has pointed at other cards, which are taken to be out of play."""
+    numbers = {piece.number for piece in cards}
+    touches = (touch for visit in visits if visit.last >= since for touch in visit.touches)
+    plain = (touch for touch in touches if touch.t >= since and touch.pointing >= _PLAIN_FINGER)
+    return sum(touch.weight for touch in plain if touch.number not in numbers)
 
 
 def _finger(touches: Sequence[Touch]) -> float:
