@@ -11,10 +11,10 @@ DEFAULT_GAME = "hands-up"
 
 
 def games() -> dict[str, Game]:
-    packages = sorted(found.name for found in pkgutil.iter_modules(referee.games.__path__) if found.ispkg)
+    packages = (found.name for found in pkgutil.iter_modules(referee.games.__path__) if found.ispkg)
     modules = (f"referee.games.{package}.game" for package in packages)
     found = (importlib.import_module(name).GAME for name in modules if importlib.util.find_spec(name))
-    return {game.name: game for game in found}
+    return {game.name: game for game in sorted(found, key=lambda game: game.title)}
 
 
 def game_named(name: str) -> Game:

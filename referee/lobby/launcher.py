@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from calibration.decks.deck_file import game_of
-from calibration.decks.library import BUILTIN, deck_source
+from calibration.decks.library import BUILTIN, builtin_decks, deck_source
 from models import networks
 from referee.games.registry import game_named, games
 from referee.play.feeds import CameraFeed, DemoFeed, Feed
@@ -39,7 +39,9 @@ class Launcher:
             store.close()
             raise
         # Playing with a built-in deck does not forget the deck that was taught for another game.
-        if session.deck and (plan.deck != BUILTIN or not _of_another_game(self.app.settings.deck, plan.game)):
+        if session.deck and (
+            plan.deck not in builtin_decks() or not _of_another_game(self.app.settings.deck, plan.game)
+        ):
             self.app.remember(deck=plan.deck)
         return self.show(Match(plan, session, feed, store, recorder))
 

@@ -1,8 +1,12 @@
 """SET's rulings, on a table that exists only as observations."""
 
+from dataclasses import replace
+
 import pytest
 
+from referee.games.cards.window.news import Controls
 from referee.games.set.game import GAME
+from referee.games.set.window.announcer import SetAnnouncer
 from referee.play.plan import Plan
 from rules.errors import InputError
 from tests.referee.games.cards.script import SEATS
@@ -172,6 +176,13 @@ def test_a_resumed_game_knows_its_scores_its_won_cards_and_its_undo(script):
     assert script.scores == (0, 1, 0) and script.in_play == sorted(TWELVE[3:])
     script.press("backspace")
     assert script.scores == (0, 0, 0) and script.in_play == sorted(TWELVE)
+
+
+@pytest.mark.parametrize(("won", "headline"), [(66, "See a set?"), (69, "The deck is used up")])
+def test_the_end_is_offered_once_all_81_cards_are_won_or_laid(script, won, headline):
+    view = replace(script.view, game=replace(script.view.game, won=2**won - 1))
+    news = SetAnnouncer(Controls(print, print, print, None, False)).bulletin(view, script.t).news
+    assert (news.headline, bool(news.buttons)) == (headline, won == 69)
 
 
 def test_a_tie_is_shared(script):
