@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from referee.games.cards.centre.pieces import Piece
-from referee.games.cards.claims.timing import CLOCK
+from referee.games.cards.claims.timing import CLOCK, PAUSE
 from vision.hands.reaches import Arm
 from vision.observation import Diamond
 
@@ -42,6 +42,7 @@ class OpenClaim:
     arms: tuple[Arm, ...] = ()  # the claimant's, as they were known when the question came
     keyed: tuple[int, ...] = ()  # the numbers of the cards that were clicked or typed
     touched: tuple[int, ...] = ()  # pointed at or taken
+    held: tuple[int, ...] = ()  # the last whole claim that was taken, which may have been put back since
     dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again
     question: Question | None = None
 
@@ -67,6 +68,11 @@ class OpenClaim:
         if self.grab or not self.by_key:
             return self.grab is None and grab.since < self.since + CLOCK / 2
         return bool(self.keyed) or grab.since < self.opened + CLOCK / 2
+
+    def fumbled(self, diamond: Diamond | None) -> bool:
+        """Whether the diamond was only picked up and set straight."""
+        back = self.grab and diamond and diamond.state.lying and diamond.since - self.grab.since < 2 * PAUSE
+        return bool(back) and not (self.by_key or self.named or self.question)
 
     def without_last(self) -> "OpenClaim":
         last = (self.keyed or self.touched)[-1:]

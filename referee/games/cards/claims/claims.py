@@ -4,7 +4,7 @@
     IDLE, RULED  -> RULED   a valid take
     OPEN, ASKING -> RULED   its cards are clear, or the players say what they were
     OPEN         -> ASKING  the diamond is back, nothing more is named, or the players ask for it
-    OPEN, ASKING -> IDLE    Esc
+    OPEN, ASKING -> IDLE    Esc, or the diamond was only set straight
     ASKING       -> IDLE    nobody answers, and the question goes to the log
 
 So a claim ends in a verdict, a question or a cancel, and never in nothing.
@@ -268,10 +268,17 @@ class Claims:
             t if set(touched) - set(claim.touched) else claim.changed,
             evidence.pointing.progress,
         )
-        claim = self.claim = replace(claim, touched=touched, seen=seen, changed=changed)
+        held = (
+            tuple(piece.number for piece in evidence.taken)
+            if self._book.complete(evidence.taken)
+            else claim.held
+        )
+        claim = self.claim = replace(claim, touched=touched, held=held, seen=seen, changed=changed)
         if named := evidence.decided(claim.vouched_for, stopped=False):
             return self._rule(t, claim, named)
-        return self._conclude(t, claim) if self._over(t, claim, evidence) else []
+        if not self._over(t, claim, evidence):
+            return []
+        return self.cancel(t) if claim.fumbled(self._centre.seen.diamond) else self._conclude(t, claim)
 
     def _give_way(self, t: float, claim: OpenClaim, question: Question) -> list[Event]:
         """To the claim of another. A digit that came long after the question is theirs."""
@@ -302,7 +309,9 @@ class Claims:
     def _ask(self, t: float, claim: OpenClaim) -> list[Event]:
         evidence = self.witnessing.evidence(t, claim, claim.since)
         helpful, few_frames = claim.by_key and not self.blind, self.witnessing.visits.step > _FEW_FRAMES
-        question = Question(t, offers(evidence, self.witnessing.table, helpful), 0, helpful, few_frames)
+        table = self.witnessing.table
+        held = [piece for piece in table if piece.number in claim.held and piece.number not in claim.dropped]
+        question = Question(t, offers(evidence, held, table, helpful), 0, helpful, few_frames)
         if claim.question and set(self._offered(question)) == set(self._offered(claim.question)):
             self.claim = replace(claim, changed=min(claim.changed, claim.question.t))
             return []

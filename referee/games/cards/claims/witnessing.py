@@ -76,7 +76,7 @@ class Witnessing:
         evidence = self.latest(t, claim)
         witnesses = self.witnesses(claim.grab, evidence, named)
         grazed = (piece for one in (evidence.pointing, *evidence.others) for piece in one.likeliest)
-        handled = {piece.number for piece in (*evidence.named, *grazed)}
+        handled = {piece.number for piece in (*evidence.named, *grazed)} | set(claim.held)
         shown = claim.question is not None and any(piece.number not in handled for piece in named)
         credit, also_taken = (
             self.claimants.credit(witnesses, claim.digit),

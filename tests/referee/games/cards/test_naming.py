@@ -65,6 +65,7 @@ def test_pointing_without_the_diamond_earns_nothing_and_costs_nothing():
     script.point(WRONG_COUNTS)
     script.wait(7)
     script.grab(0)
+    script.wait(1.5)
     script.put_diamond_back()
     assert (script.verdicts, script.offers) == ([], [[]])
 

@@ -5,6 +5,7 @@ import pytest
 from tests.referee.games.cards.script import SEATS, SECOND, Script
 from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS
 from vision.cards.reading import Doubt
+from vision.observation import State
 
 NOTHING_VALID = [*WRONG_COUNTS, "thief:yellow:3"]
 
@@ -110,6 +111,7 @@ def test_a_grab_alone_gives_no_answer_away(touched, ending):
     script = Script()
     script.grab(0)
     script.point(touched)
+    script.wait(1.5)
     ending(script)
     script.press("tab")
     assert script.offers == [sorted(touched)] * 2
@@ -168,3 +170,23 @@ def test_a_grab_that_may_be_a_shadow_keeps_undo_from_nobody():
     script.grab(1)
     script.press("backspace")
     assert script.scores == (0, 0, 0)
+
+
+def test_a_take_that_was_put_back_is_still_offered():
+    script = Script()
+    script.press("space", "1")
+    script.become(OTHERS[-1], State.HIDDEN)
+    script.take(WRONG_COUNTS, to_pile=False)
+    script.wait(1)
+    for name in WRONG_COUNTS:
+        script.lay(name)
+    script.wait(8)
+    assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
+
+
+def test_setting_the_diamond_straight_asks_nothing():
+    script = Script()
+    script.grab(0)
+    script.put_diamond_back()
+    script.wait(8)
+    assert (script.offers, script.view.claim, len(script.sent("grab"))) == ([], None, 1)

@@ -45,6 +45,7 @@ def test_a_short_game_with_only_each_players_first_digit():
     assert +polite_games.grade(truth, events) == {"right": len(game.claims)}
     grabs = +polite_games.grade_the_rest(truth, events)
     assert grabs.pop("claims with a digit") <= len(game.claims) - 2
+    assert grabs.pop("grabs that were none", 0) <= 1  # a player sets the diamond straight
     assert grabs == {"grabs seen": len(game.claims), "games with every round counted": 1}
 
 

@@ -1,13 +1,19 @@
-"""Whole random games with only each player's first digit. Each shows one way of going wrong."""
+"""Whole random games, each of which shows one way of going wrong.
+
+`traces` holds what was seen of each, as `benchmarks.whole_games --seed SEED --games 1 --traces` keeps it.
+"""
 
 from functools import partial
+from pathlib import Path
 
 import pytest
 
-from benchmarks import whole_games
+from benchmarks import claim_grades, habit_games, polite_games, traces
 from models.synthetic.cards.family import FamilyGame
 from models.synthetic.cutouts import Photographs
+from tests.referee.games.hands_up.evening import builtin, played
 
+TRACES = Path(__file__).with_name("traces")
 HARD_GAMES = {
     "a wide flip after a false alarm": 712144304,
     "a plank looks like an arm": 712144310,
@@ -35,12 +41,34 @@ HARD_GAMES = {
     "a knuckle looks like a second fingertip": 349302537,
     "a card in the place of one with another rim": 349302554,
 }
+HARD_HABITS = {
+    "a rival checks a claim whose own finger was not seen": 1011,
+    "a flip lands beside a pile, and a neighbour's first digit follows a verdict": 1018,
+}
+
+
+@pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
+def test_the_trace_of_a_hard_game_is_ruled_right(seed):
+    truth, observations = traces.kept(TRACES / f"polite-{seed}.jsonl.xz")
+    events = traces.ruled(truth, observations, truth["keys"], builtin())
+    assert +polite_games.grade(truth, events) == {"right": len(truth["claims"])}
+
+
+@pytest.mark.parametrize("keys", habit_games.KEYS)
+@pytest.mark.parametrize("seed", HARD_HABITS.values(), ids=HARD_HABITS)
+def test_the_trace_of_hard_habits_has_no_wrong_verdict(seed, keys):
+    truth, observations = traces.kept(TRACES / f"habits-{seed}.jsonl.xz")
+    grades = claim_grades.grade(
+        truth, traces.ruled(truth, observations, habit_games.KEYS[keys](truth), builtin())
+    )
+    assert grades["wrong"] == grades["uncalled_for"] == 0
+    assert grades["right"] > grades["claims"] / 2
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
-def test_a_hard_game_is_judged_right(seed, samples):
+def test_a_hard_game_is_seen_and_ruled_right(seed, samples):
     photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
-    game, deck = whole_games.drawn(seed, partial(FamilyGame, photographs=photographs), 960, faults=[])
-    events = whole_games.referee(game, deck, game.frames(whole_games.RATE, enough_claims=8))
-    assert +whole_games.grade(game.claims, events) == {"right": len(game.claims)}
+    game, deck = polite_games.drawn(seed, partial(FamilyGame, photographs=photographs), 960, faults=[])
+    truth, events = played(game, deck, enough_claims=8)
+    assert +polite_games.grade(truth, events) == {"right": len(game.claims)}

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +26,13 @@ def test_a_short_game_under_each_fault(seed, fault):
     )
     truth, events = played(game, builtin(), most_rounds=3)
     assert len(game.claims) >= 2
-    assert +polite_games.grade(truth, events) == {"right": len(game.claims)}
+    # An arm that rests on a fourth card can leave a wrong take in doubt.
+    offered = [sorted(event["cards"]) for event in events if event["event"] == "question"]
+    asked = [claim for claim in truth["claims"] if claim["verdict"][2] in offered]
+    assert len(offered) == len(asked) <= 1
+    assert +polite_games.grade(truth, events) == +Counter(
+        right=len(game.claims) - len(asked), undecided=len(asked)
+    )
 
 
 def replayed(clip, deck=None):

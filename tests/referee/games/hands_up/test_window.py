@@ -54,7 +54,7 @@ def test_the_table_freezes_while_the_clock_runs_and_the_clock_fines_nobody(game)
 
 def test_nothing_is_given_away_until_it_is_asked_for(game):
     assert "Hints off" in game.text and "Valid claims" not in game.text
-    game.press("space", "space")
+    game.press("q")
     assert "Yes, keep looking!" in game.text
     game.press("q")
     assert "This card is part of it" in game.text
