@@ -28,7 +28,7 @@ class State(Enum):
     AGREED = auto()  # as many storeys as scored, perhaps with new walls on top
     UNSEEN_WORK = auto()  # the same, although hands did what would finish a storey
     RISEN = auto()  # one more storey than scored
-    SHRUNK = auto()  # fewer levels than were last seen
+    SHRUNK = auto()  # fewer levels than were last seen, or as many with another top and fallen cards
     MISCOUNTED = auto()  # another number than scored, and how that came about was not seen
     OVERRULED = auto()  # the players have had their say about this very sight
     CLEARING = auto()  # the round is over, and its tower or stump is still there
@@ -67,6 +67,7 @@ class TowerWatcher:
         self._arrived_at = self._explained_at = -math.inf  # the hands; the tower was last as the score allows
         self._risen_at = math.inf  # since when a storey that is not yet scored has stood untouched
         self._owed_since = math.inf  # the same, touched or not
+        self._toppled = False  # its top has changed and cards have landed, whatever the count says
         self._hidden = self._unanswered = False  # the second: whether a storey is finished
 
     @property
@@ -107,6 +108,7 @@ class TowerWatcher:
                 self.doubt = Call.STOREY
             return None
         held = t - max(sight.height.since, self._hands_at)
+        self._look_for_a_fall(picture, sight)
         before, self.state = self.state, self._state_of(sight.height, held)
         self._entered_at = self._entered_at if self.state is before else t
         unseen_since = self._hands_at if before is State.SHRUNK and t - self._hands_at < MUST_STAND else t
@@ -156,6 +158,7 @@ class TowerWatcher:
         """The camera may come back pointing elsewhere."""
         self._steadier, self._lookout, self._stood, self.standing = Steadier(), None, None, 0.0
         self._found_at = self._risen_at = math.inf
+        self._work.turn.unwatched, self._toppled = True, False
         if self._agreed:  # with no picture of them, new walls cannot be missed
             self._agreed = Count(self._agreed.storeys, self._agreed.storeys)
 
@@ -199,6 +202,13 @@ class TowerWatcher:
             self._unanswered |= self._rise_is_firm  # too briefly to be called, so the next walls will tell
             self._risen_at = math.inf
 
+    def _look_for_a_fall(self, picture: Steadied, sight: Sight) -> None:
+        """Books behind the top can pass for the walls that fell from there, so the count is not enough."""
+        now, stood = sight.measured, self._stood
+        if now and stood and picture.usable:
+            as_many = now.levels == stood.tower.levels > 0
+            self._toppled = as_many and stood.aftermath(picture, None) is Aftermath.LANDED
+
     def _time_storey(self, sight: Sight, height: Height, rose_at: float) -> None:
         """A ceiling that leaps into view was laid just now, by a hand that was missed."""
         now = sight.measured
@@ -219,26 +229,28 @@ class TowerWatcher:
             return State.CLEARING
         if self.state is State.OVERRULED and seen == before:
             return State.OVERRULED
-        if agreed and seen.levels < agreed.levels and seen.storeys <= self._due:
+        fewer = agreed and (seen.levels < agreed.levels or (seen.levels == agreed.levels and self._toppled))
+        if fewer and seen.storeys <= self._due:
             return State.SHRUNK
         if before.bare_walls and before.levels == self._due:  # keyed in early, so its ceiling is no news
             self._work = Work()
         if self._due in seen:
-            return State.UNSEEN_WORK if self._work.may_have_built(seen.levels > self._due) else State.AGREED
+            unseen = self._work.may_have_built(self._t, seen.levels > self._due)
+            return State.UNSEEN_WORK if unseen else State.AGREED
         risen = agreed and self._due < seen.storeys <= max(self._due, agreed.storeys) + 1
         return State.RISEN if risen else State.MISCOUNTED
 
     def _count(self, height: Height) -> Count:
         if height.levels > max(self._seen.levels, self._agreed.levels if self._agreed else 0):
-            self._work = self._work.on_new_walls()
-        self._work.note_roof(height.roof, height.firm)
+            self._work = self._work.on_new_walls(self._t)
+        self._work.note_roof(height.roof, height.firm, height.levels > self._due)
         # A ceiling that has been scored, or that stands on a tower that was never followed, needs no witness.
         unwitnessed = self._agreed is None or height.levels <= self._due
         so_far = self._seen.storeys == height.levels
         return height.count(height.roof > 0 if unwitnessed else self._work.roofed(height.levels, so_far))
 
     def _cleared(self, held: float) -> bool:
-        """Or built upon, which the players must then explain."""
+        """Whether the last tower has gone. A stump that is built upon counts too, and leads to a question."""
         if held < _CLEARED:
             return False
         self._stump = min(self._stump, self._seen)
@@ -248,6 +260,7 @@ class TowerWatcher:
         self._agreed, self._asked = self._seen, Count()
         if measured and measured.levels == self._seen.levels:
             self._stood, self.stood_at = AsItStood(picture, measured, self._stood), picture.t
+            self._toppled = False
 
     def _act(self, picture: Steadied, height: Height, held: float) -> Call | None:
         """`held` is for how long the tower has been like this without hands."""
@@ -269,14 +282,15 @@ class TowerWatcher:
 
     def _work_is_over(self, t: float, held: float) -> bool:
         """The first hint of a ceiling is no reason to ask: the next measurement may show it."""
-        left_alone = t - self._hands_at if self._work.visits else held
+        left_alone = t - self._hands_at if self._work.visits else max(held, t - self._entered_at)
         return left_alone > MUST_STAND and t - self._entered_at > _CLEARED
 
     def _after_a_rise(self, t: float, held: float) -> Call | None:
         built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
         self.standing = min(max(t - self._risen_at, 0) / MUST_STAND, 1)
         real = self._due > 0 or (self._lookout is not None and self._lookout.vouched_for)
-        if self._rise_is_firm and (built_upon or (self.standing == 1 and real)):
+        sure = self._rise_is_firm and self._work.bears_out(self._seen)
+        if sure and (built_upon or (self.standing == 1 and real)):
             return Call.STOREY
         self.doubt = Call.STOREY if t - min(self._risen_at, self._owed_since) > _UNCLEAR else None
         self._unanswered |= self.doubt is not None

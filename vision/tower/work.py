@@ -13,6 +13,8 @@ from vision.tower.height import Count
 PILE_APART = 3  # levels; under that, a hand at the pile is also at the top
 _PULL_AND_LAY = 1.5  # seconds, at least
 _WHOLE_TURN = 3.0  # seconds of handwork; nobody stands walls, pulls a ceiling and lays it in less
+_JUST_LEFT = 3.0  # seconds in which what a hand has left behind is measured
+_NO_NEWS = 6.0  # seconds for which new walls may stand before a hand that cannot be seen has roofed them
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Turn:
     came_at: float = math.inf  # for the last visit
     left_at: float = -math.inf
     at_pile: bool = False  # a hand was there, or something moved there
+    unwatched: bool = False  # the camera was away for a part of it
 
     @property
     def last_visit(self) -> float:
@@ -44,6 +47,9 @@ class Work:
     turn: Turn = field(default_factory=Turn)  # it outlasts the coming of new walls
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
+    highest: float = -math.inf  # the same, at its highest since the last visit
+    walls_at: float = math.inf  # when the new walls were first seen
+    by_hand: bool = False  # they came just after a hand, or after a ceiling was pulled for them to stand on
 
     @property
     def pulled(self) -> bool:
@@ -60,21 +66,24 @@ class Work:
         self.may_have_pulled |= tower.bare_walls and tower.levels < PILE_APART
         self.visits += arrived
         turn = self.turn
-        self.turn = Turn(turn.visits + arrived, t if arrived else turn.came_at, t, turn.at_pile or at_pile)
+        visits, came_at = turn.visits + arrived, t if arrived else turn.came_at
+        self.turn = Turn(visits, came_at, t, turn.at_pile or at_pile, turn.unwatched)
         if arrived and tower.bare_walls:
-            self.bare = self.roof
+            self.bare, self.highest = self.roof, -math.inf
 
     def note_stir_at_pile(self) -> None:
         self.pile_stirred = self.turn.at_pile = True
 
-    def on_new_walls(self) -> "Work":
+    def on_new_walls(self, t: float) -> "Work":
         """A short visit only stood them, however low down it was."""
         turn = self.turn
         brief = turn.last_visit < (_WHOLE_TURN if turn.visits == 1 else _PULL_AND_LAY)
-        return Work(turn=replace(turn, at_pile=turn.at_pile and not brief))
+        by_hand = self.pulled or t - turn.left_at < _JUST_LEFT
+        return Work(turn=replace(turn, at_pile=turn.at_pile and not brief), walls_at=t, by_hand=by_hand)
 
-    def note_roof(self, logit: float, firm: bool) -> None:
+    def note_roof(self, logit: float, firm: bool, new_walls: bool) -> None:
         self.roof = logit
+        self.highest = max(self.highest, logit) if firm and new_walls else self.highest
         if firm and self.bare == math.inf:  # in a dim room the next hand may go unseen
             self.bare = logit
 
@@ -92,8 +101,18 @@ class Work:
         needed = either(max(least, self.bare + rise), threshold("plain_ceiling"))
         return self.roof > needed - (threshold("ceiling_rise") if so_far else 0)
 
-    def may_have_built(self, new_walls: bool) -> bool:
+    def bears_out(self, tower: Count) -> bool:
+        """Whether more than the model's opinion says that the storey is finished. If not, it asks."""
+        turn = self.turn
+        if tower.bare_walls:  # books behind the top can look like the next walls, but no hand stood those
+            return self.by_hand or turn.unwatched
+        leapt = self.roof - self.bare > threshold("ceiling_leap")
+        return self.pulled or turn.unwatched or (turn.at_pile and (leapt or turn.visits > 0))
+
+    def may_have_built(self, t: float, new_walls: bool) -> bool:
         """Whether a storey may be finished, although none is seen. It takes two visits at least."""
-        hinted = self.roof > min(threshold("low_ceiling"), self.bare + 2 * threshold("ceiling_rise"))
+        hinted = self.highest > min(threshold("low_ceiling"), self.bare + 2 * threshold("ceiling_rise"))
         fetched = self.may_have_pulled or (self.pile_stirred and self.visits > 0)
-        return self.visits > 1 or self.pulled or (new_walls and (hinted or fetched))
+        # If the hand that stood the walls went unseen, so may the hand that roofs them.
+        overlooked = (self.pile_stirred or not self.turn.visits) and t - self.walls_at > _NO_NEWS
+        return self.visits > 1 or self.pulled or (new_walls and (hinted or fetched or overlooked))

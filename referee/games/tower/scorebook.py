@@ -40,6 +40,17 @@ class TowerBook(Book[TowerEvent, TowerGame]):
         self.history = self.history.replace(index, event)
         return [Undone(t, *_described(old)), _told(t, before, event)]
 
+    def take_back(self, t: float, storeys: int) -> list[Event]:
+        """Unlike an undo, this keeps the totals that the players have corrected since."""
+        events = self.history.events
+        first = [index for index, event in enumerate(events) if isinstance(event, Built)][-storeys]
+        while len(self.history) > first:
+            self.history = self.history.undo()
+        for event in events[first:]:
+            if isinstance(event, SetTotal):
+                self.history = self.history.add(event)
+        return [Undone(t, *_described(Built()))] * storeys
+
     def describe(self, step: Step[TowerEvent, TowerGame]) -> tuple[str, str]:
         return ("overrule", say("the change of a call")) if step.replaced else _described(step.event)
 

@@ -191,8 +191,8 @@ class TowerSession(Session[TowerView]):
         ended, wanted, events = self._book.game.towers_ended, self._watcher.measured, []
         while self._book.game.towers_ended == ended and self._book.game.height < wanted:
             events += self._add(t, Built())
-        while self._book.game.height > wanted:
-            events += self._change(t, self._book.undo)
+        if (too_many := self._book.game.height - wanted) > 0:
+            events += self._change(t, partial(self._book.take_back, storeys=too_many))
         return events
 
     def _say_no(self, given: Input) -> list[Event]:

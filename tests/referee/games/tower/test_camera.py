@@ -152,6 +152,20 @@ def test_a_storey_too_many_by_key_is_asked_about_and_taken_back():
     assert session.view.scores == (1, 0)
 
 
+@pytest.mark.parametrize("entered", [["built"], ["collapse", "built"]], ids=["by key", "by overruling"])
+def test_a_lower_count_keeps_a_corrected_score_and_the_round(entered):
+    session = TowerAsJson("AB")
+    session.handle(Input(0, key="space"))
+    for name, call in zip(("call", "overrule"), entered, strict=False):
+        session.handle(Input(1, action={"name": name, "call": call}))
+    session.handle(Input(2, action={"name": "set-total", "seat": 0, "total": 9}))
+    (asked,) = stare(session, 2, 5, standing(FIRST))
+    assert (asked["question"], asked["storeys"]) == ("count", 1)
+    assert [event["what"] for event in session.handle(Input(7, key="y"))] == ["storey"]
+    game = session.view.game
+    assert (game.totals, game.height, game.round_number) == ((9, 0), 1, 1)
+
+
 def test_a_resumed_tower_that_is_gone_raises_a_question():
     session = TowerAsJson("AB")
     for t in range(3):
@@ -165,6 +179,50 @@ def test_a_ceiling_that_is_not_laid_raises_a_question_which_the_next_walls_answe
     watch(session, 0, laid - 0.3)  # the hand has been to the pile, and is at the top
     assert calls(stare(session, laid, 5, GAME.frame(laid - 2.4))) == [("question", 3)]
     assert calls(stare(session, laid + 5, 2, GAME.frame(FALL.start - 2.3))) == [("storey", 3)]
+
+
+def walls_of(turn):
+    """A moment at which its walls stand bare, with no hand in view."""
+    script = GAME._script
+    pull = next(reach for reach in reversed(script.reaches) if reach.times[0] < turn.start)
+    return GAME.frame(pull.times[0] - 0.6)
+
+
+def with_the_top_of(picture, other, session):
+    """As if something behind the tower looked like that."""
+    left, top, right, bottom = (np.array(session.view.tower_box) * (480, 272, 480, 272)).astype(int).tolist()
+    mixed, above_the_pile = picture.copy(), np.s_[: (top + 2 * bottom) // 3, left:right]
+    mixed[above_the_pile] = other[above_the_pile]
+    return mixed
+
+
+@pytest.mark.parametrize("bare_for", [0, 2], ids=["a shelf from the start", "a collar that moves in"])
+def test_a_ceiling_that_nobody_fetched_is_only_asked_about(bare_for):
+    session, t = after(SECOND), SECOND.end
+    events = stare(session, t, bare_for, walls_of(THIRD))
+    lined = with_the_top_of(walls_of(THIRD), standing(THIRD), session)
+    assert calls(events + stare(session, t + bare_for, 8, lined)) == [("question", 3)]
+    assert (session.view.question, session.view.scores) == ("built", (1, 2))
+
+
+def test_walls_that_came_with_no_hand_seen_are_asked_about_and_the_question_stays():
+    session = after(SECOND)
+    assert calls(stare(session, SECOND.end, 5, walls_of(THIRD))) == []
+    assert calls(stare(session, SECOND.end + 5, 8, walls_of(THIRD))) == [("question", 3)]
+    assert session.view.question == "built"
+    session.handle(Input(SECOND.end + 13, key="n"))
+    assert calls(stare(session, SECOND.end + 13, 10, walls_of(THIRD))) == []
+
+
+def test_a_fall_is_asked_about_although_something_behind_the_top_keeps_up_the_count():
+    session, before = after(THIRD), standing(THIRD)
+    left, top, right, bottom = (np.array(session.view.tower_box) * (480, 272, 480, 272)).astype(int).tolist()
+    after_it = standing(FALL).copy()
+    after_it[top:bottom, left:right] = before[top:bottom, left:right]
+    books = np.s_[top : (2 * top + bottom) // 3 + 4, left:right]
+    after_it[books] = np.roll(before[books], 1, axis=2)[:, ::-1]
+    assert calls(stare(session, THIRD.end, 6, after_it)) == [("question", 4)]
+    assert (session.view.question, session.view.measured) == ("fell", 3)
 
 
 def test_a_fall_with_nobody_near_is_nobodys_fault():

@@ -50,14 +50,19 @@ HARD_GAMES = {
     "a heap passes for walls until it is cleared up": 39512100,
     "a heap looks like an arm to a trembling camera": 577521128,
 }
+IN_HEAVY_GRAIN = {
+    "a hand and its ceiling are lost": 863938717,
+    "walls seem to stand on a ceiling that was just laid": 863938740,
+    "walls seem to stand on bare walls": 863938765,
+}
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
+@pytest.mark.parametrize("seed", (HARD_GAMES | IN_HEAVY_GRAIN).values(), ids=HARD_GAMES | IN_HEAVY_GRAIN)
 def test_nothing_is_missed_in_silence_or_called_falsely(seed, samples):
     result = measure(seed, 5, Photographs.load(samples / "training/hands", samples / "training/surfaces"))
     assert result["silent"] == result["false_storeys"] == result["false_collapses"] == 0
-    assert result["right"] >= result["turns"] - 2
+    assert result["right"] >= result["turns"] - (7 if seed in IN_HEAVY_GRAIN.values() else 2)
 
 
 def test_the_demo_is_called_right_and_its_tower_fills_the_picture():
