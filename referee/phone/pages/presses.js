@@ -39,8 +39,14 @@ function openMenu({ label, cards, items }) {
   byId("close").focus({ preventScroll: true });
 }
 
-export function closeMenu() {
+function closeMenu() {
   byId("menu").hidden = true;
+}
+
+/** Takes away what was written in the language before. */
+export function forgetWords() {
+  closeMenu();
+  byId("receipt").hidden = true;
 }
 
 function tap(element, button, field) {

@@ -1,7 +1,7 @@
 // Shows the game as the laptop sends it.
 
 import { CROWDED, OLD_CODE, ask, byId, pageName, showAll, showCards, sleep, speak, texts, write } from "./page.js";
-import { closeMenu, showButtons, wire } from "./presses.js";
+import { forgetWords, showButtons, wire } from "./presses.js";
 
 const FEW_PLAYERS = 2;
 // The largest and the smallest font size.
@@ -102,7 +102,7 @@ async function follow() {
     document.body.classList.toggle("away", !json);
     if (status === OLD_CODE) return notify(texts.old);
     if (json) {
-      if (json.language !== texts.language) closeMenu();
+      if (json.language !== texts.language) forgetWords();
       await speak(json.language);
       // Without its words it asks again at once.
       version = json.language === texts.language ? json.version : "";

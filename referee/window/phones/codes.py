@@ -28,15 +28,19 @@ _LAST_STEPS = {
     Role.CAMERA: later("Allow the camera, and stand the phone high above the table."),
     Role.SCOREBOARD: later("Stand it where the far side can see it. A tablet or television works too."),
 }
+_BESIDE = later("Allow the camera, and stand the phone at the side of the table.")
 _PAGE, _CODE = (1232, 672), 420
 
 
 class CodePopup(Layer):
     """Covers the screen, which keeps running."""
 
-    def __init__(self, phones: Phones, role: Role, tabs: Mapping[Role, Action], dismiss: Action) -> None:
+    def __init__(
+        self, phones: Phones, role: Role, tabs: Mapping[Role, Action], dismiss: Action, side_view: bool
+    ) -> None:
         super().__init__()
         self.role = role
+        self._last_step = _BESIDE if side_view and role is Role.CAMERA else _LAST_STEPS[role]
         self._phones, self._tabs, self._dismiss = phones, tabs, dismiss
         self._opened = time.monotonic()
         self._other_hosts = phones.other_hosts
@@ -70,7 +74,7 @@ class CodePopup(Layer):
         draw_warnings(
             canvas, Rect(steps.x + 48, steps.y + 100, steps.w - 48, 318), urlsplit(address).hostname or ""
         )
-        _step(canvas, steps, 434, "3", say(_LAST_STEPS[self.role]))
+        _step(canvas, steps, 434, "3", say(self._last_step))
         self._draw_progress(canvas, Rect(page.x, page.bottom - 116, page.w, 116))
 
     def _draw_progress(self, canvas: Canvas, strip: Rect) -> None:

@@ -18,7 +18,7 @@ from referee.window.phones.sheets import Sheets
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.layer import Layer
 from referee.window.toolkit.layout import Board, News
-from referee.words.catalogue import later, say
+from referee.words.catalogue import language, later, say
 from rules.errors import InputError
 
 PHONES_KEY = Key(("f7",), "F7", later("A phone as camera or scoreboard"), later("phones"))
@@ -46,6 +46,10 @@ class PhoneDesk:
         self._status = Status.OPENING  # the camera's, at the last step
         self._due: list[Role] = []  # codes to show when no popup is in the way
         self._given_up: Source | None = None  # the camera to go back to, if no phone comes
+        self._undone, self._undone_in = (
+            ("", 0.0),
+            language(),
+        )  # that notice cannot follow a change of language
 
     def show_code(self) -> None:
         """The one that is most likely wanted."""
@@ -77,12 +81,16 @@ class PhoneDesk:
         self.link.close()
         self._aiming.close()
 
+    @property
+    def _side_view(self) -> bool:
+        return any(screen.side_view for screen in self._app.screens)
+
     def _show(self, role: Role) -> None:
         self.link.open(role)
         self._due = [other for other in self._due if other is not role]
         tabs: dict[Role, Action] = {Role.CAMERA: self.use_phone} if self._app.camera.live else {}
         tabs[Role.SCOREBOARD] = partial(self._show, Role.SCOREBOARD)
-        self._app.popup = CodePopup(self.link, role, tabs, self._dismiss)
+        self._app.popup = CodePopup(self.link, role, tabs, self._dismiss, self._side_view)
 
     def _dismiss(self) -> None:
         self._app.popup = None
@@ -109,7 +117,7 @@ class PhoneDesk:
 
     def _view(self) -> dict[str, Any]:
         app = self._app
-        if not any(screen.side_view for screen in app.screens):
+        if not self._side_view:
             # A game may have an area of its own, from --area.
             area = next((match.choices.area for match in app.matches if match.watching), app.settings.area)
             return self._aiming.from_above(app.camera.fresh, area)
@@ -142,7 +150,10 @@ class PhoneDesk:
         camera = self._app.camera
         if camera.live and not camera.status.usable:
             return say("The referee has no picture.")
-        return self._app.notices.get("undo", ("", 0))[0]
+        undone = self._app.notices.get("undo", ("", 0))
+        if undone != self._undone:
+            self._undone, self._undone_in = undone, language()
+        return undone[0] if self._undone_in == language() else ""
 
 
 def _paused(board: Board) -> Board:

@@ -190,6 +190,15 @@ def test_no_message_speaks_of_keys_or_the_mouse(driver, phone):
     assert re.findall(r"(?i)\b(?:press|click|type|space|esc|enter|[FQ] )\b", " ".join(sent)) == []
 
 
+def test_nothing_stays_in_the_old_language(driver, phone):
+    driver.play(game=TOWER)
+    call(phone, "It stands")
+    phone.tap("Undo")
+    assert phone.state["notice"].startswith("Undone")
+    driver.press("f9")
+    assert phone.state["heading"] == "Ronde 1 van 2" and "Undone" not in phone.state["notice"]
+
+
 def test_a_game_under_another_screen_has_no_buttons(driver, phone):
     driver.play(game=TOWER)
     call(phone, "It stands")

@@ -160,6 +160,7 @@ def test_the_scoreboards_code_shows_no_step_of_the_phone_that_is_the_camera(lapt
     window = laptop(PHONE)
     window.play(game=TOWER)
     address = window.scan()
+    assert "at the side of the table" in window.text
     Client(address).ask("frame", jpeg())
     window.wait()
     window.app.phones.add_scoreboard()
