@@ -187,7 +187,7 @@ class TowerWatcher:
         return self._lookout
 
     def _note_hands(self, sight: Sight) -> None:
-        if sight.pile_stirred:
+        if sight.pile_stirred and self.state is not State.RISEN:  # a ceiling is fetched before it shows
             self._work.note_stir_at_pile()
         if sight.hands:
             arrived = sight.t - self._hands_at > _RELEASED
@@ -232,8 +232,8 @@ class TowerWatcher:
         fewer = agreed and (seen.levels < agreed.levels or (seen.levels == agreed.levels and self._toppled))
         if fewer and seen.storeys <= self._due:
             return State.SHRUNK
-        if before.bare_walls and before.levels == self._due:  # keyed in early, so its ceiling is no news
-            self._work = Work()
+        if before.bare_walls and before.levels == self._due and not self._work.begun:
+            self._work = Work()  # the storey was keyed in early, so the work on its ceiling is no news
         if self._due in seen:
             unseen = self._work.may_have_built(self._t, seen.levels > self._due)
             return State.UNSEEN_WORK if unseen else State.AGREED

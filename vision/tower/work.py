@@ -48,6 +48,7 @@ class Work:
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
     highest: float = -math.inf  # the same, at its highest since the last visit
+    begun: bool = False  # walls were seen above the storeys that are scored
     walls_at: float = math.inf  # when the new walls were first seen
     by_hand: bool = False  # they came just after a hand, or after a ceiling was pulled for them to stand on
 
@@ -82,7 +83,7 @@ class Work:
         return Work(turn=replace(turn, at_pile=turn.at_pile and not brief), walls_at=t, by_hand=by_hand)
 
     def note_roof(self, logit: float, firm: bool, new_walls: bool) -> None:
-        self.roof = logit
+        self.roof, self.begun = logit, self.begun or new_walls
         self.highest = max(self.highest, logit) if firm and new_walls else self.highest
         if firm and self.bare == math.inf:  # in a dim room the next hand may go unseen
             self.bare = logit

@@ -49,6 +49,8 @@ HARD_GAMES = {
     "a sleeve takes the landmarks along": 39512043,
     "a heap passes for walls until it is cleared up": 39512100,
     "a heap looks like an arm to a trembling camera": 577521128,
+    "the pile stirs after a second wall has passed for a ceiling": 904936868,
+    "walls fall from a ceiling that hardly shows": 904936817,
 }
 IN_HEAVY_GRAIN = {
     "a hand and its ceiling are lost": 863938717,
