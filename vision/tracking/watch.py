@@ -237,7 +237,7 @@ class Watch:
         return Evidence(picture, arms.mask, arms.changed, self._bare, arms.gains, cores)
 
     def _bumped(self, picture: Steadied) -> bool:
-        """Most cards stopped showing in one moment. If others lie where none did, the camera has moved."""
+        """Most cards stopped showing in one moment. If they lie elsewhere now, the camera has moved."""
         known = [track for track in self.cards.recent if track.seen.checked and track.confirmed]
         gone = (track for track in known if track.state is not State.THERE and not track.partly_shows)
         moments = Counter(track.hidden_at for track in gone if picture.t - track.hidden_at < _BETWEEN_CHORES)
@@ -252,7 +252,12 @@ class Watch:
         marked = finder.find(picture.frame, recogniser.square)[0].shapes
         fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in old)]
         read = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(old) - upset else []
-        seen = [(card.guess, card.shape) for card in read if card.guess and card.checked]
+        faces = {
+            track.seen.guess for track in old
+        }  # a flip hides the piles at once too, but lays other faces
+        seen = [
+            (card.guess, card.shape) for card in read if card.guess and card.guess in faces and card.checked
+        ]
         if len(seen) < (2 if upset == len(old) else max(2, upset / 2)):
             return False
         lay = [(track.seen.guess, track.shape.centre) for track in old if track.seen.guess]
