@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from referee.sources.video import video_frames
 from tests.referee.games.hands_up.evening import builtin, played
+from vision.tracking.observer import Observer
 
 
 @pytest.mark.parametrize(("seed", "fault"), list(enumerate(room_faults.FAULTS)))
@@ -67,3 +69,11 @@ def test_real_footage(samples, name):
         during = [view.table for t, view in views if touch["t0"] < t < touch["t1"]]
         tips = [hand.tip / table.size for table in during for hand in table.hands if hand.pointing > 0.55]
         assert sum(math.dist(tip, (card["x"], card["y"])) < 0.07 for tip in tips) > len(tips) / 2
+
+
+def test_the_first_flip_is_no_move_of_the_camera(samples):
+    """Only backs are known by then, and all hands cover theirs at once."""
+    film = samples / "rendered/poster/habits/both/game.mp4"
+    frames = takewhile(lambda shot: shot[0] < 5, video_frames(film))
+    observer = Observer(photo_sets.taught_from(samples / "rendered/poster/teach").recogniser)
+    assert {seen.view for t, frame in frames if (seen := observer.see(t, frame))} == {1}
