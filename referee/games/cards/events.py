@@ -31,17 +31,13 @@ class TableChanged(Event):
         return say("{cards} ({number} unsure)", cards=text, number=unsure) if unsure else text
 
 
-def grabs(player: str | None) -> str:
-    return say("{player} grabs!", player=player) if player else say("Grabbed!")
-
-
 @dataclass(frozen=True)
 class Grabbed(Event):
     name = "grab"
     player: str | None
 
     def words(self) -> str:
-        return grabs(self.player)
+        return say("{player} grabs!", player=self.player) if self.player else say("Grabbed!")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The verdicts of Hands Up! in words."""
 
-from referee.games.cards.events import grabs
 from referee.games.cards.wording import Wording
 from referee.words.cards import colour_name, kind_name
 from referee.words.catalogue import later, say, say_counted
@@ -15,7 +14,7 @@ class HandsUpWording(Wording[Entry]):
         return grounds(verdict)
 
     def claims(self, player: str) -> str:
-        return grabs(player)
+        return say("{player} grabs!", player=player)
 
     def title(self, entry: Entry) -> str:
         if entry.void:
