@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
+Item = TypeVar("Item")
 
 
 class Chain(Generic[T]):
@@ -16,8 +17,8 @@ class Chain(Generic[T]):
     def __init__(self) -> None:
         self._length = 0
 
-    def plus(self, item: T) -> "Chain[T]":
-        longer: Chain[T] = Chain()
+    def plus(self: "Chain[Item]", item: Item) -> "Chain[Item]":
+        longer: Chain[Item] = Chain()
         longer._before, longer._last, longer._length = self, item, self._length + 1
         return longer
 

@@ -84,7 +84,7 @@ def _read_card(value: list[Any]) -> TableCard:
     track, (matrix, square, guess, doubt), firm, state, born, hidden_at, since, arms = value
     seen = reading(
         Shape(np.array(matrix), square),
-        guess and Card.parse(*([guess] if isinstance(guess, str) else guess)),
+        guess and Card.parse(*guess),
         doubt and Doubt(doubt),
     )
     return TableCard(track, seen, firm, State(state), born, hidden_at, since, _read_arms(arms))

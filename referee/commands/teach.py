@@ -149,6 +149,5 @@ def _in_window(args: argparse.Namespace) -> int:
         app = App(args.source, args.language, listen=args.listen)
     except NoDisplayError as error:
         raise InputError(f"{error}; teach from pictures instead, with --labels or --photos") from None
-    play = partial(play_taught_deck, app) if args.game == FACES.game else None
-    app.run(TeachScreen(app, args.deck, play, args.game))
+    app.run(TeachScreen(app, args.deck, partial(play_taught_deck, app, args.game), args.game))
     return 0

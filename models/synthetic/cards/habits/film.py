@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import cv2
 import numpy as np
@@ -13,8 +13,12 @@ from models.synthetic import optics, paint, room_faults, tables
 from models.synthetic.arms import POSES, Pose
 from models.synthetic.cards.diamonds import DiamondLook
 from models.synthetic.cards.habits import sprites
-from models.synthetic.cards.habits.game import HabitGame
+from models.synthetic.cards.habits.kinds import Habits
 from models.synthetic.cards.habits.motion import Hand, Posture, State, Thing
+from models.synthetic.cards.habits.seating import Player
+from models.synthetic.cards.habits.table import Table
+from models.synthetic.cards.habits.truth import Truth
+from models.synthetic.cards.photos import DeckArt
 from models.synthetic.cards.stage import Laid, View, draw_card
 from models.synthetic.cutouts import NO_PHOTOGRAPHS, Photographs
 from models.synthetic.paint import Rng
@@ -25,6 +29,21 @@ T = TypeVar("T")
 _FULL_LIGHT = 200  # in a map of light, which is bytes for speed
 _BLACK = 20  # what a camera's meter reads of it
 _METERINGS = 5  # a second, by a camera that sets its own exposure
+
+
+class Filmed(Protocol):
+    """A game of any kind."""
+
+    art: DeckArt
+    habits: Habits
+    lamps: list[tuple[float, Floats]]
+    players: list[Player]
+    rate: float
+    truth: Truth
+    views: list[tuple[float, View]]
+
+    @property
+    def table(self) -> Table: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +67,17 @@ class Film:
     """`faults` are names in `room_faults.FAULTS`. Only these depend on which frames were drawn before."""
 
     def __init__(
-        self, rng: Rng, game: HabitGame, faults: Iterable[str] = (), photographs: Photographs = NO_PHOTOGRAPHS
+        self,
+        rng: Rng,
+        game: Filmed,
+        faults: Iterable[str] = (),
+        photographs: Photographs = NO_PHOTOGRAPHS,
+        top: Image | None = None,
     ) -> None:
         self._game, view = game, game.views[0][1]
         self.times = [number / game.rate for number in range(int(game.truth["seconds"] * game.rate) + 1)]
-        top, span, lay = tables.random_table(rng, None, photographs), rng.uniform(8, 14), rng.uniform(0, 7)
+        top = tables.random_table(rng, None, photographs) if top is None else top
+        span, lay = rng.uniform(8, 14), rng.uniform(0, 7)
         self._backdrop = cache(lambda view: view.backdrop(top, span, lay))
         self._table_colour = top.mean(axis=(0, 1)) + _BLACK
         self._face, self._diamond = cache(game.art.face), DiamondLook.random(rng)

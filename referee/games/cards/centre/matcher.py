@@ -37,7 +37,9 @@ class Matcher:
         """The cost, the card that it would be, and whether it would lie on a pile."""
         outside, to_pile = self._places.outside(stay), self._places.to_a_pile(stay)
         fanned = to_pile < _FANNED
-        in_centre = 1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < ONE_PLACE)
+        in_centre = (
+            1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < ONE_PLACE) + self._as_a_twin(stay)
+        )
         on_pile = 0 if fanned else 0.5 + 1.5 * max(_APART - outside, 0)
         as_flipped = self._as_flipped(stay)
         yield as_flipped + in_centre + 1.25 * fanned, None, False
@@ -75,6 +77,13 @@ class Matcher:
             if other is not stay
         )
         return 2 if not company else -0.8 * (company < self._known.players)
+
+    def _as_a_twin(self, stay: Stay) -> float:
+        """In a deck that has each face once, a face that was won comes into play only by a misreading."""
+        seen = stay.card.seen
+        if seen.guess is None or seen.guess.faces.twins or seen.guess not in self._known.won_faces:
+            return 0
+        return 8 if seen.sure else 3.5
 
     def _unexplained(self, stay: Stay) -> bool:
         if stay.card.seen.guess is None or not _plays(stay):

@@ -1,5 +1,6 @@
 """A claim from its first sign to its verdict, and the question that comes if its cards were not seen."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -45,6 +46,7 @@ class OpenClaim:
     held: tuple[int, ...] = ()  # the last whole claim that was taken, which may have been put back since
     dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again
     question: Question | None = None
+    pointed_from: float = -math.inf  # what a finger did before this may be offered, but is not judged
 
     @property
     def claimant(self) -> int | None:

@@ -21,7 +21,7 @@ from referee.games.cards.claims.crediting import Crediting, Ruled
 from referee.games.cards.claims.offers import offers
 from referee.games.cards.claims.rulebook import Case, Rulebook
 from referee.games.cards.claims.takes import Take
-from referee.games.cards.claims.timing import ANSWER, LATE, PATIENCE, PAUSE
+from referee.games.cards.claims.timing import ANSWER, BREAK, LATE, PATIENCE, PAUSE
 from referee.games.cards.claims.weighing import Evidence
 from referee.games.cards.claims.witnessing import Witnessing
 from referee.games.cards.events import Asked, Cancelled, Grabbed, WronglyTaken
@@ -88,7 +88,7 @@ class Claims:
         if self.claim:
             self.claim = replace(self.claim, digit=seat, digit_at=t)
             return []
-        if self.unclaimed:
+        if self.unclaimed and (self._book.has_diamond or not self.witnessing.stirring(t, self._closed_at)):
             return self._confirm(t, seat)
         awaited = self.ruled and not self.ruled.claim.by_key and t - self.ruled.t < LATE / 2
         between_claims = awaited or not self.witnessing.stirring(t, self._closed_at)
@@ -182,6 +182,7 @@ class Claims:
         """A key comes late, so what happened just before it is part of the claim."""
         self.unclaimed, diamond = None, self._centre.seen.diamond
         claim = OpenClaim(t, max(self._closed_at, min(t - LATE, self._takes.under_way_since(t))), t)
+        claim = replace(claim, pointed_from=self.witnessing.pointing_began(t))
         if waiting := self.digits.waiting(t):
             claim = replace(claim, digit=waiting.seat, digit_at=waiting.t)
         if diamond and diamond.state is State.TAKEN and not diamond.foreseen and diamond.since > claim.since:
@@ -298,6 +299,10 @@ class Claims:
             return (take is None or take.settled) and t - max(claim.changed, evidence.pointing.last) > PAUSE
         if take and take.idle < LATE:
             return False
+        if not self._book.has_diamond and len(claim.touched) > 1 and not claim.keyed:
+            # No diamond comes back, so only a rest parts this claim from the next.
+            rest = t - max(claim.changed, evidence.pointing.last)
+            return rest > (BREAK if self._book.complete(evidence.named) else LATE)
         if not claim.by_key:
             return t - claim.changed > PATIENCE
         return t - claim.opened > PATIENCE and (not claim.named or t - claim.changed > LATE)
@@ -307,7 +312,7 @@ class Claims:
         return self._rule(t, claim, named) if named else self._ask(t, claim)
 
     def _ask(self, t: float, claim: OpenClaim) -> list[Event]:
-        evidence = self.witnessing.evidence(t, claim, claim.since)
+        evidence = self.witnessing.evidence(t, replace(claim, pointed_from=-math.inf), claim.since)
         helpful, few_frames = claim.by_key and not self.blind, self.witnessing.visits.step > _FEW_FRAMES
         table = self.witnessing.table
         held = [piece for piece in table if piece.number in claim.held and piece.number not in claim.dropped]

@@ -46,6 +46,14 @@ class Case:
 
 class Rulebook(Protocol):
     @property
+    def has_diamond(self) -> bool:
+        """Whether a claim begins with a grab. Otherwise it begins with a word, which nobody here hears."""
+
+    @property
+    def refills(self) -> bool:
+        """Whether a card in another's place means that the other was taken, as none is laid on top."""
+
+    @property
     def players(self) -> Sequence[str]: ...
 
     @property

@@ -53,8 +53,9 @@ class Take:
 class Takes:
     """Each departure is dealt with once, so no undo or resume makes it a claim again."""
 
-    def __init__(self, centre: Centre) -> None:
+    def __init__(self, centre: Centre, refills: bool) -> None:
         self._centre = centre
+        self._gone = (State.MISSING, State.BURIED) if refills else (State.MISSING,)
         self._dealt: dict[int, bool] = {}  # by the card's number: whether it must go back unless it is won
 
     @property
@@ -78,7 +79,7 @@ class Takes:
         reached = min(map(reached_at, pieces)) - TOGETHER
         others = [piece for piece in self._centre.at(Place.CENTRE, Place.LOST) if not piece.won]
         covered = [p for p in others if p.sighting.state is State.HIDDEN and p.sighting.hidden_at > reached]
-        vanished = [p for p in others if p.sighting.state is State.MISSING and p.sighting.hidden_at > reached]
+        vanished = [p for p in others if p.sighting.state in self._gone and p.sighting.hidden_at > reached]
         return Take(pieces, vanished, covered, t - pieces[-1].left_at)
 
     def deal_with(self, pieces: Iterable[Piece], go_back: bool) -> None:

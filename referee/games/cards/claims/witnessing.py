@@ -10,7 +10,7 @@ from referee.games.cards.claims.claimants import Claimants, Witnesses, one_playe
 from referee.games.cards.claims.naming import Pointing, astray, pointings
 from referee.games.cards.claims.rulebook import Case, Rulebook
 from referee.games.cards.claims.takes import Takes
-from referee.games.cards.claims.timing import LATE, PATIENCE, PAUSE
+from referee.games.cards.claims.timing import BREAK, LATE, PATIENCE, PAUSE
 from referee.games.cards.claims.visits import Visits
 from referee.games.cards.claims.weighing import Evidence
 from vision.hands.reaches import Arm, distinct
@@ -21,7 +21,7 @@ _STRAY = 5.0
 
 class Witnessing:
     def __init__(self, centre: Centre, book: Rulebook) -> None:
-        self.takes, self.visits, self.claimants = Takes(centre), Visits(), Claimants(book)
+        self.takes, self.visits, self.claimants = Takes(centre, book.refills), Visits(), Claimants(book)
         self._centre, self._book = centre, book
         self._blind_at = self._usable_at = -math.inf
 
@@ -51,15 +51,27 @@ class Witnessing:
         aside = [piece for piece in centre.at(Place.ASIDE) if piece.card and piece.card.playing]
         self.visits.see(seen, centre.at(Place.CENTRE) + aside, centre.ground)
 
+    def pointing_began(self, t: float) -> float:
+        """Of the pointing that is going on now. In a game with a diamond, the grab marks that instead."""
+        if self._book.has_diamond:
+            return -math.inf
+        touches = (touch for visit in self.visits.all for touch in visit.touches if touch.pointing > 0.5)
+        for touched_at in sorted((touch.t for touch in touches), reverse=True):
+            if t - touched_at > BREAK:
+                break
+            t = min(t, touched_at)
+        return t
+
     def evidence(self, t: float, claim: OpenClaim, pointed_since: float) -> Evidence:
         table = [piece for piece in self.table if piece.number not in claim.dropped]
-        everyone = pointings(self.visits.all, pointed_since, table, one_player)
+        fingers_since = max(pointed_since, claim.pointed_from)
+        everyone = pointings(self.visits.all, fingers_since, table, one_player)
         own = self._claimants(claim, everyone)
         others = [one for one in everyone if one is not own]
         keyed, take = self._centre.numbered(claim.keyed), self.takes.since(pointed_since, t)
         rivals = (one for one in others if self._foreign(claim, one.arm) <= self._foreign(claim, own.arm))
         contested = any(piece not in own.meant for one in rivals for piece in one.meant)
-        unbroken, elsewhere = self._blind_at < pointed_since, astray(self.visits.all, pointed_since, table)
+        unbroken, elsewhere = self._blind_at < pointed_since, astray(self.visits.all, fingers_since, table)
         return Evidence(t, self._book, keyed, take, own, others, unbroken, contested, elsewhere)
 
     def latest(self, t: float, claim: OpenClaim) -> Evidence:
@@ -97,15 +109,18 @@ class Witnessing:
         )
 
     def whole_claim_pointed(self, t: float, since: float) -> float | None:
-        """When someone began to point at one since the diamond left, and not just to check the last."""
-        diamond, last = self._centre.seen.diamond, self._book.last
-        if diamond is None or diamond.state.lying:
+        """When someone began to point at one since the diamond left, and not just to check the last.
+
+        In a game without a diamond, only a valid one tells a claim from musing.
+        """
+        book, diamond, last = self._book, self._centre.seen.diamond, self._book.last
+        if book.has_diamond and not self.diamond_away:
             return None
-        since = max(since, t - PATIENCE, diamond.since)
+        since = max(since, t - PATIENCE, diamond.since if diamond else self.pointing_began(t))
         for one in pointings(self.visits.all, since, self.table, one_player):
             named = one.first_complete(self._book.complete)
             checked = last is not None and sum(piece.number not in last.numbers for piece in named) < 2
-            if self._book.plausible(named) and not checked:
+            if book.plausible(named) and not checked and (book.has_diamond or book.result(named) == "valid"):
                 return max(since, one.began(named[0]) - PAUSE)
         return None
 

@@ -32,8 +32,10 @@ SECOND = ["thief:blue:2", "fingerprint:blue:1", "diamond:blue:3"]
 
 
 class Script:
+    game = "hands-up"
+
     def __init__(self, cards=(*THEFT, *OTHERS), power=True, players="ABC", diamond=True, rate=15, **options):
-        self.session = HandsUpSession(Plan("hands-up", tuple(players), power=power, **options), builtin())
+        self.session = self.start(players, power=power, **options)
         self.t, self.events, self.observations, self.step = 0.0, [], [], 1 / rate
         self.size, self.view_number, self.turn, self.usable = (1280, 720), 1, 0.0, True
         self.cards, self.spots, self.hands, self._tracks = {}, {}, (), count()
@@ -41,6 +43,9 @@ class Script:
         self._shown = ()
         self.wait(0.2)
         self.flip(*cards)
+
+    def start(self, players, **options):
+        return HandsUpSession(Plan(self.game, tuple(players), **options), builtin())
 
     # What the camera sees.
 
@@ -78,7 +83,7 @@ class Script:
         spot = next(free for free in SPOTS if free not in taken) if spot is None else spot
         (x, y), track = self.pixels(spot), next(self._tracks)
         shape = Shape(np.array([[CARD / 2, 0, x], [0, CARD / 2, y], [0, 0, 1]]), square=False)
-        seen = trace.reading(shape, name and Card.parse(name), doubt)
+        seen = trace.reading(shape, name and Card.parse(name, self.game), doubt)
         self.cards[track], self.spots[track] = TableCard(track, seen, firm, State.THERE, *[self.t] * 3), spot
         return track
 
@@ -174,7 +179,7 @@ class Script:
 
     def resume(self, turn=None, keep=lambda name: True):
         saved = json.loads(json.dumps(self.session.snapshot()()))
-        self.session = HandsUpSession(Plan("hands-up", tuple(saved["players"]), saved=saved), builtin())
+        self.session = self.start(saved["players"], saved=saved)
         self.new_picture(self.turn if turn is None else turn, keep=keep)
 
     # What the referee made of it.
