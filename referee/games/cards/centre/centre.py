@@ -10,7 +10,7 @@ from models.arrays import Box, Floats
 from referee.games.cards.centre.ground import Ground, centred
 from referee.games.cards.centre.matcher import Matcher
 from referee.games.cards.centre.memory import Memory, Remembered
-from referee.games.cards.centre.pieces import Known, Piece, Place
+from referee.games.cards.centre.pieces import Known, Piece, Place, doubting_twins
 from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, TOGETHER, Places, Stay
 from vision.cards.reading import Doubt
 from vision.cards.search import usual_size
@@ -93,7 +93,8 @@ class Centre:
             self._known, continued = known, {stay.before for stay in self._stays}
             named = [card.shape for card in self.seen.cards if card.state.lying and card.seen.guess]
             latest = (stay for stay in self._stays if stay not in continued)
-            self.pieces = {stay.number: self._piece(stay, known, named) for stay in latest}
+            pieces = doubting_twins([self._piece(stay, known, named) for stay in latest])
+            self.pieces = {piece.number: piece for piece in pieces}
 
     def set_area(self, area: Box | None) -> None:
         self.area, self._known = area, None

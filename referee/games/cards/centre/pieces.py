@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import combinations
 
 from models.arrays import Image, Points
 from rules.faces import Card
-from vision.cards.reading import SeenCard
+from vision.cards.reading import Doubt, SeenCard
 from vision.flatten import Shape
-from vision.observation import TableCard
+from vision.observation import State, TableCard
 
 _PORTRAIT = 192  # pixels
 _RIM = 1.15  # a click just beside a card still means that card
@@ -74,6 +75,25 @@ class Piece:
         """As it looked when it was clear of hands."""
         close_up = self.sighting.close_up
         return close_up.card(_PORTRAIT) if close_up else self.sighting.seen.crop
+
+
+def doubting_twins(pieces: list[Piece]) -> list[Piece]:
+    """In a deck that has each face once, one of two cards that lie there alike is misread."""
+    playing = (p for p in pieces if p.place in (Place.CENTRE, Place.TAKEN) and not p.won)
+    single = [piece for piece in playing if piece.card and not piece.card.faces.twins]
+    alike = (pair for pair in combinations(single, 2) if pair[0].card == pair[1].card)
+    twins = {p for a, b in alike if _seen_beside(a, b) and _seen_beside(b, a) for p in (a, b)}
+    return [_doubted(piece) if piece in twins else piece for piece in pieces]
+
+
+def _seen_beside(piece: Piece, other: Piece) -> bool:
+    """Otherwise the other may be this very card, moved."""
+    return piece.sighting.state is State.THERE or piece.sighting.hidden_at > other.sighting.born
+
+
+def _doubted(piece: Piece) -> Piece:
+    seen = replace(piece.sighting.seen, doubt=Doubt.TWIN, confidence=0.5)
+    return replace(piece, sighting=replace(piece.sighting, seen=seen))
 
 
 def piece_at(point: Points, among: Iterable[Piece]) -> Piece | None:

@@ -202,3 +202,12 @@ def test_a_tie_is_shared(script):
 def test_a_saved_game_with_parts_of_another_is_refused(script, change):
     with pytest.raises(InputError):
         GAME.scores_so_far(Plan("set", ("A",), saved=script.session.snapshot()() | change))
+
+
+@pytest.mark.parametrize("naming", ["take", "point", "click"])
+def test_two_cards_that_read_alike_fine_nobody(naming):
+    script = SetScript([*TWELVE[:-1], NEAR_MISS[2]])
+    script.press("space", "1")
+    getattr(script, naming)(NEAR_MISS)
+    script.wait(2)
+    assert script.verdicts == [("unsure", "unreadable", "A")]
