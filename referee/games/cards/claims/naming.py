@@ -100,12 +100,13 @@ def pointings(
     by_number = {piece.number: piece for piece in cards}
     found = {visit: [t for t in visit.touches if t.t >= since] for visit in visits if visit.last >= since}
     players: list[tuple[Arm | None, list[Touch]]] = []
-    for visit in sorted(filter(found.get, found), key=lambda visit: -_finger(found[visit])):
+    touching = sorted(filter(found.get, found), key=lambda visit: (not visit.arms, -_finger(found[visit])))
+    for visit in touching:
         arm, touches = visit.arm(since), found[visit]
         own = next((known for other, known in players if not (arm and other) or one_player(arm, other)), None)
         if own is None:
             players.append((arm, touches))
-        else:
+        elif arm or not _elsewhere(own, touches):  # else it is no finger, but a sleeve's fold or a cat's ear
             own += touches
     each = (
         Pointing([t for t in _of_one_hand(touches) if t.number in by_number], arm, by_number)
@@ -122,6 +123,12 @@ def astray(visits: Iterable[Visit], since: float, cards: Sequence[Piece]) -> flo
     touches = (touch for visit in visits if visit.last >= since for touch in visit.touches)
     plain = (touch for touch in touches if touch.t >= since and touch.pointing >= _PLAIN_FINGER)
     return sum(touch.weight for touch in plain if touch.number not in numbers)
+
+
+def _elsewhere(own: Sequence[Touch], touches: Sequence[Touch]) -> bool:
+    """Whether a player's finger was plainly on another card during most of these touches."""
+    plain = {touch.t: touch.number for touch in own if touch.pointing >= _PLAIN_FINGER}
+    return 2 * sum(plain.get(touch.t, touch.number) != touch.number for touch in touches) > len(touches)
 
 
 def _finger(touches: Sequence[Touch]) -> float:

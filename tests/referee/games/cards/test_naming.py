@@ -275,3 +275,12 @@ def test_a_finger_that_rests_just_off_a_card_fines_nobody():
     )
     script.wait(7)
     assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
+
+
+def test_a_tip_without_an_arm_names_nothing_while_the_finger_is_elsewhere():
+    script = Script()
+    script.press("space", "1")
+    ear = Hand(script.pixels(script.spots[script.track(THEFT[2])]), 0.95, ())
+    script.point(THEFT[:2], beside=[ear])
+    script.wait(7)
+    assert script.verdicts == [] and len(script.offers) == 1
