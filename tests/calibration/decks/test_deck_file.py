@@ -3,6 +3,7 @@ import json
 import tracemalloc
 import warnings
 import zipfile
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -165,7 +166,7 @@ def test_any_damaged_file_is_refused_by_name_or_fully_usable(members, tmp_path_f
     except InputError as error:
         assert str(path) in str(error)
     else:
-        close_up = deck.examples[0].close_up()
+        close_up = replace(deck.examples[0].close_up(), square=deck.recogniser.square)
         with warnings.catch_warnings(action="error"):
             (seen,) = read_shapes(close_up.picture, [close_up.shape], deck.recogniser)
         assert 0 <= seen.confidence <= 1

@@ -77,7 +77,11 @@ def screenshot():
 
 
 def band_colour(window):
-    tool("xdotool", "mousemove", "--window", window, int(LAYOUT.band.centerx), int(LAYOUT.band.y + 4))
+    return colour_at(window, int(LAYOUT.band.centerx), int(LAYOUT.band.y + 4))
+
+
+def colour_at(window, x, y):
+    tool("xdotool", "mousemove", "--window", window, x, y)
     at = dict(line.split("=") for line in tool("xdotool", "getmouselocation", "--shell").split())
     return screenshot().getpixel((int(at["X"]), int(at["Y"])))
 
@@ -85,11 +89,15 @@ def band_colour(window):
 def test_space_an_azerty_digit_and_three_clicks_give_a_verdict(display, tmp_path, home):
     tool("setxkbmap", "fr")
     with referee("--source", write_video(tmp_path / "camera.avi")) as (process, window):
-        until(lambda: saved_steps(home))  # the first round: the cards have been read
-        tool("xdotool", "key", "space", "11")  # the key under é and 2, without Shift
         picture = Rect(0, 0, 1280, 720).fit(LAYOUT.picture)
-        for x, y in map(place, THEFT):
-            at = round(picture.x + x * picture.w), round(picture.y + y * picture.h)
+        cards = [
+            (round(picture.x + x * picture.w), round(picture.y + y * picture.h)) for x, y in map(place, THEFT)
+        ]
+        until(
+            lambda: any(max(colour_at(window, *at)) > 120 for at in cards)
+        )  # they show, so they have been read
+        tool("xdotool", "key", "space", "11")  # the key under é and 2, without Shift
+        for at in cards:
             tool("xdotool", "mousemove", "--window", window, *at, "click", 1)
         until(lambda: band_colour(window) == theme.GOOD)
         tool("wmctrl", "-i", "-c", window)

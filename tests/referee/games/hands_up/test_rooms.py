@@ -29,7 +29,7 @@ def test_a_short_game_under_each_fault(seed, fault):
     truth, events = played(game, builtin(), most_rounds=3)
     assert len(game.claims) >= 2
     # An arm that rests on a fourth card can leave a wrong take in doubt.
-    offered = [sorted(event["cards"]) for event in events if event["event"] == "question"]
+    offered = [sorted(event["offered"]) for event in events if event["event"] == "question"]
     asked = [claim for claim in truth["claims"] if claim["verdict"][2] in offered]
     assert len(offered) == len(asked) <= 1
     assert +polite_games.grade(truth, events) == +Counter(

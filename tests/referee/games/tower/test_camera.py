@@ -244,7 +244,8 @@ def test_a_tower_that_vanishes_without_a_fallen_card_is_only_asked_about(answer)
 def test_someone_in_the_way_is_named_and_costs_nothing():
     session, hidden = after(SECOND), standing(SECOND).copy()
     left, _, right, _ = (np.array(session.view.tower_box) * 480).astype(int).tolist()
-    cv2.rectangle(hidden, (left - 50, 0), (right + 50, 272), (20, 160, 240), -1)
+    body = np.array([(left - 50, 0), (right + 50, 0), (right + 90, 272), (left - 90, 272)])
+    cv2.fillPoly(hidden, [body], (20, 160, 240))
     events = stare(session, SECOND.end, 6, hidden)
     assert [(e["event"], e["reason"]) for e in events] == [("cannot-see", "in-the-way")]
     assert calls(watch(session, SECOND.end, THIRD.end, delay=6)) == [("storey", 3)]
