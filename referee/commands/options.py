@@ -65,6 +65,12 @@ def add_players(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--players", type=_checked(parse_players), metavar="A,B,..", help="1 to 6 names")
 
 
+def add_easy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--easy", type=_checked(parse_players), default=(), metavar="NAME,..", help="players who pay no fine"
+    )
+
+
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language",

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_live(parser)
     options.add_deck(parser, "the last one used")
     options.add_table(parser)
+    options.add_easy(parser)
 
 
 def run(args: argparse.Namespace) -> int:

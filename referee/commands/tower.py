@@ -11,7 +11,7 @@ from rules.errors import InputError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_live(parser)
     parser.add_argument("--no-camera", action="store_true", help="keep the score with the keys alone")
-    parser.set_defaults(deck=None, power=None, area=None, hints=False)
+    parser.set_defaults(deck=None, power=None, area=None, hints=False, easy=())
 
 
 def run(args: argparse.Namespace) -> int:

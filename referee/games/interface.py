@@ -40,6 +40,7 @@ class Game(ABC):
     needs_camera = False
     uses_deck = False
     takes_seats = False  # its session has the action "wave", which asks each player where they sit
+    helps: tuple[str, ...] = ()  # the fields of `Help` that its rules honour
     demo_seed: int | None = None  # None: it has no demo
 
     @abstractmethod

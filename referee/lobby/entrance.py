@@ -13,6 +13,7 @@ from referee.play.plan import Plan
 from referee.play.terminal import open_deck
 from referee.sources.addresses import harmless, without_login
 from referee.sources.names import Source
+from referee.storage.players import helps_of
 from referee.storage.recording import Recordings
 from referee.window.toolkit.app import App
 from referee.window.toolkit.screen import Screen
@@ -39,13 +40,16 @@ def open_window(game: str | None, args: argparse.Namespace, camera: bool = True)
 
 def play_taught_deck(app: App, game: str = DEFAULT_GAME) -> None:
     """After `teach` in the window: a game with the remembered players."""
-    area = _remembered_area(app, app.camera.source)
-    app.push(Launcher(app).play(Plan(game, _remembered_players(app), remembered_deck(app, game), area=area)))
+    players, area = _remembered_players(app), _remembered_area(app, app.camera.source)
+    plan = Plan(game, players, remembered_deck(app, game), area=area, helps=helps_of(players))
+    app.push(Launcher(app).play(plan))
 
 
 def _plan(app: App, game: str, args: argparse.Namespace) -> Plan:
     players, area = args.players or _remembered_players(app), args.area or _remembered_area(app, args.source)
-    return Plan(game, players, args.deck or remembered_deck(app, game), args.power, area, args.hints)
+    deck, helps = args.deck or remembered_deck(app, game), helps_of(players)
+    plan = Plan(game, players, deck, args.power, area, args.hints, helps=helps)
+    return plan if args.resume else plan.with_easy(args.easy)  # a resumed game has its own players
 
 
 def _remembered_players(app: App) -> tuple[str, ...]:
@@ -74,9 +78,8 @@ def _first_screen(launcher: Launcher, plan: Plan, resumable: list[str], args: ar
     if args.resume:
         if not offers:
             raise InputError("there is no unfinished game to resume")
-        return launcher.resume(
-            replace(offers[0], plan=replace(offers[0].plan, deck=args.deck or offers[0].plan.deck))
-        )
+        resumed = replace(offers[0].plan, deck=args.deck or offers[0].plan.deck)
+        return launcher.resume(replace(offers[0], plan=resumed.with_easy(args.easy)))
     screen = launcher.play(plan)
     screen.offer = next(
         (o for o in offers if (o.plan.game, o.plan.players) == (plan.game, plan.players)), None

@@ -4,18 +4,22 @@ import queue
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Generic, TypeAlias
 
 from calibration.decks.deck_file import write_deck
 from models.arrays import Image
 from referee.play.events import Event
+from referee.play.feats import Feats
 from referee.play.feeds import Feed
+from referee.play.logbook import Logbook
 from referee.play.plan import Plan
 from referee.play.saving import Saving
 from referee.play.session import Session, V
+from referee.sources.frame import Frame
 from referee.storage.autosave import Autosave
 from referee.storage.inputs import Input
-from referee.storage.recording import Recorder, recorded_deck
+from referee.storage.recording import LOSE_PICTURE, Recorder, recorded_deck
 from referee.storage.saves import GameStore
 
 Listener: TypeAlias = Callable[[Event], object]
@@ -41,6 +45,7 @@ class Match(Generic[V]):
         self._inputs: queue.SimpleQueue[Input] = queue.SimpleQueue()
         self._blind = False
         self._writer = Autosave()
+        self._logbook = Logbook(plan, session) if feed.camera else None
         if recorder:
             recorder.input(Input(0.0, action=plan.to_action()))
             if session.deck:
@@ -64,23 +69,33 @@ class Match(Generic[V]):
     def step(self) -> None:
         """Take the newest frame, if there is one, and then the inputs."""
         if self.watching and (frame := self.feed.poll()):
-            frame = self._recorder.frame(frame) if self._recorder else frame
-            self.frame, self._blind = frame.image, False
-            self._tell(self._session.see(frame.t, frame.image))
+            self._see(frame)
             for given in self.feed.inputs(self.view):
                 self.give(given)
         elif not self._blind and not (self.watching and self.feed.usable):
-            self._blind, t = True, self.feed.now()
-            self._tell(self._session.lose_picture(self._recorder.lose_picture(t) if self._recorder else t))
+            self._blind = True
+            self._take(Input(self.feed.now(), action=LOSE_PICTURE))
         self.take_inputs()
 
     def take_inputs(self) -> None:
         while not self._inputs.empty():
-            given = replace(self._inputs.get(), t=self.feed.now())
-            self._tell(self._session.handle(self._recorder.input(given) if self._recorder else given))
+            self._take(replace(self._inputs.get(), t=self.feed.now()))
 
     def finish(self) -> None:
         self._tell(self._session.finish(self.feed.now()))
+
+    def feats(self) -> list[Feats]:
+        return self._session.feats()
+
+    @property
+    def can_report(self) -> bool:
+        """Only a camera can be wrong."""
+        return self._logbook is not None
+
+    def report(self) -> Path:
+        """Save what has just happened. Raises InputError."""
+        assert self._logbook is not None
+        return self._logbook.save()
 
     @property
     def choices(self) -> Plan:
@@ -117,6 +132,25 @@ class Match(Generic[V]):
             self._recorder.close()
         if self.store:
             self.store.close()
+
+    def _see(self, frame: Frame) -> None:
+        """A frame that the session does not want changes no ruling, so it is kept nowhere."""
+        frame = self._recorder.timed(frame) if self._recorder else frame
+        wanted = self._session.wants_frame(frame.t)
+        frame = self._recorder.frame(frame) if self._recorder and wanted else frame
+        self.frame, self._blind = frame.image, False
+        events = self._session.see(frame.t, frame.image)
+        if self._logbook and wanted:
+            self._logbook.frame(frame, events)
+        self._tell(events)
+
+    def _take(self, given: Input) -> None:
+        given = self._recorder.input(given) if self._recorder else given
+        lost = given.action == LOSE_PICTURE
+        events = self._session.lose_picture(given.t) if lost else self._session.handle(given)
+        if self._logbook:
+            self._logbook.input(given, events)
+        self._tell(events)
 
     def _tell(self, events: list[Event]) -> None:
         self._view = None

@@ -2,16 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
 
 from calibration.decks.deck import Deck
 from models.arrays import Image
 from referee.play.events import Event, GameEnded
+from referee.play.feats import Feats
 from referee.play.keys import Key
 from referee.play.plan import Plan
 from referee.storage.inputs import Input
 from rules.errors import InputError
+from rules.helps import Help
+
+
+@dataclass(frozen=True, eq=False)
+class PrivateHint:
+    """For one player's own phone. The window and the voice never show it."""
+
+    left: Literal["yes", "no", "unsure"]  # whether there is anything to find
+    pictures: tuple[Image, ...] = ()  # of some of its cards
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,8 @@ class GameView:
     can_redo: bool
     begun: bool  # something has happened that would be a pity to lose
     over: bool
+    helps: tuple[Help, ...] = field(default=(), kw_only=True)  # by seat; empty in a game that knows none
+    private_hints: Mapping[int, PrivateHint] = field(default_factory=dict, kw_only=True)  # by seat
 
 
 V = TypeVar("V", bound=GameView, covariant=True)
@@ -40,6 +52,9 @@ class Session(ABC, Generic[V]):
 
     deck: Deck | None = None  # replaced when it learns something
     finished = False
+    # All that it last learnt from the camera, as frozen data that is replaced at each look. A report keeps
+    # these to rule from. A game that has none is replayed from the report's pictures, which is less exact.
+    sighting: object = None
     _contested: Input | None = None  # the last such press, unless it was cancelled or followed by an event
 
     @abstractmethod
@@ -61,6 +76,14 @@ class Session(ABC, Generic[V]):
         """Take the next camera frame."""
         return []
 
+    def see_again(self, t: float, sighting: Any) -> list[Event]:
+        """What `see` did when it left this sighting."""
+        return []
+
+    def handle_again(self, given: Input, sighting: Any) -> list[Event]:
+        """What `handle` did when it left this new sighting."""
+        return self.handle(given)
+
     def lose_picture(self, t: float) -> list[Event]:
         """The camera went quiet: judge nothing from the picture until the next frame."""
         return []
@@ -75,6 +98,10 @@ class Session(ABC, Generic[V]):
     def choices(self, plan: Plan) -> Plan:
         """The plan with whatever the players have changed during the game, for a rematch."""
         return plan
+
+    def feats(self) -> list[Feats]:
+        """What each player has done well so far."""
+        return [Feats() for _ in self.view().players]
 
     def handle(self, given: Input) -> list[Event]:
         """Take a key, click or action. Unknown and impossible ones do nothing."""

@@ -48,7 +48,7 @@ def read_inputs(path: Path | str) -> list[Input]:
     inputs = []
     for place, line in json_objects(read_limited(Path(path), MAX_BYTES), str(path)):
         try:
-            inputs.append(_input(line))
+            inputs.append(input_of(line))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     return sorted(inputs, key=lambda given: given.t)
@@ -56,10 +56,15 @@ def read_inputs(path: Path | str) -> list[Input]:
 
 def input_line(given: Input) -> str:
     """One line of the file, without its newline. Numbers keep every digit, so a replay is exact."""
-    return json.dumps({name: value for name, value in vars(given).items() if value is not None})
+    return json.dumps(input_json(given))
 
 
-def _input(line: dict[str, Any]) -> Input:
+def input_json(given: Input) -> dict[str, Any]:
+    return {name: value for name, value in vars(given).items() if value is not None}
+
+
+def input_of(line: dict[str, Any]) -> Input:
+    """Raises InputError."""
     t = _number(line.get("t"))
     if not 0 <= t < math.inf:
         raise InputError(f'"t" must be the time in seconds, from 0, not {line.get("t")!r:.60}')

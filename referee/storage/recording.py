@@ -1,4 +1,4 @@
-"""`--record`: saves exactly what a game was given."""
+"""`--record`: saves exactly what a game was given, but for the frames that it did not look at."""
 
 import itertools
 import math
@@ -15,7 +15,7 @@ from referee.storage.inputs import Input, input_line
 from rules.errors import InputError
 
 LOSE_PICTURE = {"name": "lose-picture"}
-_MAX_WAITING = 300  # about ten seconds of frames
+_MAX_WAITING = 300  # about half a minute of frames
 _VIDEO_SUFFIXES = (".mkv", ".mp4", ".avi", ".mov", ".webm")
 
 
@@ -47,6 +47,10 @@ class Recorder:
         self._writer = threading.Thread(target=self._write, name="record", daemon=True)
         self._writer.start()
 
+    def timed(self, frame: Frame) -> Frame:
+        """With the time that `frame` would give it."""
+        return replace(frame, t=self._next_time(frame.t))
+
     def frame(self, frame: Frame) -> Frame:
         """Costs next to nothing for the frames of a `LiveSource(recordable=True)`."""
         frame = replace(frame.recordable(), t=self._later(frame.t))
@@ -62,15 +66,15 @@ class Recorder:
         self._send(self._inputs, f"{input_line(given)}\n".encode())
         return given
 
-    def lose_picture(self, t: float) -> float:
-        return self.input(Input(t, action=LOSE_PICTURE)).t
-
     def close(self) -> None:
         self._waiting.put(None)
         self._writer.join()
 
+    def _next_time(self, t: float) -> float:
+        return max(t, self._last + 1e-6, 0.0)
+
     def _later(self, t: float) -> float:
-        self._last = max(t, self._last + 1e-6, 0.0)
+        self._last = self._next_time(t)
         return self._last
 
     def _send(self, file: BinaryIO, data: bytes) -> None:

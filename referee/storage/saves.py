@@ -15,7 +15,7 @@ from models.arrays import Image
 from rules.errors import InputError
 from vision.pictures import decode_picture
 
-VERSION = 4
+VERSION = 5
 MAX_BYTES = 10_000_000
 MAX_PICTURE_PIXELS = 10_000_000
 _FILE = "game.json"

@@ -29,13 +29,23 @@ class Settings:
     voice: bool = True
     calls_flips: bool = False  # the referee calls "Hands up!"
     whole_address: bool = False  # the user said that `source` holds no secret after its host
+    game: str | None = None  # the last that was played
+    name_colours: bool = False  # each card's colour is written on it
 
     def __post_init__(self) -> None:
-        for name in ("deck", "source", "language"):
+        for name in ("deck", "source", "language", "game"):
             text = getattr(self, name)
             if text is not None and not (isinstance(text, str) and len(text) <= _MAX_TEXT):
                 raise InputError(f"the setting {name} must be text of at most {_MAX_TEXT} characters")
-        for name in ("muted", "full_screen", "power", "voice", "calls_flips", "whole_address"):
+        for name in (
+            "muted",
+            "full_screen",
+            "power",
+            "voice",
+            "calls_flips",
+            "whole_address",
+            "name_colours",
+        ):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"the setting {name} must be true or false")
         if not isinstance(self.players, tuple | list):

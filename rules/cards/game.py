@@ -9,6 +9,7 @@ from rules.cards.rules import Rules, Verdict
 from rules.chain import Chain
 from rules.errors import InputError
 from rules.faces import Card
+from rules.helps import Help, Helps, by_seat
 from rules.players import check_players
 from rules.seats import Seats
 
@@ -42,6 +43,7 @@ class CardGame:
     rules: Rules
     scores: tuple[int, ...]
     seats: Seats
+    helps: tuple[Help, ...]
     _: KW_ONLY
     round: int = 0
     log: Chain[Entry] = field(default_factory=Chain)
@@ -53,10 +55,13 @@ class CardGame:
     unassigned: Chain[Entry] = field(default_factory=Chain)  # these change a score once they have a seat
 
     @classmethod
-    def under(cls, rules: Rules, players: Iterable[object], seats: object = ()) -> Self:
+    def under(
+        cls, rules: Rules, players: Iterable[object], seats: object = (), helps: Helps | None = None
+    ) -> Self:
         """A new game. `seats` as `Seats.of` takes them. Raises InputError."""
         names = check_players(players)
-        return cls(names, rules, (0,) * len(names), Seats.of(len(names), seats))
+        given = by_seat(helps, names)
+        return cls(names, rules, tuple(own.head_start for own in given), Seats.of(len(names), seats), given)
 
     def after(self, event: GameEvent) -> Self:
         """Raises InputError for a seat that nobody sits in."""
@@ -64,6 +69,14 @@ class CardGame:
         if seat is not None and seat >= len(self.players):
             raise InputError(f"there is no seat {seat + 1} in a game of {len(self.players)}")
         return replace(self._after(event), events=self.events + 1)
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.log) or self.scores != tuple(own.head_start for own in self.helps)
+
+    def earned(self, seat: int) -> int:
+        """The score without a head start."""
+        return max(self.scores[seat] - self.helps[seat].head_start, 0)
 
     def is_won(self, number: int) -> bool:
         return bool(self.won >> number & 1)
@@ -116,7 +129,9 @@ class CardGame:
         return self.round if claim.round is None else claim.round
 
     def _fine(self, seat: int | None) -> int:
-        return self.rules.fine if seat is None else min(self.rules.fine, self.scores[seat])
+        if seat is None:
+            return self.rules.fine
+        return 0 if self.helps[seat].easy else min(self.rules.fine, self.earned(seat))
 
     def _paid(self, entry: Entry, faces: Iterable[Card | None]) -> Self:
         won, seat = self.won | sum(1 << number for number in entry.won), entry.claim.seat

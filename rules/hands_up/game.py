@@ -12,6 +12,7 @@ from rules.chain import Chain
 from rules.hands_up.claims import LIGHTS_OUT, Verdict, judge
 from rules.hands_up.events import Claim, CountThieves, SetPower
 from rules.hands_up.rules import HandsUpRules
+from rules.helps import Helps
 
 FINE = HandsUpRules.fine
 
@@ -52,9 +53,11 @@ class HandsUpGame(CardGame):
     locked_out: frozenset[int] = frozenset()
 
     @staticmethod
-    def new(players: Iterable[object], power: bool, seats: object = ()) -> "HandsUpGame":
+    def new(
+        players: Iterable[object], power: bool, seats: object = (), helps: Helps | None = None
+    ) -> "HandsUpGame":
         """Raises InputError."""
-        game = HandsUpGame.under(HandsUpRules(power), players, seats)
+        game = HandsUpGame.under(HandsUpRules(power), players, seats, helps)
         return replace(game, thieves=(0,) * len(game.players))
 
     @property
@@ -133,13 +136,13 @@ class HandsUpGame(CardGame):
         if seat is None:
             return self, entry
         # Nobody saw which two cards lay on top (H19), so the pile's thieves are unknown from now on.
-        game = self._paid(entry, ())._with_thieves(seat, None)
+        game = self._paid(entry, ())._with_thieves(seat, None) if entry.points else self
         return replace(
             game, locked_out=game.locked_out | {seat}
         ) if entry.round == game.round else game, entry
 
     def _with_thieves(self, seat: int, thieves: int | None) -> Self:
-        return replace(self, thieves=put(self.thieves, seat, thieves if self.scores[seat] else 0))
+        return replace(self, thieves=put(self.thieves, seat, thieves if self.earned(seat) else 0))
 
 
 def _thieves_won(claim: Claim) -> int | None:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, TypeAlias
 
 from rules.errors import InputError
+from rules.helps import Help, Helps, by_seat
 from rules.players import MAX_TOTAL, check_players
 
 TOP_STOREY = 13
@@ -64,15 +65,17 @@ class TowerGame:
 
     players: tuple[str, ...]
     rounds: tuple[Round, ...]  # those played, then the one in progress
-    corrections: tuple[int, ...]  # by seat: what editing the totals added
+    corrections: tuple[int, ...]  # by seat: the head start, and what editing the totals added
     towers_ended: int = 0  # unlike the round number, this also counts replayed rounds
+    helps: tuple[Help, ...] = ()
 
     @staticmethod
-    def new(players: Iterable[object]) -> "TowerGame":
-        """The first player named starts."""
+    def new(players: Iterable[object], helps: Helps | None = None) -> "TowerGame":
+        """The first player named starts. Of all help, only a head start means anything here."""
         names = check_players(players)
-        zeros = (0,) * len(names)
-        return TowerGame(names, (Round(0, zeros),), zeros)
+        ahead = tuple(own.head_start for own in by_seat(helps, names))
+        given = tuple(Help(head_start=points) for points in ahead)
+        return TowerGame(names, (Round(0, (0,) * len(names)),), ahead, helps=given)
 
     @property
     def over(self) -> bool:

@@ -219,6 +219,16 @@ class Answered(Event):
 
 
 @dataclass(frozen=True)
+class Hinted(Event):
+    """It has no sound and no voice, as it is for one player alone."""
+
+    name = "hint"
+    player: str
+    left: Literal["yes", "no", "unsure"]
+    shown: list[str]
+
+
+@dataclass(frozen=True)
 class Corrected(Event):
     name = "correct"
     card: str | None

@@ -12,6 +12,7 @@ from referee.play.plan import Plan
 from referee.words.catalogue import later
 from rules.cards.game import CardGame
 from rules.cards.rules import Rules
+from rules.helps import KINDS
 
 if TYPE_CHECKING:
     from referee.window.screens.game import GameScreen, Lobby
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 class GameOfCards(Game):
     solo_note = later("The solo trainer times you against the table.")
     needs_camera = uses_deck = takes_seats = True
+    helps = KINDS
 
     def __init__(self, rules: Rules, wording: Wording[Any]) -> None:
         self.name, self.title = rules.faces.game, rules.faces.title
@@ -27,7 +29,7 @@ class GameOfCards(Game):
 
     def book(self, plan: Plan) -> Scorebook:
         """Raises InputError."""
-        start = CardGame.under(self._rules, *opening(plan, self._rules.faces))
+        start = CardGame.under(self._rules, *opening(plan, self._rules.faces), plan.helps_in_force)
         return Scorebook(start, self._wording, plan.saved)
 
     def session(self, plan: Plan, deck: Deck | None) -> CardSession:
@@ -41,4 +43,4 @@ class GameOfCards(Game):
 
     def scores_so_far(self, plan: Plan) -> tuple[int, ...] | None:
         game = self.book(plan).game
-        return game.scores if game.log or any(game.scores) else None
+        return game.scores if game.begun else None

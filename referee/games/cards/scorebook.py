@@ -15,6 +15,7 @@ from rules.cards.events import Claim, Correct, Flip, GameEvent, Include, SetTota
 from rules.cards.game import CardGame
 from rules.errors import InputError
 from rules.faces import GameFaces
+from rules.helps import helps_to_json
 from rules.history import History, Step
 
 _STEPS: dict[type[GameEvent], tuple[str, str]] = {
@@ -49,7 +50,12 @@ class Scorebook(Book[GameEvent, CardGame]):
     def head(self) -> dict[str, Any]:
         """How the game began, for saving."""
         start = self.history.start
-        return {"game": start.rules.faces.game, "players": list(start.players), "seats": start.seats.known}
+        return {
+            "game": start.rules.faces.game,
+            "players": list(start.players),
+            "seats": start.seats.known,
+            "helps": helps_to_json(zip(start.players, start.helps, strict=True)),
+        }
 
     def add(
         self, t: float, event: GameEvent, portraits: tuple[Image, ...] = (), seen: bool = False

@@ -19,14 +19,17 @@ from referee.games.cards.claims.claims import Claims
 from referee.games.cards.claims.rulebook import Case, Credit
 from referee.games.cards.claims.timing import LATE
 from referee.games.cards.coach import Coach, claims_among
-from referee.games.cards.events import Answered, Cancelled, Judged, TableChanged
+from referee.games.cards.events import Answered, Cancelled, Hinted, Judged, TableChanged
+from referee.games.cards.feats import Stopwatch, feats_in
 from referee.games.cards.lessons import Lessons
+from referee.games.cards.private_hints import PrivateHints
 from referee.games.cards.scorebook import Scorebook
 from referee.games.cards.unanswered import Unanswered
 from referee.games.cards.verdicts import Verdicts, portraits_of
 from referee.games.cards.view import CardView
 from referee.games.cards.waving import Waving
 from referee.play.events import Event
+from referee.play.feats import Feats
 from referee.play.keys import REDO, UNDO, Key
 from referee.play.plan import Plan
 from referee.play.session import Command, Session
@@ -63,6 +66,10 @@ class CardSession(Session[CardView]):
         self._waving = Waving(len(game.players))
         self._typing, self._t, self._usable_at = keys.Typing(), 0.0, -math.inf
         self._verdicts.blind = True
+        self._private, self._stopwatch = PrivateHints(), Stopwatch(saved.get("times"))
+        self._verdicts.hinted = self._private.helped
+        self.sighting = Observation()
+        self._renamed: Observation | None = None  # after the deck has learnt, until the centre has it
 
     def view(self) -> CardView:
         game, history, claims, coach = self._book.game, self._book.history, self._claims, self._coach
@@ -77,8 +84,10 @@ class CardSession(Session[CardView]):
             all_keys=tuple(self._at_any_time() | self._during_claim() | self._between_claims()),
             can_undo=history.to_undo is not None,
             can_redo=history.to_redo is not None,
-            begun=bool(game.log) or any(game.scores),
+            begun=game.begun,
             over=self.finished,
+            helps=game.helps,
+            private_hints=self._private.shown,
             game=game,
             wording=self._book.wording,
             table=self._centre.seen,
@@ -110,13 +119,20 @@ class CardSession(Session[CardView]):
         )
 
     def snapshot(self) -> Callable[[], dict[str, Any]]:
-        table = {"table": self._centre.memory().to_json(), "questions": self._unanswered.to_json()}
+        table = {
+            "table": self._centre.memory().to_json(),
+            "questions": self._unanswered.to_json(),
+            "times": self._stopwatch.to_json(),
+        }
         return self._book.snapshot(self._book.head() | table, self._book.game.rules.notation.to_json)
 
     def choices(self, plan: Plan) -> Plan:
         known = self._book.game.seats.known if self._centre.placed else ()
         seats = tuple((seat, self._centre.ground.side_in_picture(side)) for seat, side in known)
         return replace(plan, area=self._centre.area, hints=self._hints, seats=seats)
+
+    def feats(self) -> list[Feats]:
+        return feats_in(self._book.game, self._stopwatch)
 
     def wants_frame(self, t: float) -> bool:
         return self._observer.wants(t)
@@ -134,9 +150,16 @@ class CardSession(Session[CardView]):
             self._still = frame
         return events
 
+    def see_again(self, t: float, sighting: Observation) -> list[Event]:
+        return self.observe(sighting)
+
+    def handle_again(self, given: Input, sighting: Observation) -> list[Event]:
+        self._renamed = sighting
+        return self.handle(given)
+
     def observe(self, seen: Observation) -> list[Event]:
         """All that follows from the picture follows from this."""
-        t, claims = seen.t, self._claims
+        t, claims, self.sighting = seen.t, self._claims, seen
         self._t, self._usable_at = t, t if seen.usable else self._usable_at
         claims.blind, self._verdicts.blind = False, t - self._usable_at > _STALE
         claims.assisted |= self._hints
@@ -257,6 +280,8 @@ class CardSession(Session[CardView]):
         match action:
             case {"name": "set-total", "seat": seat, "total": total}:
                 return self._book.add(t, SetTotal(seat, total))
+            case {"name": "hint", "seat": int(seat)}:
+                return self._hint(t, seat)
             case {"name": "set-area", "area": area} if area is None or are_fractions(area, 4):
                 self._centre.set_area(area and tuple(area))
         return []
@@ -337,6 +362,14 @@ class CardSession(Session[CardView]):
         self._claims.assisted |= bool(answer.shown)
         return [Answered(t, self._book.wording, answer.left, [str(piece.card) for piece in answer.shown])]
 
+    def _hint(self, t: float, seat: int) -> list[Event]:
+        game = self._book.game
+        if seat not in range(len(game.players)) or not game.helps[seat].phone_hints:
+            return []
+        blind = self._verdicts.blind or self._centre.seen.trouble
+        cards = self._private.ask(seat, None if blind else self._claims.witnessing.table, game.rules)
+        return [Hinted(t, game.players[seat], self._private.shown[seat].left, cards)]
+
     def _lying(self, except_for: Iterable[Piece] = ()) -> list[Piece]:
         left_out = {piece.number for piece in except_for}
         return [p for p in self._centre.at(Place.CENTRE) if not p.won and p.number not in left_out]
@@ -377,8 +410,10 @@ class CardSession(Session[CardView]):
         """Bring all that follows from the history in line with it."""
         deck = self._lessons.applied_to(self.deck, self._book.game)
         if deck is not self.deck:
-            self.deck = deck
-            self._centre.see(self._observer.use(deck.recogniser), self._verdicts.known)
+            self.deck, self._renamed = deck, self._observer.use(deck.recogniser)
+        if renamed := self._renamed:
+            self.sighting, self._renamed = renamed, None
+            self._centre.see(renamed, self._verdicts.known)
         self._centre.refresh(self._verdicts.known)
 
     def _after(self, t: float, events: list[Event]) -> list[Event]:
@@ -387,13 +422,17 @@ class CardSession(Session[CardView]):
         self._log_questions()
         self._catch_up()
         told = [self._noted(event) for event in events]
-        self._letters.deal([piece.number for piece in self._claims.witnessing.table])
+        table = self._claims.witnessing.table
+        self._letters.deal([piece.number for piece in table])
+        self._private.follow(table, self._book.game.rules)
         return self._announce_table(t) + told
 
     def _noted(self, event: Event) -> Event:
         if isinstance(event, Judged) and event.fresh and event.entry.won:
-            ruled = self._claims.ruled
+            ruled, timed = self._claims.ruled, len(self._coach.times)
             self._coach.won(ruled.claim.opened if ruled else event.t, event.entry.won)
+            if len(self._coach.times) > timed and ruled and ruled.index == event.entry.index:
+                self._stopwatch.note(event.entry, self._coach.times[-1])
         return event
 
     def _announce_table(self, t: float) -> list[Event]:

@@ -1,6 +1,6 @@
 """A game's rules as the claims need them. Writes verdicts, and puts them right when more is known."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from models.arrays import Image
@@ -26,6 +26,7 @@ class Verdicts:
     def __init__(self, centre: Centre, book: Scorebook) -> None:
         self.portraits: Mapping[int, tuple[Image, ...]] = {}  # by entry
         self.blind = False  # the picture is too old to judge by
+        self.hinted: Callable[[Claim], bool] = lambda claim: False  # on its player's own phone
         self._centre, self._book = centre, book
         self._of_a_take: int | None = None  # the last entry, if its cards had left the table
         self._known: tuple[CardGame, Known] | None = None
@@ -77,6 +78,10 @@ class Verdicts:
             self._known = game, known
         return self._known[1]
 
+    def pace(self, seat: int | None) -> float:
+        helps = self._book.game.helps
+        return 1.0 if seat is None and len(helps) > 1 else helps[seat or 0].pace
+
     def written(self, index: int) -> Written | None:
         return self._written(self._book.game.entry(index))
 
@@ -106,9 +111,8 @@ class Verdicts:
                 else self._nothing_shown()
             )
         credit = case.credit
-        return replace(
-            found, seat=credit.seat, side=credit.side, seen=credit.seen, assisted=case.assisted, t=t
-        )
+        claim = replace(found, seat=credit.seat, side=credit.side, seen=credit.seen, t=t)
+        return replace(claim, assisted=case.assisted or self.hinted(claim))
 
     def write(self, t: float, case: Case) -> list[Event]:
         index, claim = len(self._book.history), self.claim_of(t, case)

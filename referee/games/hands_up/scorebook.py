@@ -30,7 +30,8 @@ class HandsUpBook(Scorebook):
         power = plan.saved.get("power") if plan.saved else bool(plan.power)
         if not isinstance(power, bool):
             raise InputError("this is not a saved game of Hands Up!")
-        super().__init__(HandsUpGame.new(players, power, seats), HandsUpWording(), plan.saved)
+        start = HandsUpGame.new(players, power, seats, plan.helps_in_force)
+        super().__init__(start, HandsUpWording(), plan.saved)
 
     @property
     def game(self) -> HandsUpGame:

@@ -21,6 +21,7 @@ class Kaartenhuis(Game):
     name, title, symbol = NAME, "Kaartenhuis", "tower"
     tagline = later("Build the tallest tower")
     choice = Choice(later("Scoring"), "camera", {True: later("By camera"), False: later("By keys")})
+    helps = ("head_start",)
     demo_seed = 0
 
     def session(self, plan: Plan, deck: Deck | None) -> TowerSession:

@@ -18,9 +18,9 @@ class TowerBook(Book[TowerEvent, TowerGame]):
         """Raises InputError."""
         match plan.saved:
             case None:
-                return TowerBook(History(TowerGame.new(plan.players)))
+                return TowerBook(History(TowerGame.new(plan.players, plan.helps)))
             case {"game": game, "players": list(players), "history": steps} if game == NAME:
-                empty: History[TowerEvent, TowerGame] = History(TowerGame.new(players))
+                empty: History[TowerEvent, TowerGame] = History(TowerGame.new(players, plan.helps_in_force))
                 return TowerBook(empty.with_saved(steps, event_from_json))
         raise InputError("this is not a saved game of Kaartenhuis")
 

@@ -2,20 +2,24 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from models.arrays import Box, Image
 from referee.games.tower.events import Asked, CannotSee, Question
+from referee.games.tower.feats import feats_in
 from referee.games.tower.film import Film
 from referee.games.tower.scorebook import NAME, TowerBook
 from referee.games.tower.view import Portrait, TowerView
 from referee.play.events import Event, RoundBegan
+from referee.play.feats import Feats
 from referee.play.keys import REDO, SPACE_CAP, UNDO, Key
 from referee.play.plan import Plan
 from referee.play.session import Command, Session
 from referee.storage.inputs import Input
 from referee.words.catalogue import later
+from rules.helps import helps_to_json
 from rules.tower.game import (
     TOP_STOREY,
     Built,
@@ -50,13 +54,27 @@ _SAID_AGAIN = 60.0  # seconds; a trouble that comes and goes stays on screen, bu
 SAME_STOREY, SAME_FALL = 2.5, 8.0
 
 
+@dataclass(frozen=True)
+class Sighting:
+    """All that a ruling needs of the watcher."""
+
+    call: Call | None = None
+    doubt: Call | None = None
+    measured: int = 0
+    trouble: Trouble | Obstacle | None = None
+
+
 class TowerSession(Session[TowerView]):
     """Works without frames too. docs/commands.md lists the keys and actions."""
+
+    sighting: Sighting
 
     def __init__(self, plan: Plan) -> None:
         """Raises InputError for a damaged saved game."""
         self._book = TowerBook.of(plan)
         self._watcher = TowerWatcher(self._book.game.towers_ended, self._book.game.height)
+        self.sighting = Sighting()
+        self._reported: Sighting | None = None  # stands in for the watcher while a report is replayed
         self._film = Film()
         self._frame: Image | None = None
         self._portraits: dict[tuple[int, int], Portrait] = {}  # by tower and height
@@ -77,6 +95,7 @@ class TowerSession(Session[TowerView]):
             can_redo=history.to_redo is not None,
             begun=history.to_undo is not None,
             over=self.finished or game.over,
+            helps=game.helps,
             game=game,
             question=self._question,
             measured=watcher.measured,
@@ -89,7 +108,14 @@ class TowerSession(Session[TowerView]):
         )
 
     def snapshot(self) -> Callable[[], dict[str, Any]]:
-        return self._book.snapshot({"game": NAME, "players": list(self._book.game.players)}, event_to_json)
+        game = self._book.game
+        helps = helps_to_json(zip(game.players, game.helps, strict=True))
+        return self._book.snapshot(
+            {"game": NAME, "players": list(game.players), "helps": helps}, event_to_json
+        )
+
+    def feats(self) -> list[Feats]:
+        return feats_in(self._book.game)
 
     def commands(self) -> Mapping[Key, Command]:
         return {
@@ -112,14 +138,30 @@ class TowerSession(Session[TowerView]):
         if frame is not self._frame or self._watcher.wants(t):  # a replay repeats frames that are not wanted
             self._film.add(t, frame)
         self._frame = frame
+        return self._rule(t, self._watcher.see(t, frame)) if self._watcher.wants(t) else []
+
+    def see_again(self, t: float, sighting: Sighting) -> list[Event]:
+        self._reported = sighting
+        return self._rule(t, sighting.call)
+
+    def handle_again(self, given: Input, sighting: Sighting) -> list[Event]:
+        self._reported = sighting
+        return self.handle(given)
+
+    def _read_watcher(self, call: Call | None) -> None:
+        watcher = self._watcher
+        self.sighting = self._reported or Sighting(call, watcher.doubt, watcher.measured, watcher.trouble)
+
+    def _rule(self, t: float, call: Call | None) -> list[Event]:
+        self._read_watcher(call)
         events: list[Event] = []
-        if (call := self._watcher.see(t, frame)) is not None:
+        if call is not None:
             events = self._recount(t) if call is Call.RECOUNT else self._add(t, _CALLS[call], called=True)
             self._called_at = t
         asked, self._asked, game = self._asked, self._question, self._book.game
         if self._asked and self._asked != asked:
             events.append(
-                Asked(t, game.players[game.turn or 0], game.height + 1, self._asked, self._watcher.measured)
+                Asked(t, game.players[game.turn or 0], game.height + 1, self._asked, self.sighting.measured)
             )
             if self._asked == "fell":  # the answer may come after the film has moved on
                 self._film.cut(self._watcher.stood_at, t)
@@ -142,9 +184,9 @@ class TowerSession(Session[TowerView]):
 
     @property
     def _question(self) -> Question | None:
-        if self.finished or self._book.game.over or self._watcher.doubt is None:
+        if self.finished or self._book.game.over or self.sighting.doubt is None:
             return None
-        return _QUESTIONS.get(self._watcher.doubt, "fell")
+        return _QUESTIONS.get(self.sighting.doubt, "fell")
 
     @property
     def _box(self) -> Box | None:
@@ -165,7 +207,7 @@ class TowerSession(Session[TowerView]):
         return tower.room_for if tower and near_the_edge else None
 
     def _new_trouble(self, t: float) -> list[Event]:
-        before, self._trouble = self._trouble, self._watcher.trouble
+        before, self._trouble = self._trouble, self.sighting.trouble
         if self._trouble in (None, before) or t - self._said_at.get(self._trouble, -math.inf) < _SAID_AGAIN:
             return []
         self._said_at[self._trouble] = t
@@ -188,7 +230,7 @@ class TowerSession(Session[TowerView]):
 
     def _recount(self, t: float) -> list[Event]:
         """Storeys are built in turn, so their number says who built each."""
-        ended, wanted, events = self._book.game.towers_ended, self._watcher.measured, []
+        ended, wanted, events = self._book.game.towers_ended, self.sighting.measured, []
         while self._book.game.towers_ended == ended and self._book.game.height < wanted:
             events += self._add(t, Built())
         if (too_many := self._book.game.height - wanted) > 0:
@@ -197,6 +239,7 @@ class TowerSession(Session[TowerView]):
 
     def _say_no(self, given: Input) -> list[Event]:
         self._watcher.dismiss()
+        self._read_watcher(self.sighting.call)
         return []
 
     def _add(self, t: float, event: TowerEvent, called: bool = False) -> list[Event]:
@@ -223,6 +266,7 @@ class TowerSession(Session[TowerView]):
             return []
         self._called_at = -math.inf
         self._watcher.follow(game.towers_ended, game.height, called)
+        self._read_watcher(self.sighting.call)
         self._asked = self._asked if self._asked == self._question else None
         now = (game.towers_ended, game.height)
         self._portraits = {key: portrait for key, portrait in self._portraits.items() if key <= now}

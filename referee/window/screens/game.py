@@ -17,6 +17,7 @@ from referee.play.session import V
 from referee.storage.inputs import Input
 from referee.storage.saves import GameStore, SavedGame
 from referee.window.screens.asking import NumberPrompt
+from referee.window.screens.report import REPORT, save_report
 from referee.window.screens.results import Results, ResultsScreen
 from referee.window.screens.setup import SetupScreen
 from referee.window.toolkit import theme
@@ -148,6 +149,8 @@ class GameScreen(Screen, Generic[V]):
         bindings[_MUTE] = self.app.toggle_sound
         if self.feed.camera:
             bindings[_CAMERA] = self.set_up_camera
+        if self.match.can_report:
+            bindings[REPORT] = partial(save_report, self.app, self.match)
         if self.offer:
             bindings[_RESUME] = partial(self._take_offer, self.offer)
         return bindings
@@ -266,14 +269,12 @@ class GameScreen(Screen, Generic[V]):
         self.match.finish()
         # A finished session takes no more input, so going back starts a new one.
         play_on = (lambda: self.carry_on(self.match.as_it_stands())) if self.match.store else None
-        counts = self.view.begun and not self.is_demo and len(self.view.players) > 1
         results = Results(
+            self.match,
             self.final_standings(),
-            self.view.winners,
             self.draw_records,
             self.rematch,
             play_on,
-            counts,
             by_its_last_step,
         )
         self.app.push(ResultsScreen(self.app, results))

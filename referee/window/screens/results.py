@@ -1,21 +1,32 @@
-"""Who won."""
+"""Who won, and something true for each player. Showing it puts the game in the players' memory."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
 
 from pygame import FRect as Rect
 
+from referee.play.honours import new_bests, outcomes, standing_bests
 from referee.play.keys import UNDO, Key
+from referee.play.match import Match
+from referee.storage.players import Outcome, load_players
+from referee.window.screens.confetti import draw_confetti
+from referee.window.screens.memory import remember
+from referee.window.screens.report import REPORT, save_report
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Board, News, Standing, band, scoreboard
+from referee.window.toolkit.layout import Board, News, Standing
 from referee.window.toolkit.screen import Bindings, Screen
-from referee.window.toolkit.symbols import symbol
+from referee.window.toolkit.symbols import badge, symbol
+from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button, columns
-from referee.words.catalogue import later, say
+from referee.words.catalogue import language, later, listed, say, say_counted
+from referee.words.helps import help_in_words
 
-_TALLY = 118
+_BANNER, _BUTTONS, _RECORDS, _GAP, _TALLEST_ROW = 100, 56, 440, 12, 170
 # Not space: it may still be on its way from the game.
 _REMATCH = Key(("return",), "Enter", later("Rematch"))
 _PLAY_ON = Key(("backspace",), "Backspace", later("Back to the game"))
@@ -24,12 +35,11 @@ _LEAVE = Key(("escape",), "Esc", later("Leave"))
 
 @dataclass(frozen=True)
 class Results:
+    match: Match[Any]  # finished
     standings: Sequence[Standing]
-    winners: Sequence[int]
     draw_records: Callable[[Canvas, Rect], None]
     rematch: Callable[[], Screen]
     play_on: Action | None
-    counts: bool  # for the evening's tally
     by_its_last_step: bool  # the game ended by itself, so a wrong last call needs an undo
 
 
@@ -38,66 +48,136 @@ class ResultsScreen(Screen):
 
     def __init__(self, app: App, results: Results) -> None:
         super().__init__(app)
-        self._results = results
-        self._winners = [results.standings[seat].name for seat in results.winners] if results.counts else []
-        app.wins.update(self._winners)
+        self._results, self._view, self._opened = results, results.match.view, time.monotonic()
+        match, game = results.match, results.match.plan.game
+        # A demo has no saved game, and is not remembered.
+        self._id = match.store.folder.name if match.store and self._view.begun else None
+        self._outcomes = outcomes(self._id or "", game, self._view, match.feats())
+        known = load_players()[0].with_game(self._id or "", ())
+        after = known.with_game(self._id or "", self._outcomes)
+        self._before = [known.bests(name, game) for name in self._view.players] if self._id else []
+        self._after = [after.bests(name, game) for name in self._view.players] if self._id else []
+        self._keep(self._outcomes)
+        self._feats = cache(lambda language: match.feats())
 
     def bindings(self) -> Bindings:
         play_on = {_PLAY_ON: self._play_on} if self._results.play_on else {}
-        return {_REMATCH: self._rematch, **play_on, _LEAVE: self._leave}
+        match = self._results.match
+        report = {REPORT: partial(save_report, self.app, match)} if match.can_report else {}
+        return {_REMATCH: self._rematch, **play_on, _LEAVE: self._leave, **report}
 
     def board(self) -> Board:
-        winners = self._results.winners
+        winners = self._view.winners
         standings = [
-            replace(player, mark="crown" if player.seat in winners else "", lit=player.seat in winners)
+            replace(
+                player,
+                mark="crown" if player.seat in winners else "",
+                lit=player.seat in winners,
+                note=player.note or self._praise(player.seat)[0][0],
+            )
             for player in self._results.standings
         ]
-        names = ", ".join(standings[seat].name for seat in winners)
+        names = listed(standings[seat].name for seat in winners)
         if len(standings) == 1:
             news = News(say("Your score: {score}", score=standings[0].score))
         elif len(winners) == 1:
             news = News(say("Winner: {names}", names=names))
         else:
             news = News(say("A shared win!"), names)
+        helped = (f"{player.name}: {words}" for player in standings if (words := self._help(player.seat)))
         ranked = sorted(standings, key=lambda player: (-player.score, not player.lit))
         can_go_back, ended_itself = self._results.play_on is not None, self._results.by_its_last_step
         back = [(say(_PLAY_ON.meaning), self._play_on)] if can_go_back and not ended_itself else []
         return Board(
             "",
             ranked,
-            replace(news, mark="crown", colour=theme.GOLD),
+            replace(news, advice="; ".join(helped), mark="crown", colour=theme.GOLD),
             position=self,
             buttons=[(say(_REMATCH.meaning), self._rematch), *back],
             undo=self._undo if can_go_back and ended_itself else None,
         )
 
     def draw(self, canvas: Canvas) -> None:
-        whole, board = canvas.rect.inflate(-48, -48), self.board()
-        band(canvas, Rect(whole.topleft, (whole.w, 150)), board.news)
-        middle = Rect(whole.x, whole.y + 166, whole.w, whole.h - 166 - 76)
-        scoreboard(canvas, Rect(middle.topleft, (440, middle.h + 6)), board.standings)
-        side = Rect(middle.x + 456, middle.y, middle.w - 456, middle.h)
-        if self._results.counts:
-            side.h -= _TALLY + 12
-            self._draw_tally(canvas, Rect(side.x, side.bottom + 12, side.w, _TALLY))
+        whole, board = canvas.rect.inflate(-40, -40), self.board()
+        self._draw_banner(canvas, Rect(whole.topleft, (whole.w, _BANNER)), board.news)
+        middle = Rect(whole.x, whole.y + _BANNER + _GAP, whole.w, whole.h - _BANNER - _BUTTONS - 2 * _GAP)
+        step = min((middle.h + 6) / len(board.standings), _TALLEST_ROW * 1.5)
+        for place, player in enumerate(board.standings):
+            row = Rect(middle.x, middle.y + place * step, middle.w - _RECORDS - _GAP, step - 6)
+            self._draw_player(canvas, row, player)
+        side = Rect(middle.right - _RECORDS, middle.y, _RECORDS, middle.h)
         canvas.panel(side)
         self._results.draw_records(canvas, side.inflate(-36, -28))
         bindings = self.bindings()
-        places = columns(Rect(whole.x, whole.bottom - 60, whole.w, 60), len(bindings), 16)
-        for place, (key, action) in zip(places, bindings.items(), strict=True):
+        places = columns(Rect(whole.x, whole.bottom - _BUTTONS, whole.w, _BUTTONS), len(bindings), _GAP)
+        for rect, (key, action) in zip(places, bindings.items(), strict=True):
             colour = theme.GOLD if key is _REMATCH else theme.RAISED
-            button(canvas, place, f"{say(key.meaning)} ({key.cap})", action, colour)
+            button(canvas, rect, f"{say(key.meaning)} ({key.cap})", action, colour)
+        if self._view.begun:
+            draw_confetti(canvas, time.monotonic() - self._opened)
 
-    def _draw_tally(self, canvas: Canvas, rect: Rect) -> None:
-        wins, inside = self.app.wins, rect.inflate(-36, 0)
-        canvas.panel(rect)
-        canvas.text(say("Games won tonight"), (inside.x, rect.y + 24), 24, theme.GOLD, heavy=True)
-        players = sorted(self._results.standings, key=lambda player: -wins[player.name])
-        for place, player in zip(columns(inside, len(players)), players, strict=True):
-            won, (x, y) = wins[player.name], (place.centerx, rect.y + 64)
-            symbol(canvas, "crown", (x - 20, y), 15, theme.GOLD if won else theme.RAISED)
-            canvas.text(str(won), (x + 4, y), 34, heavy=True)
-            canvas.text(player.name, (x, y + 32), 22, theme.SEATS[player.seat], "center", width=place.w)
+    def _draw_banner(self, canvas: Canvas, rect: Rect, news: News) -> None:
+        canvas.panel(rect, theme.GOLD, 22)
+        symbol(canvas, "crown", (rect.x + 62, rect.centery), 32, theme.NIGHT)
+        x, room = rect.x + 120, rect.w - 144
+        if news.detail:
+            canvas.text(news.headline, (x, rect.y + 33), 46, theme.NIGHT, heavy=True, width=room)
+            canvas.text(news.detail, (x, rect.y + 76), 28, theme.NIGHT, width=room)
+        else:
+            canvas.text(news.headline, (x, rect.centery), 60, theme.NIGHT, heavy=True, width=room)
+
+    def _draw_player(self, canvas: Canvas, row: Rect, player: Standing) -> None:
+        canvas.panel(row, theme.RAISED if player.lit else theme.PANEL, 14)
+        if player.lit:
+            canvas.panel(row, theme.GOLD, 14, border=3)
+        seat, zoom = player.seat, min(max(row.h / 120, 1), 1.4)
+        badge(canvas, player.mark or str(seat + 1), (row.x + 38, row.centery), 25, theme.SEATS[seat])
+        at = (row.right - 18, row.centery)
+        canvas.text(str(player.score), at, 50 * zoom, anchor="midright", heavy=True, width=96 * zoom)
+        x, room = row.x + 76, row.w - 100 - 96 * zoom
+        lines = [
+            (text, 21 * zoom, colour) for text, colour in self._lines(seat, int((row.h - 38) / 23 / zoom))
+        ]
+        sizes = [25 * zoom, *(size for _, size, _ in lines)]
+        spacing = min((row.h - 6) / sum(sizes), 1.35)
+        y = row.centery - sum(sizes) * spacing / 2
+        self._draw_name(canvas, Rect(x, y, room, sizes[0] * spacing), player, sizes[0])
+        y += sizes[0] * spacing
+        for text, size, colour in lines:
+            canvas.text(text, (x, y + size * spacing / 2), size, colour, width=room)
+            y += size * spacing
+
+    def _draw_name(self, canvas: Canvas, rect: Rect, player: Standing, size: float) -> None:
+        won = self._after[player.seat].won if self._after else 0
+        won_before = say_counted("{number} win", "{number} wins", won) if won else ""
+        wins = "  \N{MIDDLE DOT}  ".join(
+            filter(None, (self._results.standings[player.seat].note, won_before))
+        )
+        room = rect.w - canvas.text_width(wins, size * 0.8) - 14
+        name = canvas.text(player.name, rect.midleft, size, heavy=True, width=room)
+        canvas.text(wins, (name.right + 14, rect.centery + 1), size * 0.8, theme.GOLD)
+
+    def _lines(self, seat: int, room: int) -> list[tuple[str, Colour]]:
+        """The best praise and the help are always there, and the rest as far as there is room."""
+        first, *others = self._praise(seat)
+        words = self._help(seat)
+        helped = [(say("With help: {help}", help=words), theme.SKY)] if words else []
+        bests = standing_bests(self._after[seat]) if self._after and self._before[seat].played else ""
+        ever = [(say("Ever: {bests}", bests=bests), theme.MUTED)] if bests else []
+        spare = max(room - 1 - len(helped), 0)
+        return [first, *others[: max(spare - len(ever), 0)], *ever[:spare], *helped]
+
+    def _praise(self, seat: int) -> list[tuple[str, Colour]]:
+        records = new_bests(self._outcomes[seat], self._before[seat]) if self._before else []
+        feats = self._feats(language())[seat].praise or (say("Played to the end"),)
+        return [*((line, theme.GOLD) for line in records), *((line, theme.TEXT) for line in feats)]
+
+    def _help(self, seat: int) -> str:
+        return help_in_words(self._view.helps[seat]) if self._view.helps else ""
+
+    def _keep(self, kept: Sequence[Outcome]) -> None:
+        if id := self._id:
+            remember(self.app, lambda known: known.with_game(id, kept))
 
     def _rematch(self) -> None:
         screen = self._results.rematch()
@@ -105,7 +185,7 @@ class ResultsScreen(Screen):
         self.app.replace(screen)
 
     def _play_on(self) -> None:
-        self.app.wins.subtract(self._winners)
+        self._keep(())
         self.app.pop()
         if self._results.play_on:
             self._results.play_on()

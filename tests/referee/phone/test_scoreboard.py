@@ -7,6 +7,7 @@ import pytest
 
 from referee.phone.role import Role
 from referee.phone.scoreboard import Press
+from referee.storage.players import load_players
 from rules.errors import InputError
 from tests.referee.tabletop import THEFT, TOWER, WRONG
 
@@ -96,7 +97,8 @@ def test_a_tower_game_is_played_to_its_end_and_again(driver, phone):
     phone.tap("Undo")
     call(phone, "It stands")
     call(phone, "Out of cards", "Yes")
-    assert (phone.state["news"]["headline"], dict(+driver.app.wins)) == ("Winner: A", {"A": 1})
+    assert phone.state["news"]["headline"] == "Winner: A"
+    assert [outcome.player for outcome in load_players()[0].outcomes if outcome.won] == ["A"]
     phone.tap("Rematch")
     assert (driver.scores, phone.state["heading"]) == ([0, 0, 0], "Round 1 of 3")
 

@@ -48,7 +48,7 @@ def test_a_replay_gets_what_the_game_got(tmp_path):
         elif isinstance(step, Input):
             live += game.handle(recorder.input(step))
         else:
-            live += game.lose_picture(recorder.lose_picture(step))
+            live += game.lose_picture(recorder.input(Input(step, action=recording.LOSE_PICTURE)).t)
     recorder.close()
     replayed = play_back(game, video_frames(tmp_path / "game.mkv"), read_inputs(tmp_path / "game.jsonl"))
     assert list(replayed) == [*live, {"event": "end"}]

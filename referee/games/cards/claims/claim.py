@@ -47,6 +47,7 @@ class OpenClaim:
     dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again
     question: Question | None = None
     pointed_from: float = -math.inf  # what a finger did before this may be offered, but is not judged
+    pace: float = 1.0  # how many times as long as others its player may take
 
     @property
     def claimant(self) -> int | None:
@@ -83,5 +84,9 @@ class OpenClaim:
         )
         return replace(self, keyed=keyed, touched=touched, dropped=self.dropped + last)
 
+    @property
+    def clock(self) -> float:
+        return CLOCK * self.pace
+
     def seconds_left(self, t: float) -> float:
-        return max(0.0, self.opened + CLOCK - t)
+        return max(0.0, self.opened + self.clock - t)

@@ -256,6 +256,7 @@ class Claims:
         return self._rule(t, OpenClaim(since, since, t, digit, t, pressed=digit is None), named)
 
     def _follow(self, t: float, claim: OpenClaim) -> list[Event]:
+        claim = replace(claim, pace=self._book.pace(claim.claimant))
         evidence = self.witnessing.latest(t, claim)
         if claim.question and t - max(claim.question.t, claim.changed) > ANSWER:
             return self.end(t)
@@ -295,17 +296,18 @@ class Claims:
         if claim.question:
             return claim.changed > claim.question.t and (bool(claim.keyed) or t - claim.changed > LATE / 2)
         diamond, take = self._centre.seen.diamond, evidence.take
+        late, patience = LATE * claim.pace, PATIENCE * claim.pace
         if (claim.grab or not claim.by_key) and diamond and diamond.state.lying and not claim.keyed:
             return (take is None or take.settled) and t - max(claim.changed, evidence.pointing.last) > PAUSE
-        if take and take.idle < LATE:
+        if take and take.idle < late:
             return False
         if not self._book.has_diamond and len(claim.touched) > 1 and not claim.keyed:
             # No diamond comes back, so only a rest parts this claim from the next.
             rest = t - max(claim.changed, evidence.pointing.last)
-            return rest > (BREAK if self._book.complete(evidence.named) else LATE)
+            return rest > (BREAK if self._book.complete(evidence.named) else late)
         if not claim.by_key:
-            return t - claim.changed > PATIENCE
-        return t - claim.opened > PATIENCE and (not claim.named or t - claim.changed > LATE)
+            return t - claim.changed > patience
+        return t - claim.opened > patience and (not claim.named or t - claim.changed > late)
 
     def _conclude(self, t: float, claim: OpenClaim) -> list[Event]:
         named = self.witnessing.latest(t, claim).decided(claim.vouched_for, stopped=claim.question is None)

@@ -66,6 +66,9 @@ class Rulebook(Protocol):
     def undone(self) -> bool:
         """Whether there is something to redo, which the camera's afterthoughts must not wipe."""
 
+    def pace(self, seat: int | None) -> float:
+        """How many times as long as others this player may take to name the cards."""
+
     def written(self, index: int) -> Written | None: ...
 
     def complete(self, named: Sequence[Piece]) -> bool:

@@ -7,7 +7,6 @@ from functools import partial
 
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.claim import OpenClaim, Question
-from referee.games.cards.claims.timing import CLOCK
 from referee.games.cards.coach import Answer
 from referee.games.cards.doubts import cause_and_cure
 from referee.games.cards.events import asking, few_frames
@@ -45,7 +44,7 @@ def claim_news(view: CardView, claim: OpenClaim, t: float) -> News:
     else:
         advice = on_phone = ""
     title = who + say("Which cards?")
-    news = News(title, how, advice, str(math.ceil(left)), clock=left / CLOCK)
+    news = News(title, how, advice, str(math.ceil(left)), clock=left / claim.clock)
     return replace(news, phone_detail=say("Point at them"), phone_advice=on_phone)
 
 

@@ -105,7 +105,7 @@ def test_results_are_sorted_and_the_evening_is_tallied(driver):
         tally = driver.text
         driver.press("return")
         driver.wait(1.5)
-    assert "Games won tonight\n2\nŁukasz\n0\nZoë" in tally
+    assert "Łukasz\n2 wins" in tally and tally.count(" win") == 1
 
 
 def test_the_demo_teaches_in_a_minute_and_is_then_played_with_no_key(driver, monkeypatch):
