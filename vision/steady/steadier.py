@@ -32,6 +32,7 @@ _NIGHT = 22  # grey level of the brightest parts
 _DEEP_BANDS = 0.3  # root mean square in logarithms; the bright bands clip, and the dark ones drown
 _BANDS_KEPT = 0.85  # from frame to frame; what stays on a row for longer is no rolling band
 _REPEATED = 0.05  # how much a repeated row differs from itself, against as far along that row
+_LONGEST_SMEAR, _STRIPES_KEPT = 3.0, 60.0  # seconds
 _DECODER_GREEN = (np.array([0, 125, 0]), np.array([12, 145, 12]))  # what zeroed video data decodes to
 
 
@@ -45,6 +46,7 @@ class Steadier:
         self._landmarks: Landmarks | None = None
         self._from_anchor: Floats = np.eye(3)  # in small pixels
         self._changed: deque[Mask] = deque(maxlen=_LATELY)
+        self._striped_for = 0.0  # seconds with stripes at the picture's foot, less those without
 
     @property
     def trouble(self) -> Trouble | None:
@@ -60,7 +62,7 @@ class Steadier:
         seconds, self._t = abs(t - self._t), t
         scale = min(1.0, WIDTH / max(frame.shape[:2]))
         small = shrink(frame, scale)
-        if _blank(small) or _smeared(small):
+        if _blank(small) or self._smeared(seconds, small):
             self._meter.note(seconds, [Trouble.BLANK])
             return None
         if self._last is None or self._last.exposures[0].raw.shape != frame.shape:
@@ -68,6 +70,13 @@ class Steadier:
         else:
             self._last = self._follow(seconds, frame, small, self._last)
         return self._last
+
+    def _smeared(self, seconds: float, small: Image) -> bool:
+        """A smear passes with the stream's next whole picture. Stripes that stay are the tablecloth's."""
+        striped = _striped(small)
+        step = min(seconds, 1.0) if self._last else _LONGEST_SMEAR  # so are those of the very first picture
+        self._striped_for = min(max(self._striped_for + (step if striped else -step), 0), _STRIPES_KEPT)
+        return striped and self._striped_for < _LONGEST_SMEAR
 
     def _start(self, t: float, frame: Image, small: Image, scale: float) -> Steadied:
         shift = None
@@ -160,7 +169,7 @@ def _blank(small: Image) -> bool:
     return bool(one_colour or cv2.mean(cv2.inRange(sample, *_DECODER_GREEN))[0] > 255 / 4)
 
 
-def _smeared(small: Image) -> bool:
+def _striped(small: Image) -> bool:
     """After lost packets, a decoder repeats the last row that it got down to the picture's foot."""
     foot = small[-len(small) // 6 :, :, 1].astype(np.int16)
     down, across = np.abs(foot[0] - foot[-1]).mean(), np.abs(foot[0, len(foot) :] - foot[0, : -len(foot)])

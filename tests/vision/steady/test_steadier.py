@@ -33,6 +33,25 @@ def test_green_and_blurred_frames_are_not_used():
     assert [picture and picture.usable for picture in pictures] == [None] * 5 + [True] * 5 + [False] * 5
 
 
+def striped(frame):
+    frame = frame.copy()
+    frame[len(frame) // 2 :] = (np.arange(frame.shape[1]) // 70 % 3 * 80 + 40)[:, None]
+    return frame
+
+
+def test_every_smear_of_a_stream_is_skipped():
+    _, pictures = watched(lambda t, frame: striped(frame) if t % 3.5 > 2.05 else frame, seconds=10.5)
+    skipped = [index % 35 for index, picture in enumerate(pictures) if picture is None and index % 35]
+    assert skipped == [*range(21, 35)] * 3
+
+
+@pytest.mark.parametrize(("laid_at", "used_from"), [(0, 0), (0.5, 37)])
+def test_a_striped_tablecloth_is_no_smear(laid_at, used_from):
+    steadier, pictures = watched(lambda t, frame: striped(frame) if t >= laid_at else frame, seconds=6)
+    assert None not in pictures[used_from:]
+    assert steadier.trouble is None
+
+
 @pytest.mark.parametrize(
     ("trouble", "spoil"),
     [
