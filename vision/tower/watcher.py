@@ -12,7 +12,7 @@ from vision.tower.aftermath import Aftermath, AsItStood
 from vision.tower.height import Count, Height
 from vision.tower.lookout import Lookout, Sight
 from vision.tower.storeys import Tower
-from vision.tower.work import Work
+from vision.tower.work import PILE_APART, PULL_AND_LAY, Work
 
 MUST_STAND = 3.0  # seconds without hands
 _STEP = 0.16  # seconds between looks
@@ -65,6 +65,7 @@ class TowerWatcher:
         self._seen = self._stump = self._asked = Count()  # last; after the round; at a question on the count
         self._work, self._hands_at, self._found_at = Work(), -math.inf, math.inf
         self._arrived_at = self._explained_at = -math.inf  # the hands; the tower was last as the score allows
+        self._fetched_at = -math.inf  # when a ceiling may last have been pulled for bare walls
         self._risen_at = math.inf  # since when a storey that is not yet scored has stood untouched
         self._owed_since = math.inf  # the same, touched or not
         self._toppled = False  # its top has changed and cards have landed, whatever the count says
@@ -189,12 +190,14 @@ class TowerWatcher:
     def _note_hands(self, sight: Sight) -> None:
         if sight.pile_stirred and self.state is not State.RISEN:  # a ceiling is fetched before it shows
             self._work.note_stir_at_pile()
+        fetching = sight.at_pile or (sight.pile_stirred and self._seen.levels >= PILE_APART)
+        if fetching and self._seen == Count(self._due + 1, self._due):
+            # Any question came too soon: the ceiling is only fetched now, and its hand stands no walls.
+            self._unanswered, self._fetched_at = False, sight.t
         if sight.hands:
             arrived = sight.t - self._hands_at > _RELEASED
             if self.state is State.SHRUNK and sight.t - self._entered_at > _CLEARED:
                 self.doubt = Call.COLLAPSE  # they may be clearing up what seemed only hidden
-            if sight.at_pile and self._seen == Count(self._due + 1, self._due):
-                self._unanswered = False  # the question came too soon: its ceiling is only fetched now
             self._work.note_hand(sight.t, self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
             self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
@@ -213,7 +216,7 @@ class TowerWatcher:
         """A ceiling that leaps into view was laid just now, by a hand that was missed."""
         now = sight.measured
         if now and now.levels == height.levels and now.roof - height.roof > threshold("ceiling_leap"):
-            self._risen_at = rose_at = sight.t
+            self._risen_at = self._work.leapt_at = sight.t
         rose_at = max(rose_at, self._work.laid_at)
         if self.state is State.RISEN:
             self._risen_at = min(self._risen_at, rose_at)
@@ -269,7 +272,8 @@ class TowerWatcher:
         match self.state:
             case State.UNSEEN_WORK if self._work_is_over(picture.t, held):
                 toppled = self._work.pulled and self._seen.levels == self._due  # nobody pulls without walls
-                self.doubt, self._unanswered = Call.COLLAPSE if toppled else Call.STOREY, True
+                self.doubt = Call.COLLAPSE if toppled else Call.STOREY
+                self._unanswered |= picture.t - self._fetched_at > PULL_AND_LAY
             case State.RISEN:
                 return self._after_a_rise(picture.t, held)
             case State.SHRUNK if held > _FALLEN and self._agreed and height.most < self._agreed.levels:

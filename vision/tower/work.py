@@ -11,7 +11,8 @@ from models.networks import threshold
 from vision.tower.height import Count
 
 PILE_APART = 3  # levels; under that, a hand at the pile is also at the top
-_PULL_AND_LAY = 1.5  # seconds, at least
+PULL_AND_LAY = 1.5  # seconds, at least
+_A_STAY = 0.5  # seconds at one height; a hand that only passes there is quicker
 _WHOLE_TURN = 3.0  # seconds of handwork; nobody stands walls, pulls a ceiling and lays it in less
 _JUST_LEFT = 3.0  # seconds in which what a hand has left behind is measured
 _NO_NEWS = 6.0  # seconds for which new walls may stand before a hand that cannot be seen has roofed them
@@ -42,11 +43,14 @@ class Turn:
 class Work:
     visits: int = 0
     pulled_at: float = math.inf  # when a hand first came to the pile
+    low_until: float = -math.inf  # for as long as the last visit has been at the pile, from its start
+    leapt_at: float = -math.inf  # when the ceiling last leapt into view
     may_have_pulled: bool = False
     pile_stirred: bool = False
     turn: Turn = field(default_factory=Turn)  # it outlasts the coming of new walls
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
+    before: float = math.inf  # the same, when it was last different
     highest: float = -math.inf  # the same, at its highest since the last visit
     begun: bool = False  # walls were seen above the storeys that are scored
     walls_at: float = math.inf  # when the new walls were first seen
@@ -59,7 +63,7 @@ class Work:
     @property
     def laid_at(self) -> float:
         """The soonest that the ceiling can be on, although the hand was lost on its way up."""
-        return self.pulled_at + _PULL_AND_LAY if self.pulled else -math.inf
+        return max(self.pulled_at + PULL_AND_LAY if self.pulled else -math.inf, self.leapt_at)
 
     def note_hand(self, t: float, tower: Count, at_pile: bool, arrived: bool) -> None:
         if at_pile and tower.levels >= PILE_APART:
@@ -69,8 +73,13 @@ class Work:
         turn = self.turn
         visits, came_at = turn.visits + arrived, t if arrived else turn.came_at
         self.turn = Turn(visits, came_at, t, turn.at_pile or at_pile, turn.unwatched)
-        if arrived and tower.bare_walls:
-            self.bare, self.highest = self.roof, -math.inf
+        if arrived and tower.bare_walls:  # the last measurement may have had the fingers in it
+            self.bare, self.highest = min(self.roof, self.before), -math.inf
+        if at_pile and (arrived or self.low_until == turn.left_at):
+            self.low_until = t
+        # On a low tower a hand that stands a wall is at the pile too, but it does not go up from there.
+        if tower.bare_walls and min(self.low_until - came_at, t - self.low_until) > _A_STAY:
+            self.pulled_at = min(self.pulled_at, came_at)
 
     def note_stir_at_pile(self) -> None:
         self.pile_stirred = self.turn.at_pile = True
@@ -78,11 +87,12 @@ class Work:
     def on_new_walls(self, t: float) -> "Work":
         """A short visit only stood them, however low down it was."""
         turn = self.turn
-        brief = turn.last_visit < (_WHOLE_TURN if turn.visits == 1 else _PULL_AND_LAY)
+        brief = turn.last_visit < (_WHOLE_TURN if turn.visits == 1 else PULL_AND_LAY)
         by_hand = self.pulled or t - turn.left_at < _JUST_LEFT
         return Work(turn=replace(turn, at_pile=turn.at_pile and not brief), walls_at=t, by_hand=by_hand)
 
     def note_roof(self, logit: float, firm: bool, new_walls: bool) -> None:
+        self.before = self.before if logit == self.roof else self.roof
         self.roof, self.begun = logit, self.begun or new_walls
         self.highest = max(self.highest, logit) if firm and new_walls else self.highest
         if firm and self.bare == math.inf:  # in a dim room the next hand may go unseen
@@ -91,7 +101,7 @@ class Work:
     def roofed(self, levels: int, so_far: bool) -> bool:
         """A ceiling that has shown `so_far` is not given up for a wavering opinion."""
         rise, least = threshold("ceiling_rise"), threshold("low_ceiling")
-        too_quick = not self.pulled and self.visits == 1 and self.turn.last_visit < _PULL_AND_LAY
+        too_quick = not self.pulled and self.visits == 1 and self.turn.last_visit < PULL_AND_LAY
         doubtful = self.turn.lacks_ceiling or (too_quick and levels < PILE_APART)
         if self.pulled:
             least = threshold("ceiling_after_a_pull")
