@@ -102,7 +102,7 @@ class Work:
         """A ceiling that has shown `so_far` is not given up for a wavering opinion."""
         rise, least = threshold("ceiling_rise"), threshold("low_ceiling")
         too_quick = not self.pulled and self.visits == 1 and self.turn.last_visit < PULL_AND_LAY
-        doubtful = self.turn.lacks_ceiling or (too_quick and levels < PILE_APART)
+        doubtful = self.turn.lacks_ceiling or (too_quick and levels < PILE_APART and not so_far)
         if self.pulled:
             least = threshold("ceiling_after_a_pull")
         elif levels >= PILE_APART or doubtful:

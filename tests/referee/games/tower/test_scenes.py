@@ -51,6 +51,9 @@ HARD_GAMES = {
     "a heap looks like an arm to a trembling camera": 577521128,
     "the pile stirs after a second wall has passed for a ceiling": 904936868,
     "walls fall from a ceiling that hardly shows": 904936817,
+    "a striped tablecloth": 978094106,
+    "a lost hand lays the ceiling while the walls seem to have fallen": 978094135,
+    "a passer-by hides the pull, and walls seem to stand on its ceiling": 978094084,
 }
 IN_HEAVY_GRAIN = {
     "a hand and its ceiling are lost": 863938717,
