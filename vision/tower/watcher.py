@@ -98,6 +98,7 @@ class TowerWatcher:
         if picture is None:
             return None
         sight = self._lookout_for(picture).see(picture, self._awaits_ceiling)
+        self._note_pile(sight)
         self._note_hands(sight)
         in_view = sight.hands or (self.tower and (self.tower.levels or self._due <= 0))
         self._found_at = t if in_view else min(self._found_at, t)
@@ -187,13 +188,15 @@ class TowerWatcher:
                 self._stood.shift(picture.shift, picture)
         return self._lookout
 
-    def _note_hands(self, sight: Sight) -> None:
+    def _note_pile(self, sight: Sight) -> None:
         if sight.pile_stirred and self.state is not State.RISEN:  # a ceiling is fetched before it shows
             self._work.note_stir_at_pile()
-        fetching = sight.at_pile or (sight.pile_stirred and self._seen.levels >= PILE_APART)
-        if fetching and self._seen == Count(self._due + 1, self._due):
+        hidden_pull = sight.pile_stirred and self._seen.levels >= PILE_APART and not self._work.pulled
+        if (sight.at_pile or hidden_pull) and self._seen == Count(self._due + 1, self._due):
             # Any question came too soon: the ceiling is only fetched now, and its hand stands no walls.
             self._unanswered, self._fetched_at = False, sight.t
+
+    def _note_hands(self, sight: Sight) -> None:
         if sight.hands:
             arrived = sight.t - self._hands_at > _RELEASED
             if self.state is State.SHRUNK and sight.t - self._entered_at > _CLEARED:

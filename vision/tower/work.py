@@ -43,15 +43,15 @@ class Turn:
 class Work:
     visits: int = 0
     pulled_at: float = math.inf  # when a hand first came to the pile
-    low_until: float = -math.inf  # for as long as the last visit has been at the pile, from its start
-    leapt_at: float = -math.inf  # when the ceiling last leapt into view
+    low_until: float = -math.inf  # until when the last visit stayed at the pile, if it began there
     may_have_pulled: bool = False
     pile_stirred: bool = False
     turn: Turn = field(default_factory=Turn)  # it outlasts the coming of new walls
     bare: float = math.inf  # the model's logit for a ceiling on the new walls, before the last visit
     roof: float = math.inf  # the same, now
-    before: float = math.inf  # the same, when it was last different
+    previous: float = math.inf  # the same, one measurement earlier
     highest: float = -math.inf  # the same, at its highest since the last visit
+    leapt_at: float = -math.inf  # when the ceiling last leapt into view
     begun: bool = False  # walls were seen above the storeys that are scored
     walls_at: float = math.inf  # when the new walls were first seen
     by_hand: bool = False  # they came just after a hand, or after a ceiling was pulled for them to stand on
@@ -74,7 +74,7 @@ class Work:
         visits, came_at = turn.visits + arrived, t if arrived else turn.came_at
         self.turn = Turn(visits, came_at, t, turn.at_pile or at_pile, turn.unwatched)
         if arrived and tower.bare_walls:  # the last measurement may have had the fingers in it
-            self.bare, self.highest = min(self.roof, self.before), -math.inf
+            self.bare, self.highest = min(self.roof, self.previous), -math.inf
         if at_pile and (arrived or self.low_until == turn.left_at):
             self.low_until = t
         # On a low tower a hand that stands a wall is at the pile too, but it does not go up from there.
@@ -92,7 +92,7 @@ class Work:
         return Work(turn=replace(turn, at_pile=turn.at_pile and not brief), walls_at=t, by_hand=by_hand)
 
     def note_roof(self, logit: float, firm: bool, new_walls: bool) -> None:
-        self.before = self.before if logit == self.roof else self.roof
+        self.previous = self.previous if logit == self.roof else self.roof
         self.roof, self.begun = logit, self.begun or new_walls
         self.highest = max(self.highest, logit) if firm and new_walls else self.highest
         if firm and self.bare == math.inf:  # in a dim room the next hand may go unseen
