@@ -26,14 +26,17 @@ class Sheet:
     """The game at one moment. The empty one stands for no game."""
 
     shown: Mapping[str, Any] = field(default_factory=dict)  # as JSON
-    pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by the names in `shown`
+    pictures: Mapping[str, bytes] = field(
+        default_factory=dict
+    )  # JPEGs, by the names in `shown` and `private`
+    private: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by page: what it alone is sent
 
 
 class Scoreboard:
     """The game's thread calls `show` and `presses`; the server's thread the rest."""
 
     def __init__(self) -> None:
-        self.state: dict[str, Any] = {"version": 0, "language": language()}  # replaced whole
+        self.state: dict[str, Any] = {"version": 0, "language": language()}  # what all get; replaced whole
         self._sheet = Sheet()
         self._presses: queue.SimpleQueue[Press] = queue.SimpleQueue()
         self._pages: dict[str, float] = {}  # when each last asked; replaced whole
@@ -43,11 +46,19 @@ class Scoreboard:
         """How many are open."""
         return len(self._open_pages())
 
+    @property
+    def page_names(self) -> list[str]:
+        """Each open page has made up its own, which no other knows."""
+        return list(self._open_pages())
+
     def show(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+        before, self._sheet = self._sheet, sheet
         state = {**sheet.shown, "language": language(), "version": self.state["version"]}
-        if state != self.state:
+        if state != self.state or sheet.private != before.private:
             self.state = state | {"version": state["version"] + 1}
+
+    def state_of(self, page: str) -> dict[str, Any]:
+        return {**self.state, **self._sheet.private.get(page, {})}
 
     def presses(self) -> Iterator[Press]:
         """Each must be answered. One that waited too long is left out, as its page has given it up."""

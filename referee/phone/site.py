@@ -137,7 +137,7 @@ class Site:
             if str(self._scoreboard.state["version"]) != request.query.get("after"):
                 break
             await asyncio.sleep(_POLL_STEP)
-        return web.json_response(self._scoreboard.state)
+        return web.json_response(self._scoreboard.state_of(_page(request)))
 
     async def _body(self, request: web.BaseRequest, limit: int) -> bytes:
         if (length := request.content_length) is None:

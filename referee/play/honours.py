@@ -42,8 +42,8 @@ def new_bests(now: Outcome, before: Bests) -> list[str]:
 def standing_bests(bests: Bests) -> str:
     """Empty if there are none."""
     parts = [
-        say("best score {number}", number=bests.points) if bests.points else "",
-        say("fastest {time}", time=in_seconds(bests.fastest)) if bests.fastest else "",
-        say("highest storey {number}", number=bests.highest) if bests.highest else "",
+        say("score {number}", number=bests.points) if bests.points else "",
+        say("claim in {time}", time=in_seconds(bests.fastest)) if bests.fastest else "",
+        say("storey {number}", number=bests.highest) if bests.highest else "",
     ]
     return ", ".join(filter(None, parts))

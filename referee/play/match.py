@@ -4,7 +4,6 @@ import queue
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Generic, TypeAlias
 
 from calibration.decks.deck_file import write_deck
@@ -45,7 +44,7 @@ class Match(Generic[V]):
         self._inputs: queue.SimpleQueue[Input] = queue.SimpleQueue()
         self._blind = False
         self._writer = Autosave()
-        self._logbook = Logbook(plan, session) if feed.camera else None
+        self.logbook = Logbook(plan, session) if feed.camera else None  # only a camera can be wrong
         if recorder:
             recorder.input(Input(0.0, action=plan.to_action()))
             if session.deck:
@@ -89,13 +88,7 @@ class Match(Generic[V]):
 
     @property
     def can_report(self) -> bool:
-        """Only a camera can be wrong."""
-        return self._logbook is not None
-
-    def report(self) -> Path:
-        """Save what has just happened. Raises InputError."""
-        assert self._logbook is not None
-        return self._logbook.save()
+        return self.logbook is not None
 
     @property
     def choices(self) -> Plan:
@@ -140,16 +133,16 @@ class Match(Generic[V]):
         frame = self._recorder.frame(frame) if self._recorder and wanted else frame
         self.frame, self._blind = frame.image, False
         events = self._session.see(frame.t, frame.image)
-        if self._logbook and wanted:
-            self._logbook.frame(frame, events)
+        if self.logbook and wanted:
+            self.logbook.frame(frame, events)
         self._tell(events)
 
     def _take(self, given: Input) -> None:
         given = self._recorder.input(given) if self._recorder else given
         lost = given.action == LOSE_PICTURE
         events = self._session.lose_picture(given.t) if lost else self._session.handle(given)
-        if self._logbook:
-            self._logbook.input(given, events)
+        if self.logbook:
+            self.logbook.input(given, events)
         self._tell(events)
 
     def _tell(self, events: list[Event]) -> None:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
-from models.arrays import Image
-from vision.pictures import decode_picture, encode_jpeg
+import cv2
 
-RECORDING_QUALITY = 85
+from models.arrays import Image
+from vision.pictures import decode_picture
+
+RECORDING_QUALITY = 75
+_COMPACT = (cv2.IMWRITE_JPEG_QUALITY, RECORDING_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,5 +21,5 @@ class Frame:
         """This frame after compression, so that a game and its replay see the very same pixels."""
         if self.jpeg is not None:
             return self
-        jpeg = encode_jpeg(self.image, RECORDING_QUALITY)
+        jpeg = cv2.imencode(".jpg", self.image, _COMPACT)[1].tobytes()
         return Frame(self.t, decode_picture(jpeg, "a frame"), jpeg)

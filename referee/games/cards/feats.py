@@ -1,7 +1,9 @@
 """What each player did well in a game of cards. It is read from the log, so corrections count."""
 
+from collections.abc import Mapping
 from itertools import groupby
 
+from models.arrays import Image
 from referee.play.feats import Feats, in_seconds
 from referee.words.catalogue import say, say_counted
 from rules.cards.game import CardGame, Entry
@@ -28,21 +30,27 @@ class Stopwatch:
         if seconds >= _REFLEX:
             self._took[entry.index, entry.claim.t] = round(seconds, 1)
 
-    def fastest(self, entries: list[Entry]) -> float | None:
+    def fastest(self, entries: list[Entry]) -> tuple[float | None, int]:
+        """Its seconds and its index. One that came after a hint does not count."""
         unaided = ((entry.index, entry.claim.t) for entry in entries if not entry.claim.assisted)
-        return min((self._took[key] for key in unaided if key in self._took), default=None)
+        return min(((self._took[key], key[0]) for key in unaided if key in self._took), default=(None, -1))
 
     def to_json(self) -> list[list[float]]:
         return [[*key, took] for key, took in self._took.items()]
 
 
-def feats_in(game: CardGame, stopwatch: Stopwatch) -> list[Feats]:
+def feats_in(game: CardGame, stopwatch: Stopwatch, portraits: Mapping[int, tuple[Image, ...]]) -> list[Feats]:
     seats = range(len(game.players))
     scored = [entry for entry in game.log if entry.points > 0]
-    fastest = [stopwatch.fastest([entry for entry in scored if entry.claim.seat == seat]) for seat in seats]
-    order = [entry.claim.seat for entry in scored]
+    timed = [stopwatch.fastest([entry for entry in scored if entry.claim.seat == seat]) for seat in seats]
+    order, fastest = [entry.claim.seat for entry in scored], [seconds for seconds, _ in timed]
     return [
-        Feats((*_against_others(seat, order, fastest), *_own(seat, game)), fastest[seat]) for seat in seats
+        Feats(
+            (*_against_others(seat, order, fastest), *_own(seat, game)),
+            seconds,
+            cards=portraits.get(index, ()),
+        )
+        for seat, (seconds, index) in enumerate(timed)
     ]
 
 
@@ -66,9 +74,7 @@ def _own(seat: int, game: CardGame) -> list[str]:
     own = [entry for entry in game.log if entry.claim.seat == seat]
     right, wrong = sum(e.points > 0 for e in own), sum(e.claim.result == "false-alarm" for e in own)
     if not right:
-        if wrong:
-            return [say_counted("Dared to call {number} time", "Dared to call {number} times", wrong)]
-        return [say("Not one false alarm")]
+        return [say("Dared to call") if wrong else say("Not one false alarm")]
     if wrong:
         return [say_counted("{number} good claim", "{number} good claims", right)]
     return [say_counted("{number} good claim, and no mistake", "{number} good claims, and no mistake", right)]

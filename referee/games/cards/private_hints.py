@@ -16,16 +16,16 @@ class PrivateHints:
         self._claims: dict[int, tuple[int, ...]] = {}  # by seat: the numbers of the cards hinted at
         self._table: list[tuple[int, Card | None]] = []
 
-    def ask(self, seat: int, table: Sequence[Piece] | None, rules: Rules) -> list[str]:
-        """Gives the cards that are shown. With no `table`, the camera cannot tell."""
-        found = claims_among(table or (), rules)
+    def ask(self, seat: int, table: Sequence[Piece], rules: Rules, blind: bool) -> list[str]:
+        """Gives the cards that are shown."""
+        found = [] if blind else claims_among(table, rules)
         same = next((claim for claim in found if _numbers(claim) == self._claims.get(seat)), None)
         seen = len(self.shown[seat].pictures) if same else 0
         claim = same or next(iter(found), ())
         pieces = claim[: min(seen + 1, len(claim) - 1)]
-        left = "unsure" if table is None else rules.anything_left([piece.card for piece in table])
+        left = "unsure" if blind else rules.anything_left([piece.card for piece in table])
         self.shown = {**self.shown, seat: PrivateHint(left, tuple(piece.portrait() for piece in pieces))}
-        self._claims[seat], self._table = _numbers(claim), _lying(table or ())
+        self._claims[seat], self._table = _numbers(claim), _lying(table)
         return [str(piece.card) for piece in pieces]
 
     def follow(self, table: Sequence[Piece], rules: Rules) -> None:

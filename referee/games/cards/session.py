@@ -132,7 +132,7 @@ class CardSession(Session[CardView]):
         return replace(plan, area=self._centre.area, hints=self._hints, seats=seats)
 
     def feats(self) -> list[Feats]:
-        return feats_in(self._book.game, self._stopwatch)
+        return feats_in(self._book.game, self._stopwatch, self._verdicts.portraits)
 
     def wants_frame(self, t: float) -> bool:
         return self._observer.wants(t)
@@ -366,8 +366,8 @@ class CardSession(Session[CardView]):
         game = self._book.game
         if seat not in range(len(game.players)) or not game.helps[seat].phone_hints:
             return []
-        blind = self._verdicts.blind or self._centre.seen.trouble
-        cards = self._private.ask(seat, None if blind else self._claims.witnessing.table, game.rules)
+        blind = self._verdicts.blind or self._centre.seen.trouble is not None
+        cards = self._private.ask(seat, self._claims.witnessing.table, game.rules, blind)
         return [Hinted(t, game.players[seat], self._private.shown[seat].left, cards)]
 
     def _lying(self, except_for: Iterable[Piece] = ()) -> list[Piece]:

@@ -49,6 +49,16 @@ function showCounter(button) {
   wire(byId("accept"), button, { field });
 }
 
+/** What this phone alone is sent: a player's hints, or the offer to get them. */
+function showOwn({ text, cards = [], button } = {}) {
+  byId("own").hidden = !button;
+  byId("own").classList.toggle("mine", Boolean(text));
+  write(byId("own-text"), text);
+  showCards(byId("own-cards"), cards);
+  write(byId("own-button"), button && button.label);
+  wire(byId("own-button"), button, { expected: true });
+}
+
 /** Lowers the font size until `fits` says yes, and gives whether it did. */
 function shrink(element, [largest, smallest], unit, fits) {
   for (let size = largest; size >= smallest; size -= 0.05) {
@@ -80,6 +90,7 @@ function show(state) {
   const { players = [], news = { headline: texts.waiting, detail: texts.start }, waiting } = state;
   write(byId("heading"), state.heading || "Table Referee");
   showNews(news);
+  showOwn(state.own);
   byId("waiting").hidden = !waiting;
   byId("news").classList.toggle("above-waiting", Boolean(waiting));
   write(byId("waiting"), waiting ? waiting.label : "");

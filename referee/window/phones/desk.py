@@ -14,6 +14,7 @@ from referee.sources.names import PHONE, Source
 from referee.sources.status import Status
 from referee.storage.settings import Settings
 from referee.window.phones.codes import CodePopup
+from referee.window.phones.hints import OwnPhones
 from referee.window.phones.sheets import Sheets
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.layer import Layer
@@ -36,6 +37,8 @@ class Host(Protocol):
 
     def remember(self, **changes: Any) -> None: ...
 
+    def notify(self, text: str) -> None: ...
+
 
 class PhoneDesk:
     """Whatever shows a code may raise InputError."""
@@ -43,6 +46,7 @@ class PhoneDesk:
     def __init__(self, app: Host, listen: Listen | None = None) -> None:
         self.link = Phones(listen)
         self._app, self._aiming, self._sheets = app, Aiming(), Sheets()
+        self._own = OwnPhones(app.notify)
         self._status = Status.OPENING  # the camera's, at the last step
         self._due: list[Role] = []  # codes to show when no popup is in the way
         self._given_up: Source | None = None  # the camera to go back to, if no phone comes
@@ -135,7 +139,9 @@ class PhoneDesk:
             self._show_board()  # this press may have taken away the button of the next
 
     def _show_board(self) -> None:
-        self.link.scoreboard.show(self._sheets.of(self._board(), self._notice()))
+        scoreboard, playing = self.link.scoreboard, next((m for m in self._app.matches if m.watching), None)
+        own = self._own.of(playing, scoreboard.page_names)
+        scoreboard.show(self._sheets.of(self._board(), self._notice(), own))
 
     def _board(self) -> Board | None:
         """Of the topmost layer that has one. A screen's buttons work only while no other screen covers it."""

@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 from models.arrays import Image
 from referee.phone.scoreboard import Sheet
 from referee.window.phones.buttons import Buttons
+from referee.window.phones.hints import Own
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas, brightened
 from referee.window.toolkit.layout import Board, Item, Standing, Submenu
@@ -33,7 +34,7 @@ class Sheets:
         self._cards_before: dict[int, tuple[Image, bytes]] = {}
         self._pictures: dict[str, bytes] = {}
 
-    def of(self, board: Board | None, notice: str) -> Sheet:
+    def of(self, board: Board | None, notice: str, own: Mapping[str, Own]) -> Sheet:
         self.buttons.begin(board and board.position)
         self._cards_before, self._cards, self._pictures = self._cards, {}, {}
         if board is None:
@@ -48,7 +49,15 @@ class Sheets:
             "more": self._item(Submenu(say("More"), board.more)) if board.more else None,
             "notice": notice or board.warning,
         }
-        return Sheet(shown, self._pictures)
+        private = {page: self._private(page, part, board) for page, part in own.items()}
+        return Sheet(shown, self._pictures, private)
+
+    def _private(self, page: str, own: Own, board: Board) -> dict[str, Any]:
+        """Its tokens are that page's alone, and so are the names of its pictures."""
+        button = self._item(own.button, page=page, about="own")
+        part = {"text": own.text, "cards": [self._card(card) for card in own.cards], "button": button}
+        more = self._item(Submenu(say("More"), [*board.more, *own.more]), page=page) if own.more else None
+        return {"own": part} | ({"more": more} if more else {})
 
     def _player(self, player: Standing, board: Board) -> dict[str, Any]:
         seat, button = player.seat, None
@@ -90,14 +99,16 @@ class Sheets:
         label = say_counted("{number} claim is waiting", "{number} claims are waiting", len(menus))
         return self._item(Submenu(label, menus))
 
-    def _item(self, item: Item, within: Hashable = None, about: Hashable = None) -> dict[str, Any]:
+    def _item(
+        self, item: Item, within: Hashable = None, about: Hashable = None, page: str | None = None
+    ) -> dict[str, Any]:
         if not isinstance(item, Submenu):
             label, action = item
-            return {"label": label, "token": self.buttons.offer((within, label), action, about)}
+            return {"label": label, "token": self.buttons.offer((page, within, label), action, about)}
         return {
             "label": item.label,
             "cards": [self._card(card) for card in item.cards],
-            "items": [self._item(inner, item.label, item.about) for inner in item.items],
+            "items": [self._item(inner, item.label, item.about, page) for inner in item.items],
         }
 
     def _card(self, card: Image) -> str:

@@ -1,4 +1,4 @@
-""" "That was wrong": saves a report at once, and then says what it holds and where it is."""
+"""The button "That was wrong" saves a report at once, and then says what it holds and where it is."""
 
 import webbrowser
 from pathlib import Path
@@ -22,7 +22,8 @@ REPORT = Key(("f8",), "F8", later("That was wrong"))
 
 def save_report(app: App, match: Match[Any]) -> None:
     """Raises InputError if it cannot be written."""
-    path = match.report()
+    assert match.logbook is not None
+    path = match.logbook.save()
     complain(f"a report with pictures of the room was saved as {path}")
     app.popup = _Saved(app, path)
 

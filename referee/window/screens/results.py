@@ -8,6 +8,7 @@ from typing import Any
 
 from pygame import FRect as Rect
 
+from referee.play.feats import in_seconds
 from referee.play.honours import new_bests, outcomes, standing_bests
 from referee.play.keys import UNDO, Key
 from referee.play.match import Match
@@ -17,7 +18,7 @@ from referee.window.screens.memory import remember
 from referee.window.screens.report import REPORT, save_report
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.canvas import Action, Canvas, brightened
 from referee.window.toolkit.layout import Board, News, Standing
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge, symbol
@@ -26,7 +27,8 @@ from referee.window.toolkit.widgets import button, columns
 from referee.words.catalogue import language, later, listed, say, say_counted
 from referee.words.helps import help_in_words
 
-_BANNER, _BUTTONS, _RECORDS, _GAP, _TALLEST_ROW = 100, 56, 440, 12, 170
+_BANNER, _BUTTONS, _RECORDS, _GAP, _FASTEST = 100, 56, 440, 12, 190
+_MOST_LINES = 4  # under a name
 # Not space: it may still be on its way from the game.
 _REMATCH = Key(("return",), "Enter", later("Rematch"))
 _PLAY_ON = Key(("backspace",), "Backspace", later("Back to the game"))
@@ -101,11 +103,13 @@ class ResultsScreen(Screen):
         whole, board = canvas.rect.inflate(-40, -40), self.board()
         self._draw_banner(canvas, Rect(whole.topleft, (whole.w, _BANNER)), board.news)
         middle = Rect(whole.x, whole.y + _BANNER + _GAP, whole.w, whole.h - _BANNER - _BUTTONS - 2 * _GAP)
-        step = min((middle.h + 6) / len(board.standings), _TALLEST_ROW * 1.5)
+        step = (middle.h + 6) / len(board.standings)
         for place, player in enumerate(board.standings):
             row = Rect(middle.x, middle.y + place * step, middle.w - _RECORDS - _GAP, step - 6)
             self._draw_player(canvas, row, player)
         side = Rect(middle.right - _RECORDS, middle.y, _RECORDS, middle.h)
+        if len(board.standings) > 1 and self._draw_fastest(canvas, Rect(side.topleft, (side.w, _FASTEST))):
+            side = Rect(side.x, side.y + _FASTEST + _GAP, side.w, side.h - _FASTEST - _GAP)
         canvas.panel(side)
         self._results.draw_records(canvas, side.inflate(-36, -28))
         bindings = self.bindings()
@@ -126,6 +130,23 @@ class ResultsScreen(Screen):
         else:
             canvas.text(news.headline, (x, rect.centery), 60, theme.NIGHT, heavy=True, width=room)
 
+    def _draw_fastest(self, canvas: Canvas, rect: Rect) -> bool:
+        """False if there are no pictures of that claim."""
+        feats = self._feats(language())
+        seconds, seat = min(
+            ((own.fastest, seat) for seat, own in enumerate(feats) if own.fastest), default=(0, 0)
+        )
+        if not (cards := feats[seat].cards):
+            return False
+        canvas.panel(rect)
+        inside, title = rect.inflate(-36, -24), say("The fastest claim: {time}", time=in_seconds(seconds))
+        canvas.text(title, inside.topleft, 30, theme.GOLD, "topleft", heavy=True, width=inside.w)
+        row = Rect(inside.x + 64, inside.y + 52, inside.w - 64, inside.h - 56)
+        badge(canvas, str(seat + 1), (inside.x + 25, row.centery), 25, theme.SEATS[seat])
+        for place, card in zip(columns(row, max(len(cards), 3), 6), cards, strict=False):
+            canvas.picture(brightened(card), place, 12)
+        return True
+
     def _draw_player(self, canvas: Canvas, row: Rect, player: Standing) -> None:
         canvas.panel(row, theme.RAISED if player.lit else theme.PANEL, 14)
         if player.lit:
@@ -136,7 +157,8 @@ class ResultsScreen(Screen):
         canvas.text(str(player.score), at, 50 * zoom, anchor="midright", heavy=True, width=96 * zoom)
         x, room = row.x + 76, row.w - 100 - 96 * zoom
         lines = [
-            (text, 21 * zoom, colour) for text, colour in self._lines(seat, int((row.h - 38) / 23 / zoom))
+            (text, 21 * zoom, colour)
+            for text, colour in self._lines(seat, min(int((row.h / zoom - 36) / 24), _MOST_LINES))
         ]
         sizes = [25 * zoom, *(size for _, size, _ in lines)]
         spacing = min((row.h - 6) / sum(sizes), 1.35)
@@ -163,7 +185,7 @@ class ResultsScreen(Screen):
         words = self._help(seat)
         helped = [(say("With help: {help}", help=words), theme.SKY)] if words else []
         bests = standing_bests(self._after[seat]) if self._after and self._before[seat].played else ""
-        ever = [(say("Ever: {bests}", bests=bests), theme.MUTED)] if bests else []
+        ever = [(say("Bests: {bests}", bests=bests), theme.MUTED)] if bests else []
         spare = max(room - 1 - len(helped), 0)
         return [first, *others[: max(spare - len(ever), 0)], *ever[:spare], *helped]
 

@@ -1,6 +1,7 @@
 """Both pages in a real Chromium, which plays a file as its camera, against the real app."""
 
 import contextlib
+import json
 import time
 
 import pytest
@@ -12,8 +13,10 @@ from referee.play.plan import Plan
 from referee.sources.names import PHONE
 from referee.storage.inputs import Input
 from referee.window.toolkit.app import App
+from rules.helps import Help
 from tests.referee.phone.client import LOOPBACK, Client, jpeg
 from tests.referee.tabletop import CARDS, HANDS_UP, THEFT, TOWER, WRONG, place, table
+from vision.pictures import encode_jpeg
 
 pytestmark = pytest.mark.skipif(bool(browser.MISSING), reason=browser.MISSING)
 HOSTILE = "<img src=x onerror=window.hit=1>"
@@ -26,7 +29,7 @@ window.fetch = (...given) => {
   return send(...given).finally(() => (now -= given[0].startsWith("frame")));
 };"""
 _OUT_OF_SIGHT = """
-const parts = document.querySelectorAll("#news > *, #news button, .score, .name, footer button");
+const parts = document.querySelectorAll("#news > *, #own > *, #news button, .score, .name, footer button");
 return [...parts].filter((part) => {
   const [a, b] = [part, part.closest("#news, li") ?? document.body].map((e) => e.getBoundingClientRect());
   const cut = part.className === "name" && part.scrollWidth > part.clientWidth;
@@ -285,6 +288,37 @@ def test_two_phones_settle_who_claimed_and_a_tie(family):
     family.choose("+")
     family.choose("OK")
     family.reads("Winner: Łukasz", first)
+
+
+def test_a_hint_reaches_only_the_players_own_phone(family):
+    family.play(HANDS_UP, ("Zoë", "Łukasz"), power=False, helps={"Zoë": Help(phone_hints=True)})
+    Client(family.app.phones.link.open(Role.CAMERA)).ask("frame", encode_jpeg(table()))
+    other, own = family.scan(Role.SCOREBOARD), family.scan(Role.SCOREBOARD)
+    family.choose("Hints on this phone")
+    family.choose("This is Zoë's phone")
+    family.reads("Only for Zoë", own)
+    camera = Client(family.app.phones.link.address(Role.CAMERA))
+    family.until(lambda: camera.ask("frame", encode_jpeg(table())) and len(family.game.view.open_cards) == 6)
+    family.ready("#own-button")
+    camera.ask("frame", encode_jpeg(table()))
+    family.app.step()
+    family.browser.find_element("id", "own-button").click()
+    family.reads("Start with this")
+    family.until(lambda: family.run("return [...document.images].filter((i) => i.naturalWidth).length") == 1)
+    assert not family.run(_OUT_OF_SIGHT)
+    picture = family.run("return document.images[0].getAttribute('src')")
+
+    family.game.act("set-total", seat=1, total=7)  # once this shows, the other page has had all the news
+    family.browser.switch_to.window(other)
+    family.until(lambda: family.texts(".score") == ["0", "7"])
+    sent = family.run("return fetch(`state?page=${sessionStorage.page}`).then((answer) => answer.text())")
+    assert (
+        picture not in sent
+        and "own" not in json.loads(sent)
+        and not family.run("return document.images.length")
+    )
+    assert "Start with this" not in "".join([*family.texts("body"), *family.app.canvas.texts])
+    assert family.game.view.private_hints[0].pictures
 
 
 def test_the_scoreboard_fits_a_small_phone_and_a_television_in_dutch(family):

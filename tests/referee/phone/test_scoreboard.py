@@ -9,6 +9,7 @@ from referee.phone.role import Role
 from referee.phone.scoreboard import Press
 from referee.storage.players import load_players
 from rules.errors import InputError
+from rules.helps import Help
 from tests.referee.tabletop import THEFT, TOWER, WRONG
 
 
@@ -101,6 +102,32 @@ def test_a_tower_game_is_played_to_its_end_and_again(driver, phone):
     assert [outcome.player for outcome in load_players()[0].outcomes if outcome.won] == ["A"]
     phone.tap("Rematch")
     assert (driver.scores, phone.state["heading"]) == ([0, 0, 0], "Round 1 of 3")
+
+
+def test_a_players_hints_go_to_one_page_until_it_gives_them_up_or_closes(driver, phone, monkeypatch):
+    def states(*pages):
+        for page in pages:
+            phone.scoreboard.seen_by(page)
+        driver.wait(0.05, 0.05)
+        return [phone.scoreboard.state_of(page) for page in pages]
+
+    def offer(state):
+        return state["own"]["button"]["items"][0]
+
+    driver.play(helps={"Zoë": Help(phone_hints=True)})
+    monkeypatch.setattr("referee.phone.scoreboard._STILL_THERE", 1e9)
+    assert phone.send(*map(offer, states("a", "b"))) == [True, False]
+    assert "Zoë now gets hints on a phone" in driver.text
+    assert phone.send(states("a")[0]["own"]["button"]) == [True]
+    a, b = states("a", "b")
+    assert len(a["own"]["cards"]) == 1 and b == phone.scoreboard.state and "own" not in b
+    assert phone.send(a["more"]["items"][-1]) == [True]
+    assert phone.send(offer(states("b")[0])) == [True]
+    assert "own" not in states("a")[0]
+    monkeypatch.setattr("referee.phone.scoreboard._STILL_THERE", 0)
+    phone.scoreboard.seen_by("a")
+    monkeypatch.setattr("referee.phone.scoreboard._STILL_THERE", 1e9)
+    assert offer(states("a")[0])["label"] == "This is Zoë's phone"
 
 
 def test_points_that_have_their_player_move_only_after_a_question(driver, phone):
