@@ -18,7 +18,7 @@ from referee.window.screens.memory import remember
 from referee.window.screens.report import REPORT, save_report
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
-from referee.window.toolkit.canvas import Action, Canvas, brightened
+from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.layout import Board, News, Standing
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge, symbol
@@ -144,7 +144,7 @@ class ResultsScreen(Screen):
         row = Rect(inside.x + 64, inside.y + 52, inside.w - 64, inside.h - 56)
         badge(canvas, str(seat + 1), (inside.x + 25, row.centery), 25, theme.SEATS[seat])
         for place, card in zip(columns(row, max(len(cards), 3), 6), cards, strict=False):
-            canvas.picture(brightened(card), place, 12)
+            canvas.picture(card, place, 12, brighten=True)
         return True
 
     def _draw_player(self, canvas: Canvas, row: Rect, player: Standing) -> None:

@@ -14,6 +14,7 @@ from referee.cli import main
 from referee.lobby.launcher import Launcher
 from referee.play.plan import Plan
 from referee.sources.status import Status
+from referee.sources.video import video_frames
 from referee.storage.recording import Recordings
 from referee.storage.saves import unfinished_games
 from tests.referee.sources.test_live_source import eventually
@@ -202,6 +203,16 @@ def test_a_recording_replays_exactly_without_any_flags(driver, tmp_path, capsys)
     *events, end = replay(tmp_path / "evening", capsys)
     assert events == live
     assert end["scores"] == {"Zoë": 3, "Łukasz": 0, "Sam": 0}
+
+
+def test_a_recording_keeps_only_the_frames_that_were_looked_at(driver, tmp_path, capsys):
+    def play():
+        driver.wait(1, 1 / 30)
+        driver.claim(THEFT)
+
+    live = record(driver, tmp_path / "quick", play, game=HANDS_UP)
+    assert replay(tmp_path / "quick", capsys)[:-1] == live and live[-1]["result"] == "valid"
+    assert 4 <= sum(1.5 < t <= 2.5 for t, _ in video_frames(tmp_path / "quick.mkv")) <= 10
 
 
 def test_a_tower_recording_replays_and_a_rematch_gets_its_own(driver, tmp_path, capsys):

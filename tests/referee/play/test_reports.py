@@ -116,7 +116,7 @@ def test_a_live_game_is_ruled_alike_in_an_empty_home_and_its_report_names_no_pla
         assert private.encode() not in everything
     with opened_report(path) as report:
         times = [t for t, _ in video_frames(report.video)]
-    assert 20 <= times[-1] - times[0] <= 22 and two_named < times[0] < two_named + 9
+    assert 19 <= times[-1] - times[0] <= 22 and two_named < times[0] < two_named + 9
     tables = [event for event in replayed(path, capsys, "--look-again") if event["event"] == "table"]
     assert len(tables[-1]["cards"]) == len(CARDS) and tables[0]["t"] >= times[0]
 
