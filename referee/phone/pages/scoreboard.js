@@ -52,6 +52,7 @@ function showCounter(button) {
 /** What this phone alone is sent: a player's hints, or the offer to get them. */
 function showOwn({ text, cards = [], button } = {}) {
   byId("own").hidden = !button;
+  byId("news").classList.toggle("above-own", Boolean(button));
   byId("own").classList.toggle("mine", Boolean(text));
   write(byId("own-text"), text);
   showCards(byId("own-cards"), cards);

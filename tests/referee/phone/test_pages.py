@@ -15,8 +15,7 @@ from referee.storage.inputs import Input
 from referee.window.toolkit.app import App
 from rules.helps import Help
 from tests.referee.phone.client import LOOPBACK, Client, jpeg
-from tests.referee.tabletop import CARDS, HANDS_UP, THEFT, TOWER, WRONG, place, table
-from vision.pictures import encode_jpeg
+from tests.referee.tabletop import CARDS, HANDS_UP, THEFT, TOWER, WRONG, ScriptedCamera, place, table
 
 pytestmark = pytest.mark.skipif(bool(browser.MISSING), reason=browser.MISSING)
 HOSTILE = "<img src=x onerror=window.hit=1>"
@@ -291,18 +290,16 @@ def test_two_phones_settle_who_claimed_and_a_tie(family):
 
 
 def test_a_hint_reaches_only_the_players_own_phone(family):
+    family.app.camera = camera = ScriptedCamera()
     family.play(HANDS_UP, ("Zoë", "Łukasz"), power=False, helps={"Zoë": Help(phone_hints=True)})
-    Client(family.app.phones.link.open(Role.CAMERA)).ask("frame", encode_jpeg(table()))
+    while len(family.game.view.open_cards) < len(CARDS) and camera.t < 5:
+        camera.t += 0.25
+        family.app.step()
     other, own = family.scan(Role.SCOREBOARD), family.scan(Role.SCOREBOARD)
     family.choose("Hints on this phone")
     family.choose("This is Zoë's phone")
     family.reads("Only for Zoë", own)
-    camera = Client(family.app.phones.link.address(Role.CAMERA))
-    family.until(lambda: camera.ask("frame", encode_jpeg(table())) and len(family.game.view.open_cards) == 6)
-    family.ready("#own-button")
-    camera.ask("frame", encode_jpeg(table()))
-    family.app.step()
-    family.browser.find_element("id", "own-button").click()
+    family.tap("#own-button")
     family.reads("Start with this")
     family.until(lambda: family.run("return [...document.images].filter((i) => i.naturalWidth).length") == 1)
     assert not family.run(_OUT_OF_SIGHT)
