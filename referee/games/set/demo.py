@@ -6,6 +6,7 @@ from models.arrays import Image
 from models.synthetic import paint, tables
 from models.synthetic.cards.habits.film import Film
 from models.synthetic.cards.stage import View
+from models.synthetic.modelled_arms import modelled_arms
 from models.synthetic.set.game import SetGame
 from models.synthetic.set_cards import STRIPED
 from referee.games.cards.view import CardView
@@ -25,6 +26,8 @@ class SetDemo:
     def __init__(self, seed: int, eager: bool = False) -> None:
         self._rng, self._eager = np.random.default_rng(seed), eager
         self._game = SetGame(self._rng, STRIPED, _VIEW, len(self.players))
+        for player in self._game.players:
+            player.look.photographed = modelled_arms(player.seat)
         self._film = Film(self._rng, self._game, top=tables.wood(self._rng, paint.hsv(28, 0.55, 0.6)))
         self._busy_until, self._over = 1.5, False
         self._claim_at: float | None = None
