@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NoReturn
 
 from referee.sources.addresses import SCHEME, shown
@@ -27,6 +28,7 @@ COMMANDS = {
     "replay": "referee a recorded game or any video, with no window",
     "doctor": "check the cameras, screen, sound, models and folders",
 }
+_IN_A_WINDOW, _OPEN_NONE = ("play", "demo", "tower"), ("-h", "--help", "--save-table")
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for these signals
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
 _ADDRESS = re.compile(rf"(?:{SCHEME}|[^\s:']+:\S*@|[^\s']+\?)\S*[^\s']")
@@ -86,7 +88,7 @@ def _run(arguments: list[str]) -> int:
         arguments = ["play", *arguments]
     parser = _Parser(
         prog="referee",
-        description="A webcam referee for the card games Hands Up! and Kaartenhuis.",
+        description="A webcam referee for the card games SET, Hands Up! and Kaartenhuis.",
         epilog="`referee COMMAND --help` gives a command's options.",
     )
     parser.add_argument("--version", action="store_true", help="print the version")
@@ -105,9 +107,19 @@ def _run(arguments: list[str]) -> int:
         os.environ.setdefault(name, "1")
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     keep_freed_memory()
-    command = importlib.import_module(f"referee.commands.{arguments[0]}")
-    command.add_arguments(parsers[arguments[0]])
-    args = parsers[arguments[0]].parse_args(arguments[1:])
-    if opencv := sys.modules.get("cv2"):
-        opencv.setNumThreads(1)
-    return int(command.run(args))
+    with _window_for(arguments):
+        command = importlib.import_module(f"referee.commands.{arguments[0]}")
+        command.add_arguments(parsers[arguments[0]])
+        args = parsers[arguments[0]].parse_args(arguments[1:])
+        if opencv := sys.modules.get("cv2"):
+            opencv.setNumThreads(1)
+        return int(command.run(args))
+
+
+def _window_for(arguments: list[str]) -> AbstractContextManager[None]:
+    """A command's flags are known only once it has loaded, and its window must not wait for that."""
+    if arguments[0] not in _IN_A_WINDOW or any(given.startswith(_OPEN_NONE) for given in arguments):
+        return nullcontext()
+    from referee.window.toolkit.display import early_window
+
+    return early_window()

@@ -19,6 +19,7 @@ from referee.window.screens.game import GameScreen, Offer
 from referee.window.toolkit.app import App
 from referee.words.catalogue import say
 from rules.errors import InputError
+from rules.players import default_players
 
 
 class Launcher:
@@ -86,6 +87,10 @@ def remembered_deck(app: App, game: str) -> str:
             return BUILTIN if _of_another_game(name, game) else name
     app.notify(say("The deck {name} is gone.", name=name))
     return BUILTIN
+
+
+def remembered_players(app: App) -> tuple[str, ...]:
+    return app.settings.players or default_players(2, say("Player"))
 
 
 def uses_camera(plan: Plan) -> bool:

@@ -1,4 +1,4 @@
-"""Notices on the start screen that the cards in view are those of another game."""
+"""Notices before a game that the cards in view are those of a built-in deck."""
 
 import math
 from functools import cache
@@ -21,15 +21,15 @@ class Lookout:
         self._looking: Background[str | None] | None = None
         self._looked_at = -math.inf
 
-    def see(self, frame: Frame, chosen: str) -> None:
+    def see(self, frame: Frame) -> None:
         if self._looking is None and abs(frame.t - self._looked_at) >= _BETWEEN_LOOKS:
-            self._looking = Background(lambda progress: _game_of(frame.image, chosen))
+            self._looking = Background(lambda progress: _game_of(frame.image))
         elif self._looking and self._looking.done:
             self.game, self._looking, self._looked_at = self._looking.result(), None, frame.t
 
 
-def _game_of(image: Image, chosen: str) -> str | None:
-    for game in (game for game in builtin_decks().values() if game != chosen):
+def _game_of(image: Image) -> str | None:
+    for game in builtin_decks().values():
         cards = read_table(image, _recogniser(game))
         if sum(seen.sure for seen in cards) >= max(_FEWEST, len(cards) / 2):
             return game

@@ -1,303 +1,260 @@
-"""The one screen before a game. Everything on it is optional."""
+"""The screen before a game. One key plays as last time."""
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any
 
 from pygame import FRect as Rect
 
-from calibration.decks.library import builtin_decks, is_path, list_decks
-from referee.games.interface import Choice, Game
-from referee.games.registry import DEFAULT_GAME, games
-from referee.lobby.launcher import Launcher, remembered_deck, uses_camera
-from referee.lobby.lookout import Lookout
+from calibration.decks.library import BUILTIN, builtin_decks, is_path, list_decks
+from referee.games.interface import Choice
+from referee.games.registry import DEFAULT_GAME
+from referee.lobby.guide import Guide
+from referee.lobby.launcher import Launcher
+from referee.lobby.preparation import Preparation
+from referee.lobby.printing import PrintScreen
 from referee.play.keys import Key
 from referee.play.plan import Plan
 from referee.sources.status import Status
-from referee.window.screens.game import GameScreen, Offer
+from referee.window.screens.game import Items, Offer
+from referee.window.screens.help import HELP, AllKeys
+from referee.window.screens.memory import ask_whom_to_forget
+from referee.window.screens.settings import Setting, SettingsSheet
 from referee.window.teach.earlier import bring_back_items
-from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.display import TITLE
+from referee.window.toolkit.layout import button_row
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.picture import Viewport, status_banner
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge, symbol
-from referee.window.toolkit.widgets import TextField, button, columns
-from referee.words.catalogue import LANGUAGES, catalogue, later, say
-from referee.words.complaints import complain
-from rules.errors import InputError
-from rules.players import MAX_NAME, MAX_PLAYERS, check_players, default_players
+from referee.window.toolkit.widgets import button, columns
+from referee.words.catalogue import later, listed, say
+from referee.words.helps import help_in_words
+from rules.helps import Help
+from rules.players import MAX_PLAYERS
 
-_OFFERS_A_PAGE = 10
+_OFFERS_A_PAGE = 8
 
 
 class StartScreen(Screen):
     def __init__(self, launcher: Launcher, plan: Plan) -> None:
         super().__init__(launcher.app)
-        self._launcher, self._plan = launcher, plan
-        self._seats = len(plan.players)
-        self._games = games()
-        words = [catalogue(code).gettext("Player") for code in LANGUAGES]
-        unnamed = {name for word in words for name in default_players(MAX_PLAYERS, word)}
-        names = [*("" if name in unnamed else name for name in plan.players), *[""] * MAX_PLAYERS]
-        self._names = [TextField(name, MAX_NAME) for name in names[:MAX_PLAYERS]]
-        self._viewport, self._lookout = Viewport(), Lookout()
-        self._decks: dict[str, str] = {}  # that were chosen for the other games
-        self._offers = launcher.offers(plan)
-        self._settings = self.app.settings
-        self._looking_for_camera = isinstance(self.app.camera.source, int)
-        self.side_view = not self._game.uses_deck
+        self._next = Preparation(launcher, plan)
+        self._viewport = Viewport()
+        self._start: Action | None = None  # that waits for the camera to open
+        self.guide = Guide(self._next, self, self._play)
+
+    @property
+    def is_first_run(self) -> bool:
+        return not (self.app.settings.players or self._next.offers)
 
     def uncovered(self) -> None:
-        before, after = self._settings, self.app.settings
-        if after.deck and after.deck != before.deck:
-            self._choose(deck=remembered_deck(self.app, self._plan.game))
-        if after.area != before.area:
-            self._choose(area=after.area)
-        self._offers = self._launcher.offers(self._plan)
+        self._next.catch_up()
+        self._next.offers = self._next.launcher.offers(self._next.plan)
 
     def covered(self) -> None:
-        self._settings = self.app.settings
+        self._start = None
 
     def update(self) -> None:
-        camera = self.app.camera
-        if not uses_camera(self._plan):
-            camera.stop()
-            return
-        try:
-            camera.start()
-        except InputError as error:  # the remembered video is gone, or a phone would find no network
-            self.app.notify(str(error))
-            camera.use_any()
-        if camera.fresh and self._game.uses_deck:
-            self._lookout.see(camera.fresh, self._plan.game)
-        if self._looking_for_camera and not camera.searching and camera.status is not Status.OPENING:
-            self._looking_for_camera = False
-            if camera.status is Status.UNAVAILABLE:
-                self._do_without_camera()
+        self.side_view = not self._next.game.uses_deck
+        self._next.tend_camera()
+        if self._start and not self._opening:
+            start, self._start = self._start, None
+            if not self._next.lacks_picture:
+                start()
 
     def bindings(self) -> Bindings:
-        bindings: dict[Key, Action] = {Key(("return", "space"), "Enter", brief=later("start")): self._start}
-        if offer := self._offer:
-            bindings[Key(("r",), "R", brief=later("resume"))] = partial(self._resume, offer)
-        if self._game.demo_seed is not None:
-            bindings[Key(("d",), "D", brief=later("demo"))] = self._demo
-        if self._can_wave:
-            bindings[Key(("w",), "W", brief=later("wave to take seats"))] = self._start_with_waving
-        for seats in range(1, MAX_PLAYERS + 1):
-            bindings[Key((str(seats),), str(seats))] = partial(self._seat, seats)
+        chosen = self._next
+        bindings: dict[Key, Action] = {Key(("return", "space"), "Enter", later("Play")): self._go}
+        if chosen.unfinished:
+            bindings[Key(("r",), "R", later("Carry on"))] = partial(chosen.resume, chosen.unfinished[0])
+        if chosen.game.demo_seed is not None:
+            bindings[Key(("d",), "D", later("Demo"))] = chosen.demo
+        if chosen.game.takes_seats and len(chosen.plan.players) > 1:
+            bindings[Key(("w",), "W", later("Wave to take seats"))] = partial(self._play, True)
+        for name in map(str, range(1, MAX_PLAYERS + 1)):
+            bindings[Key((name,), name)] = partial(self._change_players, name)
         return bindings | {
-            Key(("c",), "C", brief=later("camera")): self._set_up,
-            Key(("p",), "P"): self._use_phone,
-            Key(("t",), "T"): self._teach,
-            Key(("tab",), "Tab"): partial(self.form.focus_next, self._names[: self._seats]),
-            Key(("escape",), "Esc"): partial(self.form.focus, None),
+            Key(("tab",), "Tab", later("Players")): partial(self._change_players, "tab"),
+            Key(("c",), "C", later("Set up the camera")): chosen.set_up_camera,
+            Key(("p",), "P", later("Use a phone")): chosen.use_phone,
+            Key(("t",), "T", later("Teach a deck")): self._teach,
             Key(("left",), "←"): partial(self._step_game, -1),
             Key(("right",), "→"): partial(self._step_game, 1),
+            HELP: self._show_keys,
         }
 
-    def click(self, at: tuple[float, float]) -> None:
-        self.form.focus(None)
-
     def draw(self, canvas: Canvas) -> None:
-        page = Rect(0, 0, 1200, 640)
-        page.center = (canvas.rect.centerx, canvas.rect.centery - 16)
-        symbol(canvas, "diamond", (page.x + 30, page.y + 32), 30, theme.GOLD)
-        canvas.text("Table Referee", (page.x + 74, page.y + 30), 50, heavy=True)
-        motto = say("Right, or openly unsure.")
-        canvas.text(motto, (page.right, page.y + 36), 24, theme.MUTED, "midright")
-        self._draw_games(canvas, Rect(page.x, page.y + 84, 700, 110))
-        self._draw_players(canvas, Rect(page.x, page.y + 210, 700, 250))
-        if self._game.choice:
-            self._draw_choice(canvas, Rect(page.x, page.y + 476, 700, 68), self._game.choice)
-        self._draw_camera(canvas, Rect(page.x + 720, page.y + 84, 480, 460))
-        row = Rect(page.x, page.bottom - 80, 700 if self._offer else page.w, 80)
-        if self._can_wave:
-            row.w -= 250
-            wave = Rect(row.right + 10, row.y, 240, row.h)
-            button(canvas, wave, say("Wave to take seats"), self._start_with_waving, size=22)
-        button(canvas, row, say("Start"), self._start, theme.GOLD, 44)
-        self._draw_offers(canvas, Rect(page.x + 720, row.y, 480, 80))
-        self.draw_help_line(canvas)
+        page = Rect(0, 0, 1200, 656)
+        page.center = canvas.rect.center
+        symbol(canvas, "diamond", (page.x + 26, page.y + 26), 26, theme.GOLD)
+        canvas.text(TITLE, (page.x + 66, page.y + 24), 44, heavy=True)
+        demo = [(say("Demo"), self._next.demo)] if self._next.game.demo_seed is not None else []
+        others = [*demo, (say("Settings…"), self._open_settings)]
+        button_row(canvas, Rect(page.right - 170 * len(others), page.y + 2, 170 * len(others), 46), others)
+        self._draw_games(canvas, Rect(page.x, page.y + 76, page.w, 100))
+        left, right = columns(Rect(page.x, page.y + 196, page.w, page.h - 196), 2, 24)
+        self._draw_camera(canvas, left)
+        self._draw_choices(canvas, right)
+        start = Rect(right.x, right.bottom - 112, right.w, 112)
+        self._draw_offers(canvas, Rect(right.x, start.y - 100, right.w, 88))
+        if self._opening:
+            button(canvas, start, say("Waiting for the camera…"), None, size=32)
+        else:
+            label = say("Get a picture (Enter)") if self._next.lacks_picture else say("Play (Enter)")
+            button(canvas, start, label, self._go, theme.GOLD, 46)
 
     @property
-    def _game(self) -> Game:
-        return self._games[self._plan.game]
-
-    @property
-    def _can_wave(self) -> bool:
-        return self._game.takes_seats and self._seats > 1
-
-    @property
-    def _offer(self) -> Offer | None:
-        return next(iter(self._unfinished), None)
-
-    @property
-    def _unfinished(self) -> list[Offer]:
-        return [offer for offer in self._offers if offer.plan.game == self._plan.game]
-
-    def _draw_offers(self, canvas: Canvas, rect: Rect) -> None:
-        if len(self._unfinished) > 1:
-            rect.w -= 130
-            button(
-                canvas, Rect(rect.right + 10, rect.y, 120, rect.h), say("Older…"), self._list_offers, size=22
-            )
-        if offer := self._offer:
-            button(canvas, rect, offer.label, partial(self._resume, offer), theme.GOOD, 28)
-
-    def _list_offers(self, first: int = 0) -> None:
-        offers, end = self._unfinished, first + _OFFERS_A_PAGE
-        items: list[tuple[str, Action | None]] = [
-            (f"{_date(offer)}   {offer.label}", partial(self._resume, offer)) for offer in offers[first:end]
-        ]
-        if offers[end:]:
-            items.append((say("Older…"), partial(self._list_offers, end)))
-        self.app.popup = Menu(self.app, items)
+    def _opening(self) -> bool:
+        return self._next.lacks_picture and self.app.camera.status is Status.OPENING
 
     def _draw_games(self, canvas: Canvas, rect: Rect) -> None:
-        for place, game in zip(columns(rect, len(self._games), 10), self._games.values(), strict=True):
-            chosen = game is self._game
-            over = canvas.clickable(place, partial(self._choose_game, game.name), game.title)
+        games = self._next.games.values()
+        for place, game in zip(columns(rect, len(games), 12), games, strict=True):
+            chosen = game is self._next.game
+            over = canvas.clickable(place, partial(self._next.choose_game, game.name), game.title)
             canvas.panel(place, theme.RAISED if chosen or over else theme.PANEL)
             if chosen:
                 canvas.panel(place, theme.GOLD, border=4)
             badge(
-                canvas, game.symbol, (place.x + 36, place.y + 38), 24, theme.GOLD if chosen else theme.MUTED
+                canvas, game.symbol, (place.x + 52, place.centery), 34, theme.GOLD if chosen else theme.MUTED
             )
-            canvas.text(game.title, (place.x + 68, place.y + 38), 26, heavy=True, width=place.w - 76)
-            canvas.text(say(game.tagline), (place.x + 14, place.y + 85), 19, theme.MUTED, width=place.w - 24)
-
-    def _draw_players(self, canvas: Canvas, rect: Rect) -> None:
-        canvas.panel(rect)
-        inside = rect.inflate(-32, -28)
-        canvas.text(say("Players"), (inside.x + 2, inside.y + 23), 28, heavy=True)
-        counts = [
-            (say("Solo") if seats == 1 else str(seats), seats == self._seats, partial(self._seat, seats))
-            for seats in range(1, MAX_PLAYERS + 1)
-        ]
-        _choices(canvas, Rect(inside.x + 150, inside.y, inside.w - 150, 46), counts)
-        for seat, field in enumerate(self._names[: self._seats]):
-            place = columns(Rect(inside.x, inside.y + 62 + seat // 2 * 56, inside.w, 48), 2, 20)[seat % 2]
-            badge(canvas, str(seat + 1), (place.x + 20, place.centery), 20, theme.SEATS[seat])
-            box = Rect(place.x + 50, place.y, place.w - 50, place.h)
-            self.form.draw(canvas, field, box, self._placeholder(seat))
-        if self._seats == 1:
-            canvas.text(say(self._game.solo_note), (inside.x + 2, inside.y + 146), 22, theme.MUTED)
-
-    def _draw_choice(self, canvas: Canvas, rect: Rect, choice: Choice) -> None:
-        canvas.panel(rect)
-        inside, now = rect.inflate(-32, -22), getattr(self._plan, choice.field)
-        options = [
-            (say(label), value == now, partial(self._choose, **{choice.field: value}))
-            for value, label in choice.labels.items()
-        ]
-        canvas.text(say(choice.title), (inside.x + 2, inside.centery), 28, heavy=True)
-        _choices(canvas, Rect(inside.x + 150, inside.y, inside.w - 150, inside.h), options)
+            x, room = place.x + 100, place.w - 112
+            canvas.text(game.title, (x, place.centery - 15), 32, heavy=True, width=room)
+            canvas.text(say(game.tagline), (x, place.centery + 22), 20, theme.MUTED, width=room)
 
     def _draw_camera(self, canvas: Canvas, rect: Rect) -> None:
-        camera, picture = self.app.camera, Rect(rect.topleft, (rect.w, 270))
+        camera, picture, chosen = self.app.camera, Rect(rect.topleft, (rect.w, rect.h - 60)), self._next
         canvas.panel(picture, theme.PANEL, 0)
         self._viewport.draw(canvas, camera.frame.image if camera.frame else None, picture)
         if camera.live:
             status_banner(canvas, camera, picture)
         else:
             canvas.text(say("The camera is off"), picture.center, 26, theme.MUTED, "center")
-        if (seen := self._games.get(self._lookout.game or "")) and seen is not self._game and camera.live:
+        if (seen := chosen.game_in_view) and seen is not chosen.game:
             label = say("These cards are for {game}: choose it", game=seen.title)
             place = Rect(picture.x + 10, picture.y + 10, picture.w - 20, 50)
-            button(canvas, place, label, partial(self._choose_game, seen.name), theme.GOLD, 22)
-        rows = [Rect(rect.x, picture.bottom + 14 + 62 * row, rect.w, 52) for row in range(3)]
-        set_up, phone = columns(rows.pop(0), 2, 10)
-        button(canvas, set_up, say("Set up the camera"), self._set_up, size=22)
-        button(canvas, phone, say("Phone"), self._use_phone, size=22)
-        if self._game.uses_deck:
-            deck, teach = columns(rows.pop(0), 2, 10)
-            button(
-                canvas,
-                deck,
-                say("Deck: {name}", name=_deck_name(self._plan.deck)),
-                self._choose_deck,
-                size=22,
-            )
-            button(canvas, teach, say("Teach my deck"), self._teach, size=22)
-        if self._game.demo_seed is not None:
-            button(canvas, rows.pop(0), say("No cards at hand? Try the demo"), self._demo)
+            button(canvas, place, label, partial(chosen.choose_game, seen.name), theme.GOLD, 22)
+        cameras = [(say("Set up the camera"), chosen.set_up_camera), (say("Phone"), chosen.use_phone)]
+        button_row(canvas, Rect(rect.x, rect.bottom - 48, rect.w, 48), cameras)
 
-    def _placeholder(self, seat: int) -> str:
-        return default_players(MAX_PLAYERS, say("Player"))[seat]
+    def _draw_choices(self, canvas: Canvas, rect: Rect) -> None:
+        plan, game = self._next.plan, self._next.game
+        rows: list[tuple[str, str, Action]] = [
+            (say("Players"), _players_in_words(plan, game.helps), self._change_players)
+        ]
+        if game.uses_deck:
+            rows.append((say("Deck"), _deck_name(plan.deck), self._choose_deck))
+        if choice := game.choice:
+            value = say(choice.labels[getattr(plan, choice.field)])
+            rows.append((say(choice.title), value, partial(self._make_choice, choice)))
+        for number, (title, value, change) in enumerate(rows):
+            row = Rect(rect.x, rect.y + 80 * number, rect.w, 70)
+            canvas.panel(row, theme.RAISED if canvas.clickable(row, change, title) else theme.PANEL, 14)
+            canvas.text(title, (row.x + 18, row.centery), 22, theme.MUTED, width=104)
+            room = Rect(row.x + 130, row.y + 8, row.w - 184, row.h - 16)
+            if canvas.text_width(value, 28, True) < room.w:
+                canvas.text(value, room.midleft, 28, heavy=True)
+            else:
+                canvas.paragraph(value, room, 21)
+            symbol(canvas, "down", (row.right - 30, row.centery), 14, theme.MUTED)
 
-    def _choose(self, **changes: Any) -> None:
-        self._plan = replace(self._plan, **changes)
-        self.side_view = not self._game.uses_deck
+    def _draw_offers(self, canvas: Canvas, rect: Rect) -> None:
+        offers = self._next.unfinished
+        if len(offers) > 1:
+            rect.w -= 130
+            older = Rect(rect.right + 10, rect.y, 120, rect.h)
+            button(canvas, older, say("Older…"), self._list_offers, size=22)
+        if offers:
+            label = say("Carry on (R)")
+            over = canvas.clickable(rect, partial(self._next.resume, offers[0]), label)
+            canvas.panel(rect, theme.lighter(theme.GOOD) if over else theme.GOOD, 12)
+            canvas.text(label, (rect.centerx, rect.y + 24), 28, theme.NIGHT, "center", heavy=True)
+            room = Rect(rect.x + 12, rect.y + 44, rect.w - 24, 40)
+            canvas.paragraph(offers[0].standing, room, 22, theme.NIGHT, centred=True)
 
-    def _choose_game(self, name: str) -> None:
-        self._decks[self._plan.game] = self._plan.deck
-        self._choose(game=name, deck=self._decks.get(name) or remembered_deck(self.app, name))
-
-    def _seat(self, seats: int) -> None:
-        self._seats = seats
-        self.form.focus(None)
+    def _list_offers(self, first: int = 0) -> None:
+        offers, end = self._next.unfinished, first + _OFFERS_A_PAGE
+        items: Items = [
+            (f"{_date(offer)}     {offer.standing}", partial(self._next.resume, offer))
+            for offer in offers[first:end]
+        ]
+        if offers[end:]:
+            items.append((say("Older…"), partial(self._list_offers, end)))
+        self.app.popup = Menu(self.app, items)
 
     def _step_game(self, step: int) -> None:
-        names = list(self._games)
-        self._choose_game(names[min(max(names.index(self._plan.game) + step, 0), len(names) - 1)])
+        names = list(self._next.games)
+        self._next.choose_game(names[min(max(names.index(self._next.plan.game) + step, 0), len(names) - 1)])
+
+    def _change_players(self, key: str = "") -> None:
+        self.guide.ask_players(in_guide=False)
+        self.app.press(key)
 
     def _choose_deck(self) -> None:
-        decks = [(_deck_name(name), partial(self._choose, deck=name)) for name in list_decks(self._plan.game)]
-        earlier = bring_back_items(self.app, lambda name: self._choose(deck=name))
-        self.app.popup = Menu(self.app, [*decks, *earlier])
+        def use(deck: str) -> None:
+            self._next.choose(deck=deck)
 
-    def _do_without_camera(self) -> None:
-        if not self._game.needs_camera:
-            self._choose(camera=False)
-            self.app.notify(say("No camera was found: score with the keys."))
-        elif self._offer is None:  # after a crash, the game that was going on matters more
-            complain("no camera was found, so this is the demo")
-            self._demo()
-            self.app.notify(say("No camera was found, so this is the demo."))
-            self.app.notify(say("Any phone can be the camera: leave the demo and choose Phone."))
+        def menu() -> Menu:
+            game = self._next.plan.game
+            items: Items = [(_deck_name(name), partial(use, name)) for name in list_decks(game)]
+            items.append((say("Teach my deck…"), self._teach))
+            if game == DEFAULT_GAME:
+                items.append((say("Print our cards…"), self._print))
+            return Menu(self.app, [*items, *bring_back_items(self.app, use)])
 
-    def _start(self) -> GameScreen[Any]:
-        names = (field.text.strip() or self._placeholder(seat) for seat, field in enumerate(self._names))
-        self._choose(players=check_players(list(names)[: self._seats]))
-        self.app.remember(players=self._plan.players, power=bool(self._plan.power))
-        self.form.focus(None)
-        screen = self._launcher.play(self._plan)
-        self.app.push(screen)
-        return screen
+        self.app.show(menu)
 
-    def _start_with_waving(self) -> None:
-        self._start().act("wave")
+    def _make_choice(self, choice: Choice) -> None:
+        def menu() -> Menu:
+            options = choice.labels.items()
+            items = [
+                (say(label), partial(self._next.choose, **{choice.field: value})) for value, label in options
+            ]
+            return Menu(self.app, [(say(choice.title), None), *items])
 
-    def _use_phone(self) -> None:
-        self.app.phones.use_phone()
-        self._choose(camera=True)
-
-    def _resume(self, offer: Offer) -> None:
-        self._offers.remove(offer)
-        self.app.push(
-            self._launcher.resume(replace(offer, plan=replace(offer.plan, camera=self._plan.camera)))
-        )
-
-    def _demo(self) -> None:
-        self.app.camera.stop()
-        self.app.push(self._launcher.demo(self._plan.game))
+        self.app.show(menu)
 
     def _teach(self) -> None:
-        game = self._plan.game if self._game.uses_deck else DEFAULT_GAME
-        self.app.push(TeachScreen(self.app, play=self._start, game=game))
+        self._next.teach(self._play)
 
-    def _set_up(self) -> None:
-        self.app.push(self._game.set_up(self.app))
+    def _print(self) -> None:
+        def printed() -> None:
+            self.app.pop()
+            self._next.choose(deck=BUILTIN)
+
+        self.app.push(PrintScreen(self.app, printed))
+
+    def _open_settings(self) -> None:
+        forget = partial(ask_whom_to_forget, self.app, lambda names: self._next.catch_up())
+        self.app.popup = SettingsSheet(self.app, lambda: [Setting(say("Forget…"), forget)])
+
+    def _show_keys(self) -> None:
+        self.app.show(lambda: AllKeys(self.app, [*self.bindings(), *self.app.bindings()]))
+
+    def _go(self) -> None:
+        if self._next.lacks_picture and not self._opening:
+            self.guide.get_picture()
+        else:
+            self._play()
+
+    def _play(self, wave: bool = False) -> None:
+        """No game starts without its picture."""
+        if self._next.lacks_picture:
+            self._start = partial(self._next.start, wave)
+        else:
+            self._next.start(wave)
 
 
-def _choices(canvas: Canvas, rect: Rect, options: Sequence[tuple[str, bool, Action]]) -> None:
-    for place, (label, chosen, action) in zip(columns(rect, len(options), 8), options, strict=True):
-        button(canvas, place, label, action, theme.TEXT if chosen else theme.RAISED, 22)
+def _players_in_words(plan: Plan, kinds: Sequence[str]) -> str:
+    """With their help, since one key starts the game and everyone should know of it."""
+    helps = (help_in_words(plan.helps.get(name, Help()), kinds) for name in plan.players)
+    pairs = zip(short_names(plan.players), helps, strict=True)
+    return listed([f"{name} ({words})" if words else name for name, words in pairs])
 
 
 def _date(offer: Offer) -> str:

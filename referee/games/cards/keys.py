@@ -11,7 +11,7 @@ from referee.words.catalogue import later
 _STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the next is none either
 
 CLAIM = Key(
-    ("space",), SPACE_CAP, later("Claim: freeze the table, start the clock"), later("claim"), contested=True
+    ("space",), SPACE_CAP, later("Claim, and then point at the cards"), later("claim"), contested=True
 )
 ASK_NOW = Key(("space",), SPACE_CAP, brief=later("which cards?"), contested=True)
 ACCEPT = Key(("return",), "Enter", brief=later("yes"))
@@ -40,9 +40,7 @@ OVERRULE = Key(("o",), "O", later("Overrule the last verdict"), question=later("
 def seats(players: int) -> Key:
     digits = tuple(str(seat + 1) for seat in range(players))
     brief = later("who") if players > 1 else ""
-    return Key(
-        digits, f"1\N{EN DASH}{players}", later("Who claimed, before or after the verdict"), brief, False
-    )
+    return Key(digits, f"1\N{EN DASH}{players}", later("Say who claimed"), brief, False)
 
 
 class Typing:

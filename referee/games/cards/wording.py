@@ -14,7 +14,7 @@ E = TypeVar("E", bound=Entry)
 class Wording(ABC, Generic[E]):
     """A game must say why a claim is right or wrong, and may put the rest in its own words."""
 
-    ask = Key(("q",), "Q", later("Anything left? Again shows a card"), later("anything left?"))
+    ask = Key(("q",), "Q", later("Stuck? Each press helps a little more"))
 
     @abstractmethod
     def grounds(self, verdict: Any) -> str:

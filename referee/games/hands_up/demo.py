@@ -11,6 +11,7 @@ from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
 from models.synthetic.cards.game import choose_claim
 from models.synthetic.cards.played_table import Placed, PlayedTable
 from models.synthetic.cards.stage import Laid, View, draw_card, scatter
+from models.synthetic.modelled_arms import modelled_arms
 from referee.games.hands_up.first_minute import STEPS, Step
 from referee.games.hands_up.view import HandsUpView
 from referee.storage.inputs import Input
@@ -51,8 +52,10 @@ class DemoGame:
         self._table = PlayedTable(
             self._rng, BuiltinDeck(), len(self.players), self.power, _VIEW, _oak(self._rng)
         )
+        for seat, sitter in enumerate(self._table.sitters):
+            sitter.photographed = modelled_arms(seat)
         self._eager, self._steps = eager, [] if eager else list(STEPS)
-        self._over, self._hints_due = False, not eager
+        self._over = False
         self._busy_until = 0.3
         self._claim_at: float | None = None
         self._handled: int | None = None  # the last of the user's verdicts that was acted on
@@ -90,10 +93,9 @@ class DemoGame:
             return []
         if self.step or self._steps:
             self._teach(t)
-            return []
-        due, self._hints_due = self._hints_due and view.hints is None, False
-        self._play_on(t, view)
-        return [Input(t, key="tab")] if due else []
+        else:
+            self._play_on(t, view)
+        return []
 
     def _teach(self, t: float) -> None:
         done = self.step

@@ -36,5 +36,5 @@ STEPS = (
     Step(later("Count them"), later("The counts must be all the same or all different"), 6, _THEFT, True),
     Step(later("Be the first"), later("Grab the diamond, and point at the cards"), 5, _THEFT, True, True),
     Step(later("But look well"), later("Two the same and one different is wrong"), 6, _WRONG, True, True),
-    Step(later("Your turn"), later("Click the diamond, and then these cards"), 9, _FOR_THE_USER, True),
+    Step(later("Your turn"), later("Find another theft, and click its three cards"), 30),
 )

@@ -16,9 +16,10 @@ from referee.storage.settings import Settings
 from referee.window.phones.codes import CodePopup
 from referee.window.phones.hints import OwnPhones
 from referee.window.phones.sheets import Sheets
+from referee.window.toolkit.band import News
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.layer import Layer
-from referee.window.toolkit.layout import Board, News
+from referee.window.toolkit.layout import Board
 from referee.words.catalogue import language, later, say
 from rules.errors import InputError
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from referee.window.toolkit.app import App
+from referee.window.toolkit.band import News
 from referee.window.toolkit.canvas import Action
-from referee.window.toolkit.layout import Board, News
+from referee.window.toolkit.layout import Board
 from referee.window.toolkit.popups import Menu, Prompt
 from referee.words.catalogue import say
 from rules.errors import InputError

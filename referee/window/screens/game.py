@@ -17,25 +17,30 @@ from referee.play.session import V
 from referee.storage.inputs import Input
 from referee.storage.saves import GameStore, SavedGame
 from referee.window.screens.asking import NumberPrompt
+from referee.window.screens.help import HELP, Help
 from referee.window.screens.report import REPORT, save_report
 from referee.window.screens.results import Results, ResultsScreen
+from referee.window.screens.settings import Setting, SettingsSheet
 from referee.window.screens.setup import SetupScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
+from referee.window.toolkit.band import News, band
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Board, Layout, News, Standing, Submenu, scoreboard, tag
+from referee.window.toolkit.layout import Board, Layout, Standing, Submenu, button_row
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.picture import Viewport, status_banner
-from referee.window.toolkit.popups import Confirmation, KeyList, Menu
+from referee.window.toolkit.popups import Confirmation, Menu
+from referee.window.toolkit.scores import draw_scores
 from referee.window.toolkit.screen import Bindings, Screen
+from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button
-from referee.words.catalogue import later, next_language_name, say
+from referee.words.catalogue import later, say
 from rules.errors import InputError
 
 Items: TypeAlias = list[tuple[str, Action | None]]
 
-_END = Key(("e",), "E", later("End the game"), later("end"))
-_HELP = Key(("h", "f1"), "H", brief=later("all keys"))
-_MENU = Key(("escape",), "Esc", later("Open the menu"), later("menu"))
+_END = Key(("e",), "E", later("End the game"))
+MENU = Key(("escape",), "Esc", later("Open the menu"))
 _CAMERA = Key(("c",), "C", later("Set up the camera"))
 _MUTE = Key(("m",), "M", later("Sound on or off"))
 _RESUME = Key(("r",), "R")
@@ -50,9 +55,10 @@ class Offer:
     scores: tuple[int, ...]
 
     @property
-    def label(self) -> str:
-        pairs = zip(self.plan.players, self.scores, strict=True)
-        return say("Resume: {scores}", scores=", ".join(f"{name} {score}" for name, score in pairs))
+    def standing(self) -> str:
+        """A colon keeps a score apart from a name that ends in a number."""
+        pairs = zip(short_names(self.plan.players), self.scores, strict=True)
+        return "  \N{MIDDLE DOT}  ".join(f"{name}: {score}" for name, score in pairs)
 
 
 class Lobby(Protocol):
@@ -98,7 +104,7 @@ class GameScreen(Screen, Generic[V]):
         """A game puts in its news and buttons, and its own position if some of its events are no steps."""
         ending = Submenu(say("End the game?"), [(say("Yes: who won?"), self.end)])
         return Board(
-            "",
+            self.heading(),
             self.standings(),
             News(""),
             position=self._latest,
@@ -115,6 +121,14 @@ class GameScreen(Screen, Generic[V]):
 
     def menu_items(self) -> Items:
         return []
+
+    def settings(self) -> list[Setting]:
+        """Those of this game."""
+        camera = [Setting(say("Set up the camera…"), self.set_up_camera)] if self.feed.camera else []
+        return [Setting(say("Change a score…"), self._choose_total), *camera]
+
+    def heading(self) -> str:
+        return ""
 
     def ask_tie_break(self, then: Action) -> None:
         then()
@@ -145,7 +159,7 @@ class GameScreen(Screen, Generic[V]):
         self.give(Input(action={"name": name} | details))
 
     def bindings(self) -> Bindings:
-        bindings: dict[Key, Action] = {_END: self.confirm_end, _HELP: self.open_help, _MENU: self.open_menu}
+        bindings: dict[Key, Action] = {_END: self.confirm_end, HELP: self.open_help, MENU: self.open_menu}
         bindings[_MUTE] = self.app.toggle_sound
         if self.feed.camera:
             bindings[_CAMERA] = self.set_up_camera
@@ -161,13 +175,16 @@ class GameScreen(Screen, Generic[V]):
         if key is None:
             super().key(name)
         elif key.question:
-            self.app.popup = Confirmation(self.app, say(key.question), partial(self.press, name))
+            self.app.show(lambda: Confirmation(self.app, say(key.question), partial(self.press, name)))
         else:
             self.press(name)
 
-    def help_keys(self) -> list[Key]:
-        taken = {name for key in self.view.keys for name in key.names}
-        return [*self.view.keys, *(key for key in self.bindings() if key.names[0] not in taken)]
+    def main_keys(self) -> list[Key]:
+        """The five that a new player needs."""
+        return [*[key for key in self.view.all_keys if key.brief][:3], UNDO, MENU]
+
+    def all_keys(self) -> list[Key]:
+        return [*self.view.all_keys, *self.bindings(), *self.app.bindings()]
 
     def covered(self) -> None:
         self.match.watching = False
@@ -183,34 +200,51 @@ class GameScreen(Screen, Generic[V]):
 
     def draw(self, canvas: Canvas) -> None:
         layout = Layout.of(canvas.rect)
-        self.draw_picture(canvas, layout, self.match.frame)
+        self.draw_picture(canvas, layout.picture, self.match.frame)
         self.draw_frame(canvas, layout, self.edit_total)
+        keys = "     ".join(f"{say(key.cap)}: {say(key.brief)}" for key in self.view.keys if key.brief)
+        self.draw_band(canvas, News(keys, mark="play"))
 
-    def draw_picture(self, canvas: Canvas, layout: Layout, image: Image | None) -> None:
-        canvas.panel(layout.picture, theme.PANEL)
-        self.viewport.draw(canvas, image, layout.picture)
+    def draw_picture(self, canvas: Canvas, rect: Rect, image: Image | None) -> None:
+        canvas.clip(rect)
+        # Losing a little at the sides is better than bars above and below.
+        self.viewport.draw(canvas, image, rect.scale_by(1.06, 1))
+        canvas.clip(None)
 
-    def draw_frame(self, canvas: Canvas, layout: Layout, pick: Callable[[int], object]) -> float:
-        """Everything around and over the picture. Gives the y below the scores."""
-        shown = self.viewport.rect
+    def draw_frame(
+        self, canvas: Canvas, layout: Layout, pick: Callable[[int], object], asking: bool = False
+    ) -> float:
+        """Everything beside and over the picture. Gives the y below the scores."""
         if self.feed.camera:
-            status_banner(canvas, self.feed.camera, shown)
-        if self.is_demo:
-            tag(canvas, say("Demo"), (shown.right - 8, shown.y + 8), theme.NIGHT)
-        if self.offer:
-            place = self._offer_place(canvas)
-            label = f"{self.offer.label}  ({_RESUME.cap})"
-            button(canvas, place, label, partial(self._take_offer, self.offer), theme.GOLD)
-        self.draw_help_line(canvas)
-        return scoreboard(canvas, layout.scores, self.standings(), pick)
+            status_banner(canvas, self.feed.camera, layout.picture)
+        for place, label, action, colour in self._over_picture(canvas):
+            button(canvas, place, label, action, colour, 20)
+        self.draw_heading(canvas, layout.heading)
+        button_row(canvas, layout.buttons, [(say("Help"), self.open_help), (say("Menu"), self.open_menu)])
+        return draw_scores(canvas, layout.scores, self.standings(), pick, asking)
+
+    def draw_heading(self, canvas: Canvas, rect: Rect) -> None:
+        canvas.text(self.heading(), (rect.x + 4, rect.centery), 26, theme.MUTED, heavy=True, width=rect.w - 8)
+
+    def draw_band(self, canvas: Canvas, news: News) -> None:
+        band(canvas, Layout.of(canvas.rect).band, news, radius=0)
 
     def over_picture(self, canvas: Canvas) -> list[Rect]:
         """Where `draw_frame` puts something in the picture."""
-        tagged = [Rect(self.viewport.rect.right - 96, self.viewport.rect.y, 96, 48)] if self.is_demo else []
-        return [*tagged, self._offer_place(canvas)] if self.offer else tagged
+        return [place for place, *_ in self._over_picture(canvas)]
 
-    def _offer_place(self, canvas: Canvas) -> Rect:
-        return Rect(Layout.of(canvas.rect).picture.move(10, 10).topleft, (520, 46))
+    def _over_picture(self, canvas: Canvas) -> list[tuple[Rect, str, Action, Colour]]:
+        label: str
+        action: Action
+        if self.offer:
+            label = f"{say('Carry on (R)')}     {self.offer.standing}"
+            action, colour = partial(self._take_offer, self.offer), theme.GOLD
+        elif self.is_demo:
+            label, action, colour = say("Leave the demo"), self.app.pop, theme.NIGHT
+        else:
+            return []
+        room = Layout.of(canvas.rect).picture.w - 20
+        return [(Rect(10, 10, min(canvas.text_width(label, 20, True) + 32, room), 40), label, action, colour)]
 
     @property
     def undo(self) -> Action | None:
@@ -220,46 +254,53 @@ class GameScreen(Screen, Generic[V]):
     def redo(self) -> Action | None:
         return partial(self.press, REDO.names[0]) if self.view.can_redo else None
 
+    def second_thoughts(self) -> list[tuple[str, Action]]:
+        """For the band, after a verdict."""
+        return [*([(say("Undo"), self.undo)] if self.undo else []), *self._report_button()]
+
+    def _report_button(self) -> list[tuple[str, Action]]:
+        report = (say(REPORT.meaning), partial(save_report, self.app, self.match))
+        return [report] if self.match.can_report else []
+
     def open_help(self) -> None:
-        self.app.popup = KeyList(self.app, [*self.view.all_keys, *self.bindings(), *self.app.bindings()])
+        self.app.popup = Help(self.app, self.main_keys(), self.all_keys())
 
     def open_menu(self) -> None:
-        app = self.app
-        items: Items = [(say("End the game: who won?"), self.end), *self.menu_items()]
-        if self.redo:
-            items.append((say("Redo"), self.redo))
-        items.append((say("Change a score…"), self._choose_total))
-        if self.feed.camera:
-            items.append((say("Set up the camera…"), self.set_up_camera))
-        items += [
-            (say("A phone…"), app.phones.show_code),
-            (say("Sound: {state}", state=on_or_off(not app.settings.muted)), app.toggle_sound),
-            (say("Voice: {state}", state=on_or_off(app.settings.voice)), app.toggle_voice),
-            (say("Full screen: {state}", state=on_or_off(app.settings.full_screen)), app.toggle_full_screen),
-            (next_language_name(), app.toggle_language),
-            (say("All keys"), self.open_help),
-            (say("Leave (the game is saved)") if self.match.store else say("Leave"), app.pop),
+        self.app.show(lambda: Menu(self.app, self._menu()))
+
+    def _menu(self) -> Items:
+        steps = [(say("Undo"), self.undo), (say("Redo"), self.redo)]
+        return [
+            *((label, action) for label, action in steps if action),
+            *self.menu_items(),
+            *self._report_button(),
+            (say("End the game: who won?"), self.end),
+            (say("Settings…"), self._open_settings),
+            (say("Leave (the game is saved)") if self.match.store else say("Leave"), self.app.pop),
         ]
-        app.popup = Menu(app, items)
+
+    def _open_settings(self) -> None:
+        self.app.popup = SettingsSheet(self.app, self.settings)
 
     def set_up_camera(self) -> None:
         self.app.push(SetupScreen(self.app))
 
-    def ask_number(self, question: str, accept: Callable[[int], object]) -> None:
+    def ask_number(self, question: Callable[[], str], accept: Callable[[int], object]) -> None:
         """In the window and on the phones."""
-        self.app.popup = NumberPrompt(self.app, question, accept, behind=self.board)
+        self.app.show(lambda: NumberPrompt(self.app, question(), accept, behind=self.board))
 
     def edit_total(self, seat: int) -> None:
-        question = say("The right score for {name}?", name=self.view.players[seat])
-        self.app.popup = NumberPrompt(
-            self.app,
-            question,
-            lambda total: self.act("set-total", seat=seat, total=total),
-            str(self.view.scores[seat]),
-        )
+        def prompt() -> NumberPrompt:
+            question = say("The right score for {name}?", name=self.view.players[seat])
+            return NumberPrompt(self.app, question, set_total, str(self.view.scores[seat]))
+
+        def set_total(total: int) -> None:
+            self.act("set-total", seat=seat, total=total)
+
+        self.app.show(prompt)
 
     def confirm_end(self) -> None:
-        self.app.popup = Confirmation(self.app, say("End the game?"), self.end)
+        self.app.show(lambda: Confirmation(self.app, say("End the game?"), self.end))
 
     def end(self) -> None:
         self.ask_tie_break(self.show_results)
@@ -294,7 +335,3 @@ class GameScreen(Screen, Generic[V]):
     def _take_offer(self, offer: Offer) -> None:
         self.offer = None
         self.app.replace(self.lobby.resume(offer))
-
-
-def on_or_off(state: bool) -> str:
-    return say("on") if state else say("off")

@@ -18,8 +18,9 @@ from referee.window.screens.memory import remember
 from referee.window.screens.report import REPORT, save_report
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
+from referee.window.toolkit.band import News
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import Board, News, Standing
+from referee.window.toolkit.layout import Board, Standing
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge, symbol
 from referee.window.toolkit.theme import Colour

@@ -91,7 +91,10 @@ _FROM_THE_SIDE = {later("From the side, at half the tower's height"): _beside_to
 
 def draw_stands(canvas: Canvas, rect: Rect, side_view: bool) -> None:
     stands = _FROM_THE_SIDE if side_view else _FROM_ABOVE
-    for place, (caption, draw) in zip(columns(rect, len(stands)), stands.items(), strict=True):
+    step = (rect.h + 12) / len(stands)
+    rows = [Rect(rect.x, rect.y + row * step, rect.w, step - 12) for row in range(len(stands))]
+    places = columns(rect, len(stands)) if rect.w > rect.h else rows
+    for place, (caption, draw) in zip(places, stands.items(), strict=True):
         canvas.panel(place)
         draw(_Sketch(canvas, Rect(place.x + 12, place.y + 10, place.w - 24, place.h - 44)))
         canvas.text(say(caption), (place.centerx, place.bottom - 18), 17, anchor="center", width=place.w - 16)

@@ -1,8 +1,6 @@
 """The window, its stack of screens and the loop that drives them."""
 
-import os
 import time
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -19,10 +17,12 @@ from referee.storage.settings import load_settings, save_settings
 from referee.window.language import speak
 from referee.window.phones.desk import PHONES_KEY, PhoneDesk
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import DESIGN, Action, Canvas, Point
+from referee.window.toolkit.canvas import Action, Canvas, Point
+from referee.window.toolkit.display import NoDisplayError as NoDisplayError
+from referee.window.toolkit.display import open_display as open_display
+from referee.window.toolkit.display import show_title, take_window
 from referee.window.toolkit.keys import key_name
 from referee.window.toolkit.layer import Layer
-from referee.window.toolkit.quiet import quietly
 from referee.window.toolkit.sounds import Sounds
 from referee.window.toolkit.speech import PATIENCE, Speech
 from referee.window.toolkit.symbols import symbol
@@ -30,29 +30,9 @@ from referee.words.catalogue import later, next_language, next_language_name, sa
 from referee.words.complaints import complain
 from rules.errors import InputError
 
-TITLE = "Table Referee"
 _LONGEST_PAUSE = 0.045  # seconds between drawings; a little more than a camera's, which then sets the pace
 _NOTICE_LASTS = 6.0
 _NOT_TYPED = ("return", "escape", "tab", "up", "down", *(f"f{number}" for number in range(1, 13)))
-
-
-class NoDisplayError(InputError):
-    """There is no screen to open a window on."""
-
-
-def open_display() -> str:
-    """The name of SDL's video driver. Raises NoDisplayError."""
-    try:
-        with quietly():
-            pygame.display.init()
-    except pygame.error as error:
-        raise NoDisplayError(f"there is no screen to open a window on ({error})") from None
-    driver = pygame.display.get_driver()
-    # Left to itself, SDL falls back on a driver that shows nothing.
-    if driver in ("offscreen", "dummy", "evdev") and os.environ.get("SDL_VIDEODRIVER") != driver:
-        pygame.display.quit()
-        raise NoDisplayError("there is no screen to open a window on")
-    return driver
 
 
 class App:
@@ -77,21 +57,17 @@ class App:
         self.screens: list[Layer] = []
         self.matches: list[Match[Any]] = []  # these run, whichever screen is on top
         self.popup: Layer | None = None
+        self._shown: tuple[Layer, Callable[[], Layer]] | None = None  # a popup, and what made it
         self.notices: dict[str, tuple[str, float]] = {}  # by topic: the text, and when it goes
         self._told: set[str] = set()
         self._dragging: Layer | None = None
         self._drawn_at = 0.0
         self._sounds, self.speech = Sounds(), Speech()
-        self.wins: Counter[str] = Counter()  # by name, since the window opened
-        desktop = pygame.display.get_desktop_sizes()[0]
-        shrink = min(1, 0.94 * desktop[0] / DESIGN[0], 0.86 * desktop[1] / DESIGN[1])
-        self.window = pygame.Window(
-            TITLE, (int(DESIGN[0] * shrink), int(DESIGN[1] * shrink)), resizable=True, allow_high_dpi=True
-        )
-        self.window.minimum_size = (480, 270)
+        self.window = take_window()
         self.window.set_icon(_icon())
         if self.settings.full_screen:
             self.window.set_fullscreen(desktop=True)
+        show_title(self.window)
         self.canvas = Canvas(self.window.get_surface().size)
         if warning:
             self.notify(warning)
@@ -112,6 +88,11 @@ class App:
         self.screens.pop().close()
         self.screens.append(screen)
         self.popup = None
+
+    def show(self, make: Callable[[], Layer]) -> None:
+        """Opens a popup, which is made anew if the language changes."""
+        self.popup = make()
+        self._shown = self.popup, make
 
     def quit(self) -> None:
         while self.screens:
@@ -193,6 +174,8 @@ class App:
     def toggle_language(self) -> None:
         self.remember(language=next_language())
         speak(self.settings.language)
+        if self._shown and self._shown[0] is self.popup:
+            self.show(self._shown[1])
 
     def toggle_full_screen(self) -> None:
         self.remember(full_screen=not self.settings.full_screen)
@@ -288,6 +271,8 @@ class App:
             case pygame.MOUSEBUTTONUP if self._dragging is top:
                 self._dragging = None
                 top.release(at)
+            case pygame.WINDOWLEAVE:
+                self.canvas.mouse = (-1, -1)
             case pygame.MOUSEWHEEL:
                 top.scroll(-event.y)
 

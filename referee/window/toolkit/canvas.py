@@ -15,12 +15,12 @@ from pygame import FRect as Rect
 
 from models.arrays import Image, Points
 from referee.window.toolkit import lettering, theme
+from referee.window.toolkit.display import DESIGN
 from referee.window.toolkit.theme import Colour
 
 Point: TypeAlias = tuple[float, float]
 Action: TypeAlias = Callable[[], object]
 
-DESIGN = (1280, 720)
 _BGRX = (0xFF0000, 0xFF00, 0xFF, 0)
 _SHIFT = 4  # bits of sub-pixel precision for OpenCV
 

@@ -4,16 +4,15 @@ import re
 import unicodedata
 import warnings
 from functools import cache, lru_cache
-from pathlib import Path
 
 import arabic_reshaper
 import bidi
 import pygame
 import pygame.freetype
 
+from referee.window.toolkit.display import FONTS
 from referee.window.toolkit.theme import Colour
 
-_FOLDER = Path(__file__).with_name("fonts")
 _FALLBACKS = (
     "segoeui",
     "dejavusans",
@@ -81,7 +80,7 @@ def _drawable(text: str) -> str:
 
 
 def _font_for(text: str, size: int, heavy: bool) -> pygame.Font:
-    path = str(_FOLDER / ("Nunito-Black.ttf" if heavy else "Nunito-Bold.ttf"))
+    path = str(FONTS / ("Nunito-Black.ttf" if heavy else "Nunito-Bold.ttf"))
     if not text.isascii() and _missing(path, text):
         path = min([path, *_system_fonts()], key=lambda other: _missing(other, text))
     return _font(path, max(size, 1))

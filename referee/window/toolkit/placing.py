@@ -15,8 +15,7 @@ from referee.window.toolkit.canvas import Point
 Outline: TypeAlias = tuple[tuple[int, int], ...]
 
 _CELL = 2  # canvas units
-_BESIDE = 10  # canvas units between a label and what it is about, beyond which it needs a line
-_NEAR_A_POINT = 90  # canvas units; a label about a point only shows a direction
+_NEAR = 90  # canvas units from its point, within which a label still shows the right direction
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,17 @@ def outline_of(points: Points | Sequence[Point]) -> Outline:
 def place_labels(
     within: tuple[float, ...], keep_clear: tuple[Outline, ...], wishes: tuple[Wish, ...]
 ) -> tuple[Placed | None, ...]:
-    """First every label gets its least size. Then each grows, as far as it can without leaving its card."""
+    """First every label gets its least size. Then each grows, as far as it can without leaving its place."""
     floor = _Floor(Rect(within), keep_clear)
     placed: list[Placed | None] = []
     for wish in wishes:
-        rect = floor.nearest(wish, 0, _BESIDE) or floor.nearest(wish, 0, max(within[2:]))
+        rect = floor.nearest(wish, 0, _NEAR) or floor.nearest(wish, 0, max(within[2:]))
         placed.append(floor.take(rect and Placed(rect, 0)))
     for size in range(1, max((len(wish.sizes) for wish in wishes), default=0)):
         for index, (wish, old) in enumerate(zip(wishes, placed, strict=True)):
             if old and old.size == size - 1 and size < len(wish.sizes):
                 floor.take(old, free=True)
-                rect = floor.nearest(wish, size, _BESIDE if len(wish.about) > 1 else _NEAR_A_POINT)
+                rect = floor.nearest(wish, size, _NEAR)
                 placed[index] = floor.take(Placed(rect, size) if rect else old)
     return tuple(placed)
 

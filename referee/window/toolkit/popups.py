@@ -1,11 +1,10 @@
-"""Menus and questions, shown over a screen that keeps running. Open one with `app.popup = ...`."""
+"""Menus and questions, shown over a screen that keeps running. Open one with `app.show`."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from pygame import FRect as Rect
 
-from referee.play.keys import Key
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas, Point
@@ -73,9 +72,10 @@ class Menu(Popup):
             super().key(name)
 
     def draw(self, canvas: Canvas) -> None:
-        step = min(48, (canvas.rect.h - 40) / len(self._items))
-        size = min(24, step * 0.7)
-        width = min(max(canvas.text_width(label, size) for label, _ in self._items) + 60, 760)
+        # One in the middle of the window is for the whole table; one at the mouse is for whoever holds it.
+        step = min(48 if self._at else 72, (canvas.rect.h - 40) / len(self._items))
+        size = step / 2
+        width = min(max(canvas.text_width(label, size) for label, _ in self._items) + 60, 1180)
         rect = self.sheet(canvas, (width, step * len(self._items) + 20), self._at)
         for index, (label, action) in enumerate(self._items):
             row = Rect(rect.x + 10, rect.y + 10 + index * step, rect.w - 20, step)
@@ -134,29 +134,3 @@ class Prompt(Popup):
         cancel, accept = columns(Rect(inside.x, inside.bottom - 56, inside.w, 56), 2)
         button(canvas, cancel, say("Cancel"), self.dismiss)
         button(canvas, accept, "OK", lambda: self.key("return"), theme.GOLD)
-
-
-class KeyList(Popup):
-    """Keys and what they do, in two columns. Any key closes it."""
-
-    def __init__(self, app: App, keys: Sequence[Key]) -> None:
-        super().__init__(app)
-        self._keys = [key for key in keys if key.meaning]
-
-    def key(self, name: str) -> None:
-        self.dismiss()
-
-    def draw(self, canvas: Canvas) -> None:
-        rows = (len(self._keys) + 1) // 2
-        sheet = self.sheet(canvas, (1200, 116 + 46 * rows))
-        canvas.clickable(sheet, self.dismiss)
-        inside = sheet.inflate(-56, -40)
-        canvas.text(say("Keys"), inside.topleft, 40, theme.GOLD, "topleft", heavy=True)
-        for index, key in enumerate(self._keys):
-            column = columns(inside, 2, 24)[index // rows]
-            cap = Rect(column.x, inside.y + 72 + 46 * (index % rows), 150, 40)
-            canvas.panel(cap, theme.RAISED, 9)
-            canvas.text(say(key.cap), cap.center, 20, anchor="center", heavy=True, width=cap.w - 12)
-            canvas.text(
-                say(key.meaning), (cap.right + 14, cap.centery), 22, width=column.right - cap.right - 14
-            )

@@ -16,6 +16,7 @@ UNSURE = (255, 171, 64)
 SKY = (96, 200, 255)
 HINT = (226, 40, 214)  # no seat and no verdict has a colour like it
 SEATS = (SKY, (255, 143, 200), (170, 230, 90), (255, 180, 110), (190, 160, 255), (90, 228, 218))
+EMBLEM = ((-0.55, -0.75), (0.55, -0.75), (1, -0.2), (0, 0.9), (-1, -0.2))  # the corners of a diamond
 
 
 def faded(colour: Colour, alpha: int) -> Colour:

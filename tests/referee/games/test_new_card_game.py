@@ -60,7 +60,7 @@ def test_it_is_taught_offered_refereed_resumed_and_replayed(driver, tmp_path, ca
         StartScreen(Launcher(driver.app, Recordings(tmp_path / "film")), Plan("hands-up", ("Ann", "Bo")))
     )
     driver.wait(0.25)
-    for label in ("Pairs", "Deck", "ours", "Start"):
+    for label in ("Pairs", "Deck", "ours", "Play (Enter)"):
         driver.choose(label)
     driver.wait(1.5)
     claim(driver, "1", "oval:red:1:striped", "oval:green:2:striped")
@@ -69,7 +69,8 @@ def test_it_is_taught_offered_refereed_resumed_and_replayed(driver, tmp_path, ca
     assert "Right!  Bo  +1" in driver.text
     driver.press("escape")
     driver.choose("Leave")
-    driver.choose("Resume: Ann 0, Bo 1")
+    assert "Ann: 0  ·  Bo: 1" in driver.text
+    driver.choose("Carry on")
     driver.app.quit()
     capsys.readouterr()
     assert main(["replay", str(tmp_path / "film.mkv"), "--json"]) == 0

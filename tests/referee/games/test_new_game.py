@@ -86,7 +86,7 @@ def test_it_shows_on_the_start_screen_starts_saves_resumes_and_replays(driver, t
     assert driver.scores == [1, 2] and "A point for that player" in driver.text
     driver.press("escape", "escape")
     driver.choose("Leave")
-    driver.choose("Resume: Ann 1, Bo 2")
+    driver.choose("Carry on")
     driver.press("2", "e", "return")
     assert "Winner: Bo" in driver.text
     driver.app.quit()

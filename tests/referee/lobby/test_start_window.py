@@ -30,11 +30,13 @@ def test_space_alone_starts_a_game(window):
 
 
 def test_names_and_power_are_used_and_remembered(window):
+    window.wait(0.25)
+    window.choose("Power")
+    window.choose("On")
     window.press("3", "tab")
     window.type("Zoë")
     window.press("space", "tab")
     window.type("../Łukasz")
-    window.choose("On")
     window.press("return")
     game, settings = window.view.game, load_settings()[0]
     assert game.players == settings.players == ("Zoë", "../Łukasz", "Player 3")
@@ -54,7 +56,8 @@ def test_a_game_that_was_left_is_offered_again(window):
     window.claim(THEFT)
     window.press("escape")
     window.choose("Leave")
-    window.choose("Resume: Player 1 4, Player 2 0")
+    assert "Player 1: 4  ·  Player 2: 0" in window.text
+    window.choose("Carry on")
     assert window.scores == [4, 0]
 
 
@@ -78,10 +81,37 @@ def test_without_a_camera_the_demo_runs(window, capsys):
     assert "no camera" in capsys.readouterr().err
 
 
+def test_no_game_starts_without_a_picture(window):
+    window.camera.status = Status.BLOCKED_BY_WINDOWS
+    window.press("return")
+    assert "No picture yet" in window.text and not window.app.matches
+
+
+def test_a_key_pressed_while_the_camera_opens_starts_the_game_once_it_has(window):
+    window.camera.status = Status.OPENING
+    window.press("return")
+    assert "Waiting for the camera" in window.text and not window.app.matches
+    window.camera.status = Status.LIVE
+    window.wait(0.25)
+    assert window.view.players == ("Player 1", "Player 2")
+
+
+def test_a_forgotten_player_leaves_the_start_screen(window):
+    window.press("tab")
+    window.type("Zoë")
+    window.press("return")
+    window.app.pop()
+    window.wait(0.25)
+    for label in ("Settings", "Forget", "Everyone", "Yes"):
+        window.choose(label)
+    assert "Zoë" not in window.text
+
+
 def test_players_can_be_asked_to_wave_before_the_game(window, monkeypatch):
     given = []
     monkeypatch.setattr("referee.play.match.Match.give", lambda _, each: given.append(each.action))
     window.wait(0.25)
+    window.choose("Players")
     window.choose("Wave to take seats")
     assert given == [{"name": "wave"}] and window.view.players == ("Player 1", "Player 2")
 
@@ -121,6 +151,7 @@ def test_an_area_that_is_set_during_a_game_applies_at_once(window):
 def test_a_whole_game_of_kaartenhuis_by_the_keys(window, monkeypatch):
     monkeypatch.setattr("referee.play.feeds.Feed.now", lambda _: window.camera.t)
     window.press("right")
+    window.choose("Scoring")
     window.choose("By keys")
     window.press("return", "space", "space", "space", "backspace")
     assert window.scores == [1, 2] and "Player 1 builds\nStorey 3, for 3 points" in window.text
@@ -132,10 +163,10 @@ def test_a_whole_game_of_kaartenhuis_by_the_keys(window, monkeypatch):
 
 
 def test_the_list_of_keys_leaves_out_those_that_need_a_camera(window):
-    window.press("return", "h")
+    window.press("return", "h", "h")
     assert "Teach a deck" in window.text and "Set up the camera" in window.text
     window.app.pop()
-    window.press("d", "h")
+    window.press("d", "h", "h")
     assert "Log of claims" in window.text
     assert "Teach a deck" not in window.text and "Set up the camera" not in window.text
 
@@ -197,6 +228,6 @@ def test_the_start_screen_brings_back_a_removed_deck(driver):
     remove_deck("ours")
     driver.app.push(StartScreen(driver.launcher, Plan(HANDS_UP, ("A", "B"))))
     driver.wait(0.25)
-    for label in ("Deck:", "Bring back", "ours, "):
+    for label in ("Deck", "Bring back", "ours, "):
         driver.choose(label)
-    assert "Deck: ours" in driver.text
+    assert "Deck\nours" in driver.text

@@ -233,7 +233,7 @@ def test_without_a_start_screen_the_same_players_are_offered_their_game(driver, 
 
     def run():
         driver.wait(1)
-        driver.choose("Resume: Zoë 4")
+        driver.choose("Carry on (R)     Zoë: 4")
         assert driver.scores == [4, 0]
 
     monkeypatch.setattr("referee.lobby.entrance.App", lambda *_, **__: driver.app)

@@ -8,13 +8,16 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import cv2
 import pytest
 from PIL import ImageGrab
 from pygame import FRect as Rect
 
 from referee.window.toolkit import theme
 from referee.window.toolkit.layout import Layout
+from tests.referee.games.set import table as set_table
 from tests.referee.tabletop import THEFT, place, write_video
 
 TOOLS = ("Xvfb", "xdotool", "openbox", "wmctrl", "setxkbmap")
@@ -114,7 +117,7 @@ def test_a_held_backspace_empties_a_name_and_a_held_letter_repeats(display, home
     (home / "settings.json").write_text('{"version": 1, "players": ["A", "B"]}')
     with running(sys.executable, "-m", "referee", "tower", "--no-camera"):
         until(lambda: tool("xdotool", "getactivewindow"))
-        until(lambda: theme.GOLD in dict(map(reversed, screenshot().getcolors(1 << 24))))
+        until(lambda: theme.RAISED in dict(map(reversed, screenshot().getcolors(1 << 24))))
         tool("xdotool", "key", "Tab", "type", "mistyped")
         tool("xdotool", "keydown", "BackSpace", "sleep", 3, "keyup", "BackSpace")
         tool("xdotool", "keydown", "z", "sleep", 1, "keyup", "z", "key", "Return")
@@ -130,3 +133,57 @@ def test_a_held_key_counts_once_and_ctrl_c_loses_nothing(display, home):
         process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
     assert saved_steps(home) == [{"type": "built"}, {"type": "collapse"}]
+
+
+class Family:
+    """They read the window, and count their keys and clicks."""
+
+    def __init__(self, window, screen):
+        self._window, self._screen, self.inputs = window, screen, 0
+
+    def read(self, text):
+        until(lambda: self._screen.exists() and text in json.loads(self._screen.read_text())["text"])
+        return json.loads(self._screen.read_text())
+
+    def press(self, key, on_reading):
+        self.read(on_reading)
+        self.inputs += 1
+        tool("xdotool", "key", key)
+
+    def click(self, label, on_reading):
+        at = next(at for name, at in self.read(on_reading)["buttons"] if name.startswith(label))
+        self.inputs += 1
+        tool("xdotool", "mousemove", "--window", self._window, *at, "click", 1)
+
+    def type_names(self):
+        self.read("Who is playing?")
+        for name in ("Ann", "Bo"):
+            tool("xdotool", "key", "Tab", "type", name)
+            self.read(name)
+
+
+@contextlib.contextmanager
+def first_run(table, folder):
+    """`referee` with no flag, in front of a webcam."""
+    show(table, folder)
+    files = (folder / "webcam.png", folder / "screen.json")
+    with running(sys.executable, Path(__file__).with_name("with_webcam.py"), *files):
+        yield Family(until(lambda: tool("xdotool", "getactivewindow")), files[1])
+
+
+def show(table, folder):
+    cv2.imwrite(str(folder / "next.png"), table)
+    (folder / "next.png").replace(folder / "webcam.png")
+
+
+def test_from_an_empty_home_folder_to_a_verdict_on_set_in_five_inputs(display, tmp_path, home):
+    with first_run(set_table.picture(), tmp_path) as family:
+        assert not (home / "settings.json").exists()
+        family.press("Return", "These are the cards of SET")
+        family.type_names()
+        family.press("Return", "Who is playing?")
+        family.press("space", "See a set?")
+        family.press("Return", "These cards?")
+        family.click("Bo", "Set!  Who was that?")
+        family.read("Set!  Bo  +1")
+    assert family.inputs <= 5

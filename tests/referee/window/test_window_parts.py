@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 import pygame
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from referee.window.language import speak
 from referee.window.toolkit import lettering, theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.keys import key_name
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.widgets import TextField
 from referee.words.catalogue import language
 
@@ -56,6 +59,27 @@ def test_a_name_with_bytes_that_are_no_text_is_still_drawn():
 def test_a_long_name_is_made_to_fit():
     text, size = lettering.fitted("W" * 40, 30, False, 200)
     assert text.endswith("…") and lettering.width(text, size, False) <= 200
+
+
+@pytest.mark.parametrize(
+    ("names", "short"),
+    [
+        (("Zoë", "Anna-Sophie van der Meulen"), ("Zoë", "Anna-Sophie")),
+        (("Anna-Sophie van der Heijden", "Anna-Sophie van der Meulen"), ("Anna…Heijden", "Anna…Meulen")),
+        (("Maximiliaan Oranje-Nassau", "Maximiliaan Oranje-Nassau jr"), ("Maxi…Nassau", "Maxi…jr")),
+        (("Grootmoeder", "Grootmoeder Wilhelmina"), ("Grootmoeder", "Groo…Wilhelm…")),
+    ],
+)
+def test_long_names_that_begin_alike_are_told_apart(names, short):
+    assert short_names(names) == short
+
+
+@given(
+    st.lists(st.from_regex(r"a{0,20}[ab -]{0,19}[ab]", fullmatch=True), min_size=1, max_size=6, unique=True)
+)
+def test_no_two_players_get_the_same_short_name(names):
+    short = short_names(tuple(names))
+    assert len(set(short)) == len(names) and max(map(len, short)) <= 15
 
 
 def ink(text):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from referee.games.cards.centre.pieces import Piece, Place
@@ -12,11 +13,10 @@ from referee.games.cards.view import CardView
 from referee.games.cards.window import news
 from referee.games.cards.window.bulletin import Bulletin
 from referee.games.cards.window.looks import look, odd_one
-from referee.games.cards.window.marks import lit_hint
 from referee.games.cards.window.portraits import Portrait
 from referee.games.cards.window.reasons import Sign
 from referee.play.events import Event, Redone, Undone
-from referee.window.toolkit.layout import News
+from referee.window.toolkit.band import News
 from referee.words.catalogue import say
 from rules.cards.game import Entry
 from rules.faces import Card
@@ -25,6 +25,12 @@ V = TypeVar("V", bound=CardView)
 
 _NEWS_STAYS = 8.0  # seconds, unless something remains to be done about it
 _UNKNOWN_FOR = 1.0  # seconds before teaching is offered; cards that have just landed may yet be read
+_HINT_STAYS = 2.2  # seconds
+
+
+def lit_hint(count: int, t: float) -> int:
+    """The valid claims take turns."""
+    return int(t / _HINT_STAYS) % max(count, 1)
 
 
 class Announcer(Generic[V]):
@@ -104,10 +110,10 @@ class Announcer(Generic[V]):
         )
 
     def _claiming(self, view: V, claim: OpenClaim, t: float) -> News:
-        return news.claim_news(view, claim, t)
+        return news.claim_news(view, claim, t, self._controls)
 
     def _answering(self, view: V, answer: Answer) -> News:
-        return news.answer_news(view, answer)
+        return news.answer_news(view, answer, self._controls)
 
     def _what_next(self, view: V, entry: Entry) -> str:
         return ""
@@ -135,4 +141,7 @@ class Announcer(Generic[V]):
             told = news.verdict_news(view, entry, self._controls, self._what_next(view, entry))
             return Bulletin(told, self.explained(view, entry), stamped=entry)
         hints = view.hints or ()
-        return Bulletin(self._waiting(view, t), hints=hints, lit=lit_hint(len(hints), t))
+        waiting = self._waiting(view, t)
+        if view.hints is None and view.at(Place.CENTRE):
+            waiting = replace(waiting, asides=self._controls.stuck(view))
+        return Bulletin(waiting, hints=hints, lit=lit_hint(len(hints), t))

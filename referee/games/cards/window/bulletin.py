@@ -13,8 +13,8 @@ from referee.games.cards.window.portraits import (
     draw_portraits,
     portraits_width,
 )
+from referee.window.toolkit.band import News, band
 from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.layout import News, band
 from rules.cards.game import Entry
 
 
@@ -38,9 +38,7 @@ class Bulletin:
 
     def draw(self, canvas: Canvas, rect: Rect, open_card: Callable[[Piece], None]) -> None:
         slots = max(self.slots, len(self.portraits))
-        band(canvas, rect, self.news, HINTS_WIDTH if self.hints else portraits_width(slots))
-        draw_portraits(canvas, rect, self.portraits, slots, open_card)
+        room = band(canvas, rect, self.news, HINTS_WIDTH if self.hints else portraits_width(slots), radius=0)
+        draw_portraits(canvas, room, self.portraits, slots, open_card)
         if self.hints:
-            draw_hints(
-                canvas, Rect(rect.right - HINTS_WIDTH, rect.y, HINTS_WIDTH, rect.h), self.hints, self.lit
-            )
+            draw_hints(canvas, room, self.hints, self.lit)

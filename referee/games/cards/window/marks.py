@@ -1,46 +1,55 @@
-"""What is drawn on a picture of the table: outlines, lights and labels. No label covers a card."""
+"""What is drawn on a picture of the table. A letter or a word lies on its own card, and on no other."""
 
-import statistics
+import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from pygame import FRect as Rect
 
 from models.arrays import Points
-from referee.games.cards.doubts import cause
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.labels import Label, Part, draw_labels
+from referee.window.toolkit.canvas import Canvas, Point
+from referee.window.toolkit.labels import pill, pill_width
 from referee.window.toolkit.lens import Lens
-from referee.window.toolkit.swatches import swatch
+from referee.window.toolkit.symbols import badge
 from referee.window.toolkit.theme import Colour
-from referee.words.cards import card_name, colour_name
-from rules.faces import Card
 from vision.cards.reading import SeenCard
-from vision.flatten import Shape
+from vision.flatten import CORNERS, Shape
 
 _RIM = 1.04  # of a card's size, where its outline runs
-_HINT_STAYS = 2.2  # seconds
-
-
-def lit_hint(count: int, t: float) -> int:
-    """The valid claims take turns."""
-    return int(t / _HINT_STAYS) % max(count, 1)
+_TOP_LEFT, _TOP_RIGHT = np.array([-1, -1.2]), np.array([1.2, -1])
 
 
 class Marker:
-    """`shapes` are the cards to keep clear. Labels are gathered, and then drawn by `finish`."""
+    """`shapes` are all the cards in the picture."""
 
     def __init__(self, canvas: Canvas, lens: Lens, shapes: Sequence[Shape]) -> None:
         self._canvas, self._lens = canvas, lens
-        self._keep_clear = [self._rim(shape) for shape in shapes]
-        self._labels: list[Label] = []
-        usual = statistics.median(lens.shape(shape).size for shape in shapes) if shapes else 0
-        self._height = round(min(max(usual * 0.3, 20), 32) / 4) * 4  # in steps, so that they do not quiver
+        self._rims = {shape: self._rim(shape) for shape in shapes}
+
+    @property
+    def rims(self) -> list[Points]:
+        return list(self._rims.values())
+
+    def under_the_mouse(self, shape: Shape) -> bool:
+        mouse = self._canvas.mouse
+        return self._lens.rect.collidepoint(mouse) and _depth(self._rim(shape), mouse) > 0
+
+    def trace(self, shape: Shape) -> None:
+        """Just enough to show that the referee has seen this card."""
+        self._canvas.line(self._rim(shape), theme.MUTED, 1.5, closed=True)
 
     def outline(self, shape: Shape, colour: Colour, width: float = 2) -> None:
         self._canvas.line(self._rim(shape), theme.NIGHT, width + 2, closed=True)  # to show on any table
         self._canvas.line(self._rim(shape), colour, width, closed=True)
+
+    def doubt(self, seen: SeenCard) -> None:
+        """With a patch on the part that is covered or glares."""
+        self.outline(seen.shape, theme.UNSURE, 4)
+        if seen.spot is not None:
+            patch = self._lens.from_pixels(seen.shape.place(seen.spot))
+            self._canvas.polygon(patch, theme.faded(theme.UNSURE, 130))
 
     def dim(self, shape: Shape, depth: int = 150) -> None:
         self._canvas.polygon(self._rim(shape), theme.faded(theme.NIGHT, depth))
@@ -51,42 +60,54 @@ class Marker:
         self._canvas.line(self._rim(shape), theme.TEXT, 3, closed=True)
 
     def stamp(self, shape: Shape, mark: str, colour: Colour) -> None:
-        """A thick outline, with a symbol beside it."""
+        """A thick outline, with a symbol in a corner."""
         self.outline(shape, colour, 6)
-        self._labels.append(Label(self._rim(shape), ((Part(mark, symbol=True),),), colour, self._height))
+        radius = 1.2 * self._radius(shape)
+        badge(self._canvas, mark, self._corner(shape, radius, _TOP_RIGHT), radius, colour)
 
-    def label(self, seen: SeenCard, letter: str) -> None:
-        """Its letter; where there is room, what it is too, or why it is unsure."""
-        card, cap = seen.card, (Part(letter, cap=True),) if letter else ()
-        if seen.spot is not None:
-            self._canvas.polygon(
-                self._lens.from_pixels(seen.shape.place(seen.spot)), theme.faded(theme.UNSURE, 130)
-            )
-        captions = self._names(card) if card else self._doubts(seen)
-        forms = tuple(dict.fromkeys(form for form in (cap, *(cap + each for each in captions)) if form))
-        colour = swatch(card.colour) if card else theme.UNSURE
-        self._labels.append(Label(self._rim(seen.shape), forms, colour, self._height))
+    def letter(self, shape: Shape, letter: str, colour: Colour = theme.TEXT) -> None:
+        radius = self._radius(shape)
+        x, y = at = self._corner(shape, radius, _TOP_LEFT)
+        self._canvas.disc(at, radius + 1.5, theme.NIGHT)
+        self._canvas.disc(at, radius, colour)
+        self._canvas.text(letter, at, radius * 1.5, theme.NIGHT, "center", heavy=True, width=radius * 1.7)
+        self._canvas.labels.append(Rect(x - radius, y - radius, 2 * radius, 2 * radius))
 
-    def add(self, label: Label) -> None:
-        self._labels.append(label)
+    def caption(self, shape: Shape, text: str, colour: Colour) -> None:
+        """Across the lower half of the card."""
+        placed, height = self._lens.shape(shape), 1.5 * self._radius(shape)
+        rect = Rect(0, 0, min(pill_width(self._canvas, text, height), 1.05 * placed.size), height)
+        rect.center = (placed.centre[0], placed.centre[1] + 0.3 * placed.sides[1])
+        pill(self._canvas, rect, text, colour)
 
-    def keep_clear_of(self, shape: Shape) -> None:
-        self._keep_clear.append(self._rim(shape))
-
-    def keep_clear(self, rect: Rect) -> None:
-        self._keep_clear.append(np.array([rect.topleft, rect.topright, rect.bottomright, rect.bottomleft]))
-
-    def finish(self) -> None:
-        if not self._lens.gliding:
-            draw_labels(self._canvas, self._lens.rect, self._labels, self._keep_clear)
+    def tell(self, shape: Shape, text: str) -> None:
+        """All about the card under the mouse, just below it."""
+        rim = self._rim(shape)
+        rect = Rect(0, 0, pill_width(self._canvas, text, 36), 36)
+        rect.midtop = (rim[:, 0].mean(), rim[:, 1].max() + 4)
+        self.outline(shape, theme.TEXT, 3)
+        pill(self._canvas, rect.clamp(self._lens.rect), text, theme.NIGHT)
 
     def _rim(self, shape: Shape) -> Points:
         return self._lens.from_pixels(shape.outline(_RIM))
 
-    def _names(self, card: Card) -> list[tuple[Part, ...]]:
-        """From the shortest to the fullest. The colour comes first, for those who cannot tell it by eye."""
-        colour = [colour_name(card.colour)[:2], colour_name(card.colour)] if card.colour else []
-        return [(Part(text),) for text in (*colour, card_name(card))]
+    def _radius(self, shape: Shape) -> int:
+        return round(min(max(self._lens.shape(shape).size * 0.15, 10), 20))
 
-    def _doubts(self, seen: SeenCard) -> list[tuple[Part, ...]]:
-        return [(Part("?"),), *([(Part("?"), Part(cause(seen.doubt)))] if seen.doubt else [])]
+    def _corner(self, shape: Shape, radius: float, towards: Points) -> Point:
+        """For a disc in the corner that lies most that way, of those that no other card reaches."""
+        placed = self._lens.shape(shape)
+        corners = placed.place(CORNERS if shape.square else CORNERS * math.sqrt(0.5))
+        inward = placed.centre - corners
+        spots = corners + inward / np.linalg.norm(inward, axis=1)[:, None] * radius * (
+            1.3 if shape.square else 1
+        )
+        others = [rim for other, rim in self._rims.items() if other is not shape]
+        ranked = [(x, y) for x, y in spots[np.argsort(-spots @ towards)].tolist()]
+        free = (at for at in ranked if all(_depth(rim, at) < -radius / 2 for rim in others))
+        return next(free, (placed.centre[0], placed.centre[1]))
+
+
+def _depth(outline: Points, at: Point) -> float:
+    """How far a point lies inside an outline; outside it is negative."""
+    return cv2.pointPolygonTest(np.asarray(outline, np.float32), at, True)

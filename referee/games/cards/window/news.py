@@ -11,11 +11,12 @@ from referee.games.cards.coach import Answer
 from referee.games.cards.doubts import cause_and_cure
 from referee.games.cards.events import asking, few_frames
 from referee.games.cards.view import CardView
-from referee.games.cards.window.looks import look, short_name
+from referee.games.cards.window.looks import look
 from referee.games.cards.wording import as_sentence, points
 from referee.window.toolkit import theme
+from referee.window.toolkit.band import News
 from referee.window.toolkit.canvas import Action
-from referee.window.toolkit.layout import News
+from referee.window.toolkit.names import short_names
 from referee.words.catalogue import say
 from referee.words.troubles import remedy
 from rules.cards.events import Claim
@@ -31,30 +32,34 @@ class Controls:
     end: Action
     teach: Action | None
     demo: bool
+    second_thoughts: Callable[[], list[tuple[str, Action]]]
+
+    def stuck(self, view: CardView, label: str = "") -> list[tuple[str, Action]]:
+        """The one way to help that the window offers. Each press gives more away."""
+        return [(label or say("Stuck? (Q)"), partial(self.press, view.wording.ask.names[0]))]
 
 
-def claim_news(view: CardView, claim: OpenClaim, t: float) -> News:
+def claim_news(view: CardView, claim: OpenClaim, t: float, controls: Controls) -> News:
     left, seat = claim.seconds_left(t), claim.claimant
-    who = "" if seat is None else f"{short_name(view.players[seat])}: "
+    who = "" if seat is None else f"{_name(view, seat)}: "
     how = say("Point at them, click them or type their letters")
     if not left:
         advice, on_phone = say("Time is up. Too late? F calls a false alarm"), say("Time is up")
-    elif seat is None:
-        advice, on_phone = _who_claimed(view), _who_taps(view)
     else:
-        advice = on_phone = ""
+        advice, on_phone = "", _who_taps(view) if seat is None else ""
     title = who + say("Which cards?")
     news = News(title, how, advice, str(math.ceil(left)), clock=left / claim.clock)
-    return replace(news, phone_detail=say("Point at them"), phone_advice=on_phone)
+    cancel = [(say("Never mind (Esc)"), partial(controls.press, "escape"))]
+    return replace(news, phone_detail=say("Point at them"), phone_advice=on_phone, asides=cancel)
 
 
 def question_news(view: CardView, claim: OpenClaim, question: Question, controls: Controls) -> News:
     seat, offered = claim.claimant, bool(question.offered)
-    who = "" if seat is None else f"{short_name(view.players[seat])}: "
+    who = "" if seat is None else f"{_name(view, seat)}: "
     buttons = [(label, partial(controls.press, key)) for key, label in _answers(view, question).items()]
-    advice, on_phone = (_who_claimed(view), _who_taps(view)) if seat is None else ("", "")
+    on_phone = _who_taps(view) if seat is None else ""
     detail = few_frames() if question.few_frames else say("Or point at the cards, or click them")
-    news = News(who + asking(offered, question.helpful), detail, advice, "?", theme.UNSURE, buttons=buttons)
+    news = News(who + asking(offered, question.helpful), detail, "", "?", theme.UNSURE, buttons=buttons)
     return replace(
         news,
         phone_detail=None if question.few_frames else say("Or point at the cards"),
@@ -78,7 +83,7 @@ def verdict_news(view: CardView, entry: Entry, controls: Controls, what_next: st
     """`what_next` is what the game itself has to add."""
     act = controls.act
     claim, title, (mark, colour) = entry.claim, view.wording.title(entry), look(entry)
-    who = "" if claim.seat is None else view.game.players[claim.seat]
+    who = "" if claim.seat is None else _name(view, claim.seat)
     detail = view.wording.reason(entry)
     buttons = []
     if claim.result == "unsure" and not entry.void:
@@ -86,18 +91,26 @@ def verdict_news(view: CardView, entry: Entry, controls: Controls, what_next: st
             (say("It is valid"), partial(act, "overrule", entry=entry.index, valid=True)),
             (say("False alarm"), partial(act, "overrule", entry=entry.index, valid=False)),
         ]
-    headline = "  ".join(filter(None, [title, short_name(who), points(entry)]))
-    advice = _after_verdict(view, entry, _who_claimed(view), what_next)
+    headline = "  ".join(filter(None, [title, who, points(entry)]))
+    advice = _after_verdict(view, entry, "", what_next)
     on_phone = (
         say("You decide; nobody is fined")
         if buttons
         else _after_verdict(view, entry, _who_taps(view), what_next)
     )
-    return News(headline, detail, advice, mark, colour, buttons=buttons, phone_advice=on_phone)
+    asides = [] if buttons else controls.second_thoughts()
+    return News(headline, detail, advice, mark, colour, buttons=buttons, phone_advice=on_phone, asides=asides)
+
+
+def asking_who(view: CardView, entry: Entry, told: News) -> News:
+    """For the window, whose tiles of scores are the answers."""
+    headline = "  ".join([view.wording.title(entry), say("Who was that?")])
+    how = say("Press your number, or click your name.")
+    return replace(told, headline=headline, advice=f"{how}  {told.advice}".strip())
 
 
 def move_news(view: CardView, entry: Entry, seat: int, controls: Controls) -> News:
-    name, title = short_name(view.players[seat]), view.wording.title(entry)
+    name, title = _name(view, seat), view.wording.title(entry)
     detail = say('Or did {name} mean the last verdict, "{title}"?', name=name, title=title)
     buttons = [
         (say("Move it (Enter)"), partial(controls.press, "return")),
@@ -144,42 +157,46 @@ def _cure(view: CardView, pieces: Iterable[Piece]) -> str:
     return cause_and_cure(unsure.doubt) if unsure and unsure.doubt else ""
 
 
-def _who_claimed(view: CardView) -> str:
-    seats = f"1\N{EN DASH}{len(view.game.players)}"
-    return say("Who? Press {seats}.", seats=seats) if len(view.game.players) > 1 else ""
+def _name(view: CardView, seat: int) -> str:
+    return short_names(view.players)[seat]
 
 
 def _who_taps(view: CardView) -> str:
     return say("Who? Tap your name.") if len(view.game.players) > 1 else ""
 
 
-def answer_news(view: CardView, answer: Answer) -> News:
+def answer_news(view: CardView, answer: Answer, controls: Controls) -> News:
     if answer.left == "no":
         return News(view.wording.nothing_left(), mark="cross", colour=theme.SKY)
     if answer.left == "unsure":
         detail = say("I cannot read every card")
         return News(say("Unsure"), detail, _cure(view, view.open_cards), "?", theme.UNSURE, phone_advice="")
     details = [
-        say("Press Q to see one of its cards"),
-        say("This card is part of it. Q shows the rest"),
-        say("Here it is"),
+        ("", say("Show a card (Q)")),
+        (say("This card is part of it"), say("Show the rest (Q)")),
+        (say("Here it is"), ""),
     ]
+    detail, more = details[min(len(answer.shown), 2)]
     return News(
         say("Yes, keep looking!"),
-        details[min(len(answer.shown), 2)],
+        detail,
         mark="!",
         colour=theme.SKY,
-        phone_detail=say("Ask again to see more") if len(answer.shown) < 2 else None,
+        phone_detail=say("Ask again to see more") if more else None,
+        asides=controls.stuck(view, more) if more else (),
     )
 
 
 def wave_news(view: CardView, seat: int, controls: Controls) -> News:
-    buttons = [(say("Skip (Space)"), partial(controls.press, "space"))]
+    skips = [
+        (say("Skip (Space)"), partial(controls.press, "space")),
+        (say("Skip everyone (Esc)"), partial(controls.press, "escape")),
+    ]
     detail, title = (
         say("Over the middle of the table, with one arm"),
-        wave_call(short_name(view.players[seat])),
+        wave_call(_name(view, seat)),
     )
-    return News(title, detail, "", "wave", theme.SEATS[seat], min(view.wave_progress, 1), buttons)
+    return News(title, detail, "", "wave", theme.SEATS[seat], min(view.wave_progress, 1), skips)
 
 
 def wave_call(name: str) -> str:

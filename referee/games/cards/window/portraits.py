@@ -14,10 +14,9 @@ from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.symbols import badge
 from vision.flatten import CloseUp
 
-HINTS_WIDTH = 540
-_STEP, _MOST_STEPS = 140, 4
-_SIGNS = 46  # their height
-_NEXT_HINTS = 3
+HINTS_WIDTH = 328
+_STEP, _MOST_STEPS = 116, 4
+_SIGNS = 38  # their height
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ class Portrait:
 
 
 def portraits_width(slots: int) -> float:
-    return min(slots, _MOST_STEPS) * _STEP + 8 if slots else 0
+    return min(slots, _MOST_STEPS) * _STEP
 
 
 def draw_portraits(
@@ -41,8 +40,8 @@ def draw_portraits(
 ) -> None:
     step = min(_STEP, _STEP * _MOST_STEPS / max(slots, 1))
     for index in range(slots):
-        rect = Rect(0, 0, step - 12, step - 12)
-        rect.midright = (band.right - 16 - (slots - 1 - index) * step, band.centery)
+        rect = Rect(0, 0, step - 16, step - 16)
+        rect.midright = (band.right - 8 - (slots - 1 - index) * step, band.centery)
         if index >= len(portraits):
             canvas.panel(rect, theme.RAISED, 18, border=3)
             continue
@@ -50,7 +49,7 @@ def draw_portraits(
         if portrait.piece:
             canvas.clickable(rect, partial(pick, portrait.piece))
         if portrait.signs or portrait.mark:
-            _draw_explained(canvas, Rect(rect.x, band.y + 8, rect.w, band.h - 16), portrait)
+            _draw_explained(canvas, Rect(rect.x - 4, band.y + 6, rect.w + 8, band.h - 12), portrait)
         else:
             canvas.panel(rect.inflate(6, 6), theme.NIGHT, 21)
             draw_portrait(canvas, rect, portrait)
@@ -62,12 +61,10 @@ def draw_portrait(canvas: Canvas, rect: Rect, portrait: Portrait) -> None:
 
 
 def draw_hints(canvas: Canvas, rect: Rect, hints: Sequence[Sequence[Piece]], lit: int) -> None:
-    """The claim that is lit on the table, large, and beside it those that come next."""
-    large = Rect(rect.x, rect.centery - 64, 3 * 116 + 16, 128)
-    canvas.panel(large, theme.HINT, 20)
-    _draw_row(canvas, large.inflate(-16, -12), hints[lit])
-    for place, pieces in enumerate([*hints[lit + 1 :], *hints[:lit]][:_NEXT_HINTS]):
-        _draw_row(canvas, Rect(large.right + 10, rect.y + 9 + place * 50, 150, 50), pieces)
+    """The claim that is lit on the table."""
+    frame = rect.inflate(0, -16)
+    canvas.panel(frame, theme.HINT, 20)
+    _draw_row(canvas, frame.inflate(-16, -10), hints[lit])
 
 
 def _draw_row(canvas: Canvas, rect: Rect, pieces: Sequence[Piece]) -> None:
@@ -79,14 +76,13 @@ def _draw_row(canvas: Canvas, rect: Rect, pieces: Sequence[Piece]) -> None:
 
 def _draw_explained(canvas: Canvas, rect: Rect, portrait: Portrait) -> None:
     canvas.panel(rect, theme.NIGHT, 16)
-    draw_portrait(canvas, Rect(rect.x + 6, rect.y + 6, rect.w - 12, rect.h - _SIGNS - 10), portrait)
+    draw_portrait(canvas, Rect(rect.x + 6, rect.y + 6, rect.w - 12, rect.h - _SIGNS - 8), portrait)
     signs = Rect(rect.x, rect.bottom - _SIGNS - 2, rect.w, _SIGNS)
     if portrait.mark:
         canvas.panel(rect, theme.TEXT, 16, border=4)
-        signs.w -= _SIGNS
         colour = theme.BAD if portrait.mark == "cross" else theme.UNSURE
-        badge(canvas, portrait.mark, (signs.right + 17, signs.centery - 1), 19, colour)
-        signs.x += 8
+        canvas.disc((rect.right - 17, rect.y + 17), 20, theme.TEXT)
+        badge(canvas, portrait.mark, (rect.right - 17, rect.y + 17), 17, colour)
     draw_signs(canvas, signs, portrait.signs)
 
 

@@ -7,11 +7,12 @@ from pygame import FRect as Rect
 
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas, Point
+from referee.window.toolkit.labels import pill
 from referee.window.toolkit.swatches import swatch
 from referee.window.toolkit.symbols import symbol
 from referee.words.cards import colour_name
 
-RADIUS = 18
+RADIUS, _GAP = 14, 4
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Sign:
     """The symbol of this name."""
 
     value: str
+
+    @property
+    def width(self) -> float:
+        return 2 * RADIUS
 
     def draw(self, canvas: Canvas, at: Point) -> None:
         symbol(canvas, self.value, at, RADIUS - 2, theme.TEXT)
@@ -28,22 +33,25 @@ class Die(Sign):
     """For a count of 1 to 3."""
 
     def draw(self, canvas: Canvas, at: Point) -> None:
-        canvas.panel(Rect(at[0] - RADIUS, at[1] - RADIUS, 2 * RADIUS, 2 * RADIUS), theme.TEXT, 8)
-        for step in {"1": (0,), "2": (-8, 8), "3": (-10, 0, 10)}[self.value]:
-            canvas.disc((at[0] + step, at[1] - step), 5, theme.NIGHT)
+        canvas.panel(Rect(at[0] - RADIUS, at[1] - RADIUS, 2 * RADIUS, 2 * RADIUS), theme.TEXT, 6)
+        for step in {"1": (0,), "2": (-6, 6), "3": (-7.5, 0, 7.5)}[self.value]:
+            canvas.disc((at[0] + step, at[1] - step), 3.8, theme.NIGHT)
 
 
 class Paint(Sign):
-    """With the first letters of its name, so that it is told from another without colour."""
+    """With its name, so that it is told from another without colour."""
+
+    @property
+    def width(self) -> float:
+        return 66
 
     def draw(self, canvas: Canvas, at: Point) -> None:
-        fill = swatch(self.value)
-        canvas.disc(at, RADIUS + 2, theme.TEXT)
-        canvas.disc(at, RADIUS, fill)
-        canvas.text(colour_name(self.value)[:2], at, 21, theme.ink_on(fill), "center", heavy=True)
+        rect = Rect(at[0] - self.width / 2, at[1] - RADIUS, self.width, 2 * RADIUS)
+        pill(canvas, rect, colour_name(self.value), swatch(self.value))
 
 
 def draw_signs(canvas: Canvas, rect: Rect, signs: Sequence[Sign]) -> None:
-    step = min(2 * RADIUS + 10, rect.w / max(len(signs), 1))
-    for index, sign in enumerate(signs):
-        sign.draw(canvas, (rect.centerx + (index - (len(signs) - 1) / 2) * step, rect.centery))
+    x = rect.centerx - (sum(sign.width + _GAP for sign in signs) - _GAP) / 2
+    for sign in signs:
+        sign.draw(canvas, (x + sign.width / 2, rect.centery))
+        x += sign.width + _GAP

@@ -16,39 +16,40 @@ from referee.games.cards.window.announcer import Announcer, V
 from referee.games.cards.window.bulletin import Bulletin
 from referee.games.cards.window.card_menu import card_menu
 from referee.games.cards.window.log import LOG, Log
-from referee.games.cards.window.marks import Marker
-from referee.games.cards.window.news import Controls
+from referee.games.cards.window.news import Controls, asking_who
 from referee.games.cards.window.prompter import Prompter
 from referee.games.cards.window.records import draw_missed, draw_times
 from referee.games.cards.window.table import draw_table, in_play
+from referee.games.cards.window.times import draw_solo_times
 from referee.games.cards.window.warning import ViewCheck
 from referee.play.events import Event
 from referee.play.keys import REDO, UNDO, Key
 from referee.play.match import Match
 from referee.storage.inputs import Input
 from referee.window.screens.asking import LooseEnds
-from referee.window.screens.game import GameScreen, Items, Lobby, on_or_off
+from referee.window.screens.game import MENU, GameScreen, Items, Lobby
+from referee.window.screens.settings import Setting
 from referee.window.teach.screen import TeachScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas, Point
-from referee.window.toolkit.layout import Board, Layout, OwnUp, Standing, button_row, draw_heading
+from referee.window.toolkit.layout import Board, Layout, OwnUp, Standing
 from referee.window.toolkit.lens import Lens
 from referee.window.toolkit.picture import STRIP, warning_strip
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
+from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, say
 from vision.observation import State
 
 _TEACH = Key(("t",), "T", later("Teach a deck"))
 _ZOOM = Key(("z",), "Z", later("Whole picture, or zoom to the cards"))
-_CORRECT = Key((), later("Right-click"), brief=later("correct a card"), clickable=False)
+_CORRECT = Key((), later("Right-click"), later("Correct a card"))
 
 
 class CardScreen(GameScreen[V]):
-    """A game gives its own `announcer`, and may give its own labels and log."""
+    """A game gives its own `announcer`, and may give its own log."""
 
     viewport: Lens
-    marker: type[Marker] = Marker
     log: type[Log] = Log
 
     def __init__(
@@ -58,7 +59,8 @@ class CardScreen(GameScreen[V]):
         self.viewport, self._zoomed = Lens(), True
         self._prompter, self._check = Prompter(self.app), ViewCheck()
         teach = self.teach if self.feed.camera else None
-        self._announcer = announcer(Controls(self.act, self.press, self.end, teach, self.is_demo))
+        self._controls = Controls(self.act, self.press, self.end, teach, self.is_demo, self.second_thoughts)
+        self._announcer = announcer(self._controls)
         self._typing = keys.Typing()
         self._settings = self.app.settings
         self._deck_before: object = None  # while a deck is being taught
@@ -81,7 +83,6 @@ class CardScreen(GameScreen[V]):
         waiting = [each for each in view.game.unassigned if ending or each.index != entry]
         return replace(
             board,
-            heading=self._heading(),
             standings=[replace(player, lit=player.seat == owner) for player in board.standings],
             news=bulletin.news,
             cards=[portrait.picture for portrait in bulletin.portraits],
@@ -110,32 +111,43 @@ class CardScreen(GameScreen[V]):
             own[_TEACH] = self.teach
         return own | dict(super().bindings())
 
-    def help_keys(self) -> list[Key]:
-        shown = super().help_keys()
-        if self.view.claim:
-            return [key for key in shown if key is not keys.HINTS]
-        return [*shown, _CORRECT]
+    def main_keys(self) -> list[Key]:
+        who = [keys.seats(len(self.view.players))] if len(self.view.players) > 1 else []
+        return [keys.CLAIM, *who, self.view.wording.ask, UNDO, MENU]
+
+    def all_keys(self) -> list[Key]:
+        return [*super().all_keys(), _CORRECT]
 
     def menu_items(self) -> Items:
-        items: Items = [(say("Log of claims"), self._open_log), *self._own_items()]
-        if not self.is_demo:
-            items.append((say("Wave to take seats"), partial(self.act, "wave")))
-        return [*items, (say("Teach my deck…"), self.teach)] if self.feed.camera else items
+        return [(say("Log of claims"), self._open_log)]
 
-    def _own_items(self) -> Items:
-        return []
+    def settings(self) -> list[Setting]:
+        named, hints = self.app.settings.name_colours, partial(self.press, keys.HINTS.names[0])
+        settings = [
+            Setting(say("Name the colours"), partial(self.app.remember, name_colours=not named), named)
+        ]
+        if keys.HINTS in self.view.keys:
+            settings.append(Setting(say("Always show the answers"), hints, self.view.hints is not None))
+        if not self.is_demo:
+            settings.append(Setting(say("Wave to take seats"), partial(self.act, "wave")))
+        if self.feed.camera:
+            settings.append(Setting(say("Teach my deck…"), self.teach))
+        return [*settings, *super().settings()]
 
     def end(self) -> None:
         if self.view.game.unassigned and not self.is_demo:
-            self.app.popup = LooseEnds(
-                self.app,
-                say("Some claims have no player yet"),
-                (say("Assign them in the log"), self._open_log),
-                (say("End without them"), super().end),
-                self.board,
-            )
+            self.app.show(self._loose_ends)
         else:
             super().end()
+
+    def _loose_ends(self) -> LooseEnds:
+        return LooseEnds(
+            self.app,
+            say("Some claims have no player yet"),
+            (say("Assign them in the log"), self._open_log),
+            (say("End without them"), super().end),
+            self.board,
+        )
 
     def noticed(self, event: Event) -> None:
         super().noticed(event)
@@ -167,7 +179,7 @@ class CardScreen(GameScreen[V]):
             if piece := self.view.card_at(self.viewport.to_fractions(at)):
                 self.open_card_menu(piece)
             else:
-                self.app.popup = Menu(self.app, self._table_items(at), at)
+                self.app.show(lambda: Menu(self.app, self._table_items(at), at))
         elif spot and not spot.label:
             spot.action()  # a portrait
 
@@ -190,23 +202,23 @@ class CardScreen(GameScreen[V]):
 
     def draw(self, canvas: Canvas) -> None:
         view, layout, bulletin = self.view, Layout.of(canvas.rect), self.bulletin()
-        game = view.game
+        # The tiles turn into answers only while the band asks, and never under another question.
+        entry = bulletin.stamped
+        asking = entry is not None and entry is view.game.unassigned.last and not bulletin.news.buttons
+        if entry and asking:
+            bulletin = replace(bulletin, news=asking_who(view, entry, bulletin.news))
         self._draw_table(canvas, layout.picture, bulletin)
-        below = self.draw_frame(canvas, layout, self._pick_player)
-        if len(game.players) == 1:
-            draw_times(canvas, Rect(layout.scores.x, below + 2, layout.scores.w, 100), view.times)
-        draw_heading(canvas, layout.heading, self._heading(), self._switches())
-        unsettled = len(game.unassigned) + len(view.unanswered)
-        log = say("Log ({number})", number=unsettled) if unsettled else say("Log")
-        buttons = [(log, self._open_log), (say("Undo"), self.undo), (say("Menu"), self.open_menu)]
-        button_row(canvas, layout.buttons, buttons)
+        below = self.draw_frame(canvas, layout, self._pick_player, asking)
+        if len(view.players) == 1:
+            draw_solo_times(canvas, Rect(layout.scores.x, below, layout.scores.w, 240), view.times)
         bulletin.draw(canvas, layout.band, self.open_card_menu)
 
-    def _switches(self) -> list[tuple[str, bool, Action]]:
-        hints = self.view.hints is not None
-        return [
-            (say("Hints {state}", state=on_or_off(hints)), hints, partial(self.press, keys.HINTS.names[0]))
-        ]
+    def draw_heading(self, canvas: Canvas, rect: Rect) -> None:
+        view, shown = self.view, self.bulletin().stamped
+        if waiting := len(view.unanswered) + sum(entry is not shown for entry in view.game.unassigned):
+            button(canvas, rect, say("{number} to settle", number=waiting), self._open_log, theme.UNSURE, 20)
+        else:
+            super().draw_heading(canvas, rect)
 
     def _draw_table(self, canvas: Canvas, rect: Rect, bulletin: Bulletin) -> None:
         view, lens = self.view, self.viewport
@@ -222,9 +234,11 @@ class CardScreen(GameScreen[V]):
         canvas.panel(rect, theme.PANEL, 0)
         lens.draw(canvas, image, rect)
         if image is not None:
-            draw_table(canvas, lens, view, bulletin, self.over_picture(canvas), self.marker)
+            draw_table(
+                canvas, lens, view, bulletin, self.over_picture(canvas), self.app.settings.name_colours
+            )
 
-    def _heading(self) -> str:
+    def heading(self) -> str:
         game = self.view.game
         return say("Round {number}", number=game.round) if game.round else game.rules.faces.title
 
@@ -246,7 +260,7 @@ class CardScreen(GameScreen[V]):
 
         x, y = self.viewport.point(piece.shape.centre)
         beside = (x + self.viewport.shape(piece.shape).size * 0.6, y)
-        self.app.popup = card_menu(self.app, self.view, piece, beside, act)
+        self.app.show(lambda: card_menu(self.app, self.view, piece, beside, act))
 
     def teach(self) -> None:
         self._deck_before = _stamp(self.app.settings.deck)
@@ -257,14 +271,17 @@ class CardScreen(GameScreen[V]):
         if self.view.claim or self.view.unclaimed or (entry and entry.claim.seat is None):
             self._own_up(seat)
         elif entry and entry.claim.seat != seat:
-            question = say("Was the last claim {name}'s?", name=self.view.players[seat])
-            move = partial(self.act, "assign", entry=entry.index, seat=seat)
-            items: Items = [(question, None), (say("Yes (Enter)"), move)]
-            self.app.popup = Menu(
-                self.app, [*items, (say("Change a score…"), partial(self.edit_total, seat))], chosen=1
-            )
+            self.app.show(partial(self._ask_to_move, entry.index, seat))
         else:
             self.edit_total(seat)
+
+    def _ask_to_move(self, entry: int, seat: int) -> Menu:
+        items: Items = [
+            (say("Was the last claim {name}'s?", name=self.view.players[seat]), None),
+            (say("Yes (Enter)"), partial(self.act, "assign", entry=entry, seat=seat)),
+            (say("Change a score…"), partial(self.edit_total, seat)),
+        ]
+        return Menu(self.app, items, chosen=1)
 
     def _own_up(self, seat: int) -> None:
         if self.view.claim or self.view.unclaimed:

@@ -6,15 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 from pygame import FRect as Rect
 
+from models.arrays import Points
 from referee.games.cards.centre.pieces import Piece, Place
+from referee.games.cards.doubts import cause, cause_and_cure
 from referee.games.cards.view import CardView
 from referee.games.cards.window.bulletin import Bulletin
-from referee.games.cards.window.looks import look, odd_one, short_name
+from referee.games.cards.window.looks import look, odd_one
 from referee.games.cards.window.marks import Marker
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
-from referee.window.toolkit.labels import Label, Part
+from referee.window.toolkit.labels import Label, draw_labels
 from referee.window.toolkit.lens import Lens
+from referee.window.toolkit.names import short_names
+from referee.window.toolkit.swatches import swatch
+from referee.words.cards import card_name, colour_name
 from rules.cards.game import Entry
 from vision.flatten import CORNERS, Shape
 from vision.observation import State
@@ -32,22 +37,22 @@ def draw_table(
     view: CardView,
     bulletin: Bulletin,
     keep_clear: Sequence[Rect],
-    marker_type: type[Marker],
+    name_colours: bool,
 ) -> None:
     aside = [piece.shape for piece in view.at(Place.ASIDE) if piece.sighting.state is State.THERE]
-    marker = marker_type(canvas, lens, in_play(view) + aside)
-    for rect in keep_clear:
-        marker.keep_clear(rect)
+    marker = Marker(canvas, lens, in_play(view) + aside)
     canvas.clip(lens.rect)
     if view.area:
         left, top, right, bottom = view.area
         corners = ((CORNERS + 1) / 2 * [right - left, bottom - top] + [left, top]) * view.table.size
         canvas.line(lens.from_pixels(corners), theme.MUTED, 2, closed=True)
-    for shape in aside:
+    won = [piece.shape for piece in view.at(Place.CENTRE) if piece.won and not bulletin.stamped]
+    for shape in aside + won:
         marker.dim(shape)
-    _draw_seats(marker, lens, view)
     _draw_diamond(marker, view)
-    _draw_cards(marker, view, bulletin.hint)
+    # The frozen picture still shows the cards that have been taken since.
+    cards = [piece for piece in view.open_cards if view.frozen or piece.place is Place.CENTRE]
+    _draw_cards(marker, view, cards, bulletin.hint)
     if bulletin.stamped and not view.claim:
         _draw_verdict(marker, view, bulletin.stamped)
     for piece in view.go_back:
@@ -58,44 +63,65 @@ def draw_table(
     if view.claim:
         _draw_fingers(canvas, lens, view)
         canvas.panel(lens.rect, theme.GOLD, 0, border=5)
-    marker.finish()
+    if not lens.gliding:
+        draw_labels(canvas, lens.rect, _seats(lens, view), [*marker.rims, *map(_corners, keep_clear)])
+    _draw_words(marker, view, cards, name_colours)
     canvas.clip(None)
 
 
-def _draw_seats(marker: Marker, lens: Lens, view: CardView) -> None:
+def _corners(rect: Rect) -> Points:
+    return np.array([rect.topleft, rect.topright, rect.bottomright, rect.bottomleft])
+
+
+def _seats(lens: Lens, view: CardView) -> list[Label]:
     """At the edge of the picture, on the side where each player sits."""
-    middle, half = np.array(view.table.size) / 2, np.array(lens.rect.size) / 2 - 8
-    for seat, name in enumerate(view.players):
+    middle, half, labels = np.array(view.table.size) / 2, np.array(lens.rect.size) / 2 - 8, []
+    for seat, name in enumerate(short_names(view.players)):
         if (side := view.sides.get(seat)) is not None:
             step = np.array([math.sin(math.radians(side)), -math.cos(math.radians(side))])
             way = lens.from_pixels(middle + step) - lens.from_pixels(middle)
-            at = lens.rect.center + way / np.abs(way / half).max()
-            number = Part(str(seat + 1))
-            forms = ((number,), (number, Part(short_name(name))))
-            height = 46 if seat == view.claimant else 34
-            marker.add(Label(at[None], forms, theme.SEATS[seat], height))
+            at, height = (
+                lens.rect.center + way / np.abs(way / half).max(),
+                46 if seat == view.claimant else 32,
+            )
+            labels.append(Label(at, (str(seat + 1), name), theme.SEATS[seat], height))
+    return labels
 
 
 def _draw_diamond(marker: Marker, view: CardView) -> None:
     diamond = view.table.diamond
-    if diamond and diamond.state is not State.MISSING:
-        shape = disc(diamond.at, 1.15 * diamond.radius)
-        marker.keep_clear_of(shape)
-        marker.outline(shape, theme.GOLD if diamond.state.lying else theme.MUTED)
+    if diamond and diamond.state.lying:
+        marker.outline(disc(diamond.at, 1.15 * diamond.radius), theme.GOLD)
 
 
-def _draw_cards(marker: Marker, view: CardView, hint: Sequence[Piece]) -> None:
-    # The frozen picture still shows the cards that have been taken since.
-    cards = [piece for piece in view.open_cards if view.frozen or piece.place is Place.CENTRE]
+def _draw_cards(marker: Marker, view: CardView, cards: Sequence[Piece], hint: Sequence[Piece]) -> None:
     for piece in cards:
         if hint and piece not in hint:
             marker.dim(piece.shape, 70)
-        marker.outline(piece.shape, theme.TEXT if piece.card else theme.UNSURE)
-        marker.label(piece.reading, view.letters.get(piece.number, "").upper())
+        if piece.card:
+            marker.trace(piece.shape)
+        else:
+            marker.doubt(piece.reading)
     for piece in hint:
         marker.light(piece.shape)
     for piece in view.numbered(view.claim.named if view.claim else ()):
         marker.outline(piece.shape, theme.GOLD, 8)
+
+
+def _draw_words(marker: Marker, view: CardView, cards: Sequence[Piece], name_colours: bool) -> None:
+    """A card has its letter only during a claim, under the mouse or in doubt."""
+    hovered = next((piece for piece in cards if marker.under_the_mouse(piece.shape)), None)
+    for piece in cards:
+        card, doubt, letter = piece.card, piece.reading.doubt, view.letters.get(piece.number, "").upper()
+        if letter and (view.claim or piece is hovered or not card):
+            marker.letter(piece.shape, letter, theme.TEXT if card else theme.UNSURE)
+        if not card:
+            marker.caption(piece.shape, cause(doubt) if doubt else "?", theme.UNSURE)
+        elif name_colours and card.colour:
+            marker.caption(piece.shape, colour_name(card.colour), swatch(card.colour))
+    if hovered and not view.claim:
+        card, doubt = hovered.card, hovered.reading.doubt
+        marker.tell(hovered.shape, card_name(card) if card else cause_and_cure(doubt) if doubt else "?")
 
 
 def _draw_verdict(marker: Marker, view: CardView, entry: Entry) -> None:

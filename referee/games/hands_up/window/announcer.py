@@ -1,5 +1,6 @@
 """What the band says in Hands Up!: flips, the diamond, lock-outs, bonus cards and the lesson."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.games.cards.centre.pieces import Place
@@ -16,7 +17,8 @@ from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.caller import Caller
 from referee.play.events import Event
 from referee.window.toolkit import theme
-from referee.window.toolkit.layout import News
+from referee.window.toolkit.band import News
+from referee.window.toolkit.canvas import Action
 from referee.words.cards import kind_name
 from referee.words.catalogue import say
 from rules.cards import game as any_game
@@ -33,13 +35,6 @@ class HandsUpAnnouncer(Announcer[HandsUpView]):
         super().noticed(event)
         if isinstance(event, BonusSettled):
             self._news_at = event.t
-
-    def bulletin(self, view: HandsUpView, t: float) -> Bulletin:
-        """A verdict stays on its cards for the rest of the round."""
-        last = view.game.log.last
-        return replace(
-            super().bulletin(view, t), stamped=last if last and last.round == view.game.round else None
-        )
 
     def _signs(self, entry: any_game.Entry, card: Card) -> tuple[Sign, ...]:
         assert isinstance(entry, Entry)
@@ -74,16 +69,16 @@ class HandsUpAnnouncer(Announcer[HandsUpView]):
         return super()._between_claims(view, t)
 
 
-def lesson_bulletin(view: HandsUpView, step: Step) -> Bulletin:
+def lesson_bulletin(view: HandsUpView, step: Step, asides: Sequence[tuple[str, Action]]) -> Bulletin:
     lying = {piece.card: piece for piece in view.open_cards}
     portraits = [
         replace(Portrait.of(lying[card]), signs=(Die(str(card.count)),) if step.counted else ())
         for card in step.cards
         if card in lying
     ]
-    on_phone = say("Claim these cards on the laptop") if step is STEPS[-1] else None
+    on_phone = say("Click the cards on the laptop") if step is STEPS[-1] else None
     lesson = News(say(step.headline), say(step.detail), mark="!", colour=theme.SKY, phone_detail=on_phone)
-    return Bulletin(lesson, portraits, lights=True)
+    return Bulletin(replace(lesson, asides=asides), portraits, lights=True)
 
 
 def _signs_of(entry: Entry, card: Card) -> tuple[Sign, ...]:
@@ -109,18 +104,16 @@ def _waiting_news(view: HandsUpView, controls: Controls) -> News:
     if not view.at(Place.CENTRE):
         detail = say("In the middle of the picture, face up and apart")
         return News(say("Flip the cards"), detail)
-    on_phone = None
     if controls.demo:
         detail, on_phone = say("Click its cards. Beat the others!"), say("Beat the others!")
     elif view.diamond_unseen:
-        detail = say("Press space: I cannot see the diamond")
-        on_phone = say('Tap "Claim!": I cannot see the diamond')
+        detail, on_phone = (
+            say("Press space, and point at its cards"),
+            say('Tap "Claim!", and point at its cards'),
+        )
     else:
-        detail = say("Grab the diamond!")
-    rule = _what_to_look_for(view)
-    unseen = view.diamond_unseen and view.hints is None
-    advice = say("If it lies in the picture, click it") if unseen else rule
-    return News(say("See a theft?"), detail, advice, phone_detail=on_phone, phone_advice=rule)
+        detail, on_phone = say("Grab the diamond!"), None
+    return News(say("See a theft?"), detail, _what_to_look_for(view), phone_detail=on_phone)
 
 
 def _lock_out(view: HandsUpView, entry: Entry) -> str:

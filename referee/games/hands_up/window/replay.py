@@ -14,11 +14,12 @@ from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.layout import button_row
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.popups import Popup
 from referee.window.toolkit.widgets import button, columns
 from referee.words.catalogue import later, say
 
-REPLAY = Key(("f2", "s"), "F2", later("The last grab in slow motion"), later("slow motion"))
+REPLAY = Key(("f2", "s"), "F2", later("The last grab in slow motion"))
 _SPEED = 0.2
 
 
@@ -57,7 +58,7 @@ class Replay(Popup):
         reached = shown.x + shown.w * (index + 1) / len(self._clip)
         canvas.line([shown.bottomleft, (reached, shown.bottom)], theme.GOLD, 6)
         if self._give_to:
-            players = self._match.view.players
+            players = short_names(self._match.view.players)
             for seat, place in enumerate(
                 columns(Rect(inside.x, inside.bottom - 56, inside.w, 56), len(players), 8)
             ):

@@ -8,27 +8,27 @@ from referee.games.cards.window.log import assign
 from referee.games.cards.window.screen import CardScreen
 from referee.games.hands_up import keys
 from referee.games.hands_up.demo import DemoGame
-from referee.games.hands_up.first_minute import Step
+from referee.games.hands_up.first_minute import STEPS, Step
 from referee.games.hands_up.view import HandsUpView
 from referee.games.hands_up.window.announcer import HandsUpAnnouncer, lesson_bulletin
 from referee.games.hands_up.window.caller import Caller
 from referee.games.hands_up.window.log import FilmedLog
-from referee.games.hands_up.window.marks import HandsUpMarker
 from referee.games.hands_up.window.replay import REPLAY, Replay
 from referee.play.feeds import DemoFeed
 from referee.play.keys import Key
 from referee.play.match import Match
-from referee.window.screens.game import Items, Lobby, on_or_off
+from referee.window.screens.game import Items, Lobby
+from referee.window.screens.settings import Setting
 from referee.window.toolkit.canvas import Action, Point
 from referee.window.toolkit.layout import Standing
 from referee.window.toolkit.screen import Bindings
-from referee.words.catalogue import later, say
+from referee.words.catalogue import say
 
-_SKIP_LESSON = Key(("return",), "Enter", brief=later("skip the lesson"))
+_SKIP_LESSON = Key(("return",), "Enter")
 
 
 class HandsUpScreen(CardScreen[HandsUpView]):
-    marker, log = HandsUpMarker, FilmedLog
+    log = FilmedLog
 
     def __init__(self, lobby: Lobby, match: Match[HandsUpView]) -> None:
         self._caller = Caller()
@@ -45,10 +45,17 @@ class HandsUpScreen(CardScreen[HandsUpView]):
         ]
 
     def bulletin(self) -> Bulletin:
-        bulletin = super().bulletin()
-        if self._step and not self.view.claim:
-            return replace(lesson_bulletin(self.view, self._step), stamped=bulletin.stamped)
-        return bulletin
+        if not (self._demo and self._step) or self.view.claim:
+            return super().bulletin()
+        if self._step is not STEPS[-1]:
+            return lesson_bulletin(self.view, self._step, [(say("Skip (Enter)"), self._demo.skip_lesson)])
+        if self.view.answer:
+            return super().bulletin()
+        return lesson_bulletin(self.view, self._step, self._controls.stuck(self.view))
+
+    def heading(self) -> str:
+        power = f"  \N{MIDDLE DOT}  {say('Power on')}" if self.view.game.power else ""
+        return super().heading() + power
 
     def bindings(self) -> Bindings:
         own: dict[Key, Action] = {}
@@ -78,7 +85,8 @@ class HandsUpScreen(CardScreen[HandsUpView]):
             self.ask_tie_break(then)
 
         self.ask_number(
-            say("A tie! {name}, how many thieves do your cards show?", name=game.players[seat]), counted
+            lambda: say("A tie! {name}, how many thieves do your cards show?", name=game.players[seat]),
+            counted,
         )
 
     def update(self) -> None:
@@ -104,21 +112,19 @@ class HandsUpScreen(CardScreen[HandsUpView]):
     def _phone_keys(self) -> dict[Key, str]:
         return super()._phone_keys() | {keys.NEXT_ROUND: say("Next round")}
 
-    def _own_items(self) -> Items:
+    def settings(self) -> list[Setting]:
         calls = self.app.settings.calls_flips
-        label = say('Call "Hands up!" for us: {state}', state=on_or_off(calls))
-        items: Items = [(say("Power: {state}", state=on_or_off(self.view.game.power)), self._toggle_power)]
-        return items if self.is_demo else [*items, (label, partial(self.app.remember, calls_flips=not calls))]
+        own = [Setting(say("Power: colours count too"), self._toggle_power, self.view.game.power)]
+        if not self.is_demo:
+            own.append(
+                Setting(
+                    say('Call "Hands up!" for us'), partial(self.app.remember, calls_flips=not calls), calls
+                )
+            )
+        return [*own, *super().settings()]
 
     def _table_items(self, at: Point) -> Items:
         return [(say("The diamond lies here"), partial(self._name_diamond, at)), *super()._table_items(at)]
-
-    def _switches(self) -> list[tuple[str, bool, Action]]:
-        power = self.view.game.power
-        return [
-            *super()._switches(),
-            (say("Power {state}", state=on_or_off(power)), power, self._toggle_power),
-        ]
 
     def _name_diamond(self, at: Point) -> None:
         self.act("set-diamond", at=list(self.viewport.to_fractions(at)))

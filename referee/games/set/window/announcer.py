@@ -10,7 +10,7 @@ from referee.games.cards.window.announcer import Announcer
 from referee.games.cards.window.portraits import Portrait
 from referee.games.cards.window.reasons import Sign
 from referee.games.set.window.signs import signs_of
-from referee.window.toolkit.layout import News
+from referee.window.toolkit.band import News
 from referee.words.catalogue import say
 from rules.cards.game import Entry
 from rules.faces import Card

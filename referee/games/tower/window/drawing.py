@@ -4,6 +4,7 @@ from pygame import FRect as Rect
 
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.theme import Colour
 from rules.tower.game import TOP_STOREY, Round, points_for
 
@@ -20,7 +21,9 @@ def draw_tower(canvas: Canvas, rect: Rect, played: Round, players: tuple[str, ..
         _storey(canvas, Rect(x - half, top, 2 * half, step), theme.SEATS[seat], finished)
         ink, size, y = theme.TEXT if finished else theme.MUTED, min(step * 0.62, 32), top + step * 0.55
         if named:
-            canvas.text(players[seat], (x + half + 18, y), size, ink, width=rect.w / 2 - half - 24)
+            canvas.text(
+                short_names(players)[seat], (x + half + 18, y), size, ink, width=rect.w / 2 - half - 24
+            )
             canvas.text(f"+{points_for(index + 1)}", (x - half - 18, y), size, ink, "midright", heavy=True)
 
 

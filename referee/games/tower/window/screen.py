@@ -17,19 +17,10 @@ from referee.play.keys import Key
 from referee.play.match import Match
 from referee.window.screens.game import GameScreen, Items, Lobby
 from referee.window.toolkit import theme
+from referee.window.toolkit.band import News
 from referee.window.toolkit.canvas import Action, Canvas
-from referee.window.toolkit.layout import (
-    Board,
-    Item,
-    Layout,
-    News,
-    Standing,
-    Submenu,
-    band,
-    button_row,
-    draw_heading,
-    tag,
-)
+from referee.window.toolkit.layout import Board, Item, Layout, Standing, Submenu, tag
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.picture import warning_strip
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
@@ -38,7 +29,7 @@ from rules.tower.game import TOP_STOREY, Ending
 
 _CALL_STAYS, _TURN_MAY_WAIT = 2.5, 7.0  # seconds
 _SLOWED = 0.4
-_SLOW_MOTION = Key(("s",), "S", later("The last collapse in slow motion"), later("slow motion"))
+_SLOW_MOTION = Key(("s",), "S", later("The last collapse in slow motion"))
 _STOP_FILM = Key(("escape",), "Esc")
 _RESULTS = Key(("return",), "Enter")
 
@@ -67,7 +58,6 @@ class TowerScreen(GameScreen[TowerView]):
         sabotage = Submenu(say("Sabotage: replay this round"), [(say("Yes, replay it"), self._replay_round)])
         return replace(
             board,
-            heading=self._heading(),
             news=self._news(),
             warning=self._warning(),
             position=game,
@@ -89,10 +79,7 @@ class TowerScreen(GameScreen[TowerView]):
         self.app.push(SideSetupScreen(self.app))
 
     def menu_items(self) -> Items:
-        return [
-            (say("Overrule the last call…"), self._overrule),
-            (say("Sabotage: replay this round"), self._replay_round),
-        ]
+        return [(say("Overrule the last call…"), self._overrule)]
 
     def noticed(self, event: Event) -> None:
         super().noticed(event)
@@ -126,21 +113,17 @@ class TowerScreen(GameScreen[TowerView]):
     def draw(self, canvas: Canvas) -> None:
         game, layout = self.view.game, Layout.of(canvas.rect)
         if self._watched:
-            self._draw_watched(canvas, layout)
+            self._draw_watched(canvas, layout.picture)
         else:
-            canvas.panel(layout.picture)
-            draw_tower(canvas, layout.picture.inflate(-40, -32), game.rounds[-1], game.players, named=True)
-        draw_heading(canvas, layout.heading, self._heading())
+            draw_tower(canvas, layout.picture.inflate(-40, -48), game.rounds[-1], game.players, named=True)
         self.draw_frame(canvas, layout, self.edit_total)
-        buttons = [(say("Undo"), self.undo), (say("Redo"), self.redo), (say("Menu"), self.open_menu)]
-        button_row(canvas, layout.buttons, buttons)
-        band(canvas, layout.band, self._news())
+        self.draw_band(canvas, self._news())
 
     def draw_records(self, canvas: Canvas, rect: Rect) -> None:
         game, portrait = self.view.game, self.view.tallest
         best = max(game.rounds, key=lambda played: played.height)
         title = say("Storeys in the tallest tower: {height}", height=best.height)
-        canvas.text(title, rect.topleft, 30, theme.GOLD, "topleft", heavy=True)
+        canvas.text(title, rect.topleft, 30, theme.GOLD, "topleft", heavy=True, width=rect.w)
         below = Rect(rect.x, rect.y + 50, rect.w, rect.h - 50)
         if portrait and portrait.height == best.height:
             canvas.picture(close_up(portrait), below, 12)
@@ -153,20 +136,12 @@ class TowerScreen(GameScreen[TowerView]):
                 named=True,
             )
 
-    def _draw_watched(self, canvas: Canvas, layout: Layout) -> None:
-        view, t, whole = self.view, self.feed.now(), layout.picture
-        picture = Rect(whole.topleft, (whole.w - 120, whole.h))
-        self.draw_picture(
-            canvas,
-            replace(layout, picture=picture),
-            self._replay.picture(t) if self._replay else self.match.frame,
-        )
-        side = Rect(picture.right + 10, whole.y, 110, whole.h)
-        canvas.panel(side)
-        draw_tower(canvas, side.inflate(-16, -24), view.game.rounds[-1], view.game.players, named=False)
-        shown = self.viewport.rect
+    def _draw_watched(self, canvas: Canvas, rect: Rect) -> None:
+        view, t = self.view, self.feed.now()
+        self.draw_picture(canvas, rect, self._replay.picture(t) if self._replay else self.match.frame)
+        shown = self.viewport.rect.clip(rect)
         if self._replay:
-            tag(canvas, say("Slow motion"), (shown.x + 150, shown.y + 8), theme.BAD)
+            tag(canvas, say("Slow motion"), (shown.right - 10, shown.y + 10), theme.BAD)
             canvas.line(
                 [shown.bottomleft, (shown.x + shown.w * min(self._replay.progress(t), 1), shown.bottom)],
                 theme.BAD,
@@ -180,7 +155,7 @@ class TowerScreen(GameScreen[TowerView]):
         if warning := self._warning():
             warning_strip(canvas, shown, warning)
 
-    def _heading(self) -> str:
+    def heading(self) -> str:
         game = self.view.game
         return say(
             "Round {round_number} of {rounds}", round_number=game.round_number, rounds=len(game.players)
@@ -201,14 +176,14 @@ class TowerScreen(GameScreen[TowerView]):
         game = self.view.game
         if game.turn is None:
             return say("That was the last round")
-        return say("{name} builds", name=game.players[game.turn])
+        return say("{name} builds", name=short_names(game.players)[game.turn])
 
     def _news(self) -> News:
         game, turn = self.view.game, self._whose_turn()
         if self.view.question:
             return self._question_news(self.view.question)
         if self._call:
-            return _call_news(self._call, turn)
+            return replace(_call_news(self._call, turn, game.players), asides=self.second_thoughts())
         if game.over:
             return News(turn, mark="crown", buttons=[(say("Who won?"), self.show_results)])
         return self._turn_news(turn)
@@ -232,7 +207,10 @@ class TowerScreen(GameScreen[TowerView]):
             advice = say("Hands off… it must stand for three seconds")
         elif self._watched:
             advice = say("Two walls, then a ceiling. The camera keeps the score")
-        calls = [(say("It stands"), self._pressing(STANDS)), (say("It fell"), self._pressing(FELL))]
+        calls = [
+            (say("It stands (Space)"), self._pressing(STANDS)),
+            (say("It fell (F)"), self._pressing(FELL)),
+        ]
         return News(turn, stake, advice, str(storey), clock=view.standing, buttons=calls)
 
     def _pressing(self, key: Key) -> Action:
@@ -272,11 +250,16 @@ class TowerScreen(GameScreen[TowerView]):
         return [(label, partial(self.act, "overrule", call=call)) for call, label in calls.items()]
 
     def _overrule(self) -> None:
-        self.app.popup = Menu(self.app, [(say("What really happened?"), None), *self._other_calls()])
+        def menu() -> Menu:
+            sabotage = (say("Sabotage: replay this round"), self._replay_round)
+            return Menu(self.app, [(say("What really happened?"), None), *self._other_calls(), sabotage])
+
+        self.app.show(menu)
 
 
-def _call_news(call: StoreyStood | Collapsed, turn: str) -> News:
+def _call_news(call: StoreyStood | Collapsed, turn: str, players: tuple[str, ...]) -> News:
     if isinstance(call, StoreyStood):
+        name = short_names(players)[players.index(call.player)]
         stands = say("Storey {number} stands!", number=call.number)
-        return News(f"{stands}  {call.player}  +{call.points}", turn, mark="tick", colour=theme.GOOD)
+        return News(f"{stands}  {name}  +{call.points}", turn, mark="tick", colour=theme.GOOD)
     return News(say("It fell!"), call.blame, turn, "cross", theme.BAD)

@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from referee.games.cards.coach import claims_among
 from referee.games.hands_up.first_minute import STEPS
 from referee.play.feeds import DemoFeed
 from tests.referee.games.hands_up.evening import Evening
@@ -123,11 +124,12 @@ def test_the_demo_teaches_in_a_minute_and_is_then_played_with_no_key(driver, mon
         ("valid", 1, True),
         ("false-alarm", 1, True),
     ]
-    cards = driver.screen.bulletin().hint
+    assert not driver.screen.bulletin().hint and not driver.screen.bulletin().portraits
+    cards = claims_among(view.open_cards, view.game.rules)[0]
     driver.click(lens.point(view.table.diamond.at), pygame.BUTTON_LEFT)
     assert driver.view.claim
     for piece in cards:
         driver.click(lens.point(piece.shape.centre))
-    assert driver.scores == [3, 1, 0, 0]
+    assert driver.scores == [3, 1, 0, 0] and driver.view.hints is None
     driver.press("f2", "left", "3")  # the last grab that was seen is Zoë's false alarm
     assert driver.scores == [3, 3, 0, 0]

@@ -1,17 +1,20 @@
 """The picture of the table, as it must be to be read from across the room."""
 
+import math
 from itertools import combinations
 
 import cv2
 import numpy as np
+import pygame
 import pytest
 
 from models.synthetic.cards.stage import View
-from referee.games.cards.centre.pieces import Place
-from referee.games.hands_up.window.overlay import overlay_canvas
+from referee.games.cards.window.solution import solved
 from referee.window.toolkit.framing import straightening
+from referee.window.toolkit.lens import Lens
+from referee.words.cards import card_name
 from tests.referee.games.hands_up.evening import builtin
-from tests.referee.tabletop import THEFT, WRONG, crowded_table
+from tests.referee.tabletop import THEFT, WRONG, crowded_table, place
 from vision.cards.reading import read_table
 from vision.flatten import Shape
 
@@ -19,27 +22,42 @@ NAMES = tuple(f"{name} van der Heijden-Oranje" for name in ("Zoë", "Łukasz", "
 SEATS = tuple((seat, 20 + 60 * seat) for seat in range(6))
 
 
-def pill(rect):
-    arc = np.linspace(-np.pi / 2, np.pi / 2, 12)
-    half = np.stack([np.cos(arc), np.sin(arc)], 1) * rect.h / 2 + [(rect.w - rect.h) / 2, 0]
-    return np.vstack([half, -half]) + rect.center
+def assert_each_on_its_own_card(letters, outlines):
+    def inside(outline, rect):
+        return cv2.pointPolygonTest(np.float32(outline), rect.center, False) > 0
 
-
-def assert_nothing_is_covered(labels, cards):
-    labels = [pill(rect) for rect in labels]
-    for one, other in [*combinations(labels, 2), *((label, card) for label in labels for card in cards)]:
-        assert cv2.intersectConvexConvex(np.float32(one), np.float32(other))[0] < 4
+    owners = [[at for at, outline in enumerate(outlines) if inside(outline, rect)] for rect in letters]
+    assert owners == [[at] for at in range(len(outlines))]
+    assert all(math.dist(one.center, other.center) >= one.w for one, other in combinations(letters, 2))
 
 
 @pytest.mark.parametrize("size", [(1024, 600), (1920, 1080)])
-def test_twenty_cards_with_hints_and_six_seats_hide_nothing(driver, size):
+def test_twenty_cards_fill_the_window_and_have_letters_only_during_a_claim(driver, size):
     driver.camera.image, driver.app.window.size = crowded_table(20), size
-    driver.play(NAMES, hints=True, seats=SEATS)
-    lens, cards = driver.screen.viewport, driver.view.at(Place.CENTRE)
-    assert len(cards) == 20 and len(driver.app.canvas.labels) == 26
+    driver.play(NAMES, seats=SEATS)
+    lens, cards, canvas = driver.screen.viewport, driver.view.open_cards, driver.app.canvas
+    assert lens.rect.w * lens.rect.h >= 2 / 3 * canvas.rect.w * canvas.rect.h
     outlines = [lens.from_pixels(piece.shape.outline()) for piece in cards]
+    assert len(cards) == 20
     assert all(lens.rect.collidepoint(corner) for outline in outlines for corner in outline)
-    assert_nothing_is_covered(driver.app.canvas.labels, outlines)
+    assert len(canvas.labels) == len(NAMES)
+    driver.press("space")
+    assert_each_on_its_own_card(canvas.labels[len(NAMES) :], outlines)
+
+
+def test_the_card_under_the_mouse_has_its_letter_and_name(driver):
+    driver.play()
+    assert not driver.app.canvas.labels
+    piece = driver.view.card_at(place(THEFT[1]))
+    at = [side * driver.app.canvas.scale for side in driver.screen.viewport.point(piece.shape.centre)]
+    driver.post(pygame.MOUSEMOTION, pos=at)
+    assert len(driver.app.canvas.labels) == 1
+    assert f"{driver.view.letters[piece.number].upper()}\n2 fingerprints, blue" in driver.text
+
+
+def test_hints_take_turns(driver):
+    driver.camera.image = crowded_table(20)
+    driver.play(hints=True)
     lit = []
     for _ in range(3):
         lit.append(tuple(piece.number for piece in driver.screen.bulletin().hint))
@@ -48,11 +66,25 @@ def test_twenty_cards_with_hints_and_six_seats_hide_nothing(driver, size):
     assert len(set(lit)) == 3
 
 
-def test_a_scanned_photo_hides_nothing_either():
-    cards = read_table(crowded_table(20), builtin().recogniser)
-    canvas, lens = overlay_canvas(crowded_table(20), cards, power=True)
-    assert len(canvas.labels) == len(cards) > 20
-    assert_nothing_is_covered(canvas.labels, [lens.from_pixels(seen.shape.outline()) for seen in cards])
+def test_an_old_padlock_covers_no_hint(driver):
+    driver.play(hints=True)
+    driver.claim(WRONG)
+    driver.wait(1.5)
+    driver.claim(THEFT)
+    assert driver.screen.bulletin().stamped.void
+    driver.wait(9, 3)
+    assert driver.screen.bulletin().hint and not driver.screen.bulletin().stamped
+
+
+def test_every_card_of_a_scanned_photo_has_its_letter_and_name():
+    image, lens = crowded_table(20), Lens()
+    cards = read_table(image, builtin().recogniser)
+    canvas = solved(image, cards, [], "")
+    lens.aim(0, pygame.FRect(0, 0, 1280, 720), (1280, 720), [seen.shape for seen in cards])
+    lens.draw(canvas, image, pygame.FRect(0, 0, 1280, 720))
+    assert len(cards) > 20
+    assert_each_on_its_own_card(canvas.labels, [lens.from_pixels(seen.shape.outline()) for seen in cards])
+    assert all(card_name(seen.card) in canvas.texts for seen in cards if seen.card)
 
 
 def test_it_zooms_to_the_cards_and_a_click_still_finds_them(driver):

@@ -41,8 +41,8 @@ def test_it_can_be_answered_later_from_the_log(driver):
     driver.play()
     driver.press("space", "1", "return")
     driver.wait(16, 2)
-    assert driver.view.claim is None and "Log (1)" in driver.text
-    driver.press("l")
+    assert driver.view.claim is None and "1 to settle" in driver.text
+    driver.choose("1 to settle")
     driver.choose("Judge these")
     assert driver.scores == [4, 0] and "These cards?" not in driver.text
 

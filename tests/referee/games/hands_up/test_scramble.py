@@ -81,9 +81,9 @@ def test_a_claim_on_unknown_cards_offers_to_teach_them(driver):
     driver.play()
     driver.press("space")
     for piece in driver.view.open_cards[:3]:
-        assert "Teach it (T)" in driver.text
+        assert "Teach this deck?" in driver.text
         driver.click(driver.screen.viewport.point(piece.shape.centre), pygame.BUTTON_LEFT)
-    assert driver.view.game.log and "Teach it (T)" in driver.text
+    assert driver.view.game.log and "Teach this deck?" in driver.text
 
 
 def test_a_poor_angle_is_named_during_the_game(driver):

@@ -7,6 +7,7 @@ import pytest
 from calibration.decks.library import BUILTIN, load_deck
 from models.synthetic import room_faults
 from referee.sources.status import Status
+from referee.storage.inputs import Input
 from referee.window.screens.results import ResultsScreen
 from tests.referee.games.hands_up.evening import Evening
 from tests.referee.tabletop import THEFT, WRONG, place
@@ -53,19 +54,19 @@ def test_the_table_freezes_while_the_clock_runs_and_the_clock_fines_nobody(game)
 
 
 def test_nothing_is_given_away_until_it_is_asked_for(game):
-    assert "Hints off" in game.text and "Valid claims" not in game.text
+    assert "Valid claims" not in game.text
     game.press("q")
     assert "Yes, keep looking!" in game.text
     game.press("q")
     assert "This card is part of it" in game.text
     game.wait(10)
     game.press("tab")
-    assert "Hints on" in game.text and "Valid claims: 1" in game.text
+    assert "Valid claims: 1" in game.text
 
 
 def test_a_claim_without_a_seat_is_assigned_by_clicking_the_player(game):
     game.claim(THEFT, seat="")
-    assert "Who? Press" in game.text
+    assert "Theft!  Who was that?" in game.text
     game.choose("Łukasz")
     assert game.scores == [0, 4]
 
@@ -81,6 +82,55 @@ def test_the_log_assigns_overrules_and_drops_the_bonus(game):
     ]:
         game.choose(label)
         assert game.scores == scores
+
+
+def test_the_rows_of_the_log_stay_under_the_mouse_while_play_goes_on(game):
+    game.claim(THEFT, seat="")
+    game.press("l")
+    places = [(spot.label, spot.rect) for spot in game.app.canvas.spots]
+    game.wait(1.5)
+    for given in (
+        Input(key="space"),
+        *(Input(click=place(card)) for card in WRONG[::-1]),
+        Input(key="return"),
+    ):
+        game.screen.give(given)
+    game.wait(0.25)
+    assert len(game.view.game.log) == 2
+    assert [(spot.label, spot.rect) for spot in game.app.canvas.spots if spot.label != "Newer"] == places
+    game.choose("Łukasz")
+    assert [entry.claim.seat for entry in game.view.game.log] == [1, None]
+    game.choose("Newer")
+    assert "False alarm!" in game.text
+
+
+def test_help_has_five_keys_and_the_menu_six_items_with_the_rest_behind_them(game):
+    game.claim(THEFT)
+    before = len(game.app.canvas.texts)
+    game.press("h")
+    assert game.app.canvas.texts[before:-2:2] == ["Space", "1\N{EN DASH}2", "Q", "Backspace", "Esc"]
+    game.choose("All keys")
+    assert "Overrule the last verdict" in game.text
+    game.press("escape", "escape")
+    assert len([spot for spot in game.app.canvas.spots if spot.label]) == 6
+    for label in ("Settings", "Power"):
+        game.choose(label)
+    assert game.view.game.power
+
+
+def test_a_verdict_has_a_button_that_saves_a_report(game, home):
+    game.claim(WRONG)
+    game.choose("That was wrong")
+    assert len(list(home.glob("reports/*.zip"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("keys", "dutch"),
+    [(["e"], "Ja (Enter)"), (["escape"], "Instellingen…"), (["space", "return"], "Deze kaarten?")],
+)
+def test_an_open_question_changes_language(game, keys, dutch):
+    game.press(*keys, "f9")
+    assert dutch in game.text
 
 
 def test_a_total_is_edited_undone_and_redone(game):

@@ -38,7 +38,7 @@ def start_screen(driver, image, launcher=None, deck=BUILTIN):
     driver.camera.image = image
     driver.app.push(StartScreen(launcher or driver.launcher, Plan("hands-up", ("Ann", "Bo"), deck)))
     driver.wait(0.5)
-    driver.screen._lookout._looking.result()
+    driver.screen._next.lookout._looking.result()
     driver.wait(0.25)
 
 
@@ -52,8 +52,11 @@ def test_the_reason_comes_in_pictures_words_and_both_languages(game):
     assert "Geen set!  Zoë" in game.text
 
 
-def test_every_card_has_its_colour_in_letters(game):
-    assert [game.app.canvas.texts.count(letters) for letters in ("re", "gr", "pu")] == [5, 5, 2]
+def test_a_setting_writes_each_cards_colour_on_it(game):
+    assert "purple" not in game.text
+    for label in ("Menu", "Settings", "Name the colours", "Close"):
+        game.choose(label)
+    assert [game.app.canvas.texts.count(colour) for colour in ("red", "green", "purple")] == [5, 5, 2]
 
 
 def test_a_correction_has_a_row_for_shading_and_changes_the_verdict(game):
@@ -95,7 +98,7 @@ def test_the_start_screen_knows_the_cards_and_the_game_saves_resumes_and_replays
     claim(driver, SET, "2")
     driver.press("escape")
     driver.choose("Leave")
-    driver.choose("Resume: Ann 0, Bo 1")
+    driver.choose("Carry on")
     driver.wait(1.5)
     assert driver.scores == [0, 1] and len(driver.view.open_cards) == 9
     driver.app.quit()
@@ -109,7 +112,7 @@ def test_other_cards_are_not_taken_for_sets_and_each_game_keeps_its_deck(driver)
     start_screen(driver, table(), deck="ours")
     assert "These cards" not in driver.text
     driver.choose("SET")
-    assert "Deck: built-in" in driver.text
+    assert "Deck\nbuilt-in" in driver.text
     driver.press("return")
     assert driver.view.game.rules.faces.game == "set" and driver.app.settings.deck == "ours"
 
