@@ -14,6 +14,8 @@ from vision.flatten import CloseUp, Shape
 from vision.hands.reaches import Arm
 from vision.steady.trouble import Trouble
 
+UNSEEN = 0.7  # seconds for which a hand that is not seen may still be where it was
+
 
 class State(StrEnum):
     """Each state has evidence of its own."""

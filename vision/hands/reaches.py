@@ -19,6 +19,8 @@ _REMEMBERED = 3.0  # seconds
 _FINGERS, _HAND, _FOREARM, _SHOULDER = 0.35, 1.3, 5.5, 10.0
 _ANGLES = np.radians(np.arange(0, 360, 3))
 _WAYS, _STEPS = np.stack([np.sin(_ANGLES), -np.cos(_ANGLES)], 1), np.arange(_FINGERS, _FOREARM, 0.1)
+_RAYS = (_WAYS[:, None] * _STEPS[:, None]).astype(np.float32)
+_IN_THE_HAND = int((_STEPS < _HAND).sum())  # steps
 _SAMPLED = 5  # steps along the arm between two of its colours
 _BLACK = 20.0  # grey levels added before taking logarithms
 _OUTSIDE = 2  # the picture, beside a map's 0 and 1
@@ -54,14 +56,15 @@ class _Look:
 
     @cached_property
     def light(self) -> Floats:
-        return np.asarray(np.log(np.median(self.small[::8, ::8].reshape(-1, 3), axis=0) + _BLACK))
+        levels = np.sort(self.small[::8, ::8].reshape(-1, 3).T, kind="stable")
+        return np.asarray(np.log(levels[:, levels.shape[1] // 2] + _BLACK))
 
     def arms_at(self, point: Points) -> list[Arm]:
         """An arm is a direction in which the map is marked all the way out."""
-        rays = (point + _WAYS[:, None] * _STEPS[:, None] * self.card).astype(np.float32)
-        along = cv2.remap(self.filled, rays[..., 0], rays[..., 1], cv2.INTER_NEAREST, borderValue=(_OUTSIDE,))
+        rays = cv2.transform(_RAYS, np.array([[self.card, 0, point[0]], [0, self.card, point[1]]]))
+        along = cv2.remap(self.filled, rays, None, cv2.INTER_NEAREST, borderValue=(_OUTSIDE,))
         marked, in_view = along == 1, np.maximum((along != _OUTSIDE).sum(axis=1), 1)
-        hand = marked[:, _STEPS < _HAND].mean(axis=1) > 0.5
+        hand = 2 * marked[:, :_IN_THE_HAND].sum(axis=1) > _IN_THE_HAND
         excess = np.where(hand, marked.sum(axis=1) / in_view - _ALONG_THE_ARM, 0).clip(0)
         if excess.all():
             return []
@@ -71,14 +74,10 @@ class _Look:
             way = excess[fan] ** 2 @ _WAYS[fan]
             shoulder = point + way / np.hypot(*way) * _SHOULDER * self.card
             ray = int(np.argmax(_WAYS @ way))
-            xs, ys = (
-                np.rint(rays[ray, : in_view[ray]])
-                .astype(int)
-                .clip(0, np.array(self.marked.shape[::-1]) - 1)
-                .T
-            )
+            xs, ys = np.rint(rays[ray, : in_view[ray] : _SAMPLED]).astype(int).T
+            pixels = self.small[ys.clip(0, len(self.small) - 1), xs.clip(0, self.small.shape[1] - 1)]
             middle = np.array(self.marked.shape[::-1]) / 2
-            colours = np.log(self.small[ys[::_SAMPLED], xs[::_SAMPLED]] + _BLACK) - self.light
+            colours = np.log(pixels + _BLACK) - self.light
             arms.append(Arm(side_of(shoulder - middle), tuple(map(tuple, colours.round(2).tolist()))))
         return arms
 

@@ -84,9 +84,9 @@ def _area(box: Points) -> float:
 def _whole_strides(box: Points, scale: float, frame_shape: tuple[int, ...]) -> Window:
     """Grown to what a model would pad it to anyway, and pushed inside the frame."""
     spans = []
-    for low, high, limit in zip(box[:2], box[2:], frame_shape[1::-1], strict=True):
+    for low, high, limit in zip(box[:2].tolist(), box[2:].tolist(), frame_shape[1::-1], strict=True):
         length = min(int(math.ceil((high - low) * scale / STRIDE) * STRIDE / scale), limit)
-        start = int(np.clip((low + high - length) / 2, 0, limit - length))
+        start = int(min(max((low + high - length) / 2, 0), limit - length))
         spans.append((start, start + length))
     (left, right), (top, bottom) = spans
     return left, top, right, bottom

@@ -9,16 +9,14 @@ from vision.cards.reading import read_closely
 from vision.cards.recogniser import Recogniser
 from vision.hands.reaches import Reaches
 from vision.look import grown
-from vision.observation import State, TableCard
+from vision.observation import UNSEEN, State, TableCard
 from vision.steady.picture import Steadied
 from vision.tracking.arrivals import Arrivals
 from vision.tracking.evidence import STIRRED, TOUCHED, Evidence
-from vision.tracking.tracks import MISTAKEN, PROBATION, Track
+from vision.tracking.tracks import LIFTING, MISTAKEN, PROBATION, Track
 
 _SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
-_JUST_BEFORE = 0.6  # seconds by which an arm may have been seen before the card last was
 _GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
-_LIFTING = 1.0  # seconds before a card's place shows empty, in which the arm that took it was there
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 _MOST_READINGS = 4  # second readings in one look, so that no frame takes long
 
@@ -150,8 +148,8 @@ class Cards:
         return 1 - self.cover(picture, [State.THERE], 2)
 
     def _leaves(self, track: Track, t: float) -> None:
-        taken = track.handled_at > track.there_at - _JUST_BEFORE and not track.gone_before
-        reached = self._reaches.at(track.shape.centre, max(track.there_at, t - _LIFTING))[1] if taken else []
+        taken = track.handled_at > track.there_at - UNSEEN and not track.gone_before
+        reached = self._reaches.at(track.shape.centre, max(track.there_at, t - LIFTING))[1] if taken else []
         track.arms = tuple(reached)
         track.enter(State.TAKEN if taken else State.MISSING, t)
 
@@ -203,7 +201,7 @@ def _note_handling(track: Track, evidence: Evidence) -> None:
     picture, around = evidence.picture, track.surroundings
     beside = around.count(picture.moving) - track.footprint.count(picture.moving)
     stirred = picture.usable and picture.shift is None and beside > STIRRED * around.area
-    if around.share(evidence.arms) > TOUCHED or (stirred and picture.t - track.stirred_at < _JUST_BEFORE):
+    if around.share(evidence.arms) > TOUCHED or (stirred and picture.t - track.stirred_at < UNSEEN):
         track.handled_at = picture.t
     if stirred:
         track.stirred_at = picture.t

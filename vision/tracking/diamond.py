@@ -8,18 +8,17 @@ import numpy as np
 
 from models.arrays import Floats, Mask, Points
 from vision.hands.reaches import Reaches
-from vision.observation import Diamond, State
+from vision.observation import UNSEEN, Diamond, State
 from vision.steady.picture import Steadied
 from vision.steady.reference import Reference
 from vision.tracking.things import Middle, Thing
+from vision.tracking.tracks import LIFTING
 
 _IN_THE_MIDDLE, _DROPPED, _NUDGED = 2.5, 4.2, 1.5  # card sizes from the middle, the same, and from its place
 _ITS_PLACE, _USUAL_RADIUS = 0.7, 0.3  # card sizes
 _DISTURBED, _COVERED = 0.15, 0.08  # shares of its place
 _STANDS_OUT = 0.3  # how much more of its place has odd colours with it than without
 _SHOWS = 0.4  # of the pixels that changed when it last left
-_HAND_STAYS = 0.7  # seconds for which a hand beside its empty place may be setting it down again
-_GRAB_TAKES = 1.5  # seconds before the place shows empty, in which an arm at it counts
 _KEPT_AWAY = 30.0  # seconds after which it may have been the wrong thing
 
 
@@ -106,8 +105,8 @@ class DiamondWatch:
             self._decided = Thing((moved.at + thing.at) / 2, thing.radius + math.dist(moved.at, thing.at) / 2)
             return
         self._empty_since = self._empty_since if self._empty_since > self._there_at else t
-        if not beside or t - self._empty_since > _HAND_STAYS:
-            self._leaves(middle, thing, max(self._there_at, self._empty_since - _GRAB_TAKES))
+        if not beside or t - self._empty_since > UNSEEN:
+            self._leaves(middle, thing, max(self._there_at, self._empty_since - LIFTING))
 
     def _nudged(self, middle: Middle, thing: Thing) -> Thing | None:
         """Where the table has been seen without it, even a glass one shows against that."""
@@ -136,7 +135,7 @@ class DiamondWatch:
             if now - was > (-_STANDS_OUT if held else _STANDS_OUT):
                 self._comes(middle, thing, held, stands_out=now - was > _STANDS_OUT)
             elif self._may_have_left(middle, thing, held):
-                self._leaves(middle, thing, middle.picture.t - _GRAB_TAKES)
+                self._leaves(middle, thing, middle.picture.t - LIFTING)
             if self._decided:
                 return
 
@@ -163,7 +162,7 @@ class DiamondWatch:
             plainly = _alike(thing, known) and middle.has_colour(thing, self._colour, before=True)
             if not plainly or middle.same_colour(thing, thing):
                 return False
-        return 0 < len(self._reaches.at(thing.at, middle.picture.t - _GRAB_TAKES)[1]) <= 2
+        return 0 < len(self._reaches.at(thing.at, middle.picture.t - LIFTING)[1]) <= 2
 
     def _comes(self, middle: Middle, thing: Thing, held: bool, stands_out: bool) -> None:
         """Away from its old place it must stand out: cards leave small changes too."""

@@ -17,6 +17,7 @@ from vision.observation import State, TableCard
 from vision.steady.picture import Steadied
 
 PROBATION = 0.6  # seconds that a doubtful card must lie there to count
+LIFTING = 1.5  # seconds before a place shows empty, in which the arm that emptied it was there
 MISTAKEN = 8.0  # seconds in which a card that seems to have left may show again
 ON_IT, SURROUNDINGS = 0.9, 1.6  # footprints, in sizes of the card
 _TOUCHING = 1.1  # card widths between two centres

@@ -11,7 +11,7 @@ from referee.games.cards.centre.ground import Ground, centred
 from referee.games.cards.centre.matcher import Matcher
 from referee.games.cards.centre.memory import Memory, Remembered
 from referee.games.cards.centre.pieces import Known, Piece, Place, doubting_twins
-from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, TOGETHER, Places, Stay
+from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, REMEMBERED, TOGETHER, Places, Stay
 from vision.cards.reading import Doubt
 from vision.cards.search import usual_size
 from vision.flatten import Shape, moved
@@ -19,7 +19,6 @@ from vision.observation import Observation, State, TableCard
 from vision.placing import placing
 from vision.trace import reading
 
-_REMEMBERED = 45.0  # seconds in which a card that left can come back as itself
 _AMONG_CARDS = 2.0  # card sizes
 _USUAL_CARD = 0.06  # table units from a card's middle to its edge, for one that is known only from a save
 
@@ -163,7 +162,7 @@ class Centre:
                 self._places.stays.append(stay)
             elif card is not stay.card:
                 arrivals |= self._update(stay, card, known)
-        recent = (s for s in self._stays if s.card.state.lying or t - s.card.since < _REMEMBERED)
+        recent = (s for s in self._stays if s.card.state.lying or t - s.card.since < REMEMBERED)
         self._stays, tracks = list(recent), {card.track for card in self.seen.cards}
         self._tracked = {track: stay for track, stay in self._tracked.items() if track in tracks}
         for stay in self._stays:

@@ -10,6 +10,7 @@ import numpy as np
 from vision.flatten import Shape
 from vision.observation import TableCard
 
+REMEMBERED = 45.0  # seconds for which a card or an arm that has left is remembered
 IN_THE_HAND = 3.0  # seconds from lifting a card to laying it down again
 TOGETHER = 1.5  # seconds between things that are done in one go
 ONE_PLACE = 0.7  # card sizes between the middles of two cards that lie on each other

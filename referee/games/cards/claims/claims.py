@@ -158,10 +158,10 @@ class Claims:
         """Something else begins, so the open claim gets its verdict now, or its question goes to the log."""
         events = self._conclude(t, self.claim) if self.claim and not self.claim.question else []
         if (claim := self.claim) and claim.question:
-            case, _ = self.witnessing.case(t, claim, self._offered(claim.question), self.assisted)
+            case, witnesses = self.witnessing.case(t, claim, self._offered(claim.question), self.assisted)
             self.lapsed.append((claim.question, case))
             self.claim, self._closed_at = None, min(t, claim.changed + PAUSE)
-            events += self._crediting.learn_seat(t, case.credit)
+            events += self._crediting.learn_seat(t, case.credit) if witnesses.namer else []
         return events
 
     def lose_picture(self, t: float) -> list[Event]:
@@ -200,7 +200,8 @@ class Claims:
             return self._grab(t, claim, diamond)
         if not diamond.foreseen or (claim and claim.by_key and claim.named and not claim.question):
             return []  # it may be a shadow, which opens nothing and ends nothing
-        return self.end(t) + self._grab(t, self._new(t), diamond)
+        events = self._give_way(t, diamond.since)
+        return events + self._grab(t, self.claim or self._new(t), diamond)
 
     def _grab(self, t: float, claim: OpenClaim, diamond: Diamond) -> list[Event]:
         since = claim.since if claim.named and claim.opened < diamond.since else diamond.since
@@ -260,8 +261,8 @@ class Claims:
         evidence = self.witnessing.latest(t, claim)
         if claim.question and t - max(claim.question.t, claim.changed) > ANSWER:
             return self.end(t)
-        if claim.question and self.witnessing.anothers(claim, evidence, claim.question.t):
-            return self._give_way(t, claim, claim.question)
+        if claim.question and (began := self.witnessing.anothers(claim, evidence, claim.question.t)):
+            return self._give_way(t, min(began, claim.question.t + LATE / 2))
         touched = tuple(piece.number for piece in evidence.named if piece.number not in claim.keyed)
         seen = self.witnessing.claimants.seat_of(
             self.witnessing.witnesses(claim.grab, evidence, evidence.named)
@@ -282,13 +283,15 @@ class Claims:
             return []
         return self.cancel(t) if claim.fumbled(self._centre.seen.diamond) else self._conclude(t, claim)
 
-    def _give_way(self, t: float, claim: OpenClaim, question: Question) -> list[Event]:
-        """To the claim of another. A digit that came long after the question is theirs."""
-        if claim.digit is None or claim.digit_at < question.t + LATE / 2:
+    def _give_way(self, t: float, began: float) -> list[Event]:
+        """To the claim of another. A digit that came after that `began` is theirs."""
+        if (claim := self.claim) is None or claim.digit is None or claim.digit_at < began:
             return self.end(t)
         self.claim = replace(claim, digit=None)
         events = self.end(t)
-        self.claim = OpenClaim(t, question.t, t, claim.digit, claim.digit_at)
+        self.claim = OpenClaim(
+            t, claim.question.t if claim.question else began, t, claim.digit, claim.digit_at
+        )
         return events
 
     def _over(self, t: float, claim: OpenClaim, evidence: Evidence) -> bool:
@@ -316,9 +319,7 @@ class Claims:
     def _ask(self, t: float, claim: OpenClaim) -> list[Event]:
         evidence = self.witnessing.evidence(t, replace(claim, pointed_from=-math.inf), claim.since)
         helpful, few_frames = claim.by_key and not self.blind, self.witnessing.visits.step > _FEW_FRAMES
-        table = self.witnessing.table
-        held = [piece for piece in table if piece.number in claim.held and piece.number not in claim.dropped]
-        question = Question(t, offers(evidence, held, table, helpful), 0, helpful, few_frames)
+        question = Question(t, offers(evidence, self.witnessing.table, helpful), 0, helpful, few_frames)
         if claim.question and set(self._offered(question)) == set(self._offered(claim.question)):
             self.claim = replace(claim, changed=min(claim.changed, claim.question.t))
             return []

@@ -3,19 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.timing import BREAK
 from referee.games.cards.claims.visits import Touch, Visit
 from vision.hands.reaches import Arm
 
 # In seconds' worth of a pointing finger at rest. One that passes over a card leaves less than the first.
 GRAZED, TOUCHED, PLAINLY = 0.008, 0.04, 0.085
-_A_LONG_REST, _SHARE = (
-    0.6,
-    0.22,
-)  # a card counts if it has this share of what the others got, up to a long rest
+# A card counts if it has this share of what the others got, up to a long rest.
+_SHARE, _A_LONG_REST = 0.22, 0.6
 _PLAIN_FINGER = 0.85
 _WITHOUT_A_FINGER = 0.02  # what the rest of a fist or a flat hand counts for
 
@@ -27,6 +27,7 @@ class Pointing:
     touches: Sequence[Touch] = ()
     arm: Arm | None = None
     cards: dict[int, Piece] = field(default_factory=dict)  # that can be named, by number
+    astray: Sequence[Touch] = ()  # anyone's, on cards that are taken to be out of play
 
     @cached_property
     def strengths(self) -> dict[int, float]:
@@ -66,6 +67,21 @@ class Pointing:
         prefixes = (self.meant[:length] for length in range(2, len(self.meant) + 1))
         return next(filter(complete, prefixes), [])
 
+    def gesture(self, opened: float, complete: Callable[[Sequence[Piece]], bool]) -> "Pointing":
+        """What belongs to a claim that was opened then. A break parts it from musing before and after."""
+        meant, start = {piece.number for piece in self.meant}, -math.inf
+        rests = (touch.t for touch in self.touches if touch.number in meant and touch.pointing > 0.5)
+        for left, came in pairwise(rests):
+            if came - left > BREAK:
+                if complete((head := self._between(start, left + BREAK / 2)).meant):
+                    return head
+                start = came - BREAK / 2 if left < opened - BREAK else start
+        return self if start == -math.inf else self._between(start, math.inf)
+
+    def _between(self, start: float, end: float) -> "Pointing":
+        touches, astray = ([t for t in some if start < t.t < end] for some in (self.touches, self.astray))
+        return replace(self, touches=touches, astray=astray)
+
     def weakest(self, named: Iterable[Piece]) -> float:
         return min((self.strengths.get(piece.number, 0.0) for piece in named), default=0.0)
 
@@ -75,6 +91,13 @@ class Pointing:
         return max(
             (strength for number, strength in self.strengths.items() if number not in own), default=0.0
         )
+
+    @property
+    def elsewhere(self) -> float:
+        """How strongly it may have pointed out of play. A finger is not in two places at once."""
+        busy = {touch.t for touch in self.touches if _plain(touch)}
+        anothers = {touch.number for touch in self.astray if touch.t in busy}
+        return sum(touch.weight for touch in self.astray if touch.number not in anothers)
 
     def beside(self, piece: Piece) -> bool:
         """Whether the finger rested mostly off its edge, where a card may lie that was never found."""
@@ -108,8 +131,9 @@ def pointings(
             players.append((arm, touches))
         elif arm or not _elsewhere(own, touches):  # else it is no finger, but a sleeve's fold or a cat's ear
             own += touches
+    astray = [t for some in found.values() for t in some if t.number not in by_number and _plain(t)]
     each = (
-        Pointing([t for t in _of_one_hand(touches) if t.number in by_number], arm, by_number)
+        Pointing([t for t in _of_one_hand(touches) if t.number in by_number], arm, by_number, astray)
         for arm, touches in players
     )
     return sorted(
@@ -117,17 +141,13 @@ def pointings(
     )
 
 
-def astray(visits: Iterable[Visit], since: float, cards: Sequence[Piece]) -> float:
-    """How strongly any finger has pointed at other cards, which are taken to be out of play."""
-    numbers = {piece.number for piece in cards}
-    touches = (touch for visit in visits if visit.last >= since for touch in visit.touches)
-    plain = (touch for touch in touches if touch.t >= since and touch.pointing >= _PLAIN_FINGER)
-    return sum(touch.weight for touch in plain if touch.number not in numbers)
+def _plain(touch: Touch) -> bool:
+    return touch.pointing >= _PLAIN_FINGER
 
 
 def _elsewhere(own: Sequence[Touch], touches: Sequence[Touch]) -> bool:
     """Whether a player's finger was plainly on another card during most of these touches."""
-    plain = {touch.t: touch.number for touch in own if touch.pointing >= _PLAIN_FINGER}
+    plain = {touch.t: touch.number for touch in own if _plain(touch)}
     return 2 * sum(plain.get(touch.t, touch.number) != touch.number for touch in touches) > len(touches)
 
 
@@ -139,8 +159,8 @@ def _finger(touches: Sequence[Touch]) -> float:
 
 def _of_one_hand(touches: list[Touch]) -> list[Touch]:
     """Of a player's two hands on cards at once, the one that is less like a finger holds the diamond."""
-    plain = {touch.t: touch.number for touch in touches if touch.pointing >= _PLAIN_FINGER}
-    vague = [touch for touch in touches if touch.pointing < _PLAIN_FINGER]
+    plain = {touch.t: touch.number for touch in touches if _plain(touch)}
+    vague = [touch for touch in touches if not _plain(touch)]
     held_over = {touch.number for touch in vague if plain.get(touch.t, touch.number) != touch.number}
-    kept = (touch for touch in touches if touch.pointing >= _PLAIN_FINGER or touch.number not in held_over)
+    kept = (touch for touch in touches if _plain(touch) or touch.number not in held_over)
     return sorted(kept, key=lambda touch: touch.t)

@@ -9,12 +9,10 @@ from referee.games.cards.claims.weighing import Evidence, once
 _MOST_OFFERS, _MOST_CANDIDATES = 12, 6
 
 
-def offers(
-    evidence: Evidence, held: Sequence[Piece], table: Sequence[Piece], helpful: bool
-) -> tuple[tuple[Piece, ...], ...]:
+def offers(evidence: Evidence, table: Sequence[Piece], helpful: bool) -> tuple[tuple[Piece, ...], ...]:
     """There is at least one, which may be empty. Only a `helpful` one holds cards that nobody touched."""
     book, vanished = evidence.book, evidence.take.vanished if evidence.take else []
-    put_back = [] if evidence.keyed or book.complete(evidence.named) else held
+    put_back = [] if evidence.keyed or book.complete(evidence.named) else evidence.held
     handled = once(
         [
             *put_back,

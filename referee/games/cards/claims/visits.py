@@ -11,12 +11,11 @@ from functools import lru_cache
 from models.arrays import Points
 from referee.games.cards.centre.ground import Ground
 from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.centre.stays import REMEMBERED
 from rules.seats import SAME_SIDE, apart
 from vision.hands.reaches import Arm, distinct
-from vision.observation import Hand, Observation
+from vision.observation import UNSEEN, Hand, Observation
 
-_UNSEEN = 0.7  # seconds for which a hand may go unseen and stay the same visit
-_REMEMBERED = 30.0  # seconds
 _REACH, _QUICKEST = 1.0, 30.0  # card sizes that a tip may jump, and more for each second
 _AMONG = 3.5  # card sizes from a card
 _STAYS = 0.4  # card sizes by which a resting tip may seem to move
@@ -66,10 +65,10 @@ class Visits:
 
     def see(self, seen: Observation, cards: Sequence[Piece], ground: Ground) -> None:
         before, self._seen = self._seen, seen
-        self.all = [visit for visit in self.all if seen.t - visit.last < _REMEMBERED]
+        self.all = [visit for visit in self.all if seen.t - visit.last < REMEMBERED]
         if not seen.hands or not seen.usable or seen.t <= before.t:
             return
-        step = min(seen.t - before.t, _UNSEEN / 2)
+        step = min(seen.t - before.t, UNSEEN / 2)
         self.step += (step - self.step) / 4
         size = cards[0].shape.size if cards else seen.size[1] / 8
         # Hands that rest far from the cards are most of the hands.
@@ -86,7 +85,7 @@ class Visits:
 
     def _followed(self, t: float, hands: list[Hand], size: float) -> list[tuple[Hand, Visit]]:
         """The nearest tips with the likest arms are matched first."""
-        going_on = [visit for visit in self.all if t - visit.last < _UNSEEN]
+        going_on = [visit for visit in self.all if t - visit.last < UNSEEN]
         pairs = [(_unlike(t, hand, visit, size), hand, visit) for hand in hands for visit in going_on]
         followed: dict[Hand, Visit] = {}
         for cost, hand, visit in sorted(pairs, key=lambda pair: pair[0]):

@@ -12,6 +12,7 @@ from referee.games.cards.claims.naming import PLAINLY, Pointing
 from referee.games.cards.claims.rulebook import Rulebook
 from referee.games.cards.claims.takes import Take
 from referee.games.cards.claims.timing import LATE, PAUSE
+from vision.hands.reaches import Arm
 from vision.observation import State
 
 _LEAD, _LEAD_TO_FINE = 1.5, 3.0  # times that the weakest of the named cards was touched more than any other
@@ -27,7 +28,8 @@ class Evidence:
     others: Sequence[Pointing] = ()  # of arms that are not known to be the claimant's
     unbroken: bool = True  # every frame since it began showed the table
     contested: bool = False  # another points elsewhere, and nothing tells which of them has claimed
-    astray: float = 0.0  # how strongly cards were pointed at that are taken to be out of play
+    held: Sequence[Piece] = ()  # the last whole claim that was taken
+    earlier: Sequence[Pointing] = ()  # everyone's, if this is only what came after a question
 
     @property
     def taken(self) -> list[Piece]:
@@ -38,6 +40,12 @@ class Evidence:
         by_hand = self.taken if self.book.complete(self.taken) else [*self.pointing.meant, *self.taken]
         return once([*self.keyed, *by_hand])
 
+    def forerunners(self, named: Sequence[Piece]) -> list[Arm | None]:
+        """The other arms that pointed at these cards before the claimant's had named them all."""
+        done = max(self.pointing.began(piece) for piece in self.pointing.meant if piece in named)
+        same = ((one, [p for p in one.meant if p in named]) for one in (*self.others, *self.earlier))
+        return [one.arm for one, cards in same if len(cards) > 1 and one.began(cards[1]) < done]
+
     def decided(self, vouched_for: bool, stopped: bool) -> list[Piece]:
         """The cards of the claim. Empty while there is doubt. `stopped`: the claimant has finished."""
         if self.book.complete(self.keyed):
@@ -46,6 +54,8 @@ class Evidence:
             return valid
         if not vouched_for:
             return []
+        if stopped and self._put_back:
+            return list(self.held)
         if self.take:
             return self._wrong_take(self.take, stopped)
         if self.keyed:
@@ -59,7 +69,10 @@ class Evidence:
         if pointed and not self.keyed and all(piece in self.pointing.meant for piece in self.taken):
             # The first complete set is final, but where nobody has plainly claimed it must be the only one.
             later, lead = (self.pointing.meant, _LEAD) if vouched_for else (pointed, _LEAD_TO_FINE)
-            if self.pointing.weakest(pointed) > lead * self.pointing.rival(later):
+            # A card that was only grazed on the way shows as such once the finger has rested on the others.
+            weakest = self.pointing.weakest(pointed)
+            plain = weakest > PLAINLY or self.t - self.pointing.last > PAUSE
+            if plain and weakest > lead * self.pointing.rival(later):
                 yield pointed
         # While the hand may be taking one more card, nothing weaker stands in for that one.
         finished = self.take is not None and self.take.settled and not self.take.covered
@@ -67,6 +80,14 @@ class Evidence:
             yield once([*self.keyed, *self.taken, *self.take.vanished])
         elif finished or (self.keyed and not self.take):
             yield self.named
+
+    @property
+    def _put_back(self) -> bool:
+        """Cards that go back to the table were no valid claim in the players' own eyes either."""
+        held, book = self.held, self.book
+        nothing_else = not self.keyed and len(self.pointing.meant) < 2 and set(self.taken) <= set(held)
+        wrong = book.plausible(held) and book.result(held) == "false-alarm"
+        return nothing_else and wrong and 2 * len(self.taken) < len(held)
 
     def _wrong_take(self, take: Take, stopped: bool) -> list[Piece]:
         named = once([*self.keyed, *take.read])
@@ -97,7 +118,7 @@ class Evidence:
         )
         if pointing.weakest(others if hopeless else named) < caution * PLAINLY:
             return []
-        if pointing.weakest(named) < caution * _LEAD_TO_FINE * max(pointing.rival(named), self.astray):
+        if pointing.weakest(named) < caution * _LEAD_TO_FINE * max(pointing.rival(named), pointing.elsewhere):
             return []
         if self.contested or any(map(pointing.beside, named)):
             return []

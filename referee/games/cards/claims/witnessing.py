@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.claims.claim import OpenClaim
 from referee.games.cards.claims.claimants import Claimants, Witnesses, one_player, unlike
-from referee.games.cards.claims.naming import Pointing, astray, pointings
+from referee.games.cards.claims.naming import Pointing, pointings
 from referee.games.cards.claims.rulebook import Case, Rulebook
 from referee.games.cards.claims.takes import Takes
 from referee.games.cards.claims.timing import BREAK, LATE, PATIENCE, PAUSE
@@ -66,21 +67,23 @@ class Witnessing:
         table = [piece for piece in self.table if piece.number not in claim.dropped]
         fingers_since = max(pointed_since, claim.pointed_from)
         everyone = pointings(self.visits.all, fingers_since, table, one_player)
+        everyone = [one.gesture(claim.opened, self._book.complete) for one in everyone]
         own = self._claimants(claim, everyone)
         others = [one for one in everyone if one is not own]
         keyed, take = self._centre.numbered(claim.keyed), self.takes.since(pointed_since, t)
-        rivals = (one for one in others if self._foreign(claim, one.arm) <= self._foreign(claim, own.arm))
-        contested = any(piece not in own.meant for one in rivals for piece in one.meant)
-        unbroken, elsewhere = self._blind_at < pointed_since, astray(self.visits.all, fingers_since, table)
-        return Evidence(t, self._book, keyed, take, own, others, unbroken, contested, elsewhere)
+        rivals = (one for one in others if self._cost(claim, one) <= self._cost(claim, own))
+        contested = any(len(one.meant) > 1 and not set(one.meant) <= set(own.meant) for one in rivals)
+        unbroken, held = self._blind_at < pointed_since, [p for p in table if p.number in claim.held]
+        return Evidence(t, self._book, keyed, take, own, others, unbroken, contested, held)
 
     def latest(self, t: float, claim: OpenClaim) -> Evidence:
         """People answer a question by naming cards again, and the first try must not mix with the second."""
+        whole = self.evidence(t, claim, claim.since)
         if claim.question:
             again = self.evidence(t, claim, claim.question.t)
             if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
-                return again
-        return self.evidence(t, claim, claim.since)
+                return replace(again, earlier=[whole.pointing, *whole.others])
+        return whole
 
     def case(
         self, t: float, claim: OpenClaim, named: Sequence[Piece], assisted: bool
@@ -132,7 +135,8 @@ class Witnessing:
         finger = evidence.pointing.arm if evidence and pointed else None
         first = finger if sum(piece in pointed for piece in named) > 1 else None
         taker = self.taker(named)
-        if first and taker and not one_player(first, taker):
+        others = [taker, *evidence.forerunners(named)] if evidence and first else []
+        if first and not all(one_player(first, arm) for arm in others if arm):
             return Witnesses()  # one of them only checked the claim, or cleared up after it
         return Witnesses(first or taker or finger, self._on_the_table(grab.arms) if grab else ())
 
@@ -152,9 +156,15 @@ class Witnessing:
         """Only the player with the diamond names cards. Where that is unknown, the first to point does."""
         pointed = [one for one in everyone if one.meant] or everyone
         # A rival's finger that strays over one card must not hide the whole claim of another.
-        costs = {one: self._foreign(claim, one.arm) + _STRAY * (len(one.meant) < 2) for one in pointed}
+        costs = {one: self._cost(claim, one) + _STRAY * (len(one.meant) < 2) for one in pointed}
         best = min(costs, key=costs.__getitem__, default=None)
         return best if best and costs[best] < math.inf else Pointing()
+
+    def _cost(self, claim: OpenClaim, one: Pointing) -> float:
+        """Arms are confused in a race. A finger that follows the grab at once has nothing to check yet."""
+        cost, grab = self._foreign(claim, one.arm), claim.grab
+        at_once = grab and len(one.meant) > 1 and 0 < one.began(one.meant[0]) - grab.since < LATE / 2
+        return min(cost, 2 * _STRAY) if at_once and not claim.question else cost
 
     def _foreign(self, claim: OpenClaim, arm: Arm | None) -> float:
         """The cost of this arm being the claimant's."""
@@ -169,15 +179,11 @@ class Witnessing:
             return math.inf
         return (unlike(arm, known[0]) if arm and len(known) == 1 else 0) - 2 * _STRAY * by_digit
 
-    def anothers(self, claim: OpenClaim, evidence: Evidence, since: float) -> bool:
-        """Whether someone else has begun a claim of their own since then."""
-        if any(
-            self._book.plausible(one.meant) and one.began(one.meant[0]) > since for one in evidence.others
-        ):
-            return True
-        arm = self.taker([piece for piece in evidence.taken if piece.left_at > since])
-        if arm is None:
-            return False
-        return self._foreign(claim, arm) == math.inf or not (
-            claim.digit is None or self.claimants.may_be(claim.digit, arm)
-        )
+    def anothers(self, claim: OpenClaim, evidence: Evidence, since: float) -> float | None:
+        """When someone else began a claim of their own, if that was since then."""
+        begun = [one.began(one.meant[0]) for one in evidence.others if self._book.plausible(one.meant)]
+        taken = [piece for piece in evidence.taken if piece.left_at > since]
+        if arm := self.taker(taken):
+            own = claim.digit is None or self.claimants.may_be(claim.digit, arm)
+            begun += [] if own and self._foreign(claim, arm) < math.inf else [taken[0].left_at]
+        return min((began for began in begun if began > since), default=None)
