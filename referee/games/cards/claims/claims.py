@@ -55,6 +55,11 @@ class Claims:
             return Phase.ASKING if self.claim.question else Phase.OPEN
         return Phase.RULED if self.ruled else Phase.IDLE
 
+    @property
+    def _mended(self) -> bool:
+        """Where no grab marks the next claim, a digit is that one's once the wrong cards are back."""
+        return not (self._book.has_diamond or self._takes.go_back)
+
     def watch(self, t: float) -> list[Event]:
         """Act on what the camera shows now."""
         self.witnessing.see()
@@ -64,7 +69,7 @@ class Claims:
         if self.claim:
             return events + self._follow(t, self.claim)
         self._takes.give_up_on_stale(t)
-        if self.unclaimed and t - self.unclaimed[0] > ANSWER:
+        if self.unclaimed and (t - self.unclaimed[0] > ANSWER or self._mended):
             self.unclaimed = None
         return events + (self._watch_fingers(t) or self._watch_take(t) or self._crediting.think_again(t))
 

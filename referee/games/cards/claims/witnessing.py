@@ -163,8 +163,9 @@ class Witnessing:
     def _cost(self, claim: OpenClaim, one: Pointing) -> float:
         """Arms are confused in a race. A finger that follows the grab at once has nothing to check yet."""
         cost, grab = self._foreign(claim, one.arm), claim.grab
-        at_once = grab and len(one.meant) > 1 and 0 < one.began(one.meant[0]) - grab.since < LATE / 2
-        return min(cost, 2 * _STRAY) if at_once and not claim.question else cost
+        if grab and len(grab.arms) > 1 and len(one.meant) > 1 and not claim.question:
+            return min(cost, 2 * _STRAY) if one.began(one.meant[0]) < grab.since + LATE / 2 else cost
+        return cost
 
     def _foreign(self, claim: OpenClaim, arm: Arm | None) -> float:
         """The cost of this arm being the claimant's."""

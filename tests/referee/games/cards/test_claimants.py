@@ -173,3 +173,16 @@ def test_a_digit_long_after_a_question_goes_to_the_next_claimant_and_teaches_no_
     script.point(THEFT, seat=2)
     script.wait(1)
     assert players(script) == ["C"] and script.view.sides == pytest.approx({0: 270, 2: 90})
+
+
+def test_a_digit_during_a_question_belongs_to_whoever_has_begun_to_point_since():
+    script = Script(seats=SEATS[:1])
+    script.grab(0)
+    script.point(OTHERS[:2])
+    while not script.offers:
+        script.wait(0.1)
+    script.point(THEFT[:1], seat=2)
+    script.press("3")
+    script.point(THEFT[1:], seat=2)
+    script.wait(1)
+    assert players(script) == ["C"] and script.view.sides == pytest.approx({0: 270, 2: 90})

@@ -284,3 +284,37 @@ def test_a_tip_without_an_arm_names_nothing_while_the_finger_is_elsewhere():
     script.point(THEFT[:2], beside=[ear])
     script.wait(7)
     assert script.verdicts == [] and len(script.offers) == 1
+
+
+def test_musing_before_a_late_key_is_no_part_of_the_claim():
+    script = Script(diamond=False)
+    script.point(OTHERS[-1:], rest=0.3)
+    script.wait(1.2)
+    script.point(THEFT, rest=0.2)
+    script.press("space", "1")
+    script.wait(1)
+    assert (script.verdicts, script.offers) == ([VALID], [])
+
+
+def test_a_finger_that_follows_a_race_at_once_is_the_claimants():
+    script = Script(seats=SEATS)
+    script.grab(1, 2)
+    script.point(WRONG_COUNTS, seat=0)
+    script.press("1")
+    script.wait(1)
+    assert (script.verdicts, script.offers) == ([WRONG], [])
+
+
+def test_wrong_cards_that_are_taken_and_put_back_are_judged_although_an_arm_hid_another():
+    script = Script([*WRONG_COUNTS, "thief:blue:1"], seats=SEATS)
+    spots = [script.spots[script.track(name)] for name in WRONG_COUNTS]
+    script.grab(0)
+    script.become("thief:blue:1", State.HIDDEN)
+    script.take(WRONG_COUNTS, to_pile=False)
+    script.wait(2)
+    assert script.verdicts == []
+    for name, spot in zip(WRONG_COUNTS, spots, strict=True):
+        script.lay(name, spot)
+    script.wait(1)
+    script.put_diamond_back()
+    assert (script.verdicts, script.offers) == ([WRONG], [])

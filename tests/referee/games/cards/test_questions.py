@@ -172,14 +172,14 @@ def test_a_grab_that_may_be_a_shadow_keeps_undo_from_nobody():
     assert script.scores == (0, 0, 0)
 
 
-def test_a_take_that_was_put_back_is_still_offered():
+def test_a_take_that_was_put_back_and_is_not_read_firmly_yet_is_offered():
     script = Script()
     script.press("space", "1")
     script.become(OTHERS[-1], State.HIDDEN)
     script.take(WRONG_COUNTS, to_pile=False)
     script.wait(1)
     for name in WRONG_COUNTS:
-        script.lay(name)
+        script.lay(name, firm=False)
     script.wait(8)
     assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
 

@@ -211,3 +211,15 @@ def test_two_cards_that_read_alike_fine_nobody(naming):
     getattr(script, naming)(NEAR_MISS)
     script.wait(2)
     assert script.verdicts == [("unsure", "unreadable", "A")]
+
+
+def test_a_digit_is_no_longer_about_a_wrong_take_that_was_put_back(script):
+    spots = [script.spots[script.track(name)] for name in NO_SET[:3]]
+    script.take(NO_SET[:3], seat=0, to_pile=False)
+    script.wait(1)
+    for name, spot in zip(NO_SET, spots, strict=False):
+        script.lay(name, spot)
+    script.wait(2)
+    script.press("2")
+    script.take(SET, seat=1)
+    assert script.verdicts == [("valid", "ok", "B")]
