@@ -13,7 +13,7 @@ from rules.seats import SAME_SIDE, apart
 from vision.flatten import Shape
 from vision.hands.reaches import Arm
 
-_MARGIN = 1.5
+_MARGIN, _FAR_WORSE = 1.5, 20
 _STRANGER = 2.2  # the cost of an arm being a player's who is not known yet
 _MISSED = 3.0  # the cost of the winner's arm not having been seen at the diamond
 _SAME_SLEEVE = 0.24  # in logarithms
@@ -88,8 +88,10 @@ class Claimants:
             self._by_digit(index) == best for index in self._arms
         )
         margin = _MARGIN if met else _MARGIN + _MISSED
-        credible = costs[best] < (_STRANGER + _MARGIN) * (bool(witnesses.namer) + bool(witnesses.grabbers))
-        return best if credible and all(costs[other] > costs[best] + margin for other in others) else None
+        lead = min((costs[other] for other in others), default=math.inf) - costs[best]
+        # An arm that fits its seat poorly must fit all the others far worse.
+        misfit = costs[best] - (_STRANGER + _MARGIN) * (bool(witnesses.namer) + bool(witnesses.grabbers))
+        return best if lead > max(margin, _FAR_WORSE * misfit) else None
 
     def may_be(self, seat: int, arm: Arm) -> bool:
         return self._cost_of_arm(seat, arm) < _STRANGER + _MARGIN / 2

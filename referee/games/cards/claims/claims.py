@@ -78,7 +78,9 @@ class Claims:
         if claim and claim.question is None:
             self.claim = replace(claim, pressed=True)
             return self._conclude(t, self.claim) if claim.pressed else []
-        if claim and claim.question and not claim.pressed and t - claim.question.t < LATE:
+        diamond = self._centre.seen.diamond
+        reached_for = diamond is not None and diamond.state is State.HIDDEN
+        if claim and claim.question and not (claim.pressed or reached_for) and t - claim.question.t < LATE:
             self.claim = replace(claim, pressed=True)
             return [] if claim.question.offered else self._ask(t, self.claim)
         if self.unclaimed and t - self.unclaimed[0] < LATE:

@@ -54,7 +54,7 @@ class Visit:
         """As it looked most often while it touched cards, or else at all."""
         times = {touch.t for touch in self.touches if touch.t >= since}
         arms = [arm for t, arm in self.arms if t in times] or [arm for _, arm in self.arms]
-        return _typical(tuple(arms[-12:])) if arms else None
+        return _typical(tuple(arms[:: 1 + len(arms) // 12])) if arms else None
 
 
 class Visits:

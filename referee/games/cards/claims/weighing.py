@@ -66,7 +66,9 @@ class Evidence:
         """Each is all that some kinds of evidence name, so there is no choosing among cards."""
         yield once([*self.keyed, *self.taken])
         pointed = self.pointing.first_complete(self.book.complete)
-        if pointed and not self.keyed and all(piece in self.pointing.meant for piece in self.taken):
+        began = self.pointing.began(pointed[0]) if pointed else 0
+        collected = (piece for piece in self.taken if piece.left_at > began)
+        if pointed and not self.keyed and all(piece in self.pointing.meant for piece in collected):
             # The first complete set is final, but where nobody has plainly claimed it must be the only one.
             later, lead = (self.pointing.meant, _LEAD) if vouched_for else (pointed, _LEAD_TO_FINE)
             # A card that was only grazed on the way shows as such once the finger has rested on the others.

@@ -135,7 +135,9 @@ class Witnessing:
         finger = evidence.pointing.arm if evidence and pointed else None
         first = finger if sum(piece in pointed for piece in named) > 1 else None
         taker = self.taker(named)
-        others = [taker, *evidence.forerunners(named)] if evidence and first else []
+        # The diamond says whose claim it is, but by the time of a question it may have changed hands unseen.
+        holds = grab and len(grab.arms) == 1 and evidence and not evidence.earlier
+        others = [taker, *(evidence.forerunners(named) if evidence and first and not holds else [])]
         if first and not all(one_player(first, arm) for arm in others if arm):
             return Witnesses()  # one of them only checked the claim, or cleared up after it
         return Witnesses(first or taker or finger, self._on_the_table(grab.arms) if grab else ())
@@ -161,11 +163,14 @@ class Witnessing:
         return best if best and costs[best] < math.inf else Pointing()
 
     def _cost(self, claim: OpenClaim, one: Pointing) -> float:
-        """Arms are confused in a race. A finger that follows the grab at once has nothing to check yet."""
+        """Only a sure sight of who has the diamond rules a finger out."""
         cost, grab = self._foreign(claim, one.arm), claim.grab
-        if grab and len(grab.arms) > 1 and len(one.meant) > 1 and not claim.question:
-            return min(cost, 2 * _STRAY) if one.began(one.meant[0]) < grab.since + LATE / 2 else cost
-        return cost
+        if grab is None or len(one.meant) < 2 or claim.question:
+            return cost
+        # Arms are confused in a race, and a finger that follows it at once has no claim to check yet.
+        confused = len(grab.arms) > 1 and one.began(one.meant[0]) < grab.since + LATE / 2
+        changed_hands = claim.digit is not None and claim.digit_at > grab.since + LATE
+        return min(cost, 2 * _STRAY) if confused or changed_hands or not grab.foreseen else cost
 
     def _foreign(self, claim: OpenClaim, arm: Arm | None) -> float:
         """The cost of this arm being the claimant's."""

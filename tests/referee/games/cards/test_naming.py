@@ -318,3 +318,14 @@ def test_wrong_cards_that_are_taken_and_put_back_are_judged_although_an_arm_hid_
     script.wait(1)
     script.put_diamond_back()
     assert (script.verdicts, script.offers) == ([WRONG], [])
+
+
+def test_a_digit_long_after_a_grab_frees_the_cards_for_the_next_holder_of_the_diamond():
+    script = Script()
+    script.grab(0)
+    script.wait(3)
+    script.point(THEFT[:2], seat=2)
+    script.press("3")
+    script.point(THEFT[2:], seat=2)
+    script.wait(1)
+    assert (script.verdicts, script.offers) == ([("valid", "ok", "C")], [])
