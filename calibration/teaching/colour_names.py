@@ -29,14 +29,14 @@ _PAPER = 0.25  # the most saturation that white paper has under a lamp
 _FAINT = 0.02  # of the boldest colour's amount; a colour with less is grey or black
 
 
-def propose_names(colours: Sequence[Sequence[Found]]) -> tuple[str, ...]:
+def propose_names(colours: Sequence[Sequence[Found]], among: Sequence[str] = NAMES) -> tuple[str, ...]:
     """A different English name for each colour's cards, from the hue that they have and the others lack."""
     nothing = np.zeros(360 // _STEP)
     amounts = np.array([np.median([_hues(card) for card in cards] or [nothing], axis=0) for cards in colours])
     shown = [row for row, cards in zip(amounts, colours, strict=True) if cards]
     own = np.maximum(amounts - np.min(shown, axis=0), 0) if len(shown) > 1 else amounts
-    costs = [{name: _distance(row, name, float(own.max())) ** 2 for name in NAMES} for row in own]
-    choices = permutations(NAMES, len(colours))
+    costs = [{name: _distance(row, name, float(own.max())) ** 2 for name in among} for row in own]
+    choices = permutations(among, len(colours))
     return min(choices, key=lambda names: sum(cost[name] for cost, name in zip(costs, names, strict=True)))
 
 

@@ -6,6 +6,8 @@ from calibration.decks.deck import Deck, Progress, learn
 from calibration.decks.deck_file import read_deck
 from calibration.decks.examples import Example
 from calibration.decks.library import builtin_file
+from calibration.teaching.chart import Chart, Pile, Place, colours_in, declared_colours
+from calibration.teaching.finding import Found
 from rules.faces import GameFaces
 from vision.cards.reading import SeenCard, read_shapes
 from vision.flatten import CloseUp
@@ -21,6 +23,23 @@ def published_deck(faces: GameFaces) -> Deck | None:
 
 def read_close_up(close_up: CloseUp, deck: Deck) -> SeenCard:
     return read_shapes(close_up.picture, [close_up.shape], deck.recogniser)[0]
+
+
+def sort_as_published(faces: GameFaces, cards: Sequence[Found], progress: Progress) -> Chart | None:
+    """Each card where the built-in deck reads it. None unless that knows most of their drawings."""
+    if (deck := published_deck(faces)) is None:
+        return None
+    readings = {}
+    for done, card in enumerate(cards, 1):
+        readings[card] = read_close_up(card.close_up, deck)
+        progress(done, len(cards))
+    if 2 * sum(seen.checked for seen in readings.values()) <= len(cards):
+        return None
+    chart = Chart(faces, colours_in(faces))
+    for card, seen in sorted(readings.items(), key=lambda reading: not reading[1].sure):
+        place = Place.of(seen.guess, declared_colours(faces)) if seen.guess and seen.checked else None
+        chart.piles.append(Pile([card], None if place and chart.at(place) else place, seen.sure))
+    return chart
 
 
 def learn_completed(examples: Sequence[Example], progress: Progress | None = None) -> Deck:

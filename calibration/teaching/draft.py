@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.decks.names import is_path
 from calibration.files import DamagedError, home, read_versioned, set_aside, write_atomically
-from calibration.teaching.chart import Chart, Place
+from calibration.teaching.chart import Chart, Place, colours_in, declared_colours
 from calibration.teaching.finding import Found
 from calibration.teaching.lesson import Lesson
 from calibration.teaching.shots import Shot, cells_of, steps_of
@@ -20,7 +20,7 @@ from rules.faces import GameFaces
 from vision.flatten import CLOSE_UP, CloseUp, Shape
 from vision.pictures import decode_picture, encode_jpeg
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 20_000_000
 
 
@@ -87,7 +87,7 @@ def _stored(lesson: Lesson) -> dict[str, Any]:
             "square": card.shape.square,
             "matrix": card.shape.matrix.tolist(),
             "place": place and vars(place),
-            **({"card": str(lesson.chosen[card] or "")} if card in lesson.chosen else {}),
+            "left_out": card in lesson.left_out,
         }
 
     return {
@@ -106,19 +106,22 @@ def _lesson(stored: Any, name: str | None, faces: GameFaces) -> Lesson:
     earlier_name = str(stored["name"] or "")
     lesson = Lesson(name or (None if is_path(earlier_name) else earlier_name or None))
     lesson.colours = tuple(map(str, stored["colours"]))
-    places = {place: place for place in Chart(faces).places}
+    places = Chart(faces, colours_in(faces)).places
+    answers = {place: place for place in (*places, *(Place(kind.name) for kind in faces.kinds))}
 
     def card(entry: Any) -> Found:
         found = _found(entry)
-        if entry["place"]:
-            place = Place(**entry["place"])
-            answer = place == Place(place.kind) and any(place.kind == other.kind for other in places)
-            lesson.named[found] = place if answer else places[place]
-        if "card" in entry:
-            lesson.chosen[found] = faces.parse(entry["card"]) if entry["card"] else None
+        if place := entry["place"]:
+            further = tuple(map(tuple, place.get("further", ())))
+            lesson.named[found] = answers[Place(place["kind"], place["colour"], place["count"], further)]
+        # Version 1 gave a card of SET its text, which was empty if it was left out.
+        if text := entry.get("card"):
+            lesson.named[found] = Place.of(faces.parse(text), declared_colours(faces))
+        if entry.get("left_out") or text == "":
+            lesson.left_out.add(found)
         return found
 
-    if len(lesson.colours) not in (0, Chart(faces).colours) or len(stored["cards"]) > MOST_CARDS:
+    if len(lesson.colours) not in (0, colours_in(faces)) or len(stored["cards"]) > MOST_CARDS:
         raise ValueError
     lesson.cards += map(card, stored["cards"])
     for step, entries in stored["shots"].items():

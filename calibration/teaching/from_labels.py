@@ -28,14 +28,14 @@ def examples_from_labels(path: Path, warn: Callable[[str], object], game: str = 
     examples = []
     for picture, labels in by_picture.items():
         frame = read_picture(picture, LONGEST_SIDE)
-        named = labelled(frame, _with_those_missed(frame, look(frame), labels), labels, path, warn)
+        named = labelled(frame, with_those_missed(frame, look(frame), labels), labels, path, warn)
         examples += [Example.of(label.card, card.close_up) for card, label in named.items() if label.card]
     if not any(example.card.playing for example in examples):
         raise InputError(f"{path}: no row points at a playing card that could be found")
     return examples
 
 
-def _with_those_missed(frame: Image, cards: list[Found], labels: Sequence[Label]) -> list[Found]:
+def with_those_missed(frame: Image, cards: list[Found], labels: Sequence[Label]) -> list[Found]:
     """A row says that a card lies there, which is worth a closer look."""
     for point in (np.array([label.x, label.y]) * frame.shape[1::-1] for label in labels):
         known = [card.shape for card in cards]

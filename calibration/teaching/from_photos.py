@@ -1,4 +1,4 @@
-"""Teaching shots from three or four photos."""
+"""Teaching shots from photos: one for each kind that has counts, and perhaps one of the special cards."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from calibration.teaching.face_checks import Faces
 from calibration.teaching.finding import look
-from calibration.teaching.shots import Fault, Shot, steps_of
+from calibration.teaching.shots import SPECIALS, Fault, Shot, steps_of
 from calibration.teaching.sorting import sort_shot
 from rules.errors import InputError
 from rules.faces import GameFaces
@@ -17,9 +17,11 @@ from vision.pictures import read_picture
 def shots_from_photos(faces: GameFaces, paths: Sequence[Path], insist: bool = False) -> list[Shot]:
     """A shot for each photo, with its problems. With `insist`, faulty shots guide the later ones too."""
     steps = steps_of(faces)
-    if len(paths) not in (len(steps) - 1, len(steps)):
-        kinds = ", ".join(steps[:-1])
-        raise InputError(f"give three or four photos, not {len(paths)}: {kinds}, and any specials")
+    kinds = [step for step in steps if step != SPECIALS]
+    if len(paths) not in (len(kinds), len(steps)):
+        numbers = " or ".join(map(str, dict.fromkeys((len(kinds), len(steps)))))
+        specials = ", and any specials" if SPECIALS in steps else ""
+        raise InputError(f"give {numbers} photos, not {len(paths)}: {', '.join(kinds)}{specials}")
     shots: list[Shot] = []
     for step, path in zip(steps, paths, strict=False):
         frame = read_picture(path, LONGEST_SIDE)

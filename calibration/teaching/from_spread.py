@@ -7,10 +7,10 @@ from calibration.advice import off_edge
 from calibration.decks.deck import MAX_COLOURS
 from calibration.decks.examples import Example
 from calibration.parallel import on_two_cores
-from calibration.teaching.chart import Chart, Pile, Place, fits_a_chart
+from calibration.teaching.chart import Chart, Pile, Place, can_be_sorted, declared_colours
 from calibration.teaching.completion import learn_completed, read_close_up
 from calibration.teaching.finding import Found, look
-from calibration.teaching.from_labels import labelled
+from calibration.teaching.from_labels import labelled, with_those_missed
 from calibration.teaching.labels import Label, read_labels
 from calibration.teaching.spread import MOST_CARDS, sort_spread
 from calibration.teaching.twins import join_twins
@@ -35,8 +35,10 @@ def examples_from_spread(
     files = {row: row.path.resolve() for row in labels}
     distinct = {picture.resolve(): picture for picture in pictures}
     looks = on_two_cores(_look_at, distinct.values())
-    for (file, picture), (frame, cards) in zip(distinct.items(), looks, strict=True):
-        given = labelled(frame, cards, [row for row in labels if files[row] == file], path, warn)
+    for (file, picture), (frame, found) in zip(distinct.items(), looks, strict=True):
+        own = [row for row in labels if files[row] == file]
+        cards = with_those_missed(frame, found, own)
+        given = labelled(frame, cards, own, path, warn)
         for card in cards:
             if card in given and (face := given[card].card):
                 named[card] = face
@@ -49,13 +51,10 @@ def examples_from_spread(
             raise InputError(f"the pictures show more than the limit of {MOST_CARDS} cards")
     if not named:
         raise InputError(f"{path}: no row points at a card that could be found")
-    if not fits_a_chart(faces):
+    if declared_colours(faces) or not can_be_sorted(faces):
         return _read_the_rest(named, rows)
-    places = {
-        card: Place(face.kind, colours.index(face.colour) if face.colour else None, face.count)
-        for card, face in named.items()
-    }
-    chart = sort_spread(faces, join_twins(list(rows)), places, max(len(colours), 1))
+    places = {card: Place.of(face, colours) for card, face in named.items()}
+    chart = sort_spread(faces, join_twins(faces, list(rows)), places, max(len(colours), 1))
     _insist_on_confidence(chart, lambda pile: rows[pile.cards[0]], warn)
     return chart.examples(colours)
 

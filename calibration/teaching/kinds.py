@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from calibration.teaching.chart import COUNTS
-from calibration.teaching.twins import Group
+from calibration.teaching.twins import Group, usual_share
 from models.arrays import Floats, unit
 from rules.faces import GameFaces
 
@@ -24,7 +24,8 @@ _SAME_FACE = 0.8  # cosine, under which two drawings are unlikely to share a kin
 _MISCOUNT = -4.0  # nats; the reader miscounts some art with great confidence
 _FILLS_A_GAP = 2.0  # nats, as a box has every kind in every count
 _KEPT = 150  # arrangements
-_CLEAR = 1.5  # nats
+_OVERFULL = 12.0  # nats, for a whole share too many
+_CLEAR = 0.75  # nats, for a whole share
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,18 @@ class Placing:
 
 
 def place_drawings(
-    faces: GameFaces, groups: Sequence[Group], known: Mapping[Group, Slot]
+    faces: GameFaces, groups: Sequence[Group], known: Mapping[Group, Slot], *unnamed: str
 ) -> dict[Group, Placing]:
-    """`known` may leave a count open. Only coloured kinds take in other drawings."""
-    kinds = {kind for kind, _ in known.values() if kind in faces.kinds_with("colour")}
+    """`known` may leave a count open. Its kinds with attributes take in other drawings, as do `unnamed`."""
+    kinds = {*unnamed, *(kind for kind, _ in known.values() if faces.kind(kind).attributes)}
     likeness = _cosines(groups, "kind")
     anchors = [i for i, group in enumerate(groups) if group in known]
-    order = sorted(range(len(groups)), key=lambda i: (i not in anchors, -likeness[i, anchors].max(initial=0)))
+    order = sorted(
+        range(len(groups)),
+        key=lambda i: (i not in anchors, -len(groups[i].cards), -likeness[i, anchors].max(initial=0)),
+    )
     ordered = [groups[i] for i in order]
-    scorer = _Scorer(ordered)
+    scorer = _Scorer(ordered, usual_share(faces, sum(len(group.cards) for group in groups)))
     beam: list[_Arrangement] = [(0.0, ())]
     for group in ordered:
         options = _options(faces, known.get(group), kinds)
@@ -51,10 +55,14 @@ def place_drawings(
         ]
         beam = sorted(grown, key=lambda arrangement: -arrangement[0])[:_KEPT]
     best, slots = beam[0]
-    return {
-        group: Placing(slots[i], all(best - score > _CLEAR for score, other in beam if other[i] != slots[i]))
-        for i, group in enumerate(ordered)
-    }
+    dropped = (
+        beam[-1][0] if len(beam) == _KEPT else -np.inf
+    )  # an arrangement that was not kept may be as good
+    placings = {}
+    for i, group in enumerate(ordered):
+        rival = next((score for score, other in beam if other[i] != slots[i]), dropped)
+        placings[group] = Placing(slots[i], best - rival > _CLEAR * scorer.weights[i])
+    return placings
 
 
 def _options(faces: GameFaces, known: Slot | None, kinds: set[str]) -> list[Slot | None]:
@@ -65,7 +73,9 @@ def _options(faces: GameFaces, known: Slot | None, kinds: set[str]) -> list[Slot
 
 
 class _Scorer:
-    def __init__(self, groups: Sequence[Group]) -> None:
+    def __init__(self, groups: Sequence[Group], share: float) -> None:
+        self._shares = [len(group.cards) / share for group in groups]
+        self.weights = [min(own, 1.0) for own in self._shares]  # a piece of a drawing has less to say
         self._kind, self._face = (_cosines(groups, part).tolist() for part in ("kind", "face"))
         self._counts = np.maximum([group.features.up_to_three[0] for group in groups], _MISCOUNT).tolist()
 
@@ -74,11 +84,17 @@ class _Scorer:
         if slot is None:
             return 0.0
         i, (kind, count) = len(earlier), slot
-        kin = [self._kind[i][j] for j, other in enumerate(earlier) if other and other[0] == kind]
-        sharing = [self._face[i][j] for j, other in enumerate(earlier) if other == slot]
-        score = _NATS * (sum(kin) / len(kin) - _RELATED) if kin else 0.0
-        score += _NATS * 2 * min(max(sharing) - _SAME_FACE, 0) if sharing else _FILLS_A_GAP
-        return float(score + (self._counts[i][count - 1] if count else 0))
+        kin = [j for j, other in enumerate(earlier) if other and other[0] == kind]
+        sharing = [j for j in kin if earlier[j] == slot]
+        score = _FILLS_A_GAP + (self._counts[i][count - 1] if count else 0)
+        if kin:
+            cosine = sum(self._kind[i][j] * self.weights[j] for j in kin) / sum(self.weights[j] for j in kin)
+            score += _NATS * (cosine - _RELATED)
+        if sharing:
+            score += _NATS * 2 * min(max(self._face[i][j] for j in sharing) - _SAME_FACE, 0)
+            room = max(1 - sum(self._shares[j] for j in sharing), 0)
+            score -= _OVERFULL * max(1 - room / self._shares[i], 0)
+        return float(score * self.weights[i])
 
 
 def _cosines(groups: Sequence[Group], part: str) -> Floats:

@@ -10,7 +10,6 @@ from calibration.teaching.completion import learn_completed
 from calibration.teaching.examination import Examination, examine
 from calibration.teaching.finding import Found
 from calibration.teaching.shots import Shot
-from rules.faces import Card
 
 
 @dataclass
@@ -18,7 +17,7 @@ class Lesson:
     name: str | None  # a `DECK` argument
     colours: tuple[str, ...] = ()  # empty until the user changes the proposed names
     named: dict[Found, Place] = field(default_factory=dict)
-    chosen: dict[Found, Card | None] = field(default_factory=dict)  # named in full, or left out
+    left_out: set[Found] = field(default_factory=set)
     cards: list[Found] = field(default_factory=list)  # of a spread
     shots: dict[str, Shot] = field(default_factory=dict)  # the last layout that was taken for each step
 

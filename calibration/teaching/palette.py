@@ -1,6 +1,11 @@
-"""Sorts the coloured cards of a spread by colour."""
+"""Sorts the coloured cards of a spread by colour.
+
+Decks show their colour in different places, so several views of it are clustered. The first of those that
+are clear about the most cards wins.
+"""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,25 +14,28 @@ from calibration.teaching.twins import Group
 from models.arrays import Floats
 from vision.cards.ink import Ink
 
+Tint: TypeAlias = tuple[int, bool]  # the number of a colour, and whether that is sure
+
 _STARTS, _ROUNDS = 8, 8  # of k-means
 _CLEAR = 1.6  # times that the next colour must lie further off than a card's own
 _SEES_COLOUR = 0.8  # of the cards
 
 
-def sort_by_colour(
-    groups: Sequence[Group], known: Mapping[Found, int], colours: int
-) -> dict[Found, tuple[int, bool]]:
-    """For each card, the number of its colour and whether that is sure."""
+def sort_by_colour(groups: Sequence[Group], known: Mapping[Found, int], colours: int) -> dict[Found, Tint]:
     cards = [card for group in groups for card in group.cards]
     if colours == 1 or len(cards) < colours:
         return {card: (known.get(card, 0), colours == 1 or card in known) for card in cards}
     fixed = {cards.index(card): colour for card, colour in known.items() if card in cards}
     by_reader = _spread_to_one(np.array([card.features.colour[0] for card in cards]))
     by_ink = _spread_to_one(np.vstack([_ink_against_twins(group) for group in groups]))
+    by_rim = _spread_to_one(
+        np.array([Ink.of(card.drawing.taught.crop, card.shape.square).rims.ravel() for card in cards])
+    )
+    by_twins = _spread_to_one(np.vstack([_colour_against_twins(group) for group in groups]))
     # The reader sees a colour that fills a symbol or a card, and the ink one that shows in a detail.
-    views = (by_reader, by_ink, np.hstack([by_reader, by_ink]))
+    views = (by_reader, by_twins, by_ink, by_rim, np.hstack([by_reader, by_ink]))
     distances = max(
-        (_clustered(view, fixed, colours) for view in views), key=lambda d: np.percentile(_leads(d), 20)
+        (_clustered(view, fixed, colours) for view in views), key=lambda d: (_leads(d) > _CLEAR).sum()
     )
     chosen = distances.argmin(axis=1)
     sure = _leads(distances) > _CLEAR
@@ -43,10 +51,16 @@ def sort_by_colour(
     return {card: (fixed.get(i, int(chosen[i])), i in fixed or bool(sure[i])) for i, card in enumerate(cards)}
 
 
+def _colour_against_twins(group: Group) -> Floats:
+    """The reader's colour without what the drawing adds to it."""
+    return np.asarray(np.array([card.features.colour[0] for card in group.cards]) - group.features.colour)
+
+
 def _ink_against_twins(group: Group) -> Floats:
     """For each card, how its hue departs from the group's, at the places where the group's hues differ."""
     first = group.cards[0]
-    laid = [first.drawing.glance(card.drawing.taught).crop for card in group.cards]
+    alike = [card if card.shape.square == first.shape.square else first for card in group.cards]
+    laid = [first.drawing.glance(card.drawing.taught).crop for card in alike]
     inks = [Ink.of(crop, first.shape.square) for crop in laid]
     departures = np.array([ink.hues for ink in inks])
     departures -= (

@@ -1,19 +1,20 @@
-"""The four teaching shots: which face lies where, and what can be wrong with one."""
+"""The teaching shots: which face lies where, and what can be wrong with one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
 
 import numpy as np
 
-from calibration.teaching.chart import Chart, Pile, Place
-from calibration.teaching.colour_names import propose_names
+from calibration.teaching.chart import Chart, Pile, Place, can_be_sorted, colours_in, declared_colours
+from calibration.teaching.colour_names import NAMES, propose_names
+from calibration.teaching.fills import with_fill
 from calibration.teaching.finding import Found
 from calibration.teaching.grid import COLUMNS, Cell
 from models.arrays import Floats
 from models.networks import Features
-from rules.faces import Card, GameFaces
+from rules.faces import Card, GameFaces, Shown
 
 SPECIALS = "specials"
 
@@ -58,9 +59,16 @@ class Shot:
         return [cell for cell in cells_of(self.step) if cell not in self.cards]
 
 
+def has_layouts(faces: GameFaces) -> bool:
+    """Whether each kind that has counts can be laid as three colours by three counts."""
+    coloured = set(faces.kinds_with("count")) <= set(faces.kinds_with("colour"))
+    return can_be_sorted(faces) and coloured and colours_in(faces) == COLUMNS
+
+
 def steps_of(faces: GameFaces) -> tuple[str, ...]:
-    """A shot for each kind that has counts, and one for the rest."""
-    return (*faces.kinds_with("count"), SPECIALS)
+    """A shot for each kind that has counts, and one for the rest if they fill its two rows."""
+    rest = [kind.attributes for kind in faces.kinds if "count" not in kind.attributes]
+    return (*faces.kinds_with("count"), *[SPECIALS] * (("colour",) in rest and rest.count(()) >= COLUMNS))
 
 
 def rows_of(step: str) -> int:
@@ -88,7 +96,10 @@ def place_at(faces: GameFaces, step: str, cell: Cell, turned_over: bool = False)
 
 
 def face_at(faces: GameFaces, step: str, cell: Cell, colours: Sequence[str]) -> Card:
-    return place_at(faces, step, cell).card(faces, colours)
+    """Any fill will do in a layout, so this has the first."""
+    place = place_at(faces, step, cell)
+    fills = [(own.name, own.values[0]) for own in faces.attributes_of(place.kind) if own.shown is Shown.FILL]
+    return replace(place, further=tuple(fills)).card(faces, colours)
 
 
 def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
@@ -101,18 +112,22 @@ def by_colour(shots: Sequence[Shot]) -> list[Features | None]:
     return [Features(np.median(group, axis=0)[None]) if group else None for group in groups]
 
 
-def chart_of(faces: GameFaces, shots: Sequence[Shot], turned_over: bool = False) -> Chart:
-    """`turned_over`: a card with two telling sides shows its second."""
-    return Chart(
-        faces,
-        [
-            Pile([card], place_at(faces, shot.step, cell, turned_over))
-            for shot in shots
-            for cell, card in shot.cards.items()
-        ],
-    )
+def chart_of(
+    faces: GameFaces, shots: Sequence[Shot], turned_over: bool = False, rows: Sequence[str] = ()
+) -> Chart:
+    """`turned_over`: a card with two telling sides shows its second. `rows` names the rows' colours."""
+    chart, declared = Chart(faces, colours_in(faces)), declared_colours(faces)
+    numbers = [declared.index(name) for name in rows or propose_colours(faces, shots)] if declared else []
+    for shot in shots:
+        for cell, card in shot.cards.items():
+            place = place_at(faces, shot.step, cell, turned_over)
+            if numbers and place.colour is not None:
+                place = replace(place, colour=numbers[place.colour])
+            chart.piles.append(Pile([card], *with_fill(faces, place, card)))
+    return chart
 
 
-def propose_colours(shots: Sequence[Shot]) -> tuple[str, ...]:
+def propose_colours(faces: GameFaces, shots: Sequence[Shot]) -> tuple[str, ...]:
     cards = [(colour_at(shot.step, cell), card) for shot in shots for cell, card in shot.cards.items()]
-    return propose_names([[card for own, card in cards if own == colour] for colour in range(3)])
+    rows = [[card for own, card in cards if own == colour] for colour in range(3)]
+    return propose_names(rows, declared_colours(faces) or NAMES)

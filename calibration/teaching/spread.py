@@ -1,39 +1,74 @@
 """Sorts a shuffled box into a chart, from the few cards that someone has named."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median
 
-from calibration.teaching.chart import Chart, Pile, Place
+from calibration.teaching.chart import COUNTS, Chart, Pile, Place, declared_colours
+from calibration.teaching.colour_names import propose_names
+from calibration.teaching.fills import with_fill
 from calibration.teaching.finding import Found
-from calibration.teaching.kinds import Slot, place_drawings
-from calibration.teaching.palette import sort_by_colour
+from calibration.teaching.kinds import Placing, Slot, place_drawings
+from calibration.teaching.palette import Tint, sort_by_colour
 from calibration.teaching.twins import Group
 from rules.faces import GameFaces
 
 MOST_CARDS = 200  # a box holds 62
-_OF_A_SPECIAL = 3  # cards; a drawing with no more may have slipped into a gap
 _TWINS, _STRANGERS = 1.7, 1.3  # likeness, of at most 2
 
 
 def sort_spread(
-    faces: GameFaces, drawings: Sequence[Group], named: Mapping[Found, Place], colours: int = 3
+    faces: GameFaces, drawings: Sequence[Group], named: Mapping[Found, Place], colours: int
 ) -> Chart:
     """A name may leave the colour and the count open."""
-    groups = [part for group in drawings for part in _as_named(faces, group, named)]
-    known = _known(groups, named)
+    groups = split_as_named(faces, drawings, named)
+    known = known_slots(groups, named)
     placings = place_drawings(faces, groups, known)
-    slots = {group: placing.slot for group, placing in placings.items() if placing.slot}
-    coloured = [group for group, (kind, _) in slots.items() if kind in faces.kinds_with("colour")]
+    slots = _by_slot(groups, placings)
+    coloured = [group for (kind, _), group in slots.items() if kind in faces.kinds_with("colour")]
     numbers = {card: place.colour for card, place in named.items() if place.colour is not None}
     tints = sort_by_colour(coloured, numbers, colours) if coloured else {}
-    ordered = sorted(groups, key=lambda group: (group not in known, -len(group.cards)))
-    piles = [(pile, group) for group in ordered for pile in _piles(faces, group, slots.get(group), tints)]
-    _doubt_the_overfull([pile for pile, _ in piles], Chart(faces, colours=colours).places)
-    chart = Chart(faces, colours=colours)
-    for pile, group in piles:
-        pile.sure = (pile.sure and group.sure and placings[group].sure) or pile.place in named.values()
+    if declared_colours(faces) and not numbers:
+        tints = _as_declared(tints, declared_colours(faces))
+    trusted = {card for group in groups if placings[group].sure for card in group.cards}
+    trusted -= _perhaps_hiding(slots, colours)
+    chart = Chart(faces, colours)
+    piles = [pile for slot, group in slots.items() for pile in _piles(faces, group, slot, tints, trusted)]
+    _doubt_the_overfull(piles, chart.places)
+    for pile in piles:
         _enter(chart, pile, named)
+    strangers = [group for group in groups if placings[group].slot is None]
+    chart.piles += [Pile(list(part.cards)) for group in strangers for part in group.by_colour()]
     return chart
+
+
+def _by_slot(groups: Sequence[Group], placings: Mapping[Group, Placing]) -> dict[Slot, Group]:
+    """Joins the pieces of each drawing."""
+    cards: dict[Slot, list[Found]] = {}
+    for group in sorted(groups, key=lambda group: -len(group.cards)):
+        if slot := placings[group].slot:
+            cards.setdefault(slot, []).extend(group.cards)
+    return {slot: Group(tuple(own)) for slot, own in cards.items()}
+
+
+def _perhaps_hiding(slots: Mapping[Slot, Group], colours: int) -> set[Found]:
+    """While a drawing with a count is short of cards, they may be among those of a large special kind."""
+    kinds = {kind for kind, count in slots if count}
+    sizes = [len(slots[kind, n].cards) if (kind, n) in slots else 0 for kind in kinds for n in COUNTS]
+    if not sizes or min(sizes) >= median(sizes):
+        return set()
+    large = [group for (_, count), group in slots.items() if not count and len(group.cards) > colours]
+    return {card for group in large for card in group.cards}
+
+
+def split_as_named(faces: GameFaces, drawings: Sequence[Group], named: Mapping[Found, Place]) -> list[Group]:
+    return [part for group in drawings for part in _as_named(faces, group, named)]
+
+
+def _as_declared(tints: Mapping[Found, Tint], declared: Sequence[str]) -> dict[Found, Tint]:
+    """Numbers the colours that were found as the game numbers those that they look like."""
+    found = [[card for card in tints if tints[card][0] == colour] for colour in range(len(declared))]
+    names = propose_names(found, declared)
+    return {card: (declared.index(names[colour]), sure) for card, (colour, sure) in tints.items()}
 
 
 def _doubt_the_overfull(piles: list[Pile], places: list[Place]) -> None:
@@ -46,33 +81,16 @@ def _doubt_the_overfull(piles: list[Pile], places: list[Place]) -> None:
 
 
 def _enter(chart: Chart, pile: Pile, named: Mapping[Found, Place]) -> None:
-    vouched = any(card in named for card in pile.cards)
+    vouched = [card for card in pile.cards if named.get(card) == pile.place]
+    if vouched and not pile.sure:
+        pile.cards, pile.sure = vouched, True
     pile.cards, strangers = _most_typical(pile.cards, named)
-    taken = chart.at(pile.place) if pile.place else None
-    if taken is None:
-        chart.piles.append(pile)
-    elif not vouched and taken.cards[0].likeness(pile.cards[0]) < _TWINS:  # two drawings for one face
-        taken.sure = taken.place in named.values()
-        chart.piles.append(Pile(pile.cards))
+    chart.piles.append(pile)
     if strangers and pile.place and pile.place.colour is not None:
         chart.piles.append(Pile(strangers))
 
 
-def candidates(
-    faces: GameFaces, drawings: Sequence[Group], named: Mapping[Found, Place], unsorted_only: bool
-) -> list[Found]:
-    """For a picture question: a card of each drawing that has no name yet, the lowest counts first."""
-    groups = [part for group in drawings for part in _as_named(faces, group, named)]
-    known = _known(groups, named)
-    placings = place_drawings(faces, groups, known) if unsorted_only else {}
-    placed = {
-        g for g, placing in placings.items() if placing.slot and placing.sure and len(g.cards) > _OF_A_SPECIAL
-    }
-    left = [group for group in groups if group not in known and group not in placed]
-    return [group.cards[0] for group in sorted(left, key=lambda group: group.features.count.argmax())]
-
-
-def _known(groups: Sequence[Group], named: Mapping[Found, Place]) -> dict[Group, Slot]:
+def known_slots(groups: Sequence[Group], named: Mapping[Found, Place]) -> dict[Group, Slot]:
     return {
         group: (named[card].kind, named[card].count)
         for group in groups
@@ -94,24 +112,25 @@ def _most_typical(cards: list[Found], named: Mapping[Found, Place]) -> tuple[lis
 
 def _as_named(faces: GameFaces, group: Group, named: Mapping[Found, Place]) -> list[Group]:
     """The two sides of a marker may differ only in colour."""
-    names = {(named[card].kind, named[card].count) for card in group.cards if card in named}
-    if len(names) > 1:  # the comparison cannot tell these drawings apart
-        return [Group((card,), sure=card in named) for card in group.cards]
+    names = dict.fromkeys((named[card].kind, named[card].count) for card in group.cards if card in named)
+    if len(names) > 1:  # drawings that were joined, and that someone has told apart
+        told = [card for card in group.cards if card in named]
+        nearest = {card: named[max(told, key=card.likeness)] for card in group.cards}
+        parts = [[c for c in group.cards if (nearest[c].kind, nearest[c].count) == name] for name in names]
+        return [Group(tuple(part)) for part in parts]
     return group.by_colour() if any(faces.kind(kind).other_side for kind, _ in names) else [group]
 
 
 def _piles(
-    faces: GameFaces, group: Group, slot: Slot | None, tints: Mapping[Found, tuple[int, bool]]
+    faces: GameFaces, group: Group, slot: Slot, tints: Mapping[Found, Tint], trusted: Collection[Found]
 ) -> list[Pile]:
-    if slot is None:
-        return [Pile(list(part.cards)) for part in group.by_colour()]
-    kind, count = slot
-    if kind not in faces.kinds_with("colour"):
-        return [Pile(list(group.cards), Place(kind))]
-    piles = []
-    for colour in sorted({tints[card][0] for card in group.cards}):
-        cards = [card for card in group.cards if tints[card][0] == colour]
-        # One twin that is sure of its colour will do, and the other is then not learnt.
-        sure = [card for card in cards if tints[card][1]]
-        piles.append(Pile(sure or cards, Place(kind, colour, count), bool(sure)))
-    return piles
+    twins: dict[Place, dict[Found, bool]] = {}
+    for card in group.cards:
+        colour, sure_of_colour = tints.get(card, (None, True))
+        place, sure_of_fill = with_fill(faces, Place(slot[0], colour, slot[1]), card)
+        twins.setdefault(place, {})[card] = sure_of_colour and sure_of_fill and card in trusted
+    # One twin that is sure will do, and the other is then not learnt.
+    return [
+        Pile([card for card in cards if cards[card]] or list(cards), place, any(cards.values()))
+        for place, cards in twins.items()
+    ]

@@ -8,18 +8,19 @@ from tqdm import tqdm
 
 from calibration.decks.examples import Example
 from calibration.decks.library import check_target, is_path, save_deck
+from calibration.teaching.chart import Chart, declared_colours
 from calibration.teaching.colour_names import check_names
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
 from calibration.teaching.from_spread import examples_from_spread
 from calibration.teaching.lesson import learn_and_examine
-from calibration.teaching.shots import Shot, chart_of, propose_colours, steps_of
+from calibration.teaching.shots import Shot, chart_of, has_layouts, propose_colours, steps_of
 from referee.commands import options
 from referee.commands.card_game import add_card_game
 from referee.words.complaints import complain
 from referee.words.teaching import describe, failures, how_to_use, kept_as, missing_faces, step_name
 from rules.errors import InputError
-from rules.hands_up.cards import FACES
+from rules.faces import GameFaces, faces_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="IMAGE",
         help="thieves, fingerprints and diamonds (a row for each colour, counts 1 to 3 from the left), then "
-        "any specials (the cameras; below them Lights Out, a card back and the power card)",
+        "any specials (the cameras; below them Lights Out, a card back and the power card). SET: squiggles, "
+        "ovals and diamonds, laid the same way, in any shading",
     )
     given.add_argument(
         "--labels",
@@ -96,8 +98,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _check_flags(args: argparse.Namespace) -> None:
     check_target(args.deck)
-    if args.photos and args.game != FACES.game:
-        raise InputError(f"--photos takes the layouts of {FACES.title}; teach this game with --labels")
+    faces = faces_of(args.game)
+    if args.photos and not has_layouts(faces):
+        raise InputError(f"--photos takes rows of colours by counts; teach {faces.title} with --labels")
+    if args.power and not any(kind.other_side for kind in faces.kinds):
+        raise InputError(f"--power: {faces.title} has no power card")
     if not args.photos and (args.colours is not None or args.power or args.insist):
         raise InputError("--colours, --power and --insist go with --photos")
     if args.spread and not args.labels:
@@ -107,13 +112,13 @@ def _check_flags(args: argparse.Namespace) -> None:
 
 
 def _from_photos(args: argparse.Namespace) -> list[Example]:
-    try:
-        chosen = None if args.colours is None else check_names(args.colours.split(","))
-    except InputError as error:
-        raise InputError(f"--colours {args.colours!r:.140}: {error}") from None
-    shots = shots_from_photos(FACES, args.photos, args.insist)
+    faces = faces_of(args.game)
+    chosen = _chosen_colours(faces, args.colours)
+    shots = shots_from_photos(faces, args.photos, args.insist)
     # From one shot only, as the others may have their rows in another order.
-    colours = chosen or propose_colours([next((shot for shot in shots if not shot.problems), shots[0])])
+    colours = chosen or propose_colours(
+        faces, [next((shot for shot in shots if not shot.problems), shots[0])]
+    )
     redo = []
     for path, shot in zip(args.photos, shots, strict=True):
         if shot.turns and all(problem.cells for problem in shot.problems):  # rows are named as turned back
@@ -123,20 +128,38 @@ def _from_photos(args: argparse.Namespace) -> list[Example]:
         if shot.problems and not (args.insist and shot.cards):
             redo.append(str(path))
         else:
-            _remark(path, shot, colours)
+            _remark(faces, path, shot, colours)
     if redo:
         advice = "" if args.insist else "; if the checks are mistaken, add --insist"
         raise InputError(f"nothing was saved. Redo {', '.join(redo)}{advice}")
-    if len(shots) < len(steps_of(FACES)):
+    if len(shots) < len(steps_of(faces)):
         complain("no photo of the special cards: cameras and Lights Out will be unsure")
-    return chart_of(FACES, shots, turned_over=args.power == "off").examples(colours)
+    return _examples(chart_of(faces, shots, args.power == "off", colours), declared_colours(faces) or colours)
 
 
-def _remark(path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
+def _chosen_colours(faces: GameFaces, given: str | None) -> tuple[str, ...] | None:
+    try:
+        chosen, declared = None if given is None else check_names(given.split(",")), declared_colours(faces)
+        if chosen and declared and set(chosen) != set(declared):
+            raise InputError(f"give {', '.join(declared)}, in the order of the rows")
+    except InputError as error:
+        raise InputError(f"--colours {given!r:.140}: {error}") from None
+    return chosen
+
+
+def _examples(chart: Chart, colours: tuple[str, ...]) -> list[Example]:
+    for pile in chart.piles:
+        if pile.place and not pile.sure:
+            complain(f"left out, as its fill is unclear: perhaps {pile.place.card(chart.faces, colours)}")
+            chart.move(pile, None)
+    return chart.examples(colours)
+
+
+def _remark(faces: GameFaces, path: Path, shot: Shot, colours: tuple[str, ...]) -> None:
     if shot.strays:
         complain(f"{path}: cards outside the rows were left out: {len(shot.strays)}")
     if shot.missing:
-        complain(f"{path}: going on without {missing_faces(FACES, shot, colours)}")
+        complain(f"{path}: going on without {missing_faces(faces, shot, colours)}")
 
 
 def _in_window(args: argparse.Namespace) -> int:

@@ -8,7 +8,7 @@ from calibration.teaching.grid import Cell
 from calibration.teaching.shots import SPECIALS, Fault, Problem, Shot, face_at
 from referee.words.cards import card_name, colour_name, kind_name
 from referee.words.catalogue import later, listed, say
-from rules.faces import FIRST_GAME, GameFaces
+from rules.faces import FIRST_GAME, Card, GameFaces
 from vision.cards.doubts import Doubt
 
 _FAULTS = {
@@ -41,6 +41,16 @@ _REMEDIES = {
     Doubt.FILL: later("Try even light, without glare."),
     Doubt.TWIN: later("Two cards read alike. Move them a little."),
     Doubt.FOREIGN: later("If a card stays unsure, go back and show it again."),
+}
+_QUESTIONS = {
+    "thief": later("Which is a thief?"),
+    "fingerprint": later("Which is a fingerprint?"),
+    "diamond": later("Which is a diamond?"),
+    "camera": later("Which is a camera?"),
+    "lights-out": later("Which is Lights Out?"),
+    "back": later("Which is the back of a card?"),
+    "power-on": later("Which is the power card, ON?"),
+    "power-off": later("Which is the power card, OFF?"),
 }
 CONFUSED_REMEDY = later(
     "These look alike. If one is in the wrong place, move it. "
@@ -83,6 +93,12 @@ def remedy(doubt: Doubt) -> str:
     return say(_REMEDIES[doubt])
 
 
+def which_is(kind: str) -> str:
+    if kind in _QUESTIONS:
+        return say(_QUESTIONS[kind])
+    return say("Which card shows this: {kind}?", kind=kind_name(kind))
+
+
 def step_name(step: str) -> str:
     return say("special cards") if step == SPECIALS else kind_name(step, 3)
 
@@ -96,7 +112,11 @@ def describe(problem: Problem, step: str, colours: Sequence[str]) -> str:
 def missing_faces(game: GameFaces, shot: Shot, colours: Sequence[str]) -> str:
     faces = [face_at(game, shot.step, cell, colours) for cell in shot.missing]
     power = say("the power card")
-    return "; ".join(power if face.kind == "power-on" else card_name(face) for face in faces)
+    return "; ".join(power if game.kind(face.kind).other_side else _in_any_fill(face) for face in faces)
+
+
+def _in_any_fill(face: Card) -> str:
+    return ", ".join(card_name(face).split(", ")[: -len(face.further) or None])
 
 
 def _place(cell: Cell) -> str:

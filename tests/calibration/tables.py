@@ -8,16 +8,30 @@ from models.synthetic.cards.builtin import BuiltinDeck, full_pack
 from models.synthetic.cards.photos import teaching_layouts
 from models.synthetic.cards.stage import Laid, View, draw_card
 from rules.hands_up.cards import FACES, Card
+from rules.set.cards import FACES as SET
 
 STEPS = steps_of(FACES)
 COLOURS = ("blue", "red", "yellow")
 VIEW = View(800, 560, 105, slant=15)
+SET_VIEW = View(800, 620, 110, slant=15)
 PITCH = 1.3
 
 
 def layout(step):
     """The rows of the shot with this number, free to change."""
     return teaching_layouts(COLOURS)[step]
+
+
+def set_layouts():
+    """The shadings are mixed, and the colours are not in their declared order."""
+    shadings, colours = SET.values_of("shading"), ("green", "purple", "red")
+    return [
+        [
+            [SET.parse(f"{kind.name}:{colour}:{n}:{shadings[(step + row + n) % 3]}") for n in (1, 2, 3)]
+            for row, colour in enumerate(colours)
+        ]
+        for step, kind in enumerate(SET.kinds)
+    ]
 
 
 def swapped(rows, first, second):
@@ -30,15 +44,13 @@ def place(rows, cell):
     return np.array([cell[1] - 1, cell[0] - (len(rows) - 1) / 2]) * PITCH
 
 
-def picture(rows, view=VIEW, strays=(), seed=0):
+def picture(rows, view=VIEW, strays=(), seed=0, art=BuiltinDeck):
     """None leaves a gap. `strays` are cards with their table positions."""
     rng = np.random.default_rng(seed)
     image = paint.flat(view.height, view.width, (70, 100, 130))
     laid = [(card, place(rows, (r, c))) for r, row in enumerate(rows) for c, card in enumerate(row) if card]
     for card, spot in [*laid, *strays]:
-        draw_card(
-            image, view, Laid(BuiltinDeck.face(card), spot + rng.normal(0, 0.04, 2), rng.normal(0, 0.1))
-        )
+        draw_card(image, view, Laid(art.face(card), spot + rng.normal(0, 0.04, 2), rng.normal(0, 0.1)))
     return optics.add_noise(image, rng, 1.5)
 
 
@@ -51,6 +63,12 @@ def spread(cards, art=BuiltinDeck, seed=0, columns=8):
         draw_card(image, view, Laid(art.face(card), spot, rng.uniform(0, 7)))
         places.append(view.to_pixels(spot) / (view.width, view.height))
     return optics.add_noise(image, rng, 1.5), places
+
+
+def box_in_batches():
+    """Two pictures that show a whole box, one back and the power card."""
+    box = shuffled_box()
+    return [spread(batch, seed=seed)[0] for seed, batch in enumerate((box[:31], box[31:]))]
 
 
 def shuffled_box(colours=COLOURS):

@@ -1,22 +1,21 @@
 """A chart on the screen, where cards are dragged right, or swapped with two clicks."""
 
 import math
+from collections.abc import Sequence
 
 from pygame import FRect as Rect
 
 from calibration.teaching.chart import Chart, Pile, Place
-from referee.window.teach.parts import portrait
+from referee.window.teach.chart_layout import ROW_LABELS, Block, ChartLayout, Values
+from referee.window.teach.parts import portrait, tiles
 from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Canvas, Point
 from referee.window.toolkit.symbols import badge
-from referee.words.cards import kind_name
+from referee.words.cards import kind_name, value_name
 from referee.words.catalogue import say
-from rules.hands_up.cards import COLOURED_KINDS, KINDS
 
-SIDE, PITCH, BLOCK = 90, 95, 310  # a card, from card to card, and from kind to kind
-SPECIALS_TOP = 3 * PITCH + 68
-_TRAY_SIDE, _IN_THE_TRAY = 62, 11
 _DRAGGED = 8  # further than this, a click is a drag
+_IN_THE_TRAY = 72  # a card, at most
 
 
 class ChartGrid:
@@ -24,7 +23,8 @@ class ChartGrid:
         self.chart = chart
         self.picked: Pile | None = None
         self.rects: dict[Place, Rect] = {}
-        self._tray, self._in_tray = Rect(0, 0, 0, 0), list[tuple[Pile, Rect]]()
+        self.in_tray: dict[Pile, Rect] = {}
+        self._layout: ChartLayout | None = None
         self._pressed_at: Point | None = None
         self._held_at: Point | None = None
 
@@ -32,9 +32,7 @@ class ChartGrid:
         if self.picked:
             self._drop(at)
         else:
-            place = self._place_at(at)
-            in_tray = (pile for pile, rect in self._in_tray if rect.collidepoint(at))
-            self.picked, self._pressed_at = self.chart.at(place) if place else next(in_tray, None), at
+            self.picked, self._pressed_at = self.pile_at(at), at
 
     def drag(self, at: Point) -> None:
         if self.picked and self._pressed_at and math.dist(at, self._pressed_at) > _DRAGGED:
@@ -45,63 +43,71 @@ class ChartGrid:
             self._drop(at)
         self._pressed_at = self._held_at = None
 
-    def _place_at(self, at: Point) -> Place | None:
+    def place_at(self, at: Point) -> Place | None:
         return next((place for place, rect in self.rects.items() if rect.collidepoint(at)), None)
 
+    def pile_at(self, at: Point) -> Pile | None:
+        if place := self.place_at(at):
+            return self.chart.at(place)
+        return next((pile for pile, rect in self.in_tray.items() if rect.collidepoint(at)), None)
+
     def _drop(self, at: Point) -> None:
-        place = self._place_at(at)
-        if self.picked and (place or self._tray.collidepoint(at)):
+        place = self.place_at(at)
+        if self.picked and self._layout and (place or self._layout.tray.collidepoint(at)):
             self.chart.move(self.picked, place)
         self.picked = None
 
-    def draw(self, canvas: Canvas, left: float, top: float) -> None:
-        for place in self.chart.places:
-            self.rects[place] = rect = _rect(place).move(left, top)
+    def draw(self, canvas: Canvas, room: Rect, colours: Sequence[str]) -> None:
+        if self._layout is None or self._layout.room != room:
+            self._layout = ChartLayout(self.chart, room)
+        layout, self.rects = self._layout, self._layout.places
+        for block in layout.blocks:
+            _draw_labels(canvas, layout, block, colours)
+        for place, rect in self.rects.items():
             self._draw_pile(canvas, self.chart.at(place), rect)
-            if place.colour in (None, self.chart.colours - 1) and place.kind != "camera":
-                label = str(place.count) if place.count else kind_name(place.kind)
-                canvas.text(label, (rect.centerx, rect.bottom + 13), 18, theme.MUTED, "center", width=PITCH)
-        self._draw_tray(canvas, Rect(left, top + SPECIALS_TOP + SIDE + 36, 2 * BLOCK + 120, _TRAY_SIDE + 12))
+        self._draw_tray(canvas, layout.tray)
         if self.picked and self._held_at:
-            canvas.picture(
-                portrait(self.picked.cards[0]), Rect(0, 0, SIDE, SIDE).move_to(center=self._held_at), 10
-            )
+            held = Rect(0, 0, layout.pitch, layout.pitch).move_to(center=self._held_at)
+            canvas.picture(portrait(self.picked.cards[0]), held, 10)
 
     def _draw_tray(self, canvas: Canvas, rect: Rect) -> None:
-        self._tray, tray = rect, self.chart.tray
+        tray = self.chart.tray
         canvas.panel(rect, theme.PANEL, 12)
-        label = say("Not placed: {number}", number=len(tray)) if tray else say("Left out")
-        canvas.text(
-            label,
-            (rect.x - 14, rect.centery),
-            22,
-            theme.UNSURE if tray else theme.MUTED,
-            "midright",
-            width=180,
-        )
-        self._in_tray = [
-            (pile, Rect(rect.x + 6 + i * (_TRAY_SIDE + 4), rect.y + 6, _TRAY_SIDE, _TRAY_SIDE))
-            for i, pile in enumerate(tray[:_IN_THE_TRAY])
-        ]
-        for pile, own in self._in_tray:
+        top = rect.inflate(-24, -12)
+        if tray:
+            canvas.paragraph(say("Left out: {number}", number=len(tray)), top, 20, theme.UNSURE)
+        else:
+            canvas.paragraph(say("To leave a card out, drag it here"), top, 20, theme.MUTED)
+        room = Rect(rect.x + 6, rect.y + 32, rect.w - 12, rect.h - 36)
+        self.in_tray = dict(zip(tray, tiles(room, len(tray), _IN_THE_TRAY), strict=True))
+        for pile, own in self.in_tray.items():
             self._draw_pile(canvas, pile, own)
 
     def _draw_pile(self, canvas: Canvas, pile: Pile | None, rect: Rect) -> None:
         if pile:
-            canvas.picture(portrait(pile.cards[0]), rect, 10)
+            canvas.picture(portrait(pile.cards[0]), rect, 8)
         else:
-            canvas.panel(rect, theme.PANEL, 10)
-            canvas.text(say("none"), rect.center, 18, theme.MUTED, "center")
+            canvas.panel(rect, theme.PANEL, 8)
         if pile and pile is self.picked:
-            canvas.panel(rect.inflate(6, 6), theme.GOLD, 13, border=4)
+            canvas.panel(rect.inflate(6, 6), theme.GOLD, 11, border=4)
         elif rect.collidepoint(canvas.mouse):
-            canvas.panel(rect.inflate(6, 6), theme.TEXT, 13, border=4)
+            canvas.panel(rect.inflate(6, 6), theme.TEXT, 11, border=4)
         if pile and pile.place and not pile.sure:
-            badge(canvas, "?", (rect.x + 12, rect.y + 12), 15, theme.UNSURE)
+            badge(canvas, "?", (rect.x + 10, rect.y + 10), 13, theme.UNSURE)
 
 
-def _rect(place: Place) -> Rect:
-    kind = KINDS.index(place.kind)
-    if place.colour is None:
-        return Rect((kind - len(COLOURED_KINDS)) * (PITCH + 16), SPECIALS_TOP, SIDE, SIDE)
-    return Rect(kind * BLOCK + ((place.count or 1) - 1) * PITCH, place.colour * PITCH, SIDE, SIDE)
+def _draw_labels(canvas: Canvas, layout: ChartLayout, block: Block, colours: Sequence[str]) -> None:
+    def words(values: Values) -> str:
+        return ", ".join(
+            value_name(colours[int(value)] if own == "colour" else value) for own, value in values
+        )
+
+    rect, pitch = layout.blocks[block], layout.pitch
+    title = kind_name(block.kind, len(block.rows) * len(block.columns))
+    canvas.text(title[0].upper() + title[1:], (rect.x, rect.y - 16), 20, width=rect.w + 8)
+    for number, column in enumerate(block.columns):
+        at = (rect.x + (number + 0.5) * pitch - 2, rect.bottom + 8)
+        canvas.text(words(column), at, 18, theme.MUTED, "center", width=pitch - 4)
+    for number, row in enumerate(block.rows if block in layout.first_in_line else ()):
+        at = (rect.x - 10, rect.y + (number + 0.5) * pitch - 2)
+        canvas.text(words(row), at, 20, theme.MUTED, "midright", width=ROW_LABELS - 10)

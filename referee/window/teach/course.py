@@ -6,6 +6,7 @@ from calibration.teaching.draft import Draft
 from calibration.teaching.lesson import Lesson
 from referee.window.toolkit.canvas import Action
 from referee.window.toolkit.screen import Screen
+from rules.faces import GameFaces
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,12 @@ class Course:
     draft: Draft
     first: Screen  # the lowest of them
     play: Action | None  # starts a game, unless one lies under them
+    trial: bool  # whether the saved deck is tried out first
     from_layouts: bool = False
+
+    @property
+    def faces(self) -> GameFaces:
+        return self.draft.faces
 
     @property
     def lesson(self) -> Lesson:

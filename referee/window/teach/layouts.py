@@ -1,4 +1,4 @@
-"""Teaching from four layouts that the family sorts themselves."""
+"""Teaching from layouts that the family sorts themselves."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from models.arrays import Image
 from referee.play.keys import SPACE_CAP, Key
 from referee.window.screens.stage import heading, message, outline, stage
 from referee.window.teach.course import Course
-from referee.window.teach.example_layout import draw_layout, inks, layout_hint
+from referee.window.teach.example_layout import ExampleLayout, layout_hint
 from referee.window.teach.review import ReviewScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
@@ -25,16 +25,15 @@ from referee.window.toolkit.theme import Colour
 from referee.window.toolkit.widgets import button, columns
 from referee.words.catalogue import later, say
 from referee.words.teaching import describe, missing_faces, step_name
-from rules.hands_up.cards import FACES, THEFT_KINDS
 
-_STEPS = steps_of(FACES)
 _HOLD = 1.2  # seconds that a good layout must lie still
 
 
 class LayoutScreen(Screen):
     def __init__(self, app: App, course: Course) -> None:
         super().__init__(app)
-        self._course = course
+        self._course, self._faces, self._steps = course, course.faces, steps_of(course.faces)
+        self._example = ExampleLayout(course.faces)
         # By step, in the order of taking. The lesson keeps a shot that is dropped here until it is replaced.
         self.shots = dict(course.lesson.shots)
         self._viewport, self._stillness = Viewport(), Stillness()
@@ -43,11 +42,11 @@ class LayoutScreen(Screen):
         self._current = False  # nothing has moved since `_shot`
         self._taken: Shot | None = None  # the last one accepted
         self._unchanged = False  # the table still shows that one
-        self._inks = inks(self._in_order[:1])
+        self._example.take_inks(self._in_order[:1])
 
     @property
     def _step(self) -> str:
-        return next((step for step in _STEPS if step not in self.shots), SPECIALS)
+        return next((step for step in self._steps if step not in self.shots), self._steps[-1])
 
     @property
     def _in_order(self) -> list[Shot]:
@@ -117,10 +116,8 @@ class LayoutScreen(Screen):
         self._course.draft.keep()
 
     def _review_if_complete(self) -> bool:
-        if complete := len(self.shots) == len(_STEPS):
-            chart = chart_of(FACES, self._in_order)
-            for pile in chart.piles:
-                chart.move(pile, self._course.lesson.named.get(pile.cards[0], pile.place))
+        if complete := len(self.shots) == len(self._steps):
+            chart = chart_of(self._faces, self._in_order)
             self.app.push(ReviewScreen(self.app, self._course, chart, self.shots.pop))
         return complete
 
@@ -139,7 +136,7 @@ class LayoutScreen(Screen):
 
     def _start_afresh(self) -> None:
         self._shot, self._current = None, False
-        self._inks = inks(self._in_order[:1])
+        self._example.take_inks(self._in_order[:1])
 
     def draw(self, canvas: Canvas) -> None:
         step = self._step
@@ -156,15 +153,15 @@ class LayoutScreen(Screen):
         wrong = [cell for problem in shot.problems[:1] for cell in problem.cells] if shot else []
         gaps = shot.missing if shot and not shot.problems else []
         grid = Rect(panel.x, panel.y + 56, panel.w, panel.w)
-        draw_layout(canvas, grid, step, self._inks, wrong + gaps)
+        self._example.draw(canvas, grid, step, wrong + gaps)
         top = grid.bottom - (72 if step == SPECIALS else -14)
-        canvas.paragraph(layout_hint(step, not self.shots), Rect(panel.x, top, panel.w, 110), 22)
+        canvas.paragraph(layout_hint(self._faces, step, not self.shots), Rect(panel.x, top, panel.w, 110), 22)
         self._draw_buttons(canvas, panel)
 
     def _draw_steps(self, canvas: Canvas, panel: Rect) -> None:
-        pitch, y = (panel.w - 36) / (len(_STEPS) - 1), panel.y + 18
+        pitch, y = (panel.w - 36) / max(len(self._steps) - 1, 1), panel.y + 18
         canvas.line([(panel.x + 18, y), (panel.right - 18, y)], theme.RAISED, 4)
-        for number, step in enumerate(_STEPS):
+        for number, step in enumerate(self._steps):
             done = step in self.shots
             colour = theme.GOOD if done else theme.GOLD if step == self._step else theme.RAISED
             badge(canvas, "tick" if done else str(number + 1), (panel.x + 18 + number * pitch, y), 18, colour)
@@ -183,7 +180,7 @@ class LayoutScreen(Screen):
             outline(canvas, self._viewport, card.shape, theme.MUTED, "cross")
 
     def _status(self) -> tuple[str, str, Colour]:
-        shot, number = self._shot, str(_STEPS.index(self._step) + 1)
+        shot, number = self._shot, str(self._steps.index(self._step) + 1)
         if self._unchanged and self._taken and self._taken.step != self._step:
             text = say(
                 "Got the {old}. Swap them for the {new}.",
@@ -197,14 +194,16 @@ class LayoutScreen(Screen):
         if self._good:
             return say("That is it. Hold still…"), "tick", theme.GOOD
         if shot:
-            colours = self._course.lesson.colours or propose_colours(self._in_order[:1] or [shot])
+            colours = self._course.lesson.colours or propose_colours(
+                self._faces, self._in_order[:1] or [shot]
+            )
             laying = not shot.cards and shot.problems[0].fault is Fault.TOO_FEW
             if shot.problems and not laying:
                 return describe(shot.problems[0], shot.step, colours), "!", theme.UNSURE
             if shot.missing and not laying:
                 text = say(
                     "Missing: {cards}. If it does lie there, try a plain cloth underneath.",
-                    cards=missing_faces(FACES, shot, colours),
+                    cards=missing_faces(self._faces, shot, colours),
                 )
                 return text, "?", theme.UNSURE
         text = say("Copy the layout and take your hands away. The picture takes itself.")
@@ -218,7 +217,7 @@ class LayoutScreen(Screen):
             lost = say("It is lost: go on") if len(shot.missing) == 1 else say("I lack those: go on")
             button(canvas, rect, lost, self._take, theme.GOLD)
         elif self._unchanged and (taken := self._taken) and self.shots.get(taken.step) is taken:
-            others = [kind for kind in THEFT_KINDS if kind not in self.shots]
+            others = [kind for kind in self._faces.kinds_with("count") if kind not in self.shots]
             for place, kind in zip(columns(rect, len(others), 8), others, strict=True):
                 button(
                     canvas,

@@ -27,7 +27,6 @@ from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import TextField
 from referee.words.catalogue import later, say
 from rules.errors import InputError
-from rules.faces import FIRST_GAME
 
 
 class LearningScreen(Screen):
@@ -82,12 +81,17 @@ class LearningScreen(Screen):
         name = self._file or tidy_name(self._name.text)
         if library.save_deck(name, deck):
             tell_of_the_earlier_deck(self.app)
-        if deck.faces.game == FIRST_GAME:  # the settings have room for that game's deck alone
-            self.app.remember(deck=str(Path(name).absolute()) if self._file else library.known_name(name))
+        self.app.remember(deck=str(Path(name).absolute()) if self._file else library.known_name(name))
         self.app.sound("end")
-        self.app.push(TrialScreen(self.app, deck, Path(name).name if self._file else name, self._course))
+        shown = Path(name).name if self._file else name
         self._note()
-        self._course.draft.discard()
+        if self._course.trial:
+            self.app.push(TrialScreen(self.app, deck, shown, self._course))
+            self._course.draft.discard()
+        else:
+            self.app.notify(say("Saved as {name}", name=shown))
+            self._course.draft.discard()
+            self._course.leave(to_play=True)
 
     def _draw_name(self, canvas: Canvas, field: Rect) -> None:
         name = " ".join(self._name.text.split()).casefold()

@@ -30,14 +30,18 @@ def draw_progress(canvas: Canvas, text: str, part: float) -> None:
     canvas.panel(Rect(bar.topleft, (max(24, bar.w * part), bar.h)), theme.GOLD, 12)
 
 
-def tiles(room: Rect, count: int) -> list[Rect]:
-    def pitch(columns: int) -> float:
-        return min(room.w / columns, room.h / math.ceil(count / columns), _LARGEST)
+def tiles(room: Rect, count: int, largest: float = _LARGEST) -> list[Rect]:
+    """All of them fit, however many there are."""
 
+    def pitch(columns: int) -> float:
+        return min(room.w / columns, room.h / math.ceil(count / columns), largest)
+
+    if not count:
+        return []
     columns = max(range(count, 0, -1), key=pitch)
     step = pitch(columns)
     left, top = room.centerx - columns * step / 2, room.centery - math.ceil(count / columns) * step / 2
     return [
-        Rect(left + i % columns * step + 6, top + i // columns * step + 6, step - 12, step - 12)
+        Rect(left + i % columns * step, top + i // columns * step, step, step).inflate(-step / 14, -step / 14)
         for i in range(count)
     ]

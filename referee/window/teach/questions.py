@@ -1,4 +1,4 @@
-"""A picture question for each kind of card. The answers let the rest of a spread be sorted."""
+"""The picture questions whose answers let the rest of a spread be sorted."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,7 +7,7 @@ from pygame import FRect as Rect
 
 from calibration.teaching.chart import Place
 from calibration.teaching.finding import Found
-from calibration.teaching.spread import candidates, sort_spread
+from calibration.teaching.interview import Interview
 from calibration.teaching.twins import Group
 from referee.play.keys import Key
 from referee.window.screens.stage import heading
@@ -20,18 +20,7 @@ from referee.window.toolkit.canvas import Canvas
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.widgets import HELP_HEIGHT, button
 from referee.words.catalogue import later, say
-from rules.hands_up.cards import FACES, KINDS, THEFT_KINDS
-
-_QUESTIONS = {
-    "thief": later("Which is a thief?"),
-    "fingerprint": later("Which is a fingerprint?"),
-    "diamond": later("Which is a diamond?"),
-    "camera": later("Which is a camera?"),
-    "lights-out": later("Which is Lights Out?"),
-    "back": later("Which is the back of a card?"),
-    "power-on": later("Which is the power card, ON?"),
-    "power-off": later("Which is the power card, OFF?"),
-}
+from referee.words.teaching import which_is
 
 
 class QuestionScreen(Screen):
@@ -40,15 +29,13 @@ class QuestionScreen(Screen):
     def __init__(self, app: App, course: Course, drawings: Sequence[Group]) -> None:
         super().__init__(app)
         self._course, self._drawings = course, drawings
-        known = {place.kind for place in course.lesson.named.values()}
-        self._kinds = [kind for kind in KINDS if kind not in known]
-        self._answers: list[Found | None] = []
-        self._offered = self._candidates()
+        self._answers: list[dict[str, Found | None]] = []  # what each input said, by kind
+        self.interview = self._interview()
 
     def update(self) -> None:
-        if len(self._answers) == len(self._kinds) or not self._offered:
-            chart = sort_spread(FACES, self._drawings, self._named)
-            self.app.replace(ReviewScreen(self.app, self._course, chart))
+        if self.interview.question is None:
+            self._course.lesson.named = self._named
+            self.app.replace(ReviewScreen(self.app, self._course, self.interview.chart()))
 
     def bindings(self) -> Bindings:
         return {
@@ -61,41 +48,43 @@ class QuestionScreen(Screen):
 
     @property
     def _named(self) -> dict[Found, Place]:
-        answers = zip(self._answers, self._kinds, strict=False)
-        return self._course.lesson.named | {card: Place(kind) for card, kind in answers if card}
+        given = {card: Place(kind) for answer in self._answers for kind, card in answer.items() if card}
+        return self._course.lesson.named | given
 
-    def _candidates(self) -> list[Found]:
-        sorting = any(kind in THEFT_KINDS for kind in self._kinds[len(self._answers) :])
-        return candidates(FACES, self._drawings, self._named, unsorted_only=not sorting)
+    def _interview(self) -> Interview:
+        lacking = [kind for answer in self._answers for kind, card in answer.items() if card is None]
+        return Interview(self._course.faces, self._drawings, self._course.lesson.cards, self._named, lacking)
 
     def _answer(self, card: Found | None) -> None:
-        if len(self._answers) < len(self._kinds):
-            self._answers.append(card)
-            self._offered = self._candidates()
+        if question := self.interview.question:
+            self._answers.append({question.kind.name: card})
+            self.interview = self._interview()
+
+    def _no_specials(self) -> None:
+        self._answers.append({k.name: None for k in self._course.faces.kinds if "count" not in k.attributes})
+        self.interview = self._interview()
 
     def _back(self) -> None:
         if self._answers:
             self._answers.pop()
-            self._offered = self._candidates()
+            self.interview = self._interview()
         else:
             self.app.pop()
 
     def draw(self, canvas: Canvas) -> None:
-        if len(self._answers) == len(self._kinds) or not self._offered:
+        if (question := self.interview.question) is None:
             return
-        kind, whole = self._kinds[len(self._answers)], canvas.rect
-        heading(canvas, say(_QUESTIONS[kind]))
-        hint = (
-            say("Click one. Any colour and any number will do.") if kind in THEFT_KINDS else say("Click it.")
-        )
+        whole, counted = canvas.rect, "count" in question.kind.attributes
+        heading(canvas, which_is(question.kind.name))
+        hint = say("Click one. Any colour and any number will do.") if counted else say("Click it.")
         canvas.text(hint, (20, 84), 24, theme.MUTED)
-        button(
-            canvas, Rect(whole.right - 320, 16, 300, 56), say("None of these"), partial(self._answer, None)
-        )
-        room = Rect(20, 112, whole.w - 40, whole.h - 120 - HELP_HEIGHT)
-        for number, (card, rect) in enumerate(
-            zip(self._offered, tiles(room, len(self._offered)), strict=True), 1
-        ):
+        none = Rect(whole.right - 320, 12, 300, 46)
+        button(canvas, none, say("None of these"), partial(self._answer, None), size=22)
+        if not counted:
+            button(canvas, none.move(0, 52), say("No special cards"), self._no_specials, size=22)
+        room = Rect(20, 116, whole.w - 40, whole.h - 124 - HELP_HEIGHT)
+        offered = zip(question.offered, tiles(room, len(question.offered)), strict=True)
+        for number, (card, rect) in enumerate(offered, 1):
             if canvas.clickable(rect, partial(self._answer, card), f"card {number}"):
                 canvas.panel(rect.inflate(10, 10), theme.GOLD, 16)
             canvas.picture(portrait(card), rect, 12)

@@ -9,8 +9,11 @@ from pygame import FRect as Rect
 from calibration import advice
 from calibration.decks.deck import Progress
 from calibration.teaching.background import Background
+from calibration.teaching.chart import Chart, Pile, can_be_sorted, colours_in
+from calibration.teaching.completion import sort_as_published
 from calibration.teaching.draft import Draft
 from calibration.teaching.gathering import Gathering
+from calibration.teaching.shots import has_layouts
 from calibration.teaching.spread import MOST_CARDS
 from calibration.teaching.stillness import Stillness
 from calibration.teaching.twins import join_twins
@@ -18,9 +21,9 @@ from referee.play.keys import SPACE_CAP, Key
 from referee.window.screens.stage import heading, message, outline, stage
 from referee.window.teach.course import Course
 from referee.window.teach.layouts import LayoutScreen
-from referee.window.teach.naming import NamingScreen, propose
-from referee.window.teach.parts import draw_progress, portrait
+from referee.window.teach.parts import draw_progress, portrait, tiles
 from referee.window.teach.questions import QuestionScreen
+from referee.window.teach.review import ReviewScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas
@@ -35,15 +38,23 @@ from rules.errors import InputError
 from rules.faces import FIRST_GAME, faces_of
 
 _HOLD = 1.0  # seconds that the cards must lie still
-_FEWEST = 3  # a thief, a fingerprint and a diamond
-_COLUMNS, _ROWS = 8, 8  # of small pictures
+_FEWEST = 3  # cards
+_SMALL = 66  # picture of a card, at most
 
 
 class TeachScreen(Screen):
-    """`name` is a `DECK` argument. A saved deck becomes `app.settings.deck`, and `play` starts a game."""
+    """`name` is a `DECK` argument. A saved deck becomes `app.settings.deck`, and `play` starts a game.
+
+    Without a `trial`, that happens as soon as the deck is saved.
+    """
 
     def __init__(
-        self, app: App, name: str | None = None, play: Action | None = None, game: str = FIRST_GAME
+        self,
+        app: App,
+        name: str | None = None,
+        play: Action | None = None,
+        game: str = FIRST_GAME,
+        trial: bool = True,
     ) -> None:
         super().__init__(app)
         self._draft = Draft(name, faces_of(game))
@@ -51,8 +62,8 @@ class TeachScreen(Screen):
             self._draft.carry_on()
         except InputError as error:
             app.notify(str(error))
-        self._charted = game == FIRST_GAME  # the picture questions, the grid and the layouts are that game's
-        self._course = Course(self._draft, self, play)
+        self._course = Course(self._draft, self, play, trial)
+        self._has_layouts = has_layouts(self._draft.faces)
         self._viewport, self._stillness = Viewport(), Stillness()
         self._gathering = Gathering(self._draft.spread.cards)
         self._must_ask = self._draft.cards > 0  # whether to carry on
@@ -78,7 +89,11 @@ class TeachScreen(Screen):
         if self._joining:
             return {Key(("escape",), "Esc", brief=later("back")): self._stop_joining}
         done = {Key(("return",), "Enter", brief=later("that is all")): self._sort} if self._enough else {}
-        layouts = {Key(("l",), "L", brief=later("four layouts")): self._use_layouts} if self._charted else {}
+        layouts = (
+            {Key(("l",), "L", brief=later("lay them in rows")): self._use_layouts}
+            if self._has_layouts
+            else {}
+        )
         return done | {
             Key(("space",), SPACE_CAP, brief=later("use this picture")): self._look,
             **layouts,
@@ -123,12 +138,14 @@ class TeachScreen(Screen):
                 self._draft.keep()
 
     def _sort(self) -> None:
-        cards = tuple(self._gathering.cards)
+        cards, faces = tuple(self._gathering.cards), self._draft.faces
 
         def work(progress: Progress) -> Callable[[], Screen]:
-            if self._charted:
-                return partial(QuestionScreen, self.app, self._course, join_twins(cards, progress))
-            return partial(NamingScreen, self.app, self._course, propose(self._draft.faces, cards, progress))
+            chart = sort_as_published(faces, cards, progress)
+            if chart is None and can_be_sorted(faces):
+                return partial(QuestionScreen, self.app, self._course, join_twins(faces, cards, progress))
+            unsorted = Chart(faces, colours_in(faces), [Pile([card]) for card in cards])
+            return partial(ReviewScreen, self.app, self._course, chart or unsorted)
 
         self._joining = Background(work)
 
@@ -149,29 +166,26 @@ class TeachScreen(Screen):
                 canvas, self._viewport, card.shape, *((theme.UNSURE, "!") if spoilt else (theme.GOOD, ""))
             )
         message(canvas, strip, *self._status())
-        cards, side = self._gathering.cards, panel.w / _COLUMNS
+        cards = self._gathering.cards
         seen = say_counted("{number} card seen", "{number} cards seen", len(cards))
         canvas.text(seen, (panel.x, panel.y + 14), 30, heavy=True, width=panel.w)
-        for number, card in enumerate(cards[-_COLUMNS * _ROWS :]):
-            row, column = divmod(number, _COLUMNS)
-            canvas.picture(
-                portrait(card),
-                Rect(panel.x + column * side, panel.y + 44 + row * side, side - 2, side - 2),
-                5,
-            )
-        hint = say("Also show one card's back, and both sides of the power card.")
-        hint = (
-            hint if self._charted else say("Show each shape, colour and so on. You need not show every card.")
-        )
-        canvas.paragraph(hint, Rect(panel.x, panel.y + 52 + _ROWS * side, panel.w, 84), 22, theme.MUTED)
+        room = Rect(panel.x, panel.y + 40, panel.w, panel.h - 250)
+        for card, rect in zip(cards, tiles(room, len(cards), _SMALL), strict=True):
+            canvas.picture(portrait(card), rect, 5)
+        canvas.paragraph(self._hint(), Rect(panel.x, room.bottom + 6, panel.w, 84), 22, theme.MUTED)
         done = Rect(panel.x, panel.bottom - 60, panel.w, 60)
         button(canvas, done, say("That is all: sort them"), self._sort if self._enough else None, theme.GOLD)
-        if self._charted:
+        if self._has_layouts:
             myself = Rect(done.x, done.y - 56, done.w, 46)
             button(canvas, myself, say("I will sort them myself"), self._use_layouts, size=20)
         self.draw_help_line(canvas)
         if self._joining:
             draw_progress(canvas, say("Sorting your cards…"), self._joining.progress)
+
+    def _hint(self) -> str:
+        if any(kind.other_side for kind in self._draft.faces.kinds):
+            return say("Also show one card's back, and the power card: first ON, then OFF.")
+        return say("Show each shape, colour and so on. You need not show every card.")
 
     def _status(self) -> tuple[str, str, Colour]:
         gathering = self._gathering

@@ -1,5 +1,6 @@
 """The trial of a freshly taught deck on a shuffled table."""
 
+import math
 from collections import Counter
 from functools import partial
 
@@ -20,6 +21,8 @@ from referee.words.cards import card_name
 from referee.words.catalogue import later, say
 from referee.words.teaching import remedy
 from vision.cards.reading import SeenCard, read_table
+
+_IN_A_LIST = 27  # cards, at most
 
 
 class TrialScreen(Screen):
@@ -66,16 +69,23 @@ class TrialScreen(Screen):
 
     def _draw_cards(self, canvas: Canvas, room: Rect) -> None:
         """Each name goes beside a copy of its card: on the table, names would hide their neighbours."""
-        step = min(48, max(26, room.h / max(1, len(self._cards))))
-        for row, seen in enumerate(sorted(self._cards, key=lambda seen: str(seen.card))):
+        lists = columns(room, math.ceil(len(self._cards) / _IN_A_LIST), 6)
+        rows = math.ceil(len(self._cards) / max(len(lists), 1))
+        for number, seen in enumerate(sorted(self._cards, key=lambda seen: str(seen.card))):
             outline(
                 canvas, self._viewport, seen.shape, *((theme.GOOD, "") if seen.sure else (theme.UNSURE, "?"))
             )
-            if (row + 1) * step <= room.h + 1:
-                thumb = canvas.picture(seen.crop, Rect(room.x, room.y + row * step, step - 3, step - 3), 6)
-                name = card_name(seen.card) if seen.card else say("unsure")
-                ink = theme.TEXT if seen.card else theme.UNSURE
-                canvas.text(name, (thumb.right + 12, thumb.centery), 21, ink, width=room.w - step - 12)
+            own, step = lists[number // rows], min(48, room.h / rows, lists[0].w / 5)
+            thumb = canvas.picture(
+                seen.crop, Rect(own.x, own.y + number % rows * step, step - 3, step - 3), 6
+            )
+            name = card_name(seen.card) if seen.card else say("unsure")
+            ink = theme.TEXT if seen.card else theme.UNSURE
+            lines = [name] if len(lists) == 1 else name.split(", ", 1)
+            size = min(21, (step - 3) / len(lines))
+            for row, line in enumerate(lines):
+                at = (thumb.right + 8, thumb.centery + (row - (len(lines) - 1) / 2) * size)
+                canvas.text(line, at, size, ink, width=own.w - step - 6)
 
     def _draw_tally(self, canvas: Canvas, strip: Rect) -> None:
         doubts = Counter(seen.doubt for seen in self._cards if seen.doubt)

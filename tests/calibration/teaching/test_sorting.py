@@ -40,7 +40,7 @@ def lies_as(shot, rows, view=VIEW):
 def test_four_good_shots_give_every_face_and_the_colours_names():
     shots = [good(step) for step in range(4)]
     assert all(lies_as(shot, layout(step)) and not shot.problems for step, shot in enumerate(shots))
-    assert propose_colours(shots) == COLOURS
+    assert propose_colours(FACES, shots) == COLOURS
     faces = [card for step in range(4) for row in layout(step) for card in row]
     assert {example.card for example in chart_of(FACES, shots).examples(COLOURS)} == set(faces)
     assert chart_of(FACES, shots, turned_over=True).examples(COLOURS)[-1].card == Card("power-off")
@@ -69,7 +69,7 @@ def test_a_mirroring_camera_does_not_exchange_lights_out_and_the_power_card():
     for step in range(4):
         shots.append(sort(cv2.flip(picture(layout(step)), 1), step, shots))
     assert not any(shot.problems for shot in shots)
-    assert propose_colours(shots) == COLOURS[::-1]
+    assert propose_colours(FACES, shots) == COLOURS[::-1]
     assert shots[3].cards[1, 0].shape.centre[0] > shots[3].cards[1, 2].shape.centre[0]
 
 

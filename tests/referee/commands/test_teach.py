@@ -7,12 +7,15 @@ from calibration.decks.library import list_decks, load_deck
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_photos import shots_from_photos
 from calibration.teaching.shots import Fault, Problem, propose_colours
+from models.synthetic.set_cards import STRIPED
 from referee.cli import main
 from referee.words import catalogue as words
 from referee.words.teaching import describe
 from rules.errors import InputError
 from rules.hands_up.cards import FACES, Card
-from tests.calibration.tables import STEPS, VIEW, layout, picture, place, swapped
+from rules.set.cards import FACES as SET
+from tests.calibration.tables import SET_VIEW, STEPS, VIEW, layout, picture, place, set_layouts, swapped
+from tests.vision.cards.set_tables import at, dealt, set_table
 from vision.cards.reading import read_table
 from vision.pictures import write_picture
 
@@ -44,6 +47,21 @@ def test_photos_teach_a_deck_that_reads_even_a_lost_face(tmp_path, capsys):
     assert [str(card.guess) for card in seen] == ["diamond:sky blue:2", "power-off", "thief:gold:3"]
 
 
+def test_photos_of_27_cards_of_set_teach_their_shadings_and_the_other_faces(tmp_path):
+    paths = [str(tmp_path / f"{kind.name}.jpg") for kind in SET.kinds]
+    for path, rows in zip(paths, set_layouts(), strict=True):
+        write_picture(path, picture(rows, SET_VIEW, art=STRIPED))
+    assert main(["teach", "ours", "--game", "set", "--photos", *paths]) == 0
+    deck, shown = (
+        load_deck("ours", game="set"),
+        {card for rows in set_layouts() for row in rows for card in row},
+    )
+    assert {example.card for example in deck.examples[:27]} == shown
+    others = [card for card in dealt(12) if card not in shown]
+    image, spots = set_table(others)
+    assert [seen.card for seen in at(read_table(image, deck.recogniser), spots)] == others
+
+
 def test_the_photo_to_redo_is_named_and_can_be_insisted_on(tmp_path, capsys):
     paths = photos(tmp_path, [layout(0), swapped(layout(1), (2, 0), (2, 1)), layout(2)])
     assert main(["teach", "ours", "--photos", *paths]) == 2
@@ -58,9 +76,12 @@ def test_the_photo_to_redo_is_named_and_can_be_insisted_on(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
-        ("ours --photos a.jpg b.jpg", "three or four photos"),
+        ("ours --photos a.jpg b.jpg", "3 or 4 photos"),
         ("ours --photos a.jpg b.jpg c.jpg", "a.jpg"),
         ("ours --photos a.jpg b.jpg c.jpg --colours red,red,blue", "red,red,blue"),
+        ("ours --game set --photos a.jpg b.jpg c.jpg d.jpg", "give 3 photos, not 4: squiggle, oval, diamond"),
+        ("ours --game set --photos a.jpg b.jpg c.jpg --colours red,green,blue", "give red, green, purple"),
+        ("ours --game set --photos a.jpg b.jpg c.jpg --power on", "SET has no power card"),
         ("ours --labels a.csv", "a.csv"),
         ("ours --labels a.csv --insist", "go with --photos"),
         ("BUILTIN --labels a.csv", "another name"),
@@ -83,7 +104,7 @@ def test_every_fault_has_its_own_words(language):
 def test_the_sample_round_deck_is_accepted_and_its_colours_named(samples):
     shots = shots_from_photos(FACES, [samples / f"rendered/poster/teach/{step}.jpg" for step in STEPS])
     assert [(shot.problems, shot.missing) for shot in shots] == [((), [])] * 4
-    assert propose_colours(shots) == ("yellow", "blue", "red")
+    assert propose_colours(FACES, shots) == ("yellow", "blue", "red")
 
 
 def labels(folder, *rows):

@@ -9,6 +9,7 @@ import pytest
 
 from calibration.decks.library import list_decks, load_deck, save_deck
 from calibration.teaching.chart import Place
+from models.synthetic.set_cards import STRIPED
 from referee.lobby.entrance import play_taught_deck
 from referee.sources.camera import Camera
 from referee.sources.frame import Frame
@@ -21,12 +22,22 @@ from referee.window.toolkit.app import App
 from referee.window.toolkit.popups import Menu
 from referee.words import catalogue as words
 from rules.hands_up.cards import Card
-from tests.calibration.tables import layout, picture, shuffled_box, spread, swapped
+from tests.calibration.tables import (
+    SET_VIEW,
+    box_in_batches,
+    layout,
+    picture,
+    set_layouts,
+    shuffled_box,
+    spread,
+    swapped,
+)
 from tests.referee.games.hands_up.evening import builtin
 from tests.vision.cards.set_tables import dealt, set_deck, set_table
 from vision.cards.reading import read_shapes
 
 RATE = 4  # frames a second
+SET_COLOURS = ("red", "green", "purple")
 
 
 class FrameByFrame:
@@ -77,7 +88,7 @@ class User:
 
     def picks(self, face):
         """Answers a picture question."""
-        offered = self.app.screens[-1]._offered
+        offered = self.app.screens[-1].interview.question.offered
         names = [
             str(seen.card)
             for card in offered
@@ -130,22 +141,23 @@ def test_a_shuffled_box_is_taught_through_the_window_and_leads_into_a_game(open_
     user.waits_for("60 cards seen")
     user.clicks("That is all")
     user.waits_for_learning()
-    for question, face in [("a thief", "thief"), ("a fingerprint", "fingerprint"), ("a diamond", "diamond")]:
+    for question, face in [
+        ("a thief", "thief"),
+        ("a fingerprint", "fingerprint"),
+        ("the back of a card", "back"),
+    ]:
         user.waits_for(f"Which is {question}?")
-        user.picks(face)
-    assert len(app.screens[-1]._offered) == 4
-    for face in ("camera", "lights-out", "back", "power-on"):
         user.picks(face)
     user.waits_for("Is every card in its place?")
     assert all(colour in app.canvas.texts for colour in ("blue", "red", "yellow"))
-    assert app.canvas.texts.count("none") == 2
+    chart = app.screens[-1].grid.chart
+    assert [place.kind for place in chart.places if not chart.at(place)] == ["diamond", "power-off"]
+    assert app.canvas.texts.count("?") == 1 and user.reads("1 card has a ?, as it is a guess.")
 
     user.clicks("Show more cards")
     user.waits_for("61 cards seen")
     user.presses(pygame.K_RETURN)
     user.waits_for_learning()
-    user.waits_for("Which is the power card, OFF?")
-    user.picks("power-off")
     user.waits_for("Is every card in its place?")
     user.presses(pygame.K_RETURN)
     user.waits_for_learning()
@@ -158,6 +170,34 @@ def test_a_shuffled_box_is_taught_through_the_window_and_leads_into_a_game(open_
     for example in examples:
         close_up = example.close_up()
         assert read_shapes(close_up.picture, [close_up.shape], builtin().recogniser)[0].card == example.card
+
+
+def test_a_shuffled_box_takes_five_inputs(open_window):
+    app, user = open_window([(image, 3) for image in box_in_batches()])
+    app.push(TeachScreen(app, play=lambda: play_taught_deck(app), trial=False))
+    user.waits_for("62 cards seen")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    for face in ("thief", "fingerprint", "back"):
+        user.picks(face)
+    user.waits_for("Is every card in its place?")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    assert [match.plan.deck for match in app.matches] == ["My deck"] and len(app.screens) == 1
+    assert {example.card for example in load_deck("My deck").examples} == set(shuffled_box())
+
+
+def test_one_click_says_that_there_are_no_special_cards(open_window):
+    cards = [card for card in dict.fromkeys(shuffled_box()) if card.count or not card.playing]
+    app, user = open_window([(spread(cards)[0], 2)])
+    app.push(TeachScreen(app))
+    user.waits_for("29 cards seen")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    for face in ("thief", "fingerprint"):
+        user.picks(face)
+    user.clicks("No special cards")
+    user.waits_for("Left out: 2")
 
 
 def test_faces_that_could_be_confused_are_shown_before_anything_is_saved(open_window):
@@ -257,6 +297,7 @@ def test_the_user_can_insist_skip_swap_redo_and_cancel(open_window):
     user.presses(pygame.K_ESCAPE)
     user.waits_for_learning()
     user.clicks("Opnieuw")
+    user.clicks("Dieven")
     user.waits_for("Leg de dieven neer")
     assert list_decks() == ["builtin"] and load_settings()[0].deck is None
 
@@ -339,7 +380,7 @@ def test_layouts_that_are_broken_off_are_carried_on_and_the_deck_they_replace_co
 
 @pytest.mark.parametrize(
     ("contents", "told"),
-    [('{"version": 1, "spread": []}', "set aside"), ("{", "set aside"), ('{"version": 2}', "newer version")],
+    [('{"version": 1, "spread": []}', "set aside"), ("{", "set aside"), ('{"version": 3}', "newer version")],
 )
 def test_a_kept_teaching_that_cannot_be_used_is_reported_and_never_overwritten(
     open_window, home, contents, told
@@ -354,30 +395,41 @@ def test_a_kept_teaching_that_cannot_be_used_is_reported_and_never_overwritten(
     assert contents in [file.read_text() for file in home.glob("teaching-hands-up.json*")]
 
 
-def test_set_is_taught_from_a_few_cards_whose_names_can_be_put_right(open_window):
+def test_set_is_taught_from_a_few_cards_which_the_next_game_is_played_with(open_window):
     cards = dealt(6)
     app, user = open_window([(set_table(cards)[0], 2)])
     app.push(TeachScreen(app, "ours", game="set"))
     user.waits_for("6 cards seen")
-    assert not user.reads("sort them myself")
     user.presses(pygame.K_RETURN)
     user.waits_for_learning()
-    user.waits_for("Has every card the right name?")
-    first = app.screens[-1]._name_of(app.screens[-1]._picked)
-    for label in ("Leave it out", "card 2", "Leave it out", "card 1", first.kind, *first.values.values()):
-        user.clicks(str(label))
+    user.waits_for("You need not fill the gaps.")
+    grid = app.screens[-1].grid
+    places = [Place.of(card, SET_COLOURS) for card in cards]
+    assert len(grid.rects) == 81 and {pile.place for pile in grid.chart.piles} == set(places)
+    user.drags(grid.rects[places[0]].center, grid._layout.tray.center)
     app.quit()
 
-    app.push(TeachScreen(app, game="set"))
+    app.push(TeachScreen(app, play=lambda: play_taught_deck(app, "set"), game="set"))
     user.waits_for("Carry on with 6 cards")
     for _ in range(2):
         user.presses(pygame.K_RETURN)
     user.waits_for_learning()
-    user.waits_for("Has every card the right name?")
-    assert app.canvas.texts.count("?") == 1
+    user.waits_for("Left out: 1")
     user.presses(pygame.K_RETURN)
     user.waits_for_learning()
     user.waits_for("Sure of 6 of 6.")
     examples = load_deck("ours", game="set").examples
-    assert len(examples) == 5 + len(set_deck().examples) and examples[0].card == first
-    assert {example.card for example in examples[:5]} < set(cards) and load_settings()[0].deck is None
+    assert len(examples) == 5 + len(set_deck().examples)
+    assert {example.card for example in examples[:5]} == set(cards[1:])
+    user.presses(pygame.K_RETURN)
+    assert [match.plan.deck for match in app.matches] == ["ours"]
+
+
+def test_set_is_laid_in_rows_in_any_shading(open_window):
+    app, user = open_window([(picture(rows, SET_VIEW, art=STRIPED), 2) for rows in set_layouts()])
+    app.push(TeachScreen(app, game="set"))
+    user.presses(pygame.K_l)
+    user.waits_for("Lay out the squiggles")
+    user.waits_for("Is every card in its place?")
+    taught = {example.card for example in app.screens[-1].grid.chart.examples(SET_COLOURS)}
+    assert taught == {card for rows in set_layouts() for row in rows for card in row}
