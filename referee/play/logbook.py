@@ -16,7 +16,7 @@ from calibration.decks.deck import Deck
 from referee.play.events import Event
 from referee.play.plan import Plan
 from referee.play.session import GameView, Session
-from referee.sources.frame import RECORDING_QUALITY, Frame
+from referee.sources.frame import Frame
 from referee.storage import sightings
 from referee.storage.inputs import Input, input_json
 from referee.storage.reports import Excerpt, write_report
@@ -26,6 +26,7 @@ SECONDS = 20.0
 _STRETCH = 1.0  # seconds between two states of the game from which the pictures can be replayed
 _MOST_PICTURE_BYTES = 64_000_000  # a large and noisy picture is kept for less long
 _MOST_STEP_BYTES = 32_000_000  # then the steps begin anew, as those of a resumed game do
+_QUALITY = 75  # of the JPEGs; a report is then small enough for an email
 _GZIP = 31
 
 
@@ -67,7 +68,7 @@ class Logbook:
 
     def frame(self, frame: Frame, events: list[Event]) -> None:
         """One that the session wanted."""
-        jpeg, latest = frame.jpeg or encode_jpeg(frame.image, RECORDING_QUALITY), self._stretches[-1]
+        jpeg, latest = frame.jpeg or encode_jpeg(frame.image, _QUALITY), self._stretches[-1]
         latest.frames.append((frame.t, jpeg))
         latest.size, self._size = latest.size + len(jpeg), (frame.image.shape[1], frame.image.shape[0])
         if (sighting := self._new_sighting()) is not None:

@@ -7,8 +7,7 @@ import cv2
 from models.arrays import Image
 from vision.pictures import decode_picture
 
-RECORDING_QUALITY = 75
-_COMPACT = (cv2.IMWRITE_JPEG_QUALITY, RECORDING_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
+_COMPACT = (cv2.IMWRITE_JPEG_QUALITY, 65, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
 
 
 @dataclass(frozen=True, eq=False)
