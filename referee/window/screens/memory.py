@@ -26,12 +26,15 @@ def ask_whom_to_forget(app: App, then: Callable[[list[str]], object] = lambda na
     """One player or all, after a confirmation. `then` gets the names that were forgotten."""
     names = load_players()[0].names
     everyone = list(dict.fromkeys([*names, *app.settings.players]))
-    items: list[tuple[str, Action | None]] = [
-        (say("Forget the wins, bests and help of…"), None),
-        *((name, partial(_confirm, app, name, [name], then)) for name in names[:MOST_NAMES]),
-        (say("Everyone"), partial(_confirm, app, None, everyone, then)),
-    ]
-    app.popup = Menu(app, items)
+
+    def items() -> list[tuple[str, Action | None]]:
+        return [
+            (say("Forget the wins, bests and help of…"), None),
+            *((name, partial(_confirm, app, name, [name], then)) for name in names[:MOST_NAMES]),
+            (say("Everyone"), partial(_confirm, app, None, everyone, then)),
+        ]
+
+    app.show(lambda: Menu(app, items()))
 
 
 def _confirm(app: App, name: str | None, names: list[str], then: Callable[[list[str]], object]) -> None:
@@ -42,5 +45,8 @@ def _confirm(app: App, name: str | None, names: list[str], then: Callable[[list[
         app.notify(say("Forgotten."))
         then(names)
 
-    question = say("Forget {name} for good?", name=name) if name else say("Forget everyone for good?")
-    app.popup = Menu(app, [(question, None), (say("Yes, forget"), forget), (say("No (Esc)"), lambda: None)])
+    def menu() -> Menu:
+        question = say("Forget {name} for good?", name=name) if name else say("Forget everyone for good?")
+        return Menu(app, [(question, None), (say("Yes, forget"), forget), (say("No (Esc)"), lambda: None)])
+
+    app.show(menu)

@@ -114,7 +114,7 @@ class PlayersScreen(Screen):
             canvas.text(words or say("Give help…"), rect.center, 20, ink, "center", width=rect.w - 16)
 
     def _draw_buttons(self, canvas: Canvas, row: Rect) -> None:
-        others: list[tuple[str, Action]] = []
+        others: list[tuple[str, Action]] = [(say("Back (Esc)"), self.app.pop)]
         if self._known.names:
             others.append((say("Forget…"), partial(ask_whom_to_forget, self.app, self._forgotten)))
         if self._can_wave:

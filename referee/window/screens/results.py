@@ -21,6 +21,7 @@ from referee.window.toolkit.app import App
 from referee.window.toolkit.band import News
 from referee.window.toolkit.canvas import Action, Canvas
 from referee.window.toolkit.layout import Board, Standing
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.screen import Bindings, Screen
 from referee.window.toolkit.symbols import badge, symbol
 from referee.window.toolkit.theme import Colour
@@ -80,7 +81,8 @@ class ResultsScreen(Screen):
             )
             for player in self._results.standings
         ]
-        names = listed(standings[seat].name for seat in winners)
+        players = self._view.players if len(winners) <= 2 else short_names(self._view.players)
+        names = listed(players[seat] for seat in winners)
         if len(standings) == 1:
             news = News(say("Your score: {score}", score=standings[0].score))
         elif len(winners) == 1:
@@ -185,7 +187,8 @@ class ResultsScreen(Screen):
         first, *others = self._praise(seat)
         words = self._help(seat)
         helped = [(say("With help: {help}", help=words), theme.SKY)] if words else []
-        bests = standing_bests(self._after[seat]) if self._after and self._before[seat].played else ""
+        earlier = self._before[seat] if self._before else None
+        bests = standing_bests(earlier) if earlier and not new_bests(self._outcomes[seat], earlier) else ""
         ever = [(say("Bests: {bests}", bests=bests), theme.MUTED)] if bests else []
         spare = max(room - 1 - len(helped), 0)
         return [first, *others[: max(spare - len(ever), 0)], *ever[:spare], *helped]
