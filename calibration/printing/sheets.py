@@ -1,4 +1,4 @@
-"""The print-and-play PDF: the built-in deck on two-sided sheets, then the rule sheet."""
+"""The print-and-play PDF: the built-in deck on two-sided sheets. The last has the rules and the power card."""
 
 import io
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
+from calibration.printing.light_back import draw_light_back
 from calibration.printing.rule_sheet import EXAMPLES, RuleSheet
 from models.synthetic.cards.builtin import COLOURS, draw, full_pack
 from rules.hands_up.cards import Card
@@ -22,8 +23,8 @@ _COLUMNS, _ROWS = 3, 4
 _PIXELS = 732  # 300 dots an inch
 _TICK = 5 * mm  # how far a cutting line runs past the cards
 _MARGIN = 16 * mm
-_BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=10.5, leading=14)
-_HEADING = ParagraphStyle("heading", fontName="Helvetica-Bold", fontSize=12, leading=16)
+_BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=11.5, leading=15.5)
+_HEADING = ParagraphStyle("heading", fontName="Helvetica-Bold", fontSize=13, leading=17)
 _TITLE = ParagraphStyle("title", fontName="Helvetica-Bold", fontSize=22, leading=28)
 _CAPTION = ParagraphStyle("caption", fontName="Helvetica", fontSize=8.5, leading=10.5)
 
@@ -35,12 +36,16 @@ def print_and_play(paper: str, words: RuleSheet) -> bytes:
     data = io.BytesIO()
     pages = _Pages(data, PAPERS[paper], words.title)
     pack, each = full_pack(COLOURS), _COLUMNS * _ROWS
-    sheets = [[(card, Card("back")) for card in pack[i : i + each]] for i in range(0, len(pack), each)]
-    sheets.append([(Card("power-on"), Card("power-off"))])
-    for number, sheet in enumerate(sheets, 1):
-        pages.fronts([front for front, _ in sheet], words.footer.format(number=number, of=len(sheets)))
-        pages.backs([back for _, back in sheet])
-    pages.rules(words)
+    sheets = [pack[first : first + each] for first in range(0, len(pack), each)]
+    footers = [words.footer.format(number=n + 1, of=len(sheets) + 1) for n in range(len(sheets) + 1)]
+    for cards, footer in zip(sheets, footers, strict=False):
+        pages.fronts(cards, footer)
+        pages.backs([Card("back")] * len(cards))
+    # The power card is cut from the top of the last sheet, which leaves the rules whole on both sides.
+    rest = pages.sections(words.sections, pages.opening(words))
+    pages.fronts([Card("power-on")], footers[-1])
+    pages.sections(rest, pages.under_one_card)
+    pages.backs([Card("power-off")])
     pages.canvas.save()
     return data.getvalue()
 
@@ -55,6 +60,7 @@ class _Pages:
         self.width, self.height = size
         # Centred, so that the backs still line up if a printer shrinks the page.
         self.left, self.top = (self.width - _COLUMNS * CARD) / 2, (self.height + _ROWS * CARD) / 2
+        self.under_one_card = self.top - CARD - _TICK - 3 * mm
 
     def fronts(self, cards: Sequence[Card], footer: str) -> None:
         for place, card in enumerate(cards):
@@ -72,9 +78,10 @@ class _Pages:
             self._card(card, self.width - self.left - (column + 1) * CARD, self.top - row * CARD, CARD)
         self.canvas.showPage()
 
-    def rules(self, words: RuleSheet) -> None:
+    def opening(self, words: RuleSheet) -> float:
+        """The title and the examples. Gives the height at which they end."""
         width = self.width - 2 * _MARGIN
-        y = self._text(words.title, _TITLE, _MARGIN, self.height - _MARGIN + 3 * mm, width)
+        y = self._text(words.title, _TITLE, _MARGIN, self.under_one_card, width)
         y = self._text(words.lead, _BODY, _MARGIN, y, width) - 4 * mm
         side, gap = 13 * mm, 1 * mm
         pitch = (width + 5 * mm) / len(EXAMPLES)
@@ -84,11 +91,17 @@ class _Pages:
             for number, card in enumerate(cards):
                 self._card(card, left + number * (side + gap), y, side)
             bottoms.append(self._text(caption, _CAPTION, left, y - side - gap, pitch - 5 * mm))
-        y = min(bottoms)
-        for heading, text in words.sections:
+        return min(bottoms)
+
+    def sections(self, sections: Sequence[tuple[str, str]], y: float) -> Sequence[tuple[str, str]]:
+        """As many as fit under this height. Gives the others."""
+        width, bottom = self.width - 2 * _MARGIN, self.top - _ROWS * CARD
+        for number, (heading, text) in enumerate(sections):
+            if y - 3 * mm - _HEADING.leading - Paragraph(text, _BODY).wrap(width, y)[1] < bottom:
+                return sections[number:]
             y = self._text(heading, _HEADING, _MARGIN, y - 3 * mm, width)
             y = self._text(text, _BODY, _MARGIN, y, width)
-        self.canvas.showPage()
+        return ()
 
     def _text(self, text: str, style: ParagraphStyle, left: float, top: float, width: float) -> float:
         """Draws a paragraph, and gives the height at which it ends."""
@@ -101,7 +114,8 @@ class _Pages:
         canvas, name = self.canvas, str(card).replace(":", "-")
         if not canvas.hasForm(name):
             canvas.beginForm(name, 0, 0, 1, 1)
-            canvas.drawImage(ImageReader(PIL.Image.fromarray(draw(card, _PIXELS)[..., ::-1])), 0, 0, 1, 1)
+            picture = draw_light_back(_PIXELS) if card.kind == "back" else draw(card, _PIXELS)
+            canvas.drawImage(ImageReader(PIL.Image.fromarray(picture[..., ::-1])), 0, 0, 1, 1)
             canvas.endForm()
         canvas.saveState()
         canvas.transform(side, 0, 0, side, left, top - side)

@@ -43,8 +43,8 @@ class PrintScreen(Screen):
         below = Layout.of(canvas.rect).band
         draw_header(canvas, say("Print our cards"), 2)
         steps = (
-            say("Print at actual size. Thick, matt paper works best."),
-            say("Cut the cards out. The last page has the rules."),
+            say("Print at actual size, on both sides. Thick, matt paper works best."),
+            say("Cut the cards out. The last sheet has the rules."),
             say("Find something small to grab: that is the diamond."),
         )
         for number, text in enumerate(steps):

@@ -10,6 +10,7 @@ import pypdfium2
 import pytest
 
 from calibration.decks.library import load_deck
+from calibration.printing.light_back import draw_light_back
 from calibration.printing.rule_sheet import EXAMPLES
 from calibration.printing.sheets import print_and_play
 from models.synthetic import paint
@@ -34,7 +35,10 @@ def document(request):
     pdf = pypdfium2.PdfDocument(print_and_play(paper, rule_sheet()))
     pages = [page.render(PIXELS_A_MM * 25.4 / 72).to_numpy()[..., :3].copy() for page in pdf]
     yield SimpleNamespace(
-        pages=pages, size=size, language=language, rules=pdf[12].get_textpage().get_text_range()
+        pages=pages,
+        size=size,
+        language=language,
+        rules=[pdf[n].get_textpage().get_text_range() for n in (10, 11)],
     )
     pdf.close()
 
@@ -47,10 +51,11 @@ def lines(strip):
 def cut(pages):
     """Both sides of each card. A sheet turned over on its long edge has left and right exchanged."""
     cards = []
-    for front, back in zip(pages[0:-1:2], pages[1::2], strict=True):
+    for front, back in zip(pages[::2], pages[1::2], strict=True):
         ink = front.min(axis=2)
         top, left = (np.flatnonzero(ink.min(axis=axis) < 220)[0] + 4 for axis in (1, 0))
-        xs, ys = lines(ink[top]), lines(ink[:, left])
+        xs = lines(ink[top])
+        ys = lines(ink[: None if len(xs) > 2 else top + 70 * PIXELS_A_MM, left])  # or else the rules follow
         for y0, y1 in pairwise(ys):
             for x0, x1 in pairwise(xs):
                 cards.append((front[y0:y1, x0:x1], back[:, ::-1][y0:y1, x0:x1][:, ::-1]))
@@ -59,7 +64,7 @@ def cut(pages):
 
 @pytest.fixture(scope="module")
 def art():
-    return np.array([draw(face, 48) for face in FACES], float)
+    return np.array([draw_light_back(48) if face.kind == "back" else draw(face, 48) for face in FACES], float)
 
 
 def identify(picture, art):
@@ -86,11 +91,16 @@ def test_every_page_fits_the_paper_and_a_printer_s_margins(document):
         assert (page < 250).sum() == (page[margin:-margin, margin:-margin] < 250).sum()
 
 
-def test_the_last_page_has_all_the_rules(document):
+def test_six_sheets_do_and_their_backs_take_little_ink(document):
+    assert len(document.pages) == 12
+    assert all(1 - back.mean() / 255 < 0.07 for back in document.pages[1:10:2])
+
+
+def test_the_last_sheet_has_all_the_rules(document):
     first, last = {"en": ("Spot the theft", "last word."), "nl": ("Zie de diefstal", "laatste woord.")}[
         document.language
     ]
-    text = " ".join(document.rules.split())
+    text = " ".join(" ".join(document.rules).split())
     assert text.startswith(first) and text.endswith(last)
 
 
@@ -115,6 +125,7 @@ def test_the_built_in_deck_reads_the_printed_cards(document, art):
             readings.append((card, next((s.card for s in seen if s.shape.reach(centre) < 1), None)))
     assert [(card, read) for card, read in readings if read not in (card, None)] == []
     assert sum(card == read for card, read in readings) >= 61
+    assert (Card("back"), Card("back")) in readings
 
 
 @pytest.mark.parametrize(
