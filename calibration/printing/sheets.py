@@ -1,4 +1,4 @@
-"""The print-and-play PDF: the built-in deck on two-sided sheets. The last has the rules and the power card."""
+"""The print-and-play PDF: the built-in deck on two-sided sheets. The last has the power card and rules."""
 
 import io
 from collections.abc import Sequence

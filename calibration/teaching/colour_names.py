@@ -26,7 +26,7 @@ _HUES = {
 NAMES = (*_HUES, "grey")
 _STEP = 5  # degrees of hue
 _PAPER = 0.25  # the most saturation that white paper has under a lamp
-_FAINT = 0.02  # of the boldest colour's amount; a colour with less is grey or black
+_FAINT = 0.005  # of the boldest colour's amount; a colour with less is grey or black
 
 
 def propose_names(colours: Sequence[Sequence[Found]], among: Sequence[str] = NAMES) -> tuple[str, ...]:

@@ -35,9 +35,7 @@ def run(args: argparse.Namespace) -> int:
     paper = args.paper or _usual_paper()
     if kept := write_keeping(args.out, print_and_play(paper, rule_sheet())):
         print(f"The earlier {args.out} is kept as {kept}.")
-    print(
-        f"Wrote {args.out} for {paper.title()} paper: five two-sided sheets of cards, and one with the power card and the rules."
-    )
+    print(f"Wrote {args.out} for {paper.title()} paper: six two-sided sheets. The last has the rules.")
     print("Print at actual size, on both sides, flipped on the long edge. Thick, matt paper works best.")
     return 0
 

@@ -19,6 +19,10 @@ def bring_back_items(app: App, choose: Callable[[str], object]) -> list[tuple[st
 
 
 def _offer(app: App, choose: Callable[[str], object], first: int) -> None:
+    app.show(partial(_menu, app, choose, first))
+
+
+def _menu(app: App, choose: Callable[[str], object], first: int) -> Menu:
     decks = earlier_decks()[first:]
     items: list[tuple[str, Action | None]] = [(say("Bring back an earlier deck…"), None)]
     items += [
@@ -27,7 +31,7 @@ def _offer(app: App, choose: Callable[[str], object], first: int) -> None:
     ]
     if len(decks) > _PAGE:
         items.append((say("Older ones…"), partial(_offer, app, choose, first + _PAGE)))
-    app.popup = Menu(app, items)
+    return Menu(app, items)
 
 
 def _bring_back(app: App, choose: Callable[[str], object], deck: EarlierDeck) -> None:

@@ -106,7 +106,9 @@ class ReviewScreen(LearningScreen):
 
     def _offer_steps(self) -> None:
         steps = steps_of(self.grid.chart.faces)
-        self.app.popup = Menu(self.app, [(step_name(s).capitalize(), partial(self._redo, s)) for s in steps])
+        self.app.show(
+            lambda: Menu(self.app, [(step_name(s).capitalize(), partial(self._redo, s)) for s in steps])
+        )
 
     def _note(self) -> None:
         super()._note()

@@ -74,7 +74,8 @@ class TeachScreen(Screen):
 
     def update(self) -> None:
         if self._must_ask:
-            self._ask()
+            self._must_ask = False
+            self.app.show(self._carry_on_menu)
         elif self._joining:
             if self._joining.done:
                 joining, self._joining = self._joining, None
@@ -110,16 +111,16 @@ class TeachScreen(Screen):
             self.app.notify(str(error))
             complain(error)  # the window may be closing
 
-    def _ask(self) -> None:
+    def _carry_on_menu(self) -> Menu:
         """Escape carries on too: only a choice throws the cards away."""
-        self._must_ask, cards = False, self._draft.cards
+        cards = self._draft.cards
         carry_on = say_counted("Carry on with {number} card", "Carry on with {number} cards", cards)
         items: list[tuple[str, Action | None]] = [
             (say("Your last teaching was broken off."), None),
             (carry_on, self._use_layouts if self._draft.layouts.shots else lambda: None),
             (say("Throw them away, and start afresh"), self._start_afresh),
         ]
-        self.app.popup = Menu(self.app, items, chosen=1)
+        return Menu(self.app, items, chosen=1)
 
     def _start_afresh(self) -> None:
         self._draft.start_afresh()

@@ -1,5 +1,6 @@
 """Teaching, driven through the window with a video as the camera."""
 
+import json
 import threading
 
 import cv2
@@ -18,6 +19,7 @@ from referee.sources.video import video_frames
 from referee.storage.settings import load_settings
 from referee.window.teach.earlier import bring_back_items
 from referee.window.teach.screen import TeachScreen
+from referee.window.teach.trial import TrialScreen
 from referee.window.toolkit.app import App
 from referee.window.toolkit.popups import Menu
 from referee.words import catalogue as words
@@ -32,6 +34,7 @@ from tests.calibration.tables import (
     spread,
     swapped,
 )
+from tests.calibration.teaching.test_any_game import Pebbles, pebbles  # noqa: F401
 from tests.referee.games.hands_up.evening import builtin
 from tests.vision.cards.set_tables import dealt, set_deck, set_table
 from vision.cards.reading import read_shapes
@@ -423,6 +426,62 @@ def test_set_is_taught_from_a_few_cards_which_the_next_game_is_played_with(open_
     assert {example.card for example in examples[:5]} == set(cards[1:])
     user.presses(pygame.K_RETURN)
     assert [match.plan.deck for match in app.matches] == ["ours"]
+
+
+def test_a_teaching_of_set_that_was_kept_in_version_1_opens_whole(open_window, home):
+    cards = dealt(3)
+    app, user = open_window([(set_table(cards)[0], 2)])
+    app.push(TeachScreen(app, game="set"))
+    user.waits_for("3 cards seen")
+    app.quit()
+    kept = json.loads((home / "teaching-set.json").read_text()) | {"version": 1}
+    for entry, said in zip(
+        kept["spread"]["cards"], [{"card": "oval:red:2:open"}, {"card": ""}, {}], strict=True
+    ):
+        del entry["left_out"]
+        entry.update(said)
+    (home / "teaching-set.json").write_text(json.dumps(kept))
+
+    app.push(TeachScreen(app, game="set"))
+    user.waits_for("Carry on with 3 cards")
+    for _ in range(2):
+        user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Left out: 1")
+    taught = {example.card for example in app.screens[-1].grid.chart.examples(SET_COLOURS)}
+    assert len(taught) == 2 and taught - set(cards) == {Card.parse("oval:red:2:open", "set")}
+
+
+def test_a_game_that_only_declares_its_faces_is_taught_by_dragging(open_window, pebbles):  # noqa: F811
+    cards = list(pebbles.every_card(["blue"]))[::4]
+    image, spots = set_table(cards, Pebbles)
+    app, user = open_window([(image, 2)])
+    app.push(TeachScreen(app, "ours", game="pebbles"))
+    user.waits_for("3 cards seen")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Left out: 3")
+    grid = app.screens[-1].grid
+    for card, spot in zip(cards, spots, strict=True):
+        held = next(rect for pile, rect in grid.in_tray.items() if pile.cards[0].shape.reach(spot) < 1)
+        user.drags(held.center, grid.rects[Place.of(card, ["blue"])].center)
+    user.presses(pygame.K_TAB)
+    user.does(pygame.TEXTINPUT, text="navy")
+    user.presses(pygame.K_RETURN)
+    user.waits_for_learning()
+    user.waits_for("Sure of 3 of 3.")
+    taught = {example.card for example in load_deck("ours", game="pebbles").examples}
+    assert taught == {card.changed("colour", "navy") for card in cards}
+
+
+@pytest.mark.parametrize("number", [20, 32])
+def test_the_trial_lists_every_card_that_it_counts(open_window, number):
+    cards = shuffled_box()[:number]
+    app, user = open_window([(spread(cards)[0], 1)])
+    app.push(first := TeachScreen(app))
+    app.push(TrialScreen(app, builtin(), "box", first._course))
+    user.waits_for(f"Sure of {number} of {number}.")
+    assert sum("thie" in text for text in app.canvas.texts) == sum(card.kind == "thief" for card in cards)
 
 
 def test_set_is_laid_in_rows_in_any_shading(open_window):
