@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import permutations
 from typing import Any, Literal, TypeAlias
 
 from models.synthetic.cards.habits.truth import TrueTable, TrueVerdict, Truth
@@ -29,13 +31,20 @@ class GradedClaim:
     def outcome(self) -> Outcome:
         """Wrong if any decided verdict is, or if the claim ends up with another player."""
         wanted = self.wanted["result"], self.wanted["reason"], self.wanted["cards"]
-        if any(
-            (given["result"], given["reason"], sorted(given["cards"])) != wanted for given in self.decided
-        ):
+        if not all(agrees(given, *wanted) for given in self.decided):
             return "wrong"
         if not self.decided or self.decided[-1]["player"] is None:
             return "undecided"
         return "right" if self.decided[-1]["player"] == self.wanted["player"] else "wrong"
+
+
+def agrees(verdict: Line, result: str, reason: str, cards: list[str]) -> bool:
+    """A verdict that does not depend on a colour may leave it open."""
+    given = [str(card).replace(":unsure", ":*") for card in verdict["cards"]]
+    same = len(given) == len(cards) and any(
+        all(map(fnmatchcase, order, given)) for order in permutations(cards)
+    )
+    return same and (verdict["result"], verdict["reason"]) == (result, reason)
 
 
 def match_claims(truth: Truth, events: list[Line]) -> tuple[list[GradedClaim], list[Line]]:

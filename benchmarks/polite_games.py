@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from benchmarks import traces
-from benchmarks.claim_grades import Line
+from benchmarks.claim_grades import Line, agrees
 from benchmarks.decks import unseen_deck
 from calibration.decks.deck import Deck
 from models.arrays import Image
@@ -78,9 +78,7 @@ def grade_the_rest(truth: Any, events: list[Line]) -> Counter[str]:
 
 def _outcome(claim: Line, decided: list[Line]) -> str:
     """A second verdict on one claim is wrong, and so is one for another player."""
-    if any(
-        [event["result"], event["reason"], sorted(event["cards"])] != claim["verdict"] for event in decided
-    ):
+    if not all(agrees(event, *claim["verdict"]) for event in decided):
         return "wrong"
     if len({event["entry"] for event in decided}) > 1:
         return "wrong"

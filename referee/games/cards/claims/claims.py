@@ -269,7 +269,9 @@ class Claims:
         if claim.question and t - max(claim.question.t, claim.changed) > ANSWER:
             return self.end(t)
         if claim.question and (began := self.witnessing.anothers(claim, evidence, claim.question.t)):
-            return self._give_way(t, min(began, claim.question.t + LATE / 2))
+            return self._give_way(
+                t, claim.question.t + min(max(began - claim.question.t - LATE / 2, 0), LATE / 2)
+            )
         touched = tuple(piece.number for piece in evidence.named if piece.number not in claim.keyed)
         seen = self.witnessing.claimants.seat_of(
             self.witnessing.witnesses(claim.grab, evidence, evidence.named)

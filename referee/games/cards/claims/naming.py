@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -28,6 +28,7 @@ class Pointing:
     arm: Arm | None = None
     cards: dict[int, Piece] = field(default_factory=dict)  # that can be named, by number
     astray: Sequence[Touch] = ()  # anyone's, on cards that are taken to be out of play
+    checked: Collection[Piece] = ()  # that another finger plainly pointed at too
 
     @cached_property
     def strengths(self) -> dict[int, float]:
@@ -46,7 +47,10 @@ class Pointing:
     def meant(self) -> list[Piece]:
         ranked = sorted(self.strengths.values(), reverse=True)
         least = max(TOUCHED, _SHARE * sum(min(strength, _A_LONG_REST) for strength in ranked[:2]) / 2)
-        return [self.cards[number] for number, strength in self.strengths.items() if strength >= least]
+        touched = ((self.cards[number], strength) for number, strength in self.strengths.items())
+        return [
+            piece for piece, strength in touched if strength >= (TOUCHED if piece in self.checked else least)
+        ]
 
     @property
     def likeliest(self) -> list[Piece]:

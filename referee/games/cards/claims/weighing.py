@@ -29,6 +29,7 @@ class Evidence:
     unbroken: bool = True  # every frame since it began showed the table
     contested: bool = False  # another points elsewhere, and nothing tells which of them has claimed
     held: Sequence[Piece] = ()  # the last whole claim that was taken
+    stale: bool = False  # it was asked about, and ended too long ago for a key to be about it
     earlier: Sequence[Pointing] = ()  # everyone's, if this is only what came after a question
 
     @property
@@ -60,7 +61,7 @@ class Evidence:
             return self._wrong_take(self.take, stopped)
         if self.keyed:
             return self.keyed if stopped and self.book.plausible(self.keyed) else []
-        return self._wrong_pointing(stopped)
+        return [] if self.stale else self._wrong_pointing(stopped)
 
     def _clear_sets(self, vouched_for: bool) -> Iterable[list[Piece]]:
         """Each is all that some kinds of evidence name, so there is no choosing among cards."""

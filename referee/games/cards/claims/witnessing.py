@@ -70,6 +70,7 @@ class Witnessing:
         everyone = [one.gesture(claim.opened, self._book.complete) for one in everyone]
         own = self._claimants(claim, everyone)
         others = [one for one in everyone if one is not own]
+        own = replace(own, checked=[piece for one in others if len(one.meant) > 1 for piece in one.meant])
         keyed, take = self._centre.numbered(claim.keyed), self.takes.since(pointed_since, t)
         rivals = (one for one in others if self._cost(claim, one) <= self._cost(claim, own))
         contested = any(len(one.meant) > 1 and not set(one.meant) <= set(own.meant) for one in rivals)
@@ -83,7 +84,7 @@ class Witnessing:
             again = self.evidence(t, claim, claim.question.t)
             if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
                 return replace(again, earlier=[whole.pointing, *whole.others])
-        return whole
+        return replace(whole, stale=claim.question is not None and t - whole.pointing.last > LATE)
 
     def case(
         self, t: float, claim: OpenClaim, named: Sequence[Piece], assisted: bool
@@ -120,6 +121,10 @@ class Witnessing:
         if book.has_diamond and not self.diamond_away:
             return None
         since = max(since, t - PATIENCE, diamond.since if diamond else self.pointing_began(t))
+        if last and book.has_diamond:  # a hand that collects its cards rests on others too
+            since = max(
+                [since, *(p.left_at for p in self._centre.numbered(last.won) if p.place is Place.TAKEN)]
+            )
         for one in pointings(self.visits.all, since, self.table, one_player):
             named = one.first_complete(self._book.complete)
             checked = last is not None and sum(piece.number not in last.numbers for piece in named) < 2

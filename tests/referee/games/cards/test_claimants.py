@@ -186,3 +186,15 @@ def test_a_digit_during_a_question_belongs_to_whoever_has_begun_to_point_since()
     script.point(THEFT[1:], seat=2)
     script.wait(1)
     assert players(script) == ["C"] and script.view.sides == pytest.approx({0: 270, 2: 90})
+
+
+def test_the_next_claimants_digit_fines_nobody_for_idle_pointing_that_was_asked_about():
+    script = Script([*THEFT, *OTHERS, *SECOND])
+    script.grab(0, foreseen=False)
+    script.point(WRONG_COUNTS)
+    script.put_diamond_back()
+    assert script.offers == [sorted(WRONG_COUNTS)]
+    script.wait(2.5)
+    script.press("3")
+    script.take(SECOND, seat=2)
+    assert script.verdicts == [("valid", "ok", "C")] and script.view.sides == pytest.approx({2: 90})

@@ -329,3 +329,14 @@ def test_a_digit_long_after_a_grab_frees_the_cards_for_the_next_holder_of_the_di
     script.point(THEFT[2:], seat=2)
     script.wait(1)
     assert (script.verdicts, script.offers) == ([("valid", "ok", "C")], [])
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_a_light_tap_counts_once_another_player_checks_that_card(checked):
+    script = Script(seats=SEATS)
+    script.grab(0)
+    for name, rest in zip(THEFT, (0.9, 0.1, 0.9), strict=True):
+        script.point([name], rest=rest, pointing=0.97 if rest > 0.5 else 0.7)
+    script.point(THEFT[:2] if checked else [], seat=2)
+    script.wait(1)
+    assert script.verdicts == [VALID] * checked
