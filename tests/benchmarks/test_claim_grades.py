@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.claim_grades import grade, misses
+from benchmarks.claim_grades import agrees, grade, misses
 from benchmarks.habit_games import first_digits, space_and_digit
 
 CARDS = ["camera:red", "thief:red:1"]
@@ -76,3 +76,9 @@ def test_the_keys_of_a_game():
     truth = {"verdicts": [claim(10, seat=1), claim(20), claim(30, seat=1)]}
     assert [line["key"] for line in space_and_digit(truth)] == ["space", "2", "space", "1", "space", "2"]
     assert first_digits(truth) == [{"t": 11.5, "key": "2"}, {"t": 21.5, "key": "1"}]
+
+
+def test_a_colour_that_is_left_open_agrees_with_any_but_a_count_must_match():
+    given = {"result": "valid", "reason": "ok", "cards": ["thief:unsure:2", "camera:red"]}
+    assert agrees(given, "valid", "ok", ["camera:red", "thief:blue:2"])
+    assert not agrees(given, "valid", "ok", ["camera:red", "thief:blue:1"])
