@@ -46,6 +46,19 @@ def report(app):
 App.draw = report
 cli.main(["--source", sys.argv[1]])
 """
+# The same, up to the title with which the window opens.
+_TITLE = """
+import os, sys, time
+from referee import cli
+from referee.window.toolkit import display
+show = display.show_title
+def report(window):
+    show(window)
+    print(time.time(), time.process_time(), flush=True)
+    os._exit(0)
+display.show_title = report
+cli.main(["--source", sys.argv[1]])
+"""
 
 
 class WatchedApp(App):
@@ -116,14 +129,14 @@ def click_to_verdict(video: Path, claims: int = 10) -> dict[str, float]:
     return {"click_to_verdict_median_ms": statistics.median(waits), "click_to_verdict_worst_ms": max(waits)}
 
 
-def first_frame(video: Path) -> dict[str, float]:
+def start_up(name: str, script: str, video: Path) -> dict[str, float]:
     waits, work = [], []
     for _ in range(3):
         started = time.time()
-        shown_at, used = subprocess.check_output([sys.executable, "-c", _FIRST_FRAME, video]).split()
+        shown_at, used = subprocess.check_output([sys.executable, "-c", script, video]).split()
         waits.append(float(shown_at) - started)
         work.append(float(used))
-    return {"first_frame_s": statistics.median(waits), "first_frame_cpu_s": statistics.median(work)}
+    return {f"{name}_s": statistics.median(waits), f"{name}_cpu_s": statistics.median(work)}
 
 
 def main() -> None:
@@ -134,7 +147,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         os.environ.update(REFEREE_HOME=folder, SDL_AUDIODRIVER="dummy")
         game, still = film(Path(folder, "game.avi"), seconds, True), film(Path(folder, "still.avi"), 8, False)
-        figures = frame_rate(game, seconds) | click_to_verdict(still) | first_frame(still)
+        figures = frame_rate(game, seconds) | click_to_verdict(still)
+        figures |= start_up("title", _TITLE, still) | start_up("first_frame", _FIRST_FRAME, still)
     print(json.dumps({name: round(figure, 2) for name, figure in figures.items()}))
 
 

@@ -1,8 +1,10 @@
-"""Makes claim.gif and screenshot.png from the demo's lesson, with no screen: `python docs/animation.py`."""
+"""Makes the pictures of the docs from rendered tables, with no screen: `python docs/animation.py`."""
 
 import os
 import tempfile
-from itertools import pairwise
+import time
+from collections.abc import Iterator
+from itertools import count, pairwise
 from pathlib import Path
 
 import cv2
@@ -11,14 +13,21 @@ import PIL.Image
 from models.arrays import Image
 from referee.games.hands_up.first_minute import STEPS
 from referee.games.hands_up.scorebook import NAME
+from referee.games.registry import game_named
 from referee.lobby.launcher import Launcher
+from referee.lobby.start import StartScreen
 from referee.play.feeds import DemoFeed
+from referee.play.plan import Plan
+from referee.sources.camera import Camera
 from referee.sources.frame import Frame
+from referee.sources.status import Status
 from referee.window.toolkit.app import App
+from rules.players import default_players
 from vision.pictures import write_picture
 
-_FPS, _SIZE = 8, (720, 405)
+_FPS, _SIZE, _SMALL = 8, (720, 405), (640, 360)
 _BEFORE, _AFTER = 1.2, 2.5  # seconds before the arm sets off, and after the verdict
+_SET_TABLE = 10  # a seed with plain light
 
 
 class SteadyFeed(DemoFeed):
@@ -26,9 +35,35 @@ class SteadyFeed(DemoFeed):
         return self.advance(1 / _FPS)
 
 
-def film_the_theft() -> list[Image]:
+class StillCamera(Camera):
+    status, fps = Status.LIVE, _FPS
+
+    def __init__(self, image: Image) -> None:
+        super().__init__()
+        self._frames = (Frame(number / _FPS, image) for number in count())
+
+    def now(self) -> float:
+        return self.frame.t if self.frame else 0
+
+    def start(self) -> None:
+        self.live = self
+
+    def poll(self) -> None:
+        self.fresh = self.frame = next(self._frames)
+
+    def stop(self) -> None:
+        self.live = None
+
+
+def new_app() -> App:
     app = App(language="en")
     app.window.size = (1280, 720)
+    app.remember(muted=True)
+    return app
+
+
+def film_the_theft() -> list[Image]:
+    app = new_app()
     screen = Launcher(app).demo(NAME)
     assert isinstance(screen.feed, DemoFeed)
     feed = screen.feed = screen.match.feed = SteadyFeed(screen.feed.table)
@@ -43,13 +78,57 @@ def film_the_theft() -> list[Image]:
     return frames
 
 
+def first_run() -> Iterator[tuple[str, Image]]:
+    """Each step by its name, with SET."""
+
+    def on_reading(*texts: str) -> Image:
+        give_up = time.monotonic() + 60
+        app.step()
+        while not all(text in "\n".join(app.canvas.texts) for text in texts):
+            assert time.monotonic() < give_up, f"{texts} never showed among {app.canvas.texts}"
+            time.sleep(1 / _FPS)
+            app.step()
+        return app.canvas.image()
+
+    def press(*keys: str) -> None:
+        for key in keys:
+            app.press(key)
+
+    app = new_app()
+    app.camera = StillCamera(game_named("set").sample_table(_SET_TABLE))
+    app.push(start := StartScreen(Launcher(app), Plan(NAME, default_players(2, "Player"))))
+    start.guide.begin(game_given=False, deck_given=False)
+    yield "picture", on_reading("This view is good", "These are the cards of SET")
+    next(spot for spot in app.canvas.spots if spot.label == "Other cards…").action()
+    press("left")
+    yield "cards", on_reading("Which cards do you have?")
+    press("return", "3")
+    for name in ("Zoë", "Sam", "Grandpa"):
+        press("tab")
+        assert (field := app.screens[-1].form.focused)
+        field.type(name)
+    yield "players", on_reading("Grandpa")
+    press("return")
+    on_reading("See a set?")
+    press("space", "1")
+    on_reading("These cards?")
+    press("return")
+    yield "verdict", on_reading("Set!")
+    app.close()
+
+
+def write_small(path: Path, picture: Image) -> None:
+    small = PIL.Image.fromarray(cv2.resize(picture, _SMALL, interpolation=cv2.INTER_AREA)[..., ::-1])
+    small.save(path, optimize=True)
+
+
 def write_gif(path: Path, frames: list[Image]) -> None:
     small = [cv2.resize(frame, _SIZE, interpolation=cv2.INTER_AREA) for frame in frames]
     for before, frame in pairwise(small):  # the camera's grain would triple the size
         same = cv2.absdiff(before, frame).max(axis=2) < 8
         frame[same] = before[same]
     palette = PIL.Image.fromarray(cv2.vconcat(small[::8])[..., ::-1]).quantize(
-        255, PIL.Image.Quantize.FASTOCTREE
+        255, PIL.Image.Quantize.MEDIANCUT, kmeans=2
     )
     first, *others = (
         PIL.Image.fromarray(frame[..., ::-1]).quantize(palette=palette, dither=PIL.Image.Dither.NONE)
@@ -59,8 +138,11 @@ def write_gif(path: Path, frames: list[Image]) -> None:
 
 
 if __name__ == "__main__":
+    docs = Path(__file__).parent
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", REFEREE_HOME=folder)
+        for step, picture in first_run():
+            write_small(docs / f"first-{step}.png", picture)
         film = film_the_theft()
-    write_picture(Path(__file__).with_name("screenshot.png"), film[-1])
-    write_gif(Path(__file__).with_name("claim.gif"), film)
+    write_picture(docs / "screenshot.png", film[-round(_AFTER * _FPS) + 2])
+    write_gif(docs / "claim.gif", film)

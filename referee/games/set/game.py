@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Set(GameOfCards):
     symbol = "shapes"
     tagline = later("Spot the set first")
-    demo_seed = 1
+    demo_seed = 10
 
     def screen(self, lobby: "Lobby", match: Match[Any]) -> "GameScreen[Any]":
         from referee.games.set.window.screen import SetScreen

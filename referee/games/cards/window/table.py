@@ -98,10 +98,10 @@ def _draw_cards(marker: Marker, view: CardView, cards: Sequence[Piece], hint: Se
     for piece in cards:
         if hint and piece not in hint:
             marker.dim(piece.shape, 70)
-        if piece.card:
-            marker.trace(piece.shape)
-        else:
+        if piece.card is None:
             marker.doubt(piece.reading)
+        elif view.frozen or piece.sighting.state is State.THERE:  # and so not across an arm
+            marker.trace(piece.shape)
     for piece in hint:
         marker.light(piece.shape)
     for piece in view.numbered(view.claim.named if view.claim else ()):
