@@ -105,7 +105,8 @@ def first_run() -> Iterator[tuple[str, Image]]:
     press("return", "3")
     for name in ("Zoë", "Sam", "Grandpa"):
         press("tab")
-        assert (field := app.screens[-1].form.focused)
+        field = app.screens[-1].form.focused
+        assert field
         field.type(name)
     yield "players", on_reading("Grandpa")
     press("return")

@@ -84,7 +84,7 @@ class Guide:
 
     def _teach(self, game: Game) -> None:
         self._chosen.choose_game(game.name)
-        self._chosen.teach(self.ask_players)
+        self._chosen.teach(self.ask_players, trial=False)
 
     def _print(self, game: Game) -> None:
         self._app.push(PrintScreen(self._app, partial(self._choose, game)))

@@ -88,14 +88,14 @@ class Preparation:
     def set_up_camera(self) -> None:
         self.app.push(self.game.set_up(self.app))
 
-    def teach(self, then: Action) -> None:
+    def teach(self, then: Action, trial: bool = True) -> None:
         def taught() -> None:
             self.choose(deck=remembered_deck(self.app, self.plan.game))
             then()
 
         if not self.game.uses_deck:
             self.choose_game(DEFAULT_GAME)
-        self.app.push(TeachScreen(self.app, play=taught, game=self.plan.game))
+        self.app.push(TeachScreen(self.app, play=taught, game=self.plan.game, trial=trial))
 
     def demo(self) -> None:
         self.app.camera.stop()

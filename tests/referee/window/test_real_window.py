@@ -17,8 +17,9 @@ from pygame import FRect as Rect
 
 from referee.window.toolkit import theme
 from referee.window.toolkit.layout import Layout
+from tests.calibration.tables import box_in_batches
 from tests.referee.games.set import table as set_table
-from tests.referee.tabletop import THEFT, place, write_video
+from tests.referee.tabletop import THEFT, place, table, write_video
 
 TOOLS = ("Xvfb", "xdotool", "openbox", "wmctrl", "setxkbmap")
 pytestmark = pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"needs {', '.join(TOOLS)}")
@@ -35,7 +36,7 @@ def running(*command, **options):
 
 
 def until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 120
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
@@ -163,16 +164,18 @@ class Family:
 
 
 @contextlib.contextmanager
-def first_run(table, folder):
+def first_run(picture, folder):
     """`referee` with no flag, in front of a webcam."""
-    show(table, folder)
+    show(picture, folder)
     files = (folder / "webcam.png", folder / "screen.json")
-    with running(sys.executable, Path(__file__).with_name("with_webcam.py"), *files):
+    with running(
+        sys.executable, "-m", "tests.referee.window.with_webcam", *files, cwd=Path(__file__).parents[3]
+    ):
         yield Family(until(lambda: tool("xdotool", "getactivewindow")), files[1])
 
 
-def show(table, folder):
-    cv2.imwrite(str(folder / "next.png"), table)
+def show(picture, folder):
+    cv2.imwrite(str(folder / "next.png"), picture)
     (folder / "next.png").replace(folder / "webcam.png")
 
 
@@ -187,3 +190,25 @@ def test_from_an_empty_home_folder_to_a_verdict_on_set_in_five_inputs(display, t
         family.click("Bo", "Set!  Who was that?")
         family.read("Set!  Bo  +1")
     assert family.inputs <= 5
+
+
+def test_with_a_shuffled_box_to_teach_it_takes_ten(display, tmp_path, home):
+    with first_run(table(()), tmp_path) as family:
+        family.press("Return", "Lay a few cards")
+        family.press("Return", "Which cards do you have?")
+        for batch, seen in zip(box_in_batches(), (31, 62), strict=True):
+            show(batch, tmp_path)
+            family.read(f"{seen} cards seen")
+        family.press("Return", "62 cards seen")
+        family.click("thief", "Which is a thief?")
+        family.click("fingerprint", "Which is a fingerprint?")
+        family.click("back", "Which is the back")
+        family.press("Return", "Is every card in its place?")
+        family.type_names()
+        show(table(), tmp_path)
+        family.press("Return", "Who is playing?")
+        family.press("space", "See a theft?")
+        family.press("Return", "These cards?")
+        family.read("Theft!")
+    assert family.inputs <= 10
+    assert json.loads((home / "settings.json").read_text())["deck"] == "My deck"

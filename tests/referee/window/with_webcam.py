@@ -1,4 +1,4 @@
-"""The command, on a laptop whose webcam sees a picture: `with_webcam.py PICTURE SCREEN.json ARGUMENT...`.
+"""The command, on a laptop whose webcam sees a picture: its arguments follow PICTURE and SCREEN.json.
 
 What the window says, and where its buttons are, is kept in the JSON file for a test to read.
 """
@@ -6,14 +6,19 @@ What the window says, and where its buttons are, is kept in the JSON file for a 
 import json
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from calibration.decks import deck
 from referee import cli
 from referee.sources import live
+from referee.window.teach.questions import QuestionScreen
 from referee.window.toolkit.app import App
+from tests.referee.games.hands_up.evening import builtin
+from vision.cards.reading import read_shapes
 
 picture, screen, *arguments = sys.argv[1:]
 draw = App.draw
@@ -37,15 +42,26 @@ class Webcam:
         pass
 
 
+@cache
+def face(close_up):
+    """A family knows its cards when it sees them. They bear our own art."""
+    return str(read_shapes(close_up.picture, [close_up.shape], builtin().recogniser)[0].card)
+
+
 def draw_and_tell(app):
     draw(app)
-    canvas, part = app.canvas, Path(f"{screen}.part")
+    canvas, part, top = app.canvas, Path(f"{screen}.part"), app.screens[-1]
+    question = top.interview.question if isinstance(top, QuestionScreen) else None
+    offered = enumerate(question.offered if question else (), 1)
+    faces = {f"card {number}": face(card.close_up) for number, card in offered}
     buttons = [
-        (spot.label, [round(side * canvas.scale) for side in spot.rect.center]) for spot in canvas.spots
+        (faces.get(spot.label, spot.label), [round(side * canvas.scale) for side in spot.rect.center])
+        for spot in canvas.spots
     ]
     part.write_text(json.dumps({"text": "\n".join(canvas.texts), "buttons": buttons}))
     part.replace(screen)
 
 
 live.open_camera, App.draw = lambda number: Webcam(), draw_and_tell
+deck._VIEW_BUDGET = 260  # a quicker lesson
 sys.exit(cli.main(arguments))
