@@ -178,6 +178,9 @@ class StartScreen(Screen):
             canvas.paragraph(offers[0].standing, room, 22, theme.NIGHT, centred=True)
 
     def _list_offers(self, first: int = 0) -> None:
+        self.app.show(partial(self._menu_of_offers, first))
+
+    def _menu_of_offers(self, first: int) -> Menu:
         offers, end = self._next.unfinished, first + _OFFERS_A_PAGE
         items: Items = [
             (f"{_date(offer)}     {offer.standing}", partial(self._next.resume, offer))
@@ -185,7 +188,7 @@ class StartScreen(Screen):
         ]
         if offers[end:]:
             items.append((say("Older…"), partial(self._list_offers, end)))
-        self.app.popup = Menu(self.app, items)
+        return Menu(self.app, items)
 
     def _step_game(self, step: int) -> None:
         names = list(self._next.games)

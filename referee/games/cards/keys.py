@@ -10,37 +10,26 @@ from referee.words.catalogue import later
 
 _STILL_TYPING = 1.0  # seconds after a letter that was no command, in which the next is none either
 
-CLAIM = Key(
-    ("space",), SPACE_CAP, later("Claim, and then point at the cards"), later("claim"), contested=True
-)
-ASK_NOW = Key(("space",), SPACE_CAP, brief=later("which cards?"), contested=True)
-ACCEPT = Key(("return",), "Enter", brief=later("yes"))
-NEXT_OFFER = Key(("tab",), "Tab", brief=later("other cards"))
-NAME = Key(
-    tuple(string.ascii_lowercase),
-    "A\N{EN DASH}Z",
-    later("Name a card during a claim"),
-    later("name a card"),
-    False,
-)
-STOP = Key(("return",), "Enter", later("Judge the cards named so far"), later("that is all"))
-FALSE_ALARM = Key(
-    ("f",), "F", later("False alarm: too late, or nothing to show"), later("false alarm"), contested=True
-)
-LATE_FALSE_ALARM = replace(FALSE_ALARM, brief="", question=later("Call a false alarm?"))
-DROP = Key(("backspace", "ctrl+z"), "Backspace", brief=later("drop a card"))
-MOVE = Key(("return",), "Enter", brief=later("move the verdict"))
-SKIP_WAVE = Key(("space",), SPACE_CAP, brief=later("skip this player"), contested=True)
-STOP_WAVING = Key(("escape",), "Esc", brief=later("skip everyone"))
-CANCEL = Key(("escape",), "Esc", later("Cancel the claim"), later("never mind"))
-HINTS = Key(("tab",), "Tab", later("Hints on or off"), later("hints"))
+CLAIM = Key(("space",), SPACE_CAP, later("Claim, and then point at the cards"), contested=True)
+ASK_NOW = Key(("space",), SPACE_CAP, contested=True)
+ACCEPT = Key(("return",), "Enter")
+NEXT_OFFER = Key(("tab",), "Tab")
+NAME = Key(tuple(string.ascii_lowercase), "A\N{EN DASH}Z", later("Name a card during a claim"))
+STOP = Key(("return",), "Enter", later("Judge the cards named so far"))
+FALSE_ALARM = Key(("f",), "F", later("False alarm: too late, or nothing to show"), contested=True)
+LATE_FALSE_ALARM = replace(FALSE_ALARM, question=later("Call a false alarm?"))
+DROP = Key(("backspace", "ctrl+z"), "Backspace")
+MOVE = Key(("return",), "Enter")
+SKIP_WAVE = Key(("space",), SPACE_CAP, contested=True)
+STOP_WAVING = Key(("escape",), "Esc")
+CANCEL = Key(("escape",), "Esc", later("Cancel the claim"))
+HINTS = Key(("tab",), "Tab", later("Hints on or off"))
 OVERRULE = Key(("o",), "O", later("Overrule the last verdict"), question=later("Overrule the last verdict?"))
 
 
 def seats(players: int) -> Key:
     digits = tuple(str(seat + 1) for seat in range(players))
-    brief = later("who") if players > 1 else ""
-    return Key(digits, f"1\N{EN DASH}{players}", later("Say who claimed"), brief, False)
+    return Key(digits, f"1\N{EN DASH}{players}", later("Say who claimed"))
 
 
 class Typing:

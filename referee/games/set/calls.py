@@ -2,15 +2,12 @@
 
 from referee.games.cards.wording import Wording
 from referee.games.set.wording import grounds
-from referee.play.keys import Key
-from referee.words.catalogue import later, say
+from referee.words.catalogue import say
 from rules.cards.game import Entry
 from rules.set.claims import Verdict
 
 
 class SetWording(Wording[Entry]):
-    ask = Key(("q",), "Q", later("Is there a set? Again shows a card"), later("is there a set?"))
-
     def grounds(self, verdict: Verdict) -> str:
         return grounds(verdict)
 

@@ -81,14 +81,18 @@ class CameraSetup(Screen):
         if whole and whole == app.settings.source:
             return
         app.remember(source=safe)
-        if whole != safe:
+
+        def question() -> Menu:
             keep_whole = partial(app.remember, source=whole, whole_address=True)
             items: list[tuple[str, Action | None]] = [
                 (say("Does the rest of this address hold a password or a key?"), None),
                 (say("Yes, or unsure: remember only {address}", address=safe), lambda: None),
                 (say("No: remember all of it"), keep_whole),
             ]
-            app.popup = Menu(app, items, chosen=1)
+            return Menu(app, items, chosen=1)
+
+        if whole != safe:
+            app.show(question)
 
     def _list_cameras(self) -> None:
         self._cameras, self._listed_at = list_cameras(), time.monotonic()
@@ -121,8 +125,8 @@ class CameraSetup(Screen):
             self.app.remember(source=str(source if isinstance(source, int) else source.absolute()))
 
     def _ask_address(self) -> None:
-        question = say("The address that the camera's app shows:")
-        self.app.popup = Prompt(self.app, question, self._use_address, limit=300, shown=masked)
+        question = later("The address that the camera's app shows:")
+        self.app.show(lambda: Prompt(self.app, say(question), self._use_address, limit=300, shown=masked))
 
     def _use_address(self, text: str) -> None:
         source = parse_source(text)

@@ -175,7 +175,10 @@ class App:
         self.remember(language=next_language())
         speak(self.settings.language)
         if self._shown and self._shown[0] is self.popup:
+            typed = self._shown[0].form.focused
             self.show(self._shown[1])
+            if typed and (field := self._shown[0].form.focused):
+                field.text, field.selected = typed.text, typed.selected
 
     def toggle_full_screen(self) -> None:
         self.remember(full_screen=not self.settings.full_screen)

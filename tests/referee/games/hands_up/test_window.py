@@ -133,6 +133,13 @@ def test_an_open_question_changes_language(game, keys, dutch):
     assert dutch in game.text
 
 
+def test_what_was_typed_outlasts_a_change_of_language(game):
+    game.choose("Zoë")
+    game.type("12")
+    game.press("f9", "return")
+    assert game.scores == [12, 0]
+
+
 def test_a_total_is_edited_undone_and_redone(game):
     game.choose("Zoë")
     game.type("x")
