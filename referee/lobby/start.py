@@ -234,7 +234,7 @@ class StartScreen(Screen):
 
     def _open_settings(self) -> None:
         forget = partial(ask_whom_to_forget, self.app, lambda names: self._next.catch_up())
-        self.app.popup = SettingsSheet(self.app, lambda: [Setting(say("Forget…"), forget)])
+        self.app.popup = SettingsSheet(self.app, lambda: [Setting(say("Forget a player…"), forget)])
 
     def _show_keys(self) -> None:
         self.app.show(lambda: AllKeys(self.app, [*self.bindings(), *self.app.bindings()]))
@@ -254,10 +254,10 @@ class StartScreen(Screen):
 
 
 def _players_in_words(plan: Plan, kinds: Sequence[str]) -> str:
-    """With their help, since one key starts the game and everyone should know of it."""
+    """It says who has help, since one key starts the game and everyone should know."""
     helps = (help_in_words(plan.helps.get(name, Help()), kinds) for name in plan.players)
     pairs = zip(short_names(plan.players), helps, strict=True)
-    return listed([f"{name} ({words})" if words else name for name, words in pairs])
+    return listed([say("{name} (with help)", name=name) if words else name for name, words in pairs])
 
 
 def _date(offer: Offer) -> str:

@@ -32,7 +32,7 @@ class SettingsSheet(Popup):
         self._chosen: int | None = None
 
     def key(self, name: str) -> None:
-        settings = [*self._own(), *self._general()]
+        settings = [setting for column in self._columns() for setting in column]
         if step := {"up": -1, "down": 1}.get(name):
             self._chosen = (min(step, 0) if self._chosen is None else self._chosen + step) % len(settings)
         elif name == "return" and self._chosen is not None:
@@ -41,8 +41,7 @@ class SettingsSheet(Popup):
             super().key(name)
 
     def draw(self, canvas: Canvas) -> None:
-        own, general = self._own(), self._general()
-        groups = [own, general] if len(own) + len(general) > _IN_A_COLUMN else [[*own, *general]]
+        groups = self._columns()
         size = (40 + 540 * len(groups), 116 + _ROW * max(map(len, groups)))
         inside = self.sheet(canvas, size).inflate(-48, -40)
         canvas.text(say("Settings"), (inside.x + 4, inside.y + 26), 40, theme.GOLD, heavy=True)
@@ -58,6 +57,10 @@ class SettingsSheet(Popup):
             canvas.text(setting.label, (row.x + 16, row.centery), 24, width=row.w - 104)
             if setting.on is not None:
                 _draw_switch(canvas, Rect(row.right - 76, row.centery - 16, 62, 32), setting.on)
+
+    def _columns(self) -> list[Sequence[Setting]]:
+        own, general = self._own(), self._general()
+        return [own, general] if len(own) + len(general) > _IN_A_COLUMN else [[*general, *own]]
 
     def _use(self, setting: Setting) -> None:
         if setting.on is None:

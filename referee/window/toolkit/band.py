@@ -58,6 +58,8 @@ def _draw_words(canvas: Canvas, rect: Rect, news: News) -> None:
     wraps = len(lines) == 1 and canvas.text_width(lines[0][0], 23) > rect.w
     rows = len(lines) + wraps
     large, small = ((64, 0), (56, 27), (48, 23))[rows]
+    # A long headline is better small than cut short.
+    large = max(min(large, int(large * rect.w / (canvas.text_width(news.headline, large, True) + 1))), 36)
     y = rect.centery - (large * 1.16 + rows * small * 1.2) / 2 - 2
     canvas.text(news.headline, (rect.x, y + large * 0.58), large, ink, heavy=True, width=rect.w)
     if wraps:

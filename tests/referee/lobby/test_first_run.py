@@ -43,7 +43,7 @@ def test_it_asks_for_a_picture_cards_and_names_and_the_next_start_is_one_key(run
         assert window.screen.match.plan.game == "set" and len(window.app.screens) == 2
 
     def later(window):
-        assert "Zoë (no fine) and Player 2" in window.text
+        assert "Zoë (with help) and Player 2" in window.text
         window.press("return")
         plan = window.screen.match.plan
         assert (plan.game, plan.players, list(plan.helps)) == ("set", ("Zoë", "Player 2"), ["Zoë"])

@@ -279,6 +279,7 @@ class CardScreen(GameScreen[V]):
         items: Items = [
             (say("Was the last claim {name}'s?", name=self.view.players[seat]), None),
             (say("Yes (Enter)"), partial(self.act, "assign", entry=entry, seat=seat)),
+            (say("No (Esc)"), lambda: None),
             (say("Change a score…"), partial(self.edit_total, seat)),
         ]
         return Menu(self.app, items, chosen=1)

@@ -8,12 +8,15 @@ from referee.window.toolkit.names import short_names
 from referee.window.toolkit.theme import Colour
 from rules.tower.game import TOP_STOREY, Round, points_for
 
+_NAME, _POINTS = 220, 70  # the widths that they like
+
 
 def draw_tower(canvas: Canvas, rect: Rect, played: Round, players: tuple[str, ...], named: bool) -> None:
     """With `named`, each storey has its builder and points beside it."""
     # A young tower is drawn large, and shrinks as it grows.
     step = min(rect.h / (min(max(played.height + 2, 6), TOP_STOREY) + 0.5), rect.w / 1.9)
-    half, x, floor = max(step * 0.8, rect.w * 0.14), rect.centerx, rect.bottom - step * 0.3
+    half, floor = max(step * 0.8, rect.w * 0.14), rect.bottom - step * 0.3
+    x = min(rect.centerx, max(rect.right - half - _NAME, rect.x + half + _POINTS)) if named else rect.centerx
     canvas.panel(Rect(x - half, floor, 2 * half, step * 0.3), theme.MUTED, 3)
     for index in range(played.height if played.ending else played.height + 1):
         seat, top = (played.starter + index) % len(players), floor - (index + 1) * step
@@ -22,7 +25,7 @@ def draw_tower(canvas: Canvas, rect: Rect, played: Round, players: tuple[str, ..
         ink, size, y = theme.TEXT if finished else theme.MUTED, min(step * 0.62, 32), top + step * 0.55
         if named:
             canvas.text(
-                short_names(players)[seat], (x + half + 18, y), size, ink, width=rect.w / 2 - half - 24
+                short_names(players)[seat], (x + half + 18, y), size, ink, width=rect.right - x - half - 24
             )
             canvas.text(f"+{points_for(index + 1)}", (x - half - 18, y), size, ink, "midright", heavy=True)
 

@@ -181,7 +181,7 @@ def test_a_resumed_game_knows_its_scores_its_won_cards_and_its_undo(script):
 @pytest.mark.parametrize(("won", "headline"), [(66, "See a set?"), (69, "The deck is used up")])
 def test_the_end_is_offered_once_all_81_cards_are_won_or_laid(script, won, headline):
     view = replace(script.view, game=replace(script.view.game, won=2**won - 1))
-    news = SetAnnouncer(Controls(print, print, print, None, False)).bulletin(view, script.t).news
+    news = SetAnnouncer(Controls(print, print, print, None, False, list)).bulletin(view, script.t).news
     assert (news.headline, bool(news.buttons)) == (headline, won == 69)
 
 
