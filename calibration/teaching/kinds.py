@@ -58,11 +58,23 @@ def place_drawings(
     dropped = (
         beam[-1][0] if len(beam) == _KEPT else -np.inf
     )  # an arrangement that was not kept may be as good
-    placings = {}
+    placings, muddled = {}, _muddled(ordered, slots)
     for i, group in enumerate(ordered):
         rival = next((score for score, other in beam if other[i] != slots[i]), dropped)
-        placings[group] = Placing(slots[i], best - rival > _CLEAR * scorer.weights[i])
+        placings[group] = Placing(
+            slots[i], best - rival > _CLEAR * scorer.weights[i] and slots[i] not in muddled
+        )
     return placings
+
+
+def _muddled(groups: Sequence[Group], slots: Sequence[Slot | None]) -> set[Slot]:
+    """The reader may miscount one drawing of a kind. Two have more likely traded places, by a wrong name."""
+    against = {
+        slot
+        for group, slot in zip(groups, slots, strict=True)
+        if slot and slot[1] and group.features.up_to_three[0, slot[1] - 1] < _MISCOUNT / 2
+    }
+    return {slot for slot in against if any(other[0] == slot[0] for other in against - {slot})}
 
 
 def _options(faces: GameFaces, known: Slot | None, kinds: set[str]) -> list[Slot | None]:

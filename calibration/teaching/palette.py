@@ -1,10 +1,12 @@
 """Sorts the coloured cards of a spread by colour.
 
-Decks show their colour in different places, so several views of it are clustered. The first of those that
-are clear about the most cards wins.
+Decks show their colour in different places, so several views of it are clustered. The one that is clear
+about the most cards wins, unless it gives a drawing one colour more often than a box would.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +20,7 @@ Tint: TypeAlias = tuple[int, bool]  # the number of a colour, and whether that i
 
 _STARTS, _ROUNDS = 8, 8  # of k-means
 _CLEAR = 1.6  # times that the next colour must lie further off than a card's own
+_CROWDED = 2  # clear cards that one card too many of a colour weighs
 _SEES_COLOUR = 0.8  # of the cards
 
 
@@ -34,9 +37,7 @@ def sort_by_colour(groups: Sequence[Group], known: Mapping[Found, int], colours:
     by_twins = _spread_to_one(np.vstack([_colour_against_twins(group) for group in groups]))
     # The reader sees a colour that fills a symbol or a card, and the ink one that shows in a detail.
     views = (by_reader, by_twins, by_ink, by_rim, np.hstack([by_reader, by_ink]))
-    distances = max(
-        (_clustered(view, fixed, colours) for view in views), key=lambda d: (_leads(d) > _CLEAR).sum()
-    )
+    distances = max((_clustered(view, fixed, colours) for view in views), key=partial(_merit, groups))
     chosen = distances.argmin(axis=1)
     sure = _leads(distances) > _CLEAR
     agreed = (
@@ -49,6 +50,15 @@ def sort_by_colour(groups: Sequence[Group], known: Mapping[Found, int], colours:
     twinned = np.array([len(group.cards) >= colours for group in groups for _ in group.cards])
     sure &= agreed if agreed.mean() > _SEES_COLOUR else twinned
     return {card: (fixed.get(i, int(chosen[i])), i in fixed or bool(sure[i])) for i, card in enumerate(cards)}
+
+
+def _merit(groups: Sequence[Group], distances: Floats) -> float:
+    ends, colours = np.cumsum([len(group.cards) for group in groups])[:-1], distances.shape[1]
+    crowded = sum(
+        np.maximum(np.bincount(own) - math.ceil(len(own) / colours), 0).sum()
+        for own in np.split(distances.argmin(axis=1), ends)
+    )
+    return float((_leads(distances) > _CLEAR).sum() - _CROWDED * crowded)
 
 
 def _colour_against_twins(group: Group) -> Floats:

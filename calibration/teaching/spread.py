@@ -1,6 +1,6 @@
 """Sorts a shuffled box into a chart, from the few cards that someone has named."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from statistics import median
 
 from calibration.teaching.chart import COUNTS, Chart, Pile, Place, declared_colours
@@ -100,25 +100,41 @@ def known_slots(groups: Sequence[Group], named: Mapping[Found, Place]) -> dict[G
 
 
 def _most_typical(cards: list[Found], named: Mapping[Found, Place]) -> tuple[list[Found], list[Found]]:
-    """The two clearest of those that are plainly twins, and the cards that are plainly of another colour.
+    """The two that are most plainly twins, and the cards that are plainly of another colour.
 
     One stray among the first would be learnt as this face.
     """
-    typical = max(cards, key=lambda card: (card in named, sum(map(card.likeness, cards))))
+    typical = max(cards, key=lambda card: (card in named, _nearest(card, cards)))
     twins = [card for card in cards if card is typical or typical.likeness(card) > _TWINS]
+    twins = sorted(twins, key=lambda card: -typical.likeness(card))[:2]
     twins.sort(key=lambda card: -card.shape.size * card.drawing.taught.edges.crispness)
-    return twins[:2], [card for card in cards if card not in named and typical.likeness(card) < _STRANGERS]
+    return twins, [card for card in cards if card not in named and typical.likeness(card) < _STRANGERS]
+
+
+def _nearest(card: Found, cards: Sequence[Found]) -> float:
+    return max((card.likeness(other) for other in cards if other is not card), default=0)
 
 
 def _as_named(faces: GameFaces, group: Group, named: Mapping[Found, Place]) -> list[Group]:
-    """The two sides of a marker may differ only in colour."""
-    names = dict.fromkeys((named[card].kind, named[card].count) for card in group.cards if card in named)
-    if len(names) > 1:  # drawings that were joined, and that someone has told apart
-        told = [card for card in group.cards if card in named]
-        nearest = {card: named[max(told, key=card.likeness)] for card in group.cards}
-        parts = [[c for c in group.cards if (nearest[c].kind, nearest[c].count) == name] for name in names]
-        return [Group(tuple(part)) for part in parts]
-    return group.by_colour() if any(faces.kind(kind).other_side for kind, _ in names) else [group]
+    """A name holds for a whole group only if nothing speaks against that."""
+    told = [card for card in group.cards if card in named]
+    names = {(named[card].kind, named[card].count) for card in told}
+    if len(names) != 1:
+        nearest = {card: named[max(told, key=card.likeness)] for card in group.cards if told}
+        return _parted(group, lambda card: card in nearest and (nearest[card].kind, nearest[card].count))
+    kind = named[told[0]].kind
+    if faces.kind(kind).other_side:  # a marker's two sides may differ only in colour
+        return group.by_colour()
+    coloured = len(parts := group.by_colour()) > 2 and not faces.kind(kind).attributes
+    own = next(part.cards for part in parts if told[0] in part.cards)
+    return _parted(group, own.__contains__) if coloured else [group]
+
+
+def _parted(group: Group, key: Callable[[Found], object]) -> list[Group]:
+    parts: dict[object, list[Found]] = {}
+    for card in group.cards:
+        parts.setdefault(key(card), []).append(card)
+    return [Group(tuple(part)) for part in parts.values()]
 
 
 def _piles(

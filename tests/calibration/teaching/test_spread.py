@@ -41,6 +41,8 @@ def answered(faces, truth):
         (97, "asked for more labels"),  # the camera has the fingerprint's symbol
         pytest.param(24, "sorted right", marks=pytest.mark.long),  # a drawing falls apart by colour
         pytest.param(70, "sorted right", marks=pytest.mark.long),  # only the rim has a colour
+        pytest.param(135, "sorted right", marks=pytest.mark.long),  # the ink is clear, and wrong
+        pytest.param(118, "sorted right", marks=pytest.mark.long),  # the back looks like a diamond
         pytest.param(50, "asked for more labels", marks=pytest.mark.long),  # symbols of a few pixels
     ],
 )
@@ -60,6 +62,17 @@ def test_a_drawing_that_was_left_in_pieces_is_put_together():
     chart = sort_spread(FACES, pieces, named, 3)
     assert len(chart.piles) == 27 and all(pile.sure for pile in chart.piles)
     assert all(pile.place.card(FACES, COLOURS) == truth[card] for pile in chart.piles for card in pile.cards)
+
+
+def test_a_name_with_the_wrong_count_casts_doubt_on_both_drawings():
+    truth = found([card for card in dict.fromkeys(shuffled_box()) if card.count])
+    named = {card: Place(face.kind) for card, face in truth.items() if face.count == 3}
+    named[next(card for card, face in truth.items() if face.drawing == ("thief", 1))] = Place(
+        "thief", count=2
+    )
+    chart = sort_spread(FACES, join_twins(FACES, list(truth)), named, 3)
+    doubted = {truth[pile.cards[0]].drawing for pile in chart.piles if not (pile.sure and pile.place)}
+    assert doubted == {("thief", 1), ("thief", 2)}
 
 
 def test_a_round_thing_among_square_cards_is_joined_to_none():
