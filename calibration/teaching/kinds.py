@@ -4,6 +4,7 @@ No drawing is decided alone: the arrangement that suits all of them best wins, a
 when every arrangement that puts it elsewhere is clearly worse.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -13,7 +14,7 @@ import numpy as np
 from calibration.teaching.chart import COUNTS
 from calibration.teaching.twins import Group, usual_share
 from models.arrays import Floats, unit
-from rules.faces import GameFaces
+from rules.faces import GameFaces, Shown
 
 Slot: TypeAlias = tuple[str, int | None]  # a kind, and its count if it has one or that is known
 _Arrangement: TypeAlias = tuple[float, tuple[Slot | None, ...]]  # its score, and each drawing's slot so far
@@ -46,7 +47,7 @@ def place_drawings(
         key=lambda i: (i not in anchors, -len(groups[i].cards), -likeness[i, anchors].max(initial=0)),
     )
     ordered = [groups[i] for i in order]
-    scorer = _Scorer(ordered, usual_share(faces, sum(len(group.cards) for group in groups)))
+    scorer = _Scorer(faces, ordered)
     beam: list[_Arrangement] = [(0.0, ())]
     for group in ordered:
         options = _options(faces, known.get(group), kinds)
@@ -85,9 +86,14 @@ def _options(faces: GameFaces, known: Slot | None, kinds: set[str]) -> list[Slot
 
 
 class _Scorer:
-    def __init__(self, groups: Sequence[Group], share: float) -> None:
-        self._shares = [len(group.cards) / share for group in groups]
-        self.weights = [min(own, 1.0) for own in self._shares]  # a piece of a drawing has less to say
+    def __init__(self, faces: GameFaces, groups: Sequence[Group]) -> None:
+        share = usual_share(faces, sum(len(group.cards) for group in groups))
+        self.weights = [min(len(group.cards) / share, 1) for group in groups]  # a piece has less to say
+        # However few cards were shown, a drawing has room for each of its inks and fills.
+        room = max(
+            share, math.prod(len(a.values) or 1 for a in faces.attributes if a.shown is not Shown.DRAWING)
+        )
+        self._shares = [len(group.cards) / room for group in groups]
         self._kind, self._face = (_cosines(groups, part).tolist() for part in ("kind", "face"))
         self._counts = np.maximum([group.features.up_to_three[0] for group in groups], _MISCOUNT).tolist()
 

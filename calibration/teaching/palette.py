@@ -58,7 +58,9 @@ def _merit(groups: Sequence[Group], distances: Floats) -> float:
         np.maximum(np.bincount(own) - math.ceil(len(own) / colours), 0).sum()
         for own in np.split(distances.argmin(axis=1), ends)
     )
-    return float((_leads(distances) > _CLEAR).sum() - _CROWDED * crowded)
+    sizes = [len(group.cards) for group in groups]
+    whole_box = 2 * max(map(sizes.count, sizes)) > len(sizes)  # a handful of cards is uneven by chance
+    return float((_leads(distances) > _CLEAR).sum() - _CROWDED * crowded * whole_box)
 
 
 def _colour_against_twins(group: Group) -> Floats:
