@@ -140,7 +140,7 @@ def test_a_home_made_deck_is_taught_from_nine_cards_without_the_built_in_one(tmp
         ("scan a.png --game set --power on", "no power card"),
         ("judge --game set --power on --claim", "no power card"),
         ("judge --game set --claim thief:red:2", "the kinds are squiggle, oval, diamond"),
-        ("teach ours --game set --photos a b c", "with --labels"),
+        ("teach ours --game set --photos a b c", "a: cannot be read"),
         ("teach builtin-set --game set --labels a.csv", "comes with the program"),
         ("teach ours --game set --labels a.csv", "found no shading"),
     ],
