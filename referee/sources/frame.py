@@ -7,7 +7,8 @@ import cv2
 from models.arrays import Image
 from vision.pictures import decode_picture
 
-_COMPACT = (cv2.IMWRITE_JPEG_QUALITY, 65, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
+# The game reads these pixels too, so the quality is as high as a busy table allows within 3 GB an hour.
+_COMPACT = (cv2.IMWRITE_JPEG_QUALITY, 70, cv2.IMWRITE_JPEG_OPTIMIZE, 1)
 
 
 @dataclass(frozen=True, eq=False)
