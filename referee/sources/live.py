@@ -148,7 +148,7 @@ class LiveSource:
                 frame, self._raw = self._raw, None
             if frame is None:
                 return
-            frame = frame.recordable()
+            frame = frame.recordable(self.fps)
             with self._changed:
                 self._newest = frame
 

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from referee.sources import matroska
+from referee.sources.frame import Frame
 from referee.sources.live import LiveSource, Patience
 from referee.sources.status import OpeningError, Status
 from tests.referee.sources.test_video_files import write_video
@@ -222,6 +223,12 @@ def test_frames_for_a_recording_come_compressed(camera, start):
     camera.show(np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8))
     frame = eventually(source.poll)
     assert np.array_equal(frame.image, decode_picture(frame.jpeg, "frame"))
+
+
+def test_a_quick_cameras_frames_are_recorded_more_finely():
+    frame = Frame(0, np.random.default_rng(0).integers(0, 256, (48, 64, 1), np.uint8).repeat(3, axis=2))
+    slow, quick = (np.abs(frame.recordable(fps).image - frame.image.astype(int)).mean() for fps in (15, 30))
+    assert quick < 0.7 * slow
 
 
 def test_a_file_plays_by_the_clock_and_then_holds(camera, start, tmp_path):
