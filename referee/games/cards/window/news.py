@@ -103,10 +103,9 @@ def verdict_news(view: CardView, entry: Entry, controls: Controls, what_next: st
 
 
 def asking_who(view: CardView, entry: Entry, told: News) -> News:
-    """For the window, whose tiles of scores are the answers."""
+    """For the window, whose tiles of scores are the answers. Other advice waits for the answer."""
     headline = "  ".join([view.wording.title(entry), say("Who was that?")])
-    how = say("Press your number, or click your name.")
-    return replace(told, headline=headline, advice=f"{how}  {told.advice}".strip())
+    return replace(told, headline=headline, advice=say("Press your number, or click your name."))
 
 
 def move_news(view: CardView, entry: Entry, seat: int, controls: Controls) -> News:
