@@ -212,7 +212,7 @@ class CardSession(Session[CardView]):
     def _in_claim(self, claim: OpenClaim) -> dict[Key, Command]:
         """The keys that differ from those of any claim come first."""
         claims, commands = self._claims, self._at_any_time() | self._during_claim()
-        space = keys.ASK_NOW if claim.pressed and not claim.question else replace(keys.CLAIM, brief="")
+        space = keys.ASK_NOW if claim.pressed and not claim.question else keys.CLAIM
         first = {space: commands.pop(keys.CLAIM)}
         if claims.phase is Phase.ASKING:
             del commands[keys.HINTS]

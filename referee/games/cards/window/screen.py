@@ -34,6 +34,7 @@ from referee.window.toolkit import theme
 from referee.window.toolkit.canvas import Action, Canvas, Point
 from referee.window.toolkit.layout import Board, Layout, OwnUp, Standing
 from referee.window.toolkit.lens import Lens
+from referee.window.toolkit.names import short_names
 from referee.window.toolkit.picture import STRIP, warning_strip
 from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
@@ -277,7 +278,7 @@ class CardScreen(GameScreen[V]):
 
     def _ask_to_move(self, entry: int, seat: int) -> Menu:
         items: Items = [
-            (say("Was the last claim {name}'s?", name=self.view.players[seat]), None),
+            (say("Was the last claim {name}'s?", name=short_names(self.view.players)[seat]), None),
             (say("Yes (Enter)"), partial(self.act, "assign", entry=entry, seat=seat)),
             (say("No (Esc)"), lambda: None),
             (say("Change a score…"), partial(self.edit_total, seat)),
