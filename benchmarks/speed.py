@@ -7,9 +7,11 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -17,7 +19,6 @@ import numpy as np
 from benchmarks import one_thread, photo_sets
 from benchmarks.baseline import resnet18
 from calibration.decks.library import BUILTIN, load_deck
-from models import networks
 from models.arrays import Image
 from models.synthetic import paint
 from models.synthetic.cards.builtin import COLOURS, BuiltinDeck, full_pack
@@ -26,14 +27,21 @@ from referee.games.hands_up.demo import sample_table
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
-from vision import finder
-from vision.cards.check import check
-from vision.cards.drawing import Sighting
+from vision import finder, pictures
+from vision.cards import reading, search
 from vision.cards.reading import LONGEST_SIDE, read_table
-from vision.flatten import flatten
-from vision.pictures import read_picture, shrink, write_picture
+from vision.cards.recogniser import Recogniser
+from vision.pictures import write_picture
 
-_A_DOZEN = range(9, 16)  # cards
+_REAL_SETS = {"Plain": "set/plain", "Hard": "set/hard", "Busy": "busy"}
+_STAGES = {
+    "Decoding": (pictures, "read_picture"),
+    "Finder": (finder, "mark"),
+    "Outlines": (finder, "outlines"),
+    "Snapping": (search, "snap"),
+    "Reader": (reading, "run_reader"),
+    "Checking": (reading, "check"),
+}
 
 
 def cost(work: Callable[[], object], repeats: int = 15) -> float:
@@ -56,33 +64,59 @@ def rows_of_cards(columns: int, rows: int, width: int) -> Image:
     return image
 
 
-def stages(baseline: float) -> None:
-    recogniser, frame = load_deck(BUILTIN).recogniser, sample_table(0)
-    marks, scale = finder.find(frame, True)
-    shapes = marks.shapes
-    crops = [flatten(frame, shape, networks.CROP) for shape in shapes]
-    features = networks.run_reader(crops)
-    proposed = list(
-        zip(
-            zip(shapes, crops, strict=True),
-            zip(features.rows, recogniser.match(features), strict=True),
-            strict=True,
-        )
-    )
-    work: dict[str, Callable[[], object]] = {
-        "Reduce, and run the finder": partial(finder.mark, frame, scale, True),
-        "Fit outlines": marks.cards,
-        "Flatten": lambda: [flatten(frame, shape, networks.CROP) for shape in shapes],
-        "Run the reader": partial(networks.run_reader, crops),
-        "Propose": partial(recogniser.match, networks.run_reader(crops)),
-        "Check": lambda: [
-            check(Sighting(frame, *seen), *proposal, recogniser) for seen, proposal in proposed
-        ],
-        f"**The whole table of {len(shapes)} cards**": partial(read_table, frame, recogniser),
-    }
-    print("| Stage | Times the baseline |\n|---|---|")
-    for name, step in work.items():
-        print(f"| {name} | {cost(step) / baseline:.2f} |")
+@contextmanager
+def timed_stages() -> Iterator[dict[str, float]]:
+    """Adds up the CPU seconds that are spent in each stage meanwhile."""
+    spent = dict.fromkeys(_STAGES, 0.0)
+
+    def timed(stage: str, step: Callable[..., object], *given: object) -> object:
+        start = time.process_time()
+        result = step(*given)
+        spent[stage] += time.process_time() - start
+        return result
+
+    with ExitStack() as patches:
+        for stage, (module, name) in _STAGES.items():
+            patches.enter_context(patch.object(module, name, partial(timed, stage, getattr(module, name))))
+        yield spent
+
+
+def read_file(path: Path, recogniser: Recogniser) -> None:
+    read_table(pictures.read_picture(path, LONGEST_SIDE), recogniser)
+
+
+def speed_row(name: str, images: Iterable[Image], recogniser: Recogniser, folder: Path) -> str:
+    """Each picture is read from a JPEG file of at most 720p, once the deck's faces have been prepared."""
+    paths = []
+    for number, image in enumerate(images):
+        paths.append(folder / f"{number}.jpg")
+        scale = min(1, 1280 / max(image.shape[:2]), 720 / min(image.shape[:2]))
+        small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        paths[-1].write_bytes(pictures.encode_jpeg(small))
+        read_file(paths[-1], recogniser)
+    one_pass, passes, costs = resnet18(), [], []
+    with timed_stages() as spent:
+        for path in paths:  # in turn, so that other work on the machine slows both alike
+            passes.append(cost(one_pass, 1))
+            start = time.process_time()
+            read_file(path, recogniser)
+            costs.append(time.process_time() - start)
+    means = [
+        seconds / len(costs) for seconds in (sum(costs), *spent.values(), sum(costs) - sum(spent.values()))
+    ]
+    mean, *stages, worst = (f"{seconds / statistics.median(passes):.2f}" for seconds in (*means, max(costs)))
+    return "| " + " | ".join([name, str(len(paths)), f"**{mean}**", worst, *stages]) + " |"
+
+
+def reading_speed(samples: list[Path], folder: Path) -> None:
+    columns = ["Set", "Photos", "Mean", "Worst", *_STAGES, "The rest"]
+    print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
+    for root in samples:
+        recogniser = photo_sets.taught_from(root / "photos/set/teach").recogniser
+        for name, place in _REAL_SETS.items():
+            images = (image for image, _ in photo_sets.shots(root / "photos" / place))
+            print(speed_row(name, images, recogniser, folder), flush=True)
+    print(speed_row("Rendered, 12 cards", map(sample_table, range(8)), load_deck(BUILTIN).recogniser, folder))
 
 
 def growth(folder: Path) -> None:
@@ -90,49 +124,29 @@ def growth(folder: Path) -> None:
 
     def scan(image: Image) -> float:
         write_picture(folder / "photo.jpg", image)
-        return cost(lambda: read_table(read_picture(folder / "photo.jpg", LONGEST_SIDE), deck.recogniser), 3)
+        return cost(partial(read_file, folder / "photo.jpg", deck.recogniser), 3)
 
     def watch(frame: Image) -> float:
         session, clock = HandsUpSession(Plan(NAME, ("A", "B")), deck), iter(np.arange(0, 99, 1 / 30).tolist())
         return cost(lambda: [session.see(next(clock), frame) for _ in range(60)], 5) / 60
 
     twelve, table = scan(rows_of_cards(4, 3, 1600)), sample_table(0)
-    reading = cost(partial(read_table, table, deck.recogniser))
+    at_720p = cost(partial(read_table, table, deck.recogniser))
     large = cv2.resize(table, (3840, 2160))
     print("\n| Work | Compared with | Ratio |\n|---|---|---|")
     print(f"| A photo of 120 cards | 12 cards | {scan(rows_of_cards(12, 10, 1600)) / twelve:.1f} |")
     print(f"| A 48-megapixel photo | 1.9 megapixels | {scan(rows_of_cards(4, 3, 8000)) / twelve:.1f} |")
     print(
-        f"| Reading a 4K table | 720p | {cost(partial(read_table, large, deck.recogniser)) / reading:.1f} |"
+        f"| Reading a 4K table | 720p | {cost(partial(read_table, large, deck.recogniser)) / at_720p:.1f} |"
     )
-    print(f"| A frame of a still table | reading the table | {watch(table) / reading:.3f} |")
-
-
-def real_photos(samples: Path, baseline: float) -> None:
-    """At 720p, as a camera would give them. They need more looks than a rendered table does."""
-    recogniser = photo_sets.taught_from(samples / "photos/set/teach").recogniser
-    for name in ("plain", "hard"):
-        images = [
-            image
-            for image, cards in photo_sets.shots(samples / "photos/set" / name)
-            if len(cards) in _A_DOZEN
-        ]
-        frames = [shrink(image, min(1, 1280 / max(image.shape))) for image in images]
-        costs = [cost(partial(read_table, frame, recogniser), 3) / baseline for frame in frames]
-        print(
-            f"{len(costs)} real photos, {name}: median {statistics.median(costs):.1f} times the baseline, "
-            f"worst {max(costs):.1f}"
-        )
+    print(f"| A frame of a still table | reading the table | {watch(table) / at_720p:.3f} |")
 
 
 def main() -> None:
     one_thread()
     with tempfile.TemporaryDirectory() as folder:
-        baseline = cost(resnet18())
-        print(f"Baseline: {baseline * 1000:.1f} ms\n")
-        for samples in sys.argv[1:]:
-            real_photos(Path(samples), baseline)
-        stages(baseline)
+        print(f"Baseline: {cost(resnet18()) * 1000:.1f} ms\n")
+        reading_speed([Path(samples) for samples in sys.argv[1:]], Path(folder))
         growth(Path(folder))
 
 

@@ -13,6 +13,7 @@ from models.arrays import Floats, Image, Points
 MARGIN = 1.12  # a crop reaches this far past the card, so that a loose outline keeps the rim
 # Deck files hold close-ups, so these two are part of that format.
 CLOSE_UP, _SURROUND = 160, 1.4
+_LONGEST_STRIDE = 1.3  # pixels of the frame between two samples
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 _CIRCLE = np.stack([np.cos(np.arange(20) * np.pi / 10), np.sin(np.arange(20) * np.pi / 10)], axis=1)
 
@@ -56,9 +57,17 @@ class Shape:
         x, y, w = self._inverse @ [point[0], point[1], 1.0]
         return float((max(abs(x), abs(y)) if self.square else np.hypot(x, y)) / abs(w))
 
+    @cached_property
+    def _at(self) -> list[float]:
+        return list(self.centre.tolist())
+
+    def distance(self, other: "Shape") -> float:
+        """Pixels between the two centres."""
+        return math.dist(self._at, other._at)
+
     def apart(self, other: "Shape") -> float:
         """Card widths between the two centres."""
-        return math.dist(self.centre, other.centre) / max(self.sides[1], other.sides[1])
+        return self.distance(other) / max(self.sides[1], other.sides[1])
 
     def moved(self, transform: Floats) -> "Shape":
         """This shape after a 3 x 3 change of frame coordinates."""
@@ -105,13 +114,33 @@ def from_crop(size: int) -> Floats:
 
 def flatten(frame: Image, shape: Shape, size: int) -> Image:
     """The card as a `size` x `size` picture. A rectangle is squeezed square, so slant drops out."""
-    # Sample finely and then average, or thin ink falls between the samples.
-    fine = size * int(np.clip(np.ceil(shape.sides[0] * MARGIN / size / 1.3), 1, 6))
+    # Sample finely and then average, or thin ink falls between the samples. Only halving is quick.
+    matrix, stride = shape.matrix, shape.sides[0] * MARGIN / size
+    if stride > 2 * _LONGEST_STRIDE:
+        frame, matrix = _around(frame, shape)
+    while stride > 2 * _LONGEST_STRIDE and min(frame.shape[:2]) > 1:
+        frame, matrix, stride = _halved(frame), zoom(0.5) @ matrix, stride / 2
+    fine = size if stride <= _LONGEST_STRIDE else 2 * size
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpPerspective(
-        frame, shape.matrix @ from_crop(fine), (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        frame, matrix @ from_crop(fine), (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE
     )
-    return crop if fine == size else cv2.resize(crop, (size, size), interpolation=cv2.INTER_AREA)
+    return crop if fine == size else _halved(crop)
+
+
+def _around(frame: Image, shape: Shape) -> tuple[Image, Floats]:
+    """The part of the frame that a crop shows, and the shape's matrix in it."""
+    xs, ys = shape.place(CORNERS * MARGIN).T.tolist()
+    left, top = (
+        int(min(max(min(at) - 2, 0), end - 1)) for at, end in ((xs, frame.shape[1]), (ys, len(frame)))
+    )
+    part = frame[top : max(int(max(ys)) + 4, top + 1), left : max(int(max(xs)) + 4, left + 1)]
+    return part, shifted(-left, -top) @ shape.matrix
+
+
+def _halved(picture: Image) -> Image:
+    rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
+    return cv2.resize(picture[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from models.arrays import Image
 from rules.errors import InputError
 
 MAX_PIXELS = 120_000_000
+_BAND = 2_100_000  # pixels that are converted at once
 # Not all that Pillow knows: it would hand EPS to another program.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF")
 _UNKNOWN = (
@@ -104,10 +105,13 @@ def _pixels(picture: PIL.Image.Image, longest: int | None) -> Image:
         PIL.ImageOps.exif_transpose(picture, in_place=True)
     # Converting in bands spares the two or three full copies that would take a large picture past 1 GB.
     width, height = picture.size
-    image: Image = np.empty((height, width, 3), np.uint8)
-    rows = max(1, 1_000_000 // width)
-    for top in range(0, height, rows):
-        image[top : top + rows] = _bgr(picture.crop((0, top, width, min(top + rows, height))))
+    rows = max(1, _BAND // width)
+    if rows >= height:
+        image = _bgr(picture)
+    else:
+        image = np.empty((height, width, 3), np.uint8)
+        for top in range(0, height, rows):
+            image[top : top + rows] = _bgr(picture.crop((0, top, width, min(top + rows, height))))
     if longest is not None and (scale := longest / max(width, height)) < 1:
         size = (max(1, round(width * scale)), max(1, round(height * scale)))
         image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
@@ -120,7 +124,8 @@ def _bgr(picture: PIL.Image.Image) -> Image:
     if picture.has_transparency_data:
         paper = PIL.Image.new("RGBA", picture.size, "white")
         picture = PIL.Image.alpha_composite(paper, picture.convert("RGBA"))
-    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+    rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
+    return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)
 
 
 def shrink(frame: Image, scale: float) -> Image:

@@ -1,34 +1,43 @@
 """The reader proposes a name, and a comparison with the taught picture decides."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from models.arrays import Floats, Points
+from models.arrays import Points
 from models.networks import Features, threshold
 from rules.faces import Attribute, Card, Shown
+from vision.cards.budget import ROUGH_WEIGHING, Budget
 from vision.cards.colouring import Colouring, colour_of, too_dim_for_its_ink
 from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot
-from vision.cards.drawing import Sighting
+from vision.cards.drawing import Sighting, glance_at_all
 from vision.cards.faces import LOOSEST, Face, alike
 from vision.cards.fill import Level
+from vision.cards.ink import Ink
 from vision.cards.recogniser import Candidate, Recogniser
 
 _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at one size and at several
 _GLANCES = 3  # pictures that are compared on the word of the reader, and as many by their look
+_ROUGHLY, _BEHIND = 0.8, 0.05  # correlation of the small pictures: at least, and under the best so far
 _LEAD, _CLEAR_LEAD, _WIDE_LEAD = 0.12, 0.4, 0.7  # over a rival; `_close_rival` says which is needed
+_OUT_OF_REACH = 2.5 * LOOSEST  # a rival that differs this much more than the card does cannot be it
 _ON_ITS_OWN = 0.82  # agreement, for a card that the reader does not know
 _CONVINCING = 0.9  # agreement that is as good as the reader's word
 _SAME_MIDDLE = 0.94  # agreement that no other face is likely to beat
 _UNLIKE = 0.77  # agreement; under it, only a card that the reader cannot mistake may fit
 _BETTER = 0.04  # agreement by which one face that fits must beat another
+_HARDLY_WORSE = 0.003  # the same, for two faces that are much alike
 _CHALLENGERS = 3  # other drawings that a card is laid over in full, if no fit is convincing
 _A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the reader would know that
 _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
 _SMALL_CARD = 54  # pixels across; in a smaller card details melt, so the reader must win by more
+
+_changed = lru_cache(4096)(Card.changed)
 
 
 class _Fit(NamedTuple):
@@ -47,11 +56,48 @@ class Finding:
     spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
 
 
-def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Recogniser) -> Finding:
+def check(
+    sightings: Sequence[Sighting],
+    features: Features,
+    proposals: Sequence[Candidate],
+    recogniser: Recogniser,
+    budget: Budget,
+) -> list[Finding]:
+    """Every card gets a glance. While the budget lasts, those in doubt get more, the likeliest first."""
+    nearest = [recogniser.faces.nearest(row, p.card) for row, p in zip(features.rows, proposals, strict=True)]
+    glances = glance_at_all([faces[0].drawing for faces in nearest], sightings)
+    budget.spend(sum(seen.work for seen in sightings))
+    fits = [
+        _Fit(faces[0], laid, _fits(seen, laid, faces[0], proposed))
+        for seen, laid, faces, proposed in zip(sightings, glances, nearest, proposals, strict=True)
+    ]
+    for i in sorted(range(len(fits)), key=lambda i: (not fits[i].fits, -proposals[i].likeness)):
+        fits[i] = _pursued(sightings[i], fits[i], nearest[i], proposals[i], budget)
+    found = [_drawn(seen, fits[i], proposals[i]) for i, seen in enumerate(sightings)]
+    checked = {i: fit for i, fit in enumerate(fits) if found[i].doubt is None}
+    inks = {
+        i: Ink.of(laid.crop, laid.shape.square) for i, (face, laid, *_) in checked.items() if face.card.colour
+    }
+    for i, ink in inks.items():
+        face, laid, *_ = checked[i]
+        reader = proposals[i].colouring
+        if face.card.kind != proposals[i].card.kind:
+            reader = recogniser.colours([face.card.kind], Features(features.rows[i : i + 1]))[0]
+        if reader:
+            found[i] = _coloured(found[i], sightings[i], laid, face, colour_of(laid.crop, ink, face, reader))
+    for i, (face, laid, *_) in checked.items():
+        for attribute in recogniser.game.attributes_of(face.card.kind):
+            if attribute.shown is Shown.FILL:
+                found[i] = _filled(found[i], sightings[i], laid, face, attribute, proposals[i])
+    return found
+
+
+def _drawn(seen: Sighting, fit: _Fit, proposed: Candidate) -> Finding:
+    """What the drawing alone tells."""
+    face, laid, fits, as_good = fit
     guess = proposed.card if proposed.alike else None
     if seen.original.sides[1] < _MIN_WIDTH:
         return Finding(guess, 0, Doubt.TOO_SMALL)
-    face, laid, fits, as_good = _best_fit(seen, recogniser.faces.nearest(features, proposed.card), proposed)
     firm = alike(face.card, proposed.card) and proposed.drawing_margin >= _margin_needed(seen)
     if (fits or laid.difference < LOOSEST) and (rival := _close_rival(face, laid, firm) or as_good):
         return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
@@ -60,24 +106,35 @@ def check(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Rec
         return Finding(
             guess, 0, doubt, spot=spot(seen, laid) if doubt in (Doubt.COVERED, Doubt.GLARE) else None
         )
+    if not firm and (rival := _fits_as_well(seen, face, laid)):
+        return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
     # A good fit is worth as much as a margin that someone can be fined on.
     margin = threshold("sure_margin") * (2 - min(laid.difference / LOOSEST, 1))
-    found = Finding(face.card, max(margin, proposed.drawing_margin if firm else 0))
-    if face.card.kind == proposed.card.kind:
-        reader = proposed.colouring
-    else:
-        reader = recogniser.colours([face.card.kind], Features(features[None]))[0]
-    if reader:
-        found = _coloured(found, seen, laid, face, colour_of(laid.crop, face, reader))
-    for attribute in recogniser.game.attributes_of(face.card.kind):
-        if attribute.shown is Shown.FILL:
-            found = _filled(found, seen, laid, face, attribute, proposed)
-    return found
+    return Finding(face.card, max(margin, proposed.drawing_margin if firm else 0))
 
 
-def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
+def _pursued(seen: Sighting, glance: _Fit, nearest: list[Face], proposed: Candidate, budget: Budget) -> _Fit:
+    """With no work to spare, a fit that would not end the search leaves the next drawing as good."""
+    if seen.original.sides[1] < _MIN_WIDTH or (glance.fits and _final(glance.face, glance.laid, proposed)):
+        return glance
+    if glance.fits and not budget.affords():
+        return glance._replace(
+            as_good=next((f for f in nearest if not alike(f.card, glance.face.card)), None)
+        )
+    if not glance.fits and not budget.affords_search(seen.shape, proposed.likeness):
+        return glance
+    before = seen.work
+    best = _best_fit(seen, glance, nearest, proposed)
+    budget.spend(seen.work - before)
+    if not best.fits:
+        budget.searched_in_vain(seen.shape, proposed.likeness, seen.work - before)
+    return best
+
+
+def _best_fit(seen: Sighting, glance: _Fit, nearest: list[Face], proposed: Candidate) -> _Fit:
     """The picture that fits best, or else the least unlike."""
-    tried, fitting = [], []
+    tried = [(glance.face, glance.laid)]
+    fitting = tried.copy() if glance.fits else []
 
     def ends_search(face: Face, laid: Comparison) -> bool:
         fits = _fits(seen, laid, face, proposed)
@@ -90,7 +147,8 @@ def _best_fit(seen: Sighting, nearest: list[Face], proposed: Candidate) -> _Fit:
         if ends_search(*pair):
             return _Fit(*pair, True)
     # These are not counted as tried: laid over anything closely enough, any card is nearly like some face.
-    for pair in _challengers(seen, nearest) if proposed.alike or fitting else ():
+    open_question = proposed.alike and not _unmistaken(glance.face, proposed, "familiar_likeness")
+    for pair in _challengers(seen, nearest) if open_question or fitting else ():
         if ends_search(*pair):
             return _Fit(*pair, True)
     if not fitting:
@@ -127,27 +185,49 @@ def _challengers(seen: Sighting, nearest: list[Face]) -> Iterator[tuple[Face, Co
     for face in nearest:
         if len(chosen) <= _CHALLENGERS and not any(alike(face.card, old.card) for old in chosen):
             chosen.append(face)
-            yield face, face.drawing.closest(seen, face.limit)
+            found = [*face.drawing.glances(seen, _promising(seen))]
+            if not found or found[0].difference >= face.limit:
+                found += face.drawing.search(seen, _promising(seen))
+            if found:
+                yield face, min(found, key=lambda laid: laid.difference)
+
+
+def _promising(seen: Sighting) -> float:
+    """The least correlation of the small pictures at which another face is compared in full."""
+    return max(_ROUGHLY, seen.correlation - _BEHIND)
 
 
 def _comparisons(
     seen: Sighting, nearest: list[Face], proposed: Candidate
 ) -> Iterator[tuple[Face, Comparison]]:
-    """The cheapest and likeliest first."""
+    """The cheapest and likeliest first. A face that the reader does not vouch for must fit roughly first."""
+
+    def least(face: Face) -> float:
+        return -1 if proposed.alike and alike(face.card, proposed.card) else _promising(seen)
+
+    def glances(faces: list[Face]) -> Iterator[tuple[Face, Comparison]]:
+        return ((face, laid) for face in faces[:_GLANCES] for laid in face.drawing.glances(seen, least(face)))
+
+    def search(face: Face) -> Iterator[tuple[Face, Comparison]]:
+        return ((face, laid) for laid in face.drawing.search(seen, least(face)))
+
     first, others = nearest[0], nearest[1:_SHORTLIST]
-    yield from ((face, face.drawing.glance(seen)) for face in nearest[:_GLANCES])
+    if not proposed.alike and not any(map(_a_painting, nearest[:_GLANCES])):
+        return
     promising = proposed.drawing_margin > threshold("sure_margin") and proposed.alike
     if promising:
-        yield from ((first, laid) for laid in first.drawing.search(seen))
+        yield from search(first)
+    yield from glances(nearest[1:_GLANCES])
     # The reader knows symbols; which painting a card shows, it can only guess.
-    resembling = sorted(nearest[_GLANCES:_SHORTLIST], key=lambda face: -face.drawing.resemblance(seen))
-    yield from ((face, face.drawing.glance(seen)) for face in resembling[:_GLANCES])
+    seen.work += ROUGH_WEIGHING
+    resemblance = {face: face.drawing.resemblance(seen) for face in nearest[_GLANCES:_SHORTLIST]}
+    yield from glances(sorted(resemblance, key=lambda face: -resemblance[face]))
     if not promising and proposed.likeness > threshold("alien_likeness"):
-        yield from ((first, laid) for laid in first.drawing.search(seen))
+        yield from search(first)
     if others and proposed.likeness > threshold("spoilt_alien_likeness") and proposed.faults[0] < 0:
         listed = others if first.deck.painted else others[:_LOOSE_LIST]
-        second = max(listed, key=lambda face: face.drawing.resemblance(seen, loose=True))
-        yield from ((second, laid) for laid in second.drawing.search(seen))
+        seen.work += ROUGH_WEIGHING * math.ceil(len(listed) / _LOOSE_LIST)
+        yield from search(max(listed, key=lambda face: face.drawing.resemblance(seen, loose=True)))
 
 
 def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> bool:
@@ -159,7 +239,7 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     vouched_for = likeness >= threshold("guess_likeness") or (
         proposed.alike and laid.agreement > _SAME_MIDDLE
     )
-    if not vouched_for and face.drawing.pattern.detail < _A_PAINTING and not face.deck.painted:
+    if not vouched_for and not _a_painting(face):
         return False  # any dot is within a pixel of some small symbol
     if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
         return False
@@ -177,6 +257,10 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     return known and proposed.faults[1] < 0 and laid.in_any_shade < limit
 
 
+def _a_painting(face: Face) -> bool:
+    return face.drawing.pattern.detail >= _A_PAINTING or face.deck.painted
+
+
 def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
     """Another face that the card is about as much like.
 
@@ -186,8 +270,18 @@ def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
     leads = (_LEAD, _CLEAR_LEAD) if firm else (_CLEAR_LEAD, _WIDE_LEAD)
     for rival in face.rivals:
         too_poor = rival.difference < min(laid.difference, LOOSEST) and not rival.same_drawing
-        if rival.lead(laid) < leads[too_poor]:
+        if rival.difference < laid.difference + _OUT_OF_REACH and rival.lead(laid) < leads[too_poor]:
             return rival.face
+    return None
+
+
+def _fits_as_well(seen: Sighting, face: Face, laid: Comparison) -> Face | None:
+    """A face much like this one that agrees as well at some turn. A lead is only measured at one turn."""
+    for rival in face.rivals:
+        if rival.difference < LOOSEST and not rival.same_drawing:
+            turned = rival.face.drawing.at_each_turn(seen)
+            if any(other.agreement > laid.agreement - _HARDLY_WORSE for other in turned):
+                return rival.face
     return None
 
 
@@ -197,8 +291,8 @@ def _margin_needed(seen: Sighting) -> float:
 
 
 def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colouring: Colouring) -> Finding:
-    card = replace(face.card, colour=colouring.colour)
-    rival = replace(card, colour=colouring.rival) if colouring.rival else None
+    card = _changed(face.card, "colour", colouring.colour)
+    rival = _changed(card, "colour", colouring.rival) if colouring.rival else None
     if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
         return Finding(card, 0, Doubt.NO_COLOUR)
     if colouring.greyish and too_dim_for_its_ink(seen.crop, face):
@@ -225,7 +319,7 @@ def _filled(
             (t.fill, Level(attribute.values.index(t.card.values[attribute.name]))) for t in taught
         )
     value = attribute.values[fill.likeliest if level is None else level]
-    card, rival = (own and own.changed(attribute.name, value) for own in (found.guess, found.rival))
+    card, rival = (own and _changed(own, attribute.name, value) for own in (found.guess, found.rival))
     if level is not None or found.doubt:
         return replace(found, guess=card, rival=rival)
     return Finding(card, 0, Doubt.FILL)

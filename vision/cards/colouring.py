@@ -7,18 +7,29 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import threshold
+from vision.cards.edges import middling
 from vision.cards.faces import Face
-from vision.cards.ink import Ink, Inks, paper_hues
+from vision.cards.ink import Ink, Inks, light_levels, paper_hues
 
 _CLEAR, _CLEAR_IN_SHEEN = 2.5, 4.0  # times that the next ink must misfit more than the best
 _SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under that the ink tells nothing
 _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
 _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
 _FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
+_ODD_INK, _MISLED = (
+    0.015,
+    8,
+)  # a misfit of an ink that is neither grey nor taught, and the nats that it can give
+_FAINT = 0.005  # a misfit of grey that noise can cause
 _AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
 _WASHED_OUT = 0.3  # of the taught contrast; what is left of the ink is then partly the lamp's colour
 _VIVID = 0.25  # in logarithms, from grey
 _DIM = 0.42  # of the taught picture's light
+_WHITISH = 0.6  # of the strongest channel
+_TINT, _HAZE = (
+    0.3,
+    0.2,
+)  # between the logarithms of two channels, and the share of light added before taking them
 _SAME_INK = 0.02  # a misfit that needs no comparison
 
 
@@ -31,14 +42,15 @@ class Colouring:
     greyish: bool = False  # its ink shows no colour
 
 
-def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
-    """`crop` lies as the face's picture does."""
-    inks, seen = _inks(face, reader.colour), Ink.of(crop, face.deck.square)
-    paper, clear = paper_hues(crop, face.deck.square, face.on_dark), _CLEAR
-    if np.sqrt((paper - face.paper).var(axis=0).sum()) > _SHEEN:
-        clear, reader = _CLEAR_IN_SHEEN, replace(reader, margin=max(reader.margin - _FOOLED, 0))
+def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colouring:
+    """`crop` lies as the face's picture does, and `seen` is its ink."""
+    inks = _inks(face, reader.colour)
+    paper = paper_hues(crop, face.deck.square, face.on_dark)
     misfits, grey = inks.misfits(seen)
-    ruled_out = _on_other_paper(np.median(paper, axis=0), face) - {reader.colour}
+    sheen = _spread(paper - face.paper) > _SHEEN
+    clear = _CLEAR_IN_SHEEN if sheen else _CLEAR
+    reader = replace(reader, margin=max(reader.margin - _distrust(sheen, min(misfits.values()), grey), 0))
+    ruled_out = _on_other_paper(middling(paper), face) - {reader.colour}
     if len(misfits.keys() - ruled_out) > 1:
         misfits = {colour: misfit for colour, misfit in misfits.items() if colour not in ruled_out}
     best = min(misfits, key=misfits.__getitem__)
@@ -49,6 +61,9 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
         rims, _ = inks.border_misfits(seen)
         if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
             return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
+    vouched_for = found.colour == reader.colour and reader.margin > _MISLED
+    if found.rival and not vouched_for and _tinted_without_white(crop, face, found.colour):
+        return replace(found, margin=0)
     decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4
     if not decided and not contradicted and inks.border is not None:
@@ -58,16 +73,40 @@ def colour_of(crop: Image, face: Face, reader: Colouring) -> Colouring:
     return found
 
 
+def _distrust(sheen: bool, misfit: float, grey: float) -> float:
+    """Nats that the reader may owe to something other than the print. `misfit` is that of the best ink."""
+    if sheen:
+        return _FOOLED if grey > _CLEAR * misfit else math.inf
+    return _MISLED if misfit > _ODD_INK and grey < _SHOWS_COLOUR * misfit else 0
+
+
+def _spread(hues: Floats) -> float:
+    centred = (hues - hues.sum(axis=0) / len(hues)).ravel()
+    return math.sqrt(centred @ centred / len(hues))
+
+
 def too_dim_for_its_ink(crop: Image, face: Face) -> bool:
-    """In the dark any ink looks grey, and the reader then names the darkest. Coloured paper still shows."""
-    now, then = (np.percentile(own.max(axis=2), 90) for own in (crop, face.drawing.taught.crop))
-    return bool(now < _DIM * then and np.ptp(list(face.papers.values()), axis=0).max() < _VIVID)
+    """In the dark any ink looks grey, and the reader then names the darkest. Coloured paper still shows.
+
+    A warm lamp is dark in blue.
+    """
+    dim = (light_levels(crop) < _DIM * face.light) & (face.light > _WHITISH * face.light.max())
+    return bool(dim.any() and np.ptp(list(face.papers.values()), axis=0).max() < _VIVID)
+
+
+def _tinted_without_white(crop: Image, face: Face, colour: str) -> bool:
+    """With no white on a card to show the lamp's colour, the lamp is in the ink's steps too."""
+    if face.light.min() > _WHITISH * face.light.max():
+        return False
+    taught = next((kin for kin in (face, *dict(face.kin)) if kin.card.colour == colour), face)
+    now, then = (np.log(light + _HAZE * light.max() + 1) for light in (light_levels(crop), taught.light))
+    return bool(np.ptp(now - then) > _TINT)
 
 
 def _on_other_paper(hue: Floats, face: Face) -> set[str]:
     """The colours that are printed on vivid paper of the opposite hue. No lamp turns green into magenta."""
     papers = face.papers
-    lengths = {colour: float(np.hypot(*paper)) for colour, paper in papers.items()}
+    lengths = {colour: math.hypot(*paper.tolist()) for colour, paper in papers.items()}
     return {c for c, paper in papers.items() if lengths[c] > _VIVID and hue @ paper < -_VIVID * lengths[c]}
 
 
@@ -84,7 +123,7 @@ def _weighed(reader: Colouring, clear: float, misfits: dict[str, float], grey: f
     elif reader.colour in misfits:
         against = misfits[reader.colour] / misfits[best] if telling else 1.0
         ink = _dispute(reader, ink, against, grey / misfits[best])
-    return replace(ink, greyish=not telling)
+    return replace(ink, greyish=not telling or grey < _FAINT)
 
 
 def _dispute(reader: Colouring, ink: Colouring, against: float, vividness: float) -> Colouring:

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import CROP
-from vision.cards.edges import Edges, answering, inside, reach, unanswered
+from vision.cards.edges import Edges, answering, inside, middling, reach, unanswered
 from vision.cards.shadows import steps
 from vision.flatten import Shape
 
@@ -36,7 +36,7 @@ class Pattern:
         calm = np.where(compared > 0.99, cv2.blur(strengths, (5, 5)), 2).ravel()
         self.detail = float((strengths > 0.5)[compared > 0.99].mean())  # the share of it that is edge
         # From all over the blank parts, or a symbol that the taught card lacks could pass for grain.
-        blank = np.flatnonzero(calm <= max(np.quantile(calm, _CALMEST), _BLANK))
+        blank = np.flatnonzero(calm <= max(np.sort(calm)[int(_CALMEST * len(calm))], _BLANK))
         self._flat = blank[:: max(int(len(blank) / (_CALMEST * len(calm))), 1)]
 
     def bold_in(self, edges: Edges) -> float:
@@ -45,8 +45,7 @@ class Pattern:
 
     def grain_in(self, edges: Edges) -> float:
         """The usual steepness where the taught card is flat."""
-        flat = edges.steepness.take(self._flat)
-        return float(np.partition(flat, len(flat) // 2)[len(flat) // 2])
+        return float(middling(edges.steepness.take(self._flat)))
 
 
 class Comparison:

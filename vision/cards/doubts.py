@@ -10,6 +10,7 @@ from models.networks import CROP, threshold
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Sighting
 from vision.cards.faces import LOOSEST, Face
+from vision.cards.ink import light_levels
 from vision.cards.recogniser import Candidate
 from vision.flatten import from_crop
 
@@ -48,7 +49,7 @@ def cause(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return Doubt.COVERED
     if seen.original.sides[1] < _SMALL:
         return Doubt.TOO_SMALL
-    if np.percentile(seen.crop.max(axis=2), 90) < _DARK:
+    if light_levels(seen.crop).max() < _DARK:
         return Doubt.TOO_DARK
     if proposed.alike and laid.edges.crispness < 0.75 * face.drawing.taught.edges.crispness:
         return Doubt.BLURRED

@@ -1,8 +1,7 @@
 """Lays a card in view over a taught picture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import cv2
@@ -10,13 +9,16 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import CROP
+from vision.cards.budget import COMPARISON, POSE, ROUGH_WEIGHING
 from vision.cards.comparison import MIDDLE, Comparison, Pattern
-from vision.cards.edges import FADE, Edges, inside, reach
+from vision.cards.edges import FADE, Edges, inside, positive, reach
 from vision.cards.ink import colourless
-from vision.cards.pose import Aligner, Relief
+from vision.cards.pose import Aligner, Pose, Relief
 from vision.flatten import CloseUp, Shape, flatten, from_crop
 
 _TURNS_FITTED, _POSES_TRIED = 3, 2  # in a search
+_LIKE_TURNS = 4
+_RUNNER_UP = 0.1  # in correlation; a pose that is further behind the best one is not tried
 _ZOOM = (0.5, 1.4)  # a pose that shrinks or stretches the drawing more has found something else in it
 _OUTLINE = 0.93  # of the card in view; nothing beyond counts as added
 _SOFT = 1.3  # pixels
@@ -33,6 +35,8 @@ class Sighting:
         """If `frame` is a close-up, `original` tells how the camera saw the card."""
         self.frame, self.shape, self.original = frame, shape, original or shape
         self.crop = flatten(frame, shape, CROP) if crop is None else crop
+        self.work = 0  # that comparing it has cost, as a budget counts it
+        self.correlation = 0.0  # of the small pictures, in its best comparison so far
 
     @staticmethod
     def of(close_up: CloseUp) -> "Sighting":
@@ -90,14 +94,30 @@ class Drawing:
 
     def glance(self, seen: Sighting) -> Comparison:
         """In the likeliest pose alone."""
-        pose = self._whole.likeliest(seen.whole)
-        return self._at(seen, pose, _warped(seen.crop, pose, cv2.INTER_CUBIC))
+        return glance_at_all([self], [seen])[0]
 
-    def search(self, seen: Sighting) -> Iterator[Comparison]:
+    def glances(self, seen: Sighting, least: float) -> Iterator[Comparison]:
+        """The same, or nothing if the small pictures correlate by under `least`."""
+        pose = self._whole.likeliest(seen.whole, least)
+        seen.work += POSE
+        if pose.correlation >= least:
+            yield self._at(seen, pose, _warped(seen.crop, pose.matrix, cv2.INTER_CUBIC))
+
+    def search(self, seen: Sighting, least: float = -1) -> Iterator[Comparison]:
         """In one pose after another, for as long as the caller is not content."""
-        for aligner, relief in ((self._bare, seen.bare), (self._whole, seen.whole)):
-            for pose in islice(filter(_plausible, aligner.others(relief, _TURNS_FITTED)), _POSES_TRIED):
-                yield self._at(seen, pose, flatten(seen.frame, seen.shape.adjusted(pose), CROP))
+        for bare in (True, False):
+            aligner, relief = (self._bare, seen.bare) if bare else (self._whole, seen.whole)
+            poses = [pose for pose in aligner.others(relief, _TURNS_FITTED, least) if _plausible(pose.matrix)]
+            seen.work += ROUGH_WEIGHING + len(poses) * POSE
+            for pose in poses[:_POSES_TRIED]:
+                if pose.correlation >= max(least, poses[0].correlation - _RUNNER_UP):
+                    yield self._at(seen, pose, flatten(seen.frame, seen.shape.adjusted(pose.matrix), CROP))
+
+    def at_each_turn(self, seen: Sighting) -> Iterator[Comparison]:
+        """At the turns that fit about as well as the best one, as those of a regular symbol do."""
+        seen.work += ROUGH_WEIGHING
+        for pose in self._whole.others(seen.whole, _LIKE_TURNS, -1):
+            yield self._at(seen, pose, _warped(seen.crop, pose.matrix, cv2.INTER_CUBIC))
 
     def closest(self, seen: Sighting, enough: float) -> Comparison:
         """The best comparison, or the first whose difference is under `enough`."""
@@ -106,10 +126,20 @@ class Drawing:
             best = min(best, other, key=lambda comparison: comparison.difference)
         return best
 
-    def _at(self, seen: Sighting, pose: Floats, crop: Image) -> Comparison:
-        out = _warped(reach(CROP, self._square), pose, cv2.INTER_LINEAR)
-        within = inside(CROP, self._square) * np.minimum(np.maximum((_OUTLINE - out) / FADE, 0), 1)
-        return Comparison(self.pattern, seen.shape.adjusted(pose), crop, within)
+    def _at(self, seen: Sighting, pose: Pose, crop: Image) -> Comparison:
+        out = _warped(reach(CROP, self._square), pose.matrix, cv2.INTER_LINEAR)
+        within = inside(CROP, self._square) * np.minimum(positive((_OUTLINE - out) / FADE), 1)
+        seen.work += COMPARISON
+        seen.correlation = max(seen.correlation, pose.correlation)
+        return Comparison(self.pattern, seen.shape.adjusted(pose.matrix), crop, within)
+
+
+def glance_at_all(drawings: Sequence[Drawing], sightings: Sequence[Sighting]) -> list[Comparison]:
+    """Each step is taken for all cards in turn, which is twice as quick: its code stays in the cache."""
+    reliefs = [seen.whole for seen in sightings]
+    poses = [drawing._whole.likeliest(relief) for drawing, relief in zip(drawings, reliefs, strict=True)]
+    crops = [_warped(s.crop, pose.matrix, cv2.INTER_CUBIC) for s, pose in zip(sightings, poses, strict=True)]
+    return list(map(Drawing._at, drawings, sightings, poses, crops))
 
 
 def _warped(crop: Image | Floats, pose: Floats, interpolation: int) -> Any:

@@ -13,8 +13,10 @@ FADE = 0.06  # over which that part ends
 _BOLD = 0.93  # the quantile of a card's edges that counts as full strength
 _FAINTER = 2.0  # times: an edge this much weaker is still the same edge
 _GRAIN = 0.12  # of full strength; weaker edges are noise or shading
+_SMOOTH = cv2.getGaussianKernel(5, 0.8, cv2.CV_32F)
 _OFF_BY = np.ones((3, 3), np.uint8)  # an edge may lie a pixel off
 _SUM = np.ones((1, 3), np.float32)
+_DIRECTIONS = np.array([[0.4, 0.7, 0], [0.4, 0, 1.4], [0.4, -0.7, 0], [0.4, 0, -1.4]], np.float32)
 
 
 @cache
@@ -39,7 +41,7 @@ def inside(size: int, square: bool) -> Floats:
 
 
 def slopes(picture: Floats) -> tuple[Floats, Floats]:
-    smooth = cv2.GaussianBlur(picture, (5, 5), 0.8)
+    smooth = cv2.sepFilter2D(picture, -1, _SMOOTH, _SMOOTH)
     return cv2.Sobel(smooth, -1, 1, 0, ksize=1), cv2.Sobel(smooth, -1, 0, 1, ksize=1)
 
 
@@ -57,7 +59,7 @@ class Edges:
         rank = int(len(own) * _BOLD)
         return float(max(np.partition(own, rank)[rank], 0.35 * own.max())) + 1
 
-    @property
+    @cached_property
     def crispness(self) -> float:
         """How narrow its edges are."""
         where = _compared(len(self.steepness), self.square)
@@ -66,17 +68,25 @@ class Edges:
         return float(bends @ own / (own @ own + 1))
 
     def strengths(self, bold: float) -> Floats:
-        return np.asarray(np.minimum(self.steepness / bold, 1))
+        return cv2.threshold(self.steepness * (1 / bold), 1, 1, cv2.THRESH_TRUNC)[1]
 
     def directed(self, bold: float) -> Floats:
         """The strengths, shared out over four directions, one map below the other. Polarity drops out."""
         strength = self.strengths(bold)
         scale = strength / (self._xx + self._yy + 1e-3)
-        upright = 0.7 * (self._xx - self._yy) * scale
-        oblique, even = 1.4 * cv2.transform(self.across * self.down, _SUM) * scale, 0.4 * strength
-        return np.asarray(
-            np.maximum(np.vstack([even + upright, even + oblique, even - upright, even - oblique]), 0)
-        )
+        upright, oblique = (self._xx - self._yy) * scale, cv2.transform(self.across * self.down, _SUM) * scale
+        shared = _DIRECTIONS @ np.concatenate([strength, upright, oblique]).reshape(3, -1)
+        return positive(shared.reshape(-1, len(strength)))
+
+
+def positive(values: Floats) -> Floats:
+    """With 0 for what is negative. This is several times quicker than numpy's maximum."""
+    return cv2.threshold(values, 0, 0, cv2.THRESH_TOZERO)[1]
+
+
+def middling(values: Floats) -> Floats:
+    """The median along the first axis, or the value just above it. Numpy's own costs ten times as much."""
+    return np.asarray(np.partition(values, len(values) // 2, axis=0)[len(values) // 2])
 
 
 def answering(edges: Floats) -> Floats:
@@ -86,9 +96,8 @@ def answering(edges: Floats) -> Floats:
 
 def unanswered(edges: Floats, answers: Floats, grain: float = 0) -> Floats:
     """For each pixel, how much of these directed edges has no counterpart."""
-    return np.asarray(
-        np.maximum((edges - answers).reshape(4, *[edges.shape[1]] * 2).max(axis=0) - max(_GRAIN, grain), 0)
-    )
+    worst = np.maximum.reduce((edges - answers).reshape(4, edges.shape[1], -1))
+    return positive(worst - max(_GRAIN, grain))
 
 
 @cache

@@ -1,5 +1,6 @@
 """A deck's taught pictures, and what each has in common with the others. All is worked out on first use."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -7,12 +8,12 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, unit
-from models.networks import Features
+from models.networks import FEATURES, Features
 from rules.faces import Card
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.fill import Fill, Stencil
-from vision.cards.ink import Ink, Inks, paper_hues, printed_on_dark
+from vision.cards.ink import Ink, Inks, light_levels, paper_hues, printed_on_dark
 from vision.flatten import CloseUp
 
 LOOSEST = 0.07  # difference; other light, a slant or another printing stay under it
@@ -25,6 +26,10 @@ _TELLS = 0.15  # as a lead
 _FAVOUR = 0.1  # in likeness, for the pictures of the name that the reader proposes
 _WITNESSES = 3  # faces that show what kind of deck it is
 _RIVALS, _KIN = 3, 12  # pictures that are compared to find each
+
+_LOOK = np.zeros(FEATURES)  # how much each of the reader's features counts in a likeness
+Features(_LOOK[None]).kind[:] = Features(_LOOK[None]).face[:] = 1
+Features(_LOOK[None]).colour[:] = 0.45
 
 
 class Face:
@@ -71,6 +76,10 @@ class Face:
     def papers(self) -> dict[str, Floats]:
         """The typical hue of this drawing's paper, in each colour that it was taught in."""
         return {str(kin.card.colour): np.median(kin.paper, axis=0) for kin in (self, *dict(self.kin))}
+
+    @cached_property
+    def light(self) -> Floats:
+        return light_levels(self.drawing.taught.crop)
 
     @cached_property
     def on_dark(self) -> bool:
@@ -144,7 +153,7 @@ class Faces:
         self.square, self.cards = square, frozenset(cards)
         self.printed = {(card.drawing, card.colour) for card in cards}
         self.all = [Face(self, *taught) for taught in zip(cards, close_ups, typical, strict=True)]
-        self._looks = _look(typical)
+        self._looks = unit(typical * _LOOK) * _LOOK
         self._favour = {
             card: np.array([_FAVOUR * (alike(card, other) + (card == other) / 5) for other in cards])
             for card in self.cards
@@ -160,16 +169,11 @@ class Faces:
 
     def nearest(self, features: Floats, favoured: Card | None = None) -> list[Face]:
         """All pictures, those first that the reader finds most alike."""
-        likeness = self._looks @ _look(features[None])[0]
+        likeness = self._looks @ features / math.sqrt(features**2 @ _LOOK**2)
         likeness += self._favour.get(favoured, 0) if favoured else 0
-        return [self.all[i] for i in np.argsort(-likeness).tolist()]
+        return [self.all[i] for i in (-likeness).argsort().tolist()]
 
 
 def alike(a: Card, b: Card) -> bool:
     """But for their colour and fill."""
     return a.drawing == b.drawing
-
-
-def _look(rows: Floats) -> Floats:
-    seen = Features(rows)
-    return unit(np.hstack([seen.kind, seen.face, 0.45 * seen.colour]))

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Image
-from vision.cards.edges import reach
+from vision.cards.edges import middling, reach
 from vision.flatten import Shape, flatten
 
 _SIDE = 128  # pixels across the crop
@@ -20,6 +20,7 @@ _WIDEST = np.ones((41, 41), np.uint8)  # symbol
 _PRINTED = 0.3  # of the darkest print
 _CORE = 0.6  # of the way from a symbol's outline to its middle
 _STOPS = 10  # on each path from the core to the paper
+_MOST_PATHS = 120
 _NARROWEST = 3  # pixels from outline to middle
 _BLUR, _HAZE = 1.0, 8  # pixels, to melt stripes; levels, as logarithms blow up noise in black
 # Shares of the light that the core takes away. Between these ranges it is unsure.
@@ -91,27 +92,31 @@ class Stencil:
         within, outside = (cv2.distanceTransform(part, cv2.DIST_L2, 5) for part in (symbols, 1 - symbols))
         depth = _CORE * max(float(within.max()), _NARROWEST / _CORE)
         on_card = out < 0.9
-        core = np.argwhere(within >= depth)[::2]
+        core = np.argwhere(within >= depth)
+        core = core[:: max(len(core) // _MOST_PATHS, 2)]
         paper = np.argwhere(on_card & (outside >= 0.9 * depth) & (outside < 0.9 * depth + 1.5))
         self._usable = bool(len(core) and len(paper))
         if self._usable:
             nearest = paper[((core[:, None] - paper) ** 2).sum(axis=2).argmin(axis=1)]
-            self._paths = np.linspace(core, nearest, _STOPS).round().astype(int)
+            paths = np.linspace(core, nearest, _STOPS).round().astype(int)
+            self._paths = paths @ [_SIDE, 1]
+            self._places = np.concatenate([paths, np.ones_like(paths[..., :1])], axis=2).astype(np.float32)
+            self._plane = np.linalg.pinv(self._places[-1])
 
     def measure(self, frame: Image, shape: Shape) -> Fill | None:
         """`shape` is where the taught outline falls. None if the taught picture shows no closed symbol."""
         if not self._usable:
             return None
-        crop = cv2.GaussianBlur(self._crop(frame, shape).astype(np.float32), (0, 0), _BLUR)
-        levels = crop[self._paths[..., 0], self._paths[..., 1]]
-        logs, overexposed = np.log(levels + _HAZE), np.median(levels[-1].min(axis=1)) > _WHITEST
+        crop = cv2.GaussianBlur(self._crop(frame, shape).astype(np.float32), (7, 7), _BLUR)
+        levels = crop.reshape(-1, 3).take(self._paths, axis=0)
+        logs, overexposed = np.log(levels + _HAZE), middling(levels[-1].min(axis=1)) > _WHITEST
         # Glare falls off evenly across a card, and a shadow does not. So it is measured both ways.
-        places = np.concatenate([self._paths, np.ones_like(self._paths[..., :1])], axis=2)
-        levelled = logs - places @ np.linalg.lstsq(places[-1], logs[-1], rcond=None)[0]
-        both = np.hstack([logs, levelled])
-        taken = 1 - np.exp(both - both[-1])
-        outline = np.median(taken.max(axis=0), axis=0)
-        low, middle, high = np.percentile(taken[0, :, outline.argmax()], (25, 50, 75))
+        levelled = logs - self._places @ (self._plane @ logs[-1])
+        both = np.concatenate([logs, levelled], axis=1)
+        lightened = both - both[-1]
+        outline = 1 - np.exp(middling(lightened.min(axis=0)))
+        core = np.sort(1 - np.exp(lightened[0, :, outline.argmax()]))
+        low, middle, high = (core[len(core) * quarter // 4] for quarter in (1, 2, 3))
         return Fill(float(middle), float(high - low), float(outline.max()), bool(overexposed))
 
     def _crop(self, frame: Image, shape: Shape) -> Image:

@@ -5,18 +5,19 @@ outlined symbol has the same ink as a solid one.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 import cv2
 import numpy as np
 
 from models.arrays import Floats, Image
-from vision.cards.edges import inside, reach, slopes
+from vision.cards.edges import inside, middling, reach, slopes
 
 CELLS = 16  # across a crop
 _HAZE = 0.12  # of the card's brightest level, added before taking logarithms, which blow up noise in black
-_SPREAD = 0.8  # cells
+_SPREAD = cv2.getGaussianKernel(5, 0.8, cv2.CV_32F)  # over cells
+_GREY, _HALVES = np.tile([1.0, 0, 0], (3, 1)), np.full((2, 2), 0.5, np.float32)
 _SATURATION = (0.35, 1.8)  # cameras thin out the colour of fine lines, and some boost all colour
 _GREY_AND_HUES = np.array([[1, 1, 1], [1, 0, -1], [-1, 2, -1]]) / np.sqrt([[3], [2], [6]])
 _PAPER = 0.8  # of the card shows its paper, however loose the outline
@@ -25,6 +26,7 @@ _NOISE = 1e-3  # in a misfit
 # Of the way out: the paper, and where a border may lie. An outline often follows its inner edge.
 _RINGS = ((0.6, 0.74), (0.86, 0.93), (0.93, 1.0), (1.0, 1.07), (1.07, 1.14))
 _COLOURED_RIM = 0.02  # squared distance in hue between the rims of any two colours
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NO_COLOUR = 0.6  # levels
 
 
@@ -39,21 +41,20 @@ class Ink:
 
     @staticmethod
     def of(crop: Image, square: bool) -> "Ink":
-        logs = cv2.log(crop.astype(np.float32) + (_HAZE * float(crop[8:-8:2, 8:-8:2].max()) + 2))
+        logs = cv2.log(np.add(crop, _HAZE * float(crop[8:-8:2, 8:-8].max()) + 2, dtype=np.float32))
         logs = cv2.transform(logs, _GREY_AND_HUES)
         across, down = slopes(logs)
-        within = inside(len(crop), square)
-        grey_across, grey_down = (cv2.merge([slope[..., 0] * within] * 3) for slope in (across, down))
-        cells = cv2.resize(
-            grey_across * across + grey_down * down, (CELLS, CELLS), interpolation=cv2.INTER_AREA
-        )
-        cells = cv2.GaussianBlur(cells, (5, 5), _SPREAD).reshape(-1, 3)
+        grey_across, grey_down = (cv2.transform(slope, _GREY) for slope in (across, down))
+        steps = (grey_across * across + grey_down * down) * _within(len(crop), square)
+        cells = cv2.resize(steps, (CELLS, CELLS), interpolation=cv2.INTER_AREA)
+        cells = cv2.sepFilter2D(cells, -1, _SPREAD, _SPREAD).reshape(-1, 3)
         energy = cells[:, 0]
-        hues = cells[:, 1:] / (energy[:, None] + 0.02 * energy.max() + 1e-9)
+        most = float(energy.max())
+        hues = cells[:, 1:] / (energy + (0.02 * most + 1e-9))[:, None]
         # Levelled, so that one bold edge does not outvote a detail.
         return Ink(
-            np.asarray(hues / np.sqrt(1 + (hues**2).sum(axis=1, keepdims=True) / 2)),
-            np.minimum(energy / (0.3 * energy.max() + 1e-9), 1),
+            np.asarray(hues / np.sqrt(1 + (hues * hues) @ _HALVES)),
+            np.minimum(energy / (0.3 * most + 1e-9), 1),
             logs,
             square,
         )
@@ -61,13 +62,13 @@ class Ink:
     @cached_property
     def rims(self) -> Floats:
         """The hues of rings at the card's edge, against the paper within. The cells leave them out."""
-        out = reach(len(self.logs), self.square)
-        paper, *rings = (np.median(self.logs[(out > a) & (out < b), 1:], axis=0) for a, b in _RINGS)
+        logs = self.logs.reshape(-1, 3)
+        paper, *rings = (middling(logs[_ring(len(self.logs), self.square, *ring), 1:]) for ring in _RINGS)
         return np.asarray(np.array(rings) - paper)
 
     @cached_property
     def contrast(self) -> float:
-        return float(self.logs[reach(len(self.logs), self.square) < _PAPER, 0].std())
+        return float(self.logs.take(3 * _ring(len(self.logs), self.square, 0, _PAPER)).std())
 
     def all_over(self) -> "Ink":
         """Its mean hue in every cell, to stand in for another drawing."""
@@ -118,6 +119,12 @@ class Inks:
         return misfits, grey
 
 
+def light_levels(crop: Image) -> Floats:
+    """Of the light parts in a crop's middle, in blue, green and red."""
+    levels = np.sort(crop[10:-10:2, 10:-10:2].reshape(-1, 3), axis=0)
+    return np.asarray(levels[len(levels) * 9 // 10], np.float32)
+
+
 def printed_on_dark(crop: Image, square: bool) -> bool:
     """The paper is what most of a card's middle shows."""
     levels = crop[reach(len(crop), square) < _PAPER].max(axis=1)
@@ -127,12 +134,24 @@ def printed_on_dark(crop: Image, square: bool) -> bool:
 
 def paper_hues(crop: Image, square: bool, dark: bool) -> Floats:
     """Two numbers for each cell in the card's middle. The print is lighter than `dark` paper."""
-    middle = reach(CELLS, square) < _PAPER
-    cells = cv2.resize(crop, (CELLS, CELLS), interpolation=cv2.INTER_AREA)
-    haze = np.float32(_HAZE * 2 * float(cells[middle].max()) + 10)
-    cells[~middle] = 255 * dark
-    paper = (cv2.erode if dark else cv2.dilate)(cells, np.ones((3, 3), np.uint8))[middle]
-    return np.asarray(np.log(paper + haze) @ _GREY_AND_HUES[1:].T)
+    middle = _ring(CELLS, square, 0, _PAPER)
+    halved = cv2.resize(crop, (2 * CELLS, 2 * CELLS), interpolation=cv2.INTER_AREA)
+    cells = cv2.resize(halved, (CELLS, CELLS), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    cells[_ring(CELLS, square, _PAPER, np.inf)] = 255 * dark
+    haze = np.float32(_HAZE * 2 * float(cells.take(middle, axis=0).max()) + 10)
+    paper = (cv2.erode if dark else cv2.dilate)(cells.reshape(CELLS, CELLS, 3), _NEIGHBOURS)
+    return np.asarray(np.log(paper.reshape(-1, 3).take(middle, axis=0) + haze) @ _GREY_AND_HUES[1:].T)
+
+
+@cache
+def _ring(size: int, square: bool, inner: float, outer: float) -> Floats:
+    """The pixels that lie between these shares of the way out."""
+    return np.flatnonzero((reach(size, square) >= inner) & (reach(size, square) < outer))
+
+
+@cache
+def _within(size: int, square: bool) -> Floats:
+    return cv2.merge([inside(size, square)] * 3)
 
 
 def colourless(picture: Image) -> bool:

@@ -11,7 +11,8 @@ import numpy as np
 from models.arrays import Floats, Image, Points
 from models.networks import CROP, Features, run_reader, threshold
 from rules.faces import Card
-from vision.cards.check import check
+from vision.cards.budget import READING, Budget
+from vision.cards.check import Finding, check
 from vision.cards.doubts import Doubt as Doubt
 from vision.cards.drawing import Sighting
 from vision.cards.recogniser import Candidate, Recogniser
@@ -79,14 +80,15 @@ class SeenCard:
         }
 
 
-def read_table(frame: Image, recogniser: Recogniser) -> list[SeenCard]:
-    """Every card in a picture, top to bottom."""
+def read_table(frame: Image, recogniser: Recogniser, budget: Budget | None = None) -> list[SeenCard]:
+    """Every card in a picture, top to bottom. Those that the budget leaves in doubt are unsure."""
+    budget = budget or Budget()
 
     def appraise(shapes: list[Shape]) -> list[Appraisal[SeenCard]]:
-        read = read_shapes(frame, shapes, recogniser)
+        read = read_shapes(frame, shapes, recogniser, budget)
         return [Appraisal(seen, _final_name(seen), seen.no_card, seen.likeness, _fits(seen)) for seen in read]
 
-    found = search(frame, recogniser.square, appraise)
+    found = search(frame, recogniser.square, appraise, budget)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
     seen = seen if recogniser.game.twins else doubt_twins(seen)
     return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
@@ -115,23 +117,24 @@ def find_cards(frame: Image) -> list[tuple[Shape, Features]]:
             for shape, row in zip(shapes, rows, strict=True)
         ]
 
-    return [card for card, _ in search(frame, None, appraise, exact=True)]
+    return [card for card, _ in search(frame, None, appraise, Budget(math.inf), exact=True)]
 
 
-def read_shapes(frame: Image, shapes: list[Shape], recogniser: Recogniser) -> list[SeenCard]:
-    crops = [flatten(frame, shape, CROP) for shape in shapes]
-    features = run_reader(crops)
-    proposals = zip(shapes, crops, features.rows, recogniser.match(features), strict=True)
-    return [
-        _checked(Sighting(frame, shape, crop), row, name, recogniser) for shape, crop, row, name in proposals
-    ]
+def read_shapes(
+    frame: Image, shapes: list[Shape], recogniser: Recogniser, budget: Budget | None = None
+) -> list[SeenCard]:
+    if not shapes:
+        return []
+    budget = budget or Budget(math.inf)
+    budget.spend(READING * len(shapes))
+    sightings = [Sighting(frame, shape) for shape in shapes]
+    return _checked(sightings, run_reader([seen.crop for seen in sightings]), recogniser, budget)
 
 
 def rename(seen: SeenCard, close_up: CloseUp, recogniser: Recogniser) -> SeenCard:
     """As another deck reads the same sight of it."""
-    proposed = recogniser.match(Features(seen.features[None]))[0]
     sighting = Sighting(close_up.picture, close_up.shape, seen.crop, seen.shape)
-    return _checked(sighting, seen.features, proposed, recogniser)
+    return _checked([sighting], Features(seen.features[None]), recogniser, Budget(math.inf))[0]
 
 
 def read_closely(frame: Image, shape: Shape, recogniser: Recogniser, attempt: int) -> SeenCard | None:
@@ -158,8 +161,15 @@ def _final_name(seen: SeenCard) -> Card | None:
     return seen.guess if seen.doubt is Doubt.NO_COLOUR else seen.card
 
 
-def _checked(seen: Sighting, features: Floats, proposed: Candidate, recogniser: Recogniser) -> SeenCard:
-    found = check(seen, features, proposed, recogniser)
+def _checked(
+    sightings: list[Sighting], features: Features, recogniser: Recogniser, budget: Budget
+) -> list[SeenCard]:
+    proposals = recogniser.match(features)
+    findings = check(sightings, features, proposals, recogniser, budget)
+    return list(map(_seen_card, sightings, features.rows, proposals, findings))
+
+
+def _seen_card(seen: Sighting, features: Floats, proposed: Candidate, found: Finding) -> SeenCard:
     confidence = 1 / (1 + math.exp(-found.margin)) if found.doubt is None else max(proposed.likeness, 0) / 2
     return SeenCard(
         seen.original,

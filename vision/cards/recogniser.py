@@ -6,6 +6,7 @@ The kind and each attribute are read on their own, so a combination that was nev
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -141,6 +142,7 @@ class Recogniser:
         self._kind, self._face, self._colour = (
             unit(part) for part in (self._typical.kind, self._typical.face, self._typical.colour)
         )
+        self._name = cache(self._new_name)
         self.faces = Faces(cards, close_ups, self._typical.rows, square)
 
     def colours(self, kinds: Sequence[str], seen: Features) -> list[Colouring | None]:
@@ -168,15 +170,23 @@ class Recogniser:
         drawn = self.game.shown_in(Shown.DRAWING)
         for row, (kind, margin) in enumerate(kinds):
             colouring, own = colourings[row], self.game.kind(kind).attributes
-            values = {name: best[row][0] for name, best in read.items() if name in own}
-            card = self.game.card(kind, {**values, "colour": colouring.colour if colouring else None})
+            values = tuple((name, best[row][0]) for name, best in read.items() if name in own)
+            card, same_kind, same_drawing, usual = self._name(
+                kind, colouring.colour if colouring else None, values
+            )
             margins = [margin, *(read[name][row][1] for name in drawn if name in own)]
-            same_kind, same_drawing = (self._names[:, :2] == [kind, str(card.drawing)]).T
             likeness = near_kind[row, same_kind].max()
-            if same_drawing.any():
+            if len(same_drawing):
                 likeness = (likeness + near_face[row, same_drawing].max()) / 2
-            # Some art looks a little like a thumb or a reflection even when nothing is wrong.
-            usual = np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4)
             faults = seen.faults[row] - (usual if likeness > threshold("familiar_likeness") else 0)
             matches.append(Candidate(card, min(margins), float(likeness), faults, colouring))
         return matches
+
+    def _new_name(
+        self, kind: str, colour: str | None, values: tuple[tuple[str, Value], ...]
+    ) -> tuple[Card, Floats, Floats, Floats]:
+        """The card, the taught pictures of its kind and of its drawing, and the faults usual in its kind."""
+        card = self.game.card(kind, {**dict(values), "colour": colour})
+        same_kind, same_drawing = map(np.flatnonzero, (self._names[:, :2] == [kind, str(card.drawing)]).T)
+        # Some art looks a little like a thumb or a reflection even when nothing is wrong.
+        return card, same_kind, same_drawing, np.clip(self._faults[same_kind].mean(axis=0) + 4, 0, 4)

@@ -1,6 +1,7 @@
 """Searches a whole picture for cards, and looks again at other scales while anything is in doubt."""
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -10,19 +11,29 @@ import numpy as np
 
 from models.arrays import Image
 from vision import finder
+from vision.cards.budget import COMPARISON, FINDER_PIXEL, OUTLINE, READING, SNAP, Budget
+from vision.cards.looks import Looks
 from vision.cards.snap import snap
-from vision.flatten import MARGIN, Shape, flatten, from_crop
+from vision.flatten import CORNERS, MARGIN, Shape, flatten, from_crop
 
 T = TypeVar("T")
+Marked = list[tuple[Shape, float]]  # each with its strength
 
 _MOST_SHAPES = 300  # in one look
 _WEAKEST, _SETTLED, _CLEAR = 0.45, 0.85, 0.9  # strengths
 _FITS = 0.8  # of what a name is worth: a poor outline that happens to give one must not beat a close call
 _SECOND_LOOKS = (0.72, 1.35)
-_MOST_REFITS = 12  # bounds the time
+_EXACTLY, _ROUGHLY = 0.03, 0.15  # of half a card, between two outlines
+_NO_CARD = 3  # logit
+_AN_APPRAISAL = READING + 3 * COMPARISON
+_EDGE = {
+    True: np.concatenate([CORNERS * [1, 0.7], CORNERS * [0.7, 1]]),
+    False: np.array([(math.cos(i * math.pi / 4), math.sin(i * math.pi / 4)) for i in range(8)]),
+}
 _CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
 _CLOSE_SIZES = (42, 32, 54)  # pixels across the card in it
 _NEXT_TURN = 80  # degrees
+_A_CLOSE_LOOK = 2 * FINDER_PIXEL * _CLOSE_LOOK**2 + OUTLINE + SNAP
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class _Candidate(Generic[T]):
         )
 
     def overlaps(self, other: "_Candidate[T]") -> bool:
-        if math.dist(self.shape.centre, other.shape.centre) > max(self.shape.sides[0], other.shape.sides[0]):
+        if self.shape.distance(other.shape) > max(self.shape.sides[0], other.shape.sides[0]):
             return False
         return min(self.shape.reach(other.shape.centre), other.shape.reach(self.shape.centre)) < 0.85
 
@@ -66,64 +77,114 @@ def search(
     frame: Image,
     square: bool | None,
     appraise: Callable[[list[Shape]], list[Appraisal[T]]],
+    budget: Budget,
     exact: bool = False,
 ) -> list[tuple[T, bool]]:
     """The best appraisal of each card, and whether another one that was as good gave it another name.
 
     Unless `exact`, a clear outline is snapped to the card's edge only if its reading leaves a doubt.
     """
-
-    def examine(
-        marks: finder.Marks, settled: list[_Candidate[T]], quick: bool = False
-    ) -> list[_Candidate[T]]:
-        found = (
-            marks.cards([c.shape.centre for c in settled])
-            if settled
-            else zip(marks.shapes, marks.strengths, strict=True)
-        )
-        ranked = sorted(found, key=lambda pair: -pair[1])[:_MOST_SHAPES]
-        new = [
-            (v, s) for s, v in ranked if v > _WEAKEST and not any(_same_place(s, c.shape) for c in settled)
-        ]
-        shapes = [
-            shape if quick and strength > _CLEAR else snap(frame, shape, strength) for strength, shape in new
-        ]
-        return [_Candidate(s, v, a) for (v, _), s, a in zip(new, shapes, appraise(shapes), strict=True)]
-
-    marks, scale = finder.find(frame, square)
-    square = marks.shapes[0].square if marks.shapes else square
-    pool = examine(marks, [], quick=not exact)
-    settled = [c for c in pool if c.named and c.strength > _SETTLED]
-    looks = [marks]
-    if len(settled) < len(pool):
-        pool += [] if exact else examine(marks, settled)
+    looks, pool = Looks(frame, square, budget), _Pool(frame, appraise, budget)
+    scale = looks.best_scale()
+    first = looks.at(scale)
+    looks.square = first.square if first.shapes else square
+    marked, seen = list(zip(first.shapes, first.strengths, strict=True)), [first]
+    pool.begin(marked, exact)
+    if len(pool.settled()) < len(pool.candidates):
+        pool.add([] if exact else marked)
         for factor in _SECOND_LOOKS:
-            zoom = min(scale * factor, finder.first_scale(frame) * finder.LARGEST_ZOOM)
-            looks.append(finder.mark(frame, zoom, square))
-            pool += examine(looks[-1], settled)
-        # The doubt may lie in the outline.
-        vague = [c for c in _choose(pool) if not c.named]
-        anew = [found for c in vague[:_MOST_REFITS] for found in find_closely(frame, c.shape, 0)]
-        appraisals = appraise([shape for shape, _ in anew])
-        pool += [_Candidate(*found, appraisal) for found, appraisal in zip(anew, appraisals, strict=True)]
-    for look in () if exact else looks:
-        pool += _faint(frame, look, _choose(pool), appraise)
-    named = [candidate for candidate in pool if candidate.named and candidate.appraisal.no_card < 0]
-    return [(best.appraisal.value, any(_disputes(other, best) for other in named)) for best in _choose(pool)]
+            if looks.affords(scale * factor):
+                seen.append(looks.at(scale * factor))
+                found = seen[-1].cards([candidate.shape.centre for candidate in pool.settled()])
+                budget.spend(OUTLINE * len(found))
+                pool.add(found)
+        pool.refit()
+    for marks in () if exact else seen:
+        pool.add_faint(marks)
+    chosen = pool.chosen()
+    beaten = [c for c in pool.candidates if c.named and c.appraisal.no_card < 0 and c not in chosen]
+    return [(best.appraisal.value, any(_disputes(other, best) for other in beaten)) for best in chosen]
 
 
-def _faint(
-    frame: Image,
-    marks: finder.Marks,
-    chosen: list[_Candidate[T]],
-    appraise: Callable[[list[Shape]], list[Appraisal[T]]],
-) -> list[_Candidate[T]]:
-    known = [candidate.shape for candidate in chosen if candidate.named]
-    found = [(s, v) for s, v in marks.faint_cards(known) if usual_size(s, known, True)]
-    shapes = [snap(frame, shape, strength) for shape, strength in found]
-    return [
-        _Candidate(s, v, a) for s, (_, v), a in zip(shapes, found, appraise(shapes), strict=True) if a.fits
-    ]
+class _Pool(Generic[T]):
+    """The outlines that were appraised so far."""
+
+    def __init__(
+        self, frame: Image, appraise: Callable[[list[Shape]], list[Appraisal[T]]], budget: Budget
+    ) -> None:
+        self._frame, self._appraise, self._budget = frame, appraise, budget
+        self.candidates: list[_Candidate[T]] = []
+        self._dismissed: list[_Candidate[T]] = []
+        self._chosen: list[_Candidate[T]] | None = None
+
+    def begin(self, marked: Marked, exact: bool) -> None:
+        """Each mark of the first look is appraised, whatever is left of the budget."""
+        best = _strongest(marked)[:_MOST_SHAPES]
+        self._budget.allow_for(sum(strength > _SETTLED for _, strength in best))
+        self._take([(s, v) if v > _CLEAR and not exact else self._snapped(s, v) for s, v in best])
+
+    def add(self, marked: Marked, if_it_fits: bool = False) -> None:
+        """The marks that may still change something, as far as the budget goes."""
+        settled = [candidate.shape for candidate in self.settled()]
+        self._budget.allow_for(len(self.chosen()))
+        fresh: Marked = []
+        for shape, strength in _strongest(marked):
+            if not self._budget.affords(SNAP + _AN_APPRAISAL * (len(fresh) + 1)):
+                break
+            if any(_same_place(shape, known) for known in settled) or not usual_size(shape, settled, True):
+                continue
+            if not self._tried(shape, rough=True):
+                snapped = self._snapped(shape, strength)
+                fresh += [] if self._tried(snapped[0]) else [snapped]
+        self._take(fresh, if_it_fits)
+
+    def refit(self) -> None:
+        """The doubt may lie in the outline."""
+        for vague in [candidate for candidate in self.chosen() if not candidate.named]:
+            if self._budget.affords(_A_CLOSE_LOOK + _AN_APPRAISAL):
+                self._budget.spend(_A_CLOSE_LOOK)
+                self._take(
+                    [new for new in find_closely(self._frame, vague.shape, 0) if not self._tried(new[0])]
+                )
+
+    def add_faint(self, marks: finder.Marks) -> None:
+        if self._budget.affords():
+            self.add(marks.faint_cards([c.shape for c in self.chosen() if c.named]), if_it_fits=True)
+
+    def settled(self) -> list[_Candidate[T]]:
+        """Those that are named on a clear outline, or on two outlines alike."""
+        named = [candidate for candidate in self.candidates if candidate.named]
+        return [c for c in named if c.strength > _SETTLED or any(_confirms(other, c) for other in named)]
+
+    def chosen(self) -> list[_Candidate[T]]:
+        if self._chosen is None:
+            self._chosen = _choose(self.candidates)
+        return self._chosen
+
+    def _snapped(self, shape: Shape, strength: float) -> tuple[Shape, float]:
+        self._budget.spend(SNAP * shape.square)
+        return snap(self._frame, shape, strength), strength
+
+    def _tried(self, shape: Shape, rough: bool = False) -> bool:
+        """Whether the same outline was appraised. For what is plainly no card, a `rough` match will do."""
+        return any(
+            _same_outline(shape, old.shape, _ROUGHLY if rough else _EXACTLY)
+            for old in self.candidates + self._dismissed
+            if not rough or old.appraisal.no_card > _NO_CARD
+        )
+
+    def _take(self, marked: Marked, if_it_fits: bool = False) -> None:
+        appraisals = self._appraise([shape for shape, _ in marked]) if marked else []
+        for (shape, strength), appraisal in zip(marked, appraisals, strict=True):
+            if appraisal.fits or not if_it_fits:
+                self.candidates.append(_Candidate(shape, strength, appraisal))
+                self._chosen = None
+            else:
+                self._dismissed.append(_Candidate(shape, strength, appraisal))
+
+
+def _strongest(marked: Marked) -> Marked:
+    return sorted((mark for mark in marked if mark[1] > _WEAKEST), key=lambda mark: -mark[1])
 
 
 def find_closely(frame: Image, shape: Shape, attempt: int) -> list[tuple[Shape, float]]:
@@ -140,12 +201,16 @@ def find_closely(frame: Image, shape: Shape, attempt: int) -> list[tuple[Shape, 
 
 
 def _same_place(a: Shape, b: Shape) -> bool:
-    return math.dist(a.centre, b.centre) < 0.3 * b.sides[1]
+    return a.distance(b) < 0.3 * b.sides[1]
+
+
+def _same_outline(a: Shape, b: Shape, slack: float) -> bool:
+    return _same_place(a, b) and all(abs(b.reach(point) - 1) < slack for point in a.place(_EDGE[a.square]))
 
 
 def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
     pool = sorted((c for c in pool if c.appraisal.no_card < 0), key=lambda candidate: -candidate.quality)
-    named = [candidate for candidate in pool if candidate.named]
+    named = [candidate.shape for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
     for candidate in pool:
         credible = (
@@ -154,8 +219,11 @@ def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
             or (candidate.strength > 0.75 and candidate.appraisal.no_card < -1.5)
         )
         familiar = candidate.named or candidate.appraisal.likeness > 0.75
-        fits = usual_size(candidate.shape, [other.shape for other in named], familiar)
-        if credible and fits and not any(map(candidate.overlaps, kept)):
+        if (
+            credible
+            and not any(map(candidate.overlaps, kept))
+            and usual_size(candidate.shape, named, familiar)
+        ):
             kept.append(candidate)
     return kept
 
@@ -165,14 +233,23 @@ def usual_size(shape: Shape, sure: list[Shape], familiar: bool) -> bool:
 
     That tells the plastic diamond or a coaster from a card. One that looks `familiar` is allowed more.
     """
-    near = sorted(sure, key=lambda other: math.dist(other.centre, shape.centre))[:5]
+    near = sorted(sure, key=shape.distance)[:5]
     if len(near) < 2:
         return True
-    return bool(
-        abs(np.log(shape.size / np.median([other.size for other in near]))) < (0.45 if familiar else 0.24)
+    usual = statistics.median(other.size for other in near)
+    return abs(math.log(shape.size / usual)) < (0.45 if familiar else 0.24)
+
+
+def _confirms(other: _Candidate[T], one: _Candidate[T]) -> bool:
+    return (
+        other is not one
+        and _same_place(other.shape, one.shape)
+        and other.appraisal.name == one.appraisal.name
     )
 
 
 def _disputes(other: _Candidate[T], best: _Candidate[T]) -> bool:
-    differs = best.named and other.appraisal.name != best.appraisal.name
-    return differs and other.quality > best.quality - 0.15 and _same_place(other.shape, best.shape)
+    differs = (
+        best.named and _same_place(other.shape, best.shape) and other.appraisal.name != best.appraisal.name
+    )
+    return differs and other.quality > best.quality - 0.15

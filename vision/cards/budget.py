@@ -1,0 +1,47 @@
+"""Bounds the work that one picture may cost. It counts steps and not time, so every machine reads alike."""
+
+from dataclasses import dataclass, field
+
+from models.networks import threshold
+from vision.flatten import Shape
+
+# What each step is worth. One ResNet-18 pass is about 200.
+FINDER_PIXEL = 0.0008
+OUTLINE, SNAP, READING = 5, 9, 14
+POSE, ROUGH_WEIGHING, COMPARISON = 2, 4, 7
+
+_FOR_A_PICTURE = 3000
+_A_DOZEN, _FOR_A_FURTHER_CARD, _MOST_CARDS = 12, 110, 120
+_ON_A_CHANCE = 0.3  # of it all may go to searches that find nothing; a better outline helps more often
+
+
+@dataclass
+class Budget:
+    limit: float = _FOR_A_PICTURE
+    spent: float = 0
+    _cards: int = _A_DOZEN
+    _wasted: float = 0
+    _in_vain: list[tuple[Shape, float]] = field(default_factory=list)
+
+    def spend(self, work: float) -> None:
+        self.spent += work
+
+    def affords(self, work: float = 0) -> bool:
+        return self.spent + work < self.limit
+
+    def allow_for(self, cards: int) -> None:
+        """A whole box of cards gets as much for each as a dozen do."""
+        further = max(min(cards, _MOST_CARDS) - self._cards, 0)
+        self._cards += further
+        self.limit += _FOR_A_FURTHER_CARD * further
+
+    def searched_in_vain(self, shape: Shape, likeness: float, work: float) -> None:
+        self._in_vain.append((shape, likeness))
+        self._wasted += work
+
+    def affords_search(self, shape: Shape, likeness: float) -> bool:
+        """For a taught picture that fits. A place is searched again only if the reader knows it better."""
+        if likeness > threshold("familiar_likeness"):
+            return self.affords()
+        again = any(then >= likeness and shape.apart(old) < 0.3 for old, then in self._in_vain)
+        return self.affords() and not again and self._wasted < _ON_A_CHANCE * self.limit

@@ -1,0 +1,96 @@
+"""Chooses the scale at which the finder looks at a picture whose cards may be any size."""
+
+import statistics
+from dataclasses import dataclass, field
+
+from models.arrays import Image
+from vision import finder
+from vision.cards.budget import FINDER_PIXEL, OUTLINE, Budget
+from vision.finder import Marks
+
+_USUAL, _FAR, _NEAR = 0.55, (0.3, 0.18), (1, 2)  # times the finder's first scale
+_GOOD_SIZES = (28, 60)  # pixels across a card
+_ROOMY = (31, 60)  # the same, leaving room for smaller cards at the far side
+_CLEAR = 0.87  # mean strength of a look that needs no other
+_A_TRACE = -2.2  # logit
+
+
+@dataclass
+class Looks:
+    frame: Image
+    square: bool | None
+    budget: Budget = field(default_factory=Budget)
+    taken: dict[float, Marks] = field(default_factory=dict)  # by scale
+
+    def at(self, scale: float) -> Marks:
+        if scale not in self.taken:
+            self.budget.spend(self._cost(scale))
+            self.taken[scale] = finder.mark(self.frame, scale, self.square)
+        return self.taken[scale]
+
+    def affords(self, scale: float) -> bool:
+        """With as much again for what the look may find."""
+        within_bounds = scale <= finder.first_scale(self.frame) * finder.LARGEST_ZOOM
+        return within_bounds and self.budget.affords(1.5 * self._cost(scale))
+
+    def best_scale(self) -> float:
+        """The cheap looks come first. Seen from too near, a card falls apart into its symbols."""
+        first = finder.first_scale(self.frame)
+        scale = first * _USUAL
+        size = self.at(scale).rough_size
+        if self._plain(scale, _ROOMY):
+            return scale
+        if size * scale < _ROOMY[0]:
+            scale = min(first * _NEAR[0], (_ROOMY[0] + 5) / max(size, 1))
+            if self._plain(scale, _GOOD_SIZES):
+                return scale
+        for factor in _FAR:
+            if self._plain(first * factor, _ROOMY):
+                return first * factor
+        if self._tiny(scale) and self.affords(first * _NEAR[1]):
+            self.at(first * _NEAR[1])
+        self.budget.spend(OUTLINE * sum(len(marks.shapes) for marks in self.taken.values()))
+        return self._suited(max(self.taken, key=self._worth))
+
+    def _tiny(self, scale: float) -> bool:
+        """Tiny cards show only as traces."""
+        if any(max(marks.strengths, default=0) > _CLEAR for marks in self.taken.values()):
+            return False
+        marks = self.at(scale)
+        return bool(marks.core.max() > _A_TRACE) and marks.rough_size * scale < _GOOD_SIZES[0]
+
+    def _plain(self, scale: float, sizes: tuple[int, int]) -> bool:
+        marks = self.at(scale)
+        if not sizes[0] <= marks.rough_size * scale <= sizes[1]:
+            return False
+        return len(marks.shapes) > 2 and statistics.fmean(marks.strengths) > _CLEAR
+
+    def _suited(self, scale: float) -> float:
+        """A scale that suits the cards that were marked at this one."""
+        marks = self.at(scale)
+        if not marks.shapes:
+            return scale
+        clear = max(marks.strengths) * 0.8
+        size = statistics.median(
+            s.size for s, v in zip(marks.shapes, marks.strengths, strict=True) if v >= clear
+        )
+        if _GOOD_SIZES[0] <= size * scale <= _GOOD_SIZES[1]:
+            return scale
+        better = finder.BEST_SIZE / size
+        while better > scale and not self.affords(better):
+            better *= 0.85
+        return better if self._worth(better) > 0.6 * self._worth(scale) else scale
+
+    def _worth(self, scale: float) -> float:
+        """Larger shapes count for more, as a card outranks its symbols; vague ones hardly count."""
+        marks = self.at(scale)
+        return float(
+            sum(
+                shape.size**0.7 * strength**14
+                for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
+                if shape.sides[1] < min(self.frame.shape[:2])  # or it is the picture itself, seen from afar
+            )
+        )
+
+    def _cost(self, scale: float) -> float:
+        return float(FINDER_PIXEL * self.frame.shape[0] * self.frame.shape[1] * scale**2)
