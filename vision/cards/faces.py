@@ -169,7 +169,7 @@ class Faces:
 
     def nearest(self, features: Floats, favoured: Card | None = None) -> list[Face]:
         """All pictures, those first that the reader finds most alike."""
-        likeness = self._looks @ features / math.sqrt(features**2 @ _LOOK**2)
+        likeness = self._looks @ features / (math.sqrt(features**2 @ _LOOK**2) + 1e-9)
         likeness += self._favour.get(favoured, 0) if favoured else 0
         return [self.all[i] for i in (-likeness).argsort().tolist()]
 
