@@ -1,5 +1,6 @@
 """Chooses the scale at which the finder looks at a picture whose cards may be any size."""
 
+import math
 import statistics
 from dataclasses import dataclass, field
 
@@ -33,15 +34,15 @@ class Looks:
         within_bounds = scale <= finder.first_scale(self.frame) * finder.LARGEST_ZOOM
         return within_bounds and self.budget.affords(1.5 * self._cost(scale))
 
-    def best_scale(self) -> float:
+    def best_scale(self, thorough: bool = False) -> float:
         """The cheap looks come first. Seen from too near, a card falls apart into its symbols."""
         first = finder.first_scale(self.frame)
         scale = first * _USUAL
         size = self.at(scale).rough_size
         if self._plain(scale, _ROOMY):
             return scale
-        if size * scale < _ROOMY[0]:
-            scale = min(first * _NEAR[0], (_ROOMY[0] + 5) / max(size, 1))
+        if thorough or size * scale < _ROOMY[0]:
+            scale = min(first * _NEAR[0], math.inf if thorough else (_ROOMY[0] + 5) / max(size, 1))
             if self._plain(scale, _GOOD_SIZES):
                 return scale
         for factor in _FAR:

@@ -85,7 +85,7 @@ def search(
     Unless `exact`, a clear outline is snapped to the card's edge only if its reading leaves a doubt.
     """
     looks, pool = Looks(frame, square, budget), _Pool(frame, appraise, budget)
-    scale = looks.best_scale()
+    scale = looks.best_scale(thorough=exact)
     first = looks.at(scale)
     looks.square = first.square if first.shapes else square
     marked, seen = list(zip(first.shapes, first.strengths, strict=True)), [first]
