@@ -108,6 +108,8 @@ def _drawn(seen: Sighting, fit: _Fit, proposed: Candidate) -> Finding:
         )
     if not firm and (rival := _fits_as_well(seen, face, laid)):
         return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
+    if not face.deck.painted and face.margin.is_marked(seen.frame, laid.shape):
+        return Finding(guess, 0, Doubt.FOREIGN)
     # A good fit is worth as much as a margin that someone can be fined on.
     margin = threshold("sure_margin") * (2 - min(laid.difference / LOOSEST, 1))
     return Finding(face.card, max(margin, proposed.drawing_margin if firm else 0))
@@ -295,7 +297,7 @@ def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colo
     rival = _changed(card, "colour", colouring.rival) if colouring.rival else None
     if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
         return Finding(card, 0, Doubt.NO_COLOUR)
-    if colouring.greyish and too_dim_for_its_ink(seen.crop, face):
+    if colouring.greyish and not face.deck.painted and too_dim_for_its_ink(seen.crop, face):
         return Finding(card, 0, Doubt.COLOUR, rival)
     # An untaught face is likelier than a lost card that fits badly, or a one-colour drawing in another.
     badly_lost = (card.drawing, card.colour) not in face.deck.printed and laid.difference >= face.limit

@@ -15,7 +15,10 @@ _CLEAR, _CLEAR_IN_SHEEN = 2.5, 4.0  # times that the next ink must misfit more t
 _SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under that the ink tells nothing
 _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
 _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
-_FOOLED = 25  # nats of margin that a sheen can give the reader for a wrong colour
+_FOOLED, _WHOLLY_FOOLED = (
+    25,
+    45,
+)  # nats that a sheen can give a wrong colour: over a vivid ink, and a dull one
 _ODD_INK, _MISLED = (
     0.015,
     8,
@@ -49,6 +52,7 @@ def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colourin
     misfits, grey = inks.misfits(seen)
     sheen = _spread(paper - face.paper) > _SHEEN
     clear = _CLEAR_IN_SHEEN if sheen else _CLEAR
+    firm = reader.margin > _MISLED
     reader = replace(reader, margin=max(reader.margin - _distrust(sheen, min(misfits.values()), grey), 0))
     ruled_out = _on_other_paper(middling(paper), face) - {reader.colour}
     if len(misfits.keys() - ruled_out) > 1:
@@ -61,7 +65,7 @@ def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colourin
         rims, _ = inks.border_misfits(seen)
         if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
             return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
-    vouched_for = found.colour == reader.colour and reader.margin > _MISLED
+    vouched_for = firm and found.colour == reader.colour
     if found.rival and not vouched_for and _tinted_without_white(crop, face, found.colour):
         return replace(found, margin=0)
     decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
@@ -76,7 +80,7 @@ def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colourin
 def _distrust(sheen: bool, misfit: float, grey: float) -> float:
     """Nats that the reader may owe to something other than the print. `misfit` is that of the best ink."""
     if sheen:
-        return _FOOLED if grey > _CLEAR * misfit else math.inf
+        return _FOOLED if grey > _CLEAR * misfit else _WHOLLY_FOOLED
     return _MISLED if misfit > _ODD_INK and grey < _SHOWS_COLOUR * misfit else 0
 
 

@@ -14,6 +14,7 @@ from vision.cards.comparison import Comparison
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.fill import Fill, Stencil
 from vision.cards.ink import Ink, Inks, light_levels, paper_hues, printed_on_dark
+from vision.cards.margins import Margin
 from vision.flatten import CloseUp
 
 LOOSEST = 0.07  # difference; other light, a slant or another printing stay under it
@@ -44,6 +45,10 @@ class Face:
     @cached_property
     def ink(self) -> Ink:
         return Ink.of(self.drawing.taught.crop, self.deck.square)
+
+    @cached_property
+    def margin(self) -> Margin:
+        return Margin(self.drawing.taught.frame, self.drawing.taught.shape)
 
     @cached_property
     def stencil(self) -> Stencil:

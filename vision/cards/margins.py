@@ -1,0 +1,125 @@
+"""Looks for symbols near a card's edge that the taught picture lacks.
+
+The comparison of edges leaves the margin out, as it may be table, and an outline may cut it off. But a blot
+of the card's own ink with its own paper round it is neither table nor shadow.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from cv2.typing import Rect
+
+from models.arrays import Floats, Image, Mask
+from vision.cards.edges import middling, reach
+from vision.flatten import MARGIN, Shape, from_crop
+
+_SIDE, _WIDER = 64, 1.25  # the patch: its pixels, and how much more it shows than a crop
+_FROM_PATCH = np.diag([_WIDER, _WIDER, 1]) @ from_crop(_SIDE)
+_MIDDLE, _OUTER, _ON_THE_CARD = 0.6, 0.75, 0.92  # of the way out
+_FRAMED = 0.3  # of the outer part is printed
+_OFF_BY = np.ones((7, 7), np.uint8)  # a pose is least exact at the edge
+# In tones, the paper is (100, 100, 100) and the ink (200, 100, 100).
+_CLEAN = (82, 82, 82), (118, 118, 118)
+_LIGHTEST, _DARKEST, _OFF = 75, 230, 20  # what is further from both is neither
+_INKED = (140, 170)  # a small blot is pale, and a large one may run into the table but for its core
+_FULL = 170  # is reached somewhere in a blot
+_AN_EDGE = 9
+_LEAST_AREA, _LONGEST = 1.5, 20  # pixels
+_COMPACT = 0.25  # of the square on its length; the card's edge is a line, and may have any tone
+_PATTERNED = 0.08  # of the surroundings are as dark as ink
+_SURROUNDED, _SPECK = (0.7, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
+
+
+class Margin:
+    """The blank parts of a taught picture's margin."""
+
+    def __init__(self, frame: Image, shape: Shape) -> None:
+        out = _reach(shape.square)
+        printed = (cv2.inRange(_tones(frame, shape), *_CLEAN) == 0) & (out < _ON_THE_CARD)
+        near_print = cv2.dilate(printed.astype(np.uint8), _OFF_BY) > 0
+        # The pieces of a printed rim would pass for blots. Its edges are compared anyway.
+        bare = np.mean(printed[(out > _OUTER) & (out < _ON_THE_CARD)]) < _FRAMED
+        self._blank = ~near_print & (out > _MIDDLE) if bare else None
+
+    def is_marked(self, frame: Image, shape: Shape) -> bool:
+        """`shape` is where the taught outline falls."""
+        if self._blank is None:
+            return False
+        tones = _tones(frame, shape)
+        return any(
+            self._blank[_middle(box)]
+            and _on_paper(tones, box, least)
+            and _on_the_card(tones, box, shape.square)
+            for least in _INKED
+            for box in _blots(tones, least)
+        )
+
+
+def _tones(frame: Image, shape: Shape) -> Image:
+    """For each pixel on and round the card: how far it is on the way from paper to ink, and how far off."""
+    matrix, flags = shape.matrix @ _FROM_PATCH, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpPerspective(frame, matrix, (_SIDE, _SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    pixels = patch.reshape(-1, 3).take(_samples(shape.square), axis=0).astype(np.float32)
+    paper = middling(pixels)
+    apart = pixels - paper
+    ink = apart[np.vecdot(apart, apart).argmax()]
+    contrast, _, axes = cv2.SVDecomp(ink[None], flags=cv2.SVD_FULL_UV)
+    axes *= np.copysign(100 / (contrast + 1), axes[0] @ ink)
+    return cv2.transform(patch, np.column_stack([axes, 100 - axes @ paper]))
+
+
+def _between(tones: Image, lightest: int, darkest: int) -> Mask:
+    return cv2.inRange(tones, (lightest, 100 - _OFF, 100 - _OFF), (darkest, 100 + _OFF, 100 + _OFF))
+
+
+def _blots(tones: Image, least: int) -> list[Rect]:
+    contours, _ = cv2.findContours(_between(tones, least, _DARKEST), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    blots = []
+    for contour in contours:
+        area = -cv2.contourArea(contour, oriented=True)  # a hole runs the other way
+        if area >= _LEAST_AREA:
+            left, top, width, height = box = cv2.boundingRect(contour)
+            compact = max(width, height) <= _LONGEST and area >= _COMPACT * (max(width, height) - 1) ** 2
+            if compact and tones[top : top + height, left : left + width, 0].max() > _FULL:
+                blots.append(box)
+    return blots
+
+
+def _middle(box: Rect) -> tuple[int, int]:
+    """Its row and column."""
+    left, top, width, height = box
+    return top + height // 2, left + width // 2
+
+
+def _on_paper(tones: Image, box: Rect, least: int) -> bool:
+    left, top, width, height = box
+    part = tones[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
+    around = _between(part, _LIGHTEST, least)
+    ring = np.concatenate([around[0], around[-1], around[1:-1, 0], around[1:-1, -1]])
+    return bool(np.mean(ring > 0) > _SURROUNDED[min(width, height) <= _SPECK])
+
+
+def _on_the_card(tones: Image, box: Rect, square: bool) -> bool:
+    """Past the card's edge lie a cloth's dots and other cards, so no edge may come before the blot."""
+    out = _reach(square)[_middle(box)]
+    if out < _ON_THE_CARD:
+        return True
+    if out > MARGIN and np.mean(tones[_reach(square) > 1][:, 0] > _INKED[0]) > _PATTERNED:
+        return False
+    way = np.array(_middle(box)) - _SIDE / 2
+    pixel = 1 / np.hypot(*way)
+    shares = np.arange(_OUTER / out, 1 - (max(box[2:]) / 2 + 2.5) * pixel, pixel)
+    rows, columns = (_SIDE / 2 + shares * way[:, None]).round().astype(int)
+    levels = tones[rows, columns].astype(int)
+    return bool(np.abs(levels[2:] - levels[:-2]).max(initial=0) < _AN_EDGE)
+
+
+@cache
+def _reach(square: bool) -> Floats:
+    return _WIDER * reach(_SIDE, square)
+
+
+@cache
+def _samples(square: bool) -> Floats:
+    return np.flatnonzero(_reach(square) < _OUTER)[::2]
