@@ -28,7 +28,7 @@ _AN_EDGE = 9
 _LEAST_AREA, _LONGEST = 1.5, 20  # pixels
 _COMPACT = 0.25  # of the square on its length; the card's edge is a line, and may have any tone
 _PATTERNED = 0.08  # of the surroundings are as dark as ink
-_SURROUNDED, _SPECK = (0.7, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
+_SURROUNDED, _SPECK = (0.65, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
 
 
 class Margin:
@@ -94,8 +94,9 @@ def _middle(box: Rect) -> tuple[int, int]:
 
 def _on_paper(tones: Image, box: Rect, least: int) -> bool:
     left, top, width, height = box
-    part = tones[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
-    around = _between(part, _LIGHTEST, least)
+    wider = 1 + _INKED.index(least)
+    part = tones[max(top - wider, 0) : top + height + wider, max(left - wider, 0) : left + width + wider]
+    around = _between(part, _LIGHTEST, _INKED[0])
     ring = np.concatenate([around[0], around[-1], around[1:-1, 0], around[1:-1, -1]])
     return bool(np.mean(ring > 0) > _SURROUNDED[min(width, height) <= _SPECK])
 

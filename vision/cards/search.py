@@ -213,11 +213,8 @@ def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
     named = [candidate.shape for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
     for candidate in pool:
-        credible = (
-            candidate.named
-            or candidate.appraisal.fits
-            or (candidate.strength > 0.75 and candidate.appraisal.no_card < -1.5)
-        )
+        card_like = candidate.appraisal.no_card < -1.5 or candidate.appraisal.likeness > 0.85
+        credible = candidate.named or candidate.appraisal.fits or (candidate.strength > 0.75 and card_like)
         familiar = candidate.named or candidate.appraisal.likeness > 0.75
         if (
             credible
