@@ -54,6 +54,7 @@ class Finding:
     doubt: Doubt | None = None
     rival: Card | None = None  # of a close call
     spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
+    marked: bool = False  # it fits, but has a further symbol at its edge
 
 
 def check(
@@ -109,7 +110,7 @@ def _drawn(seen: Sighting, fit: _Fit, proposed: Candidate) -> Finding:
     if not firm and (rival := _fits_as_well(seen, face, laid)):
         return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
     if not face.deck.painted and face.margin.is_marked(seen.frame, laid.shape):
-        return Finding(guess, 0, Doubt.FOREIGN)
+        return Finding(guess, 0, Doubt.FOREIGN, marked=True)
     # A good fit is worth as much as a margin that someone can be fined on.
     margin = threshold("sure_margin") * (2 - min(laid.difference / LOOSEST, 1))
     return Finding(face.card, max(margin, proposed.drawing_margin if firm else 0))

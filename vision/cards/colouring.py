@@ -23,6 +23,7 @@ _ODD_INK, _MISLED = (
     0.015,
     8,
 )  # a misfit of an ink that is neither grey nor taught, and the nats that it can give
+_A_TOSS = 3  # nats
 _FAINT = 0.005  # a misfit of grey that noise can cause
 _AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
 _WASHED_OUT = 0.3  # of the taught contrast; what is left of the ink is then partly the lamp's colour
@@ -52,7 +53,7 @@ def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colourin
     misfits, grey = inks.misfits(seen)
     sheen = _spread(paper - face.paper) > _SHEEN
     clear = _CLEAR_IN_SHEEN if sheen else _CLEAR
-    firm = reader.margin > _MISLED
+    own_word = reader
     reader = replace(reader, margin=max(reader.margin - _distrust(sheen, min(misfits.values()), grey), 0))
     ruled_out = _on_other_paper(middling(paper), face) - {reader.colour}
     if len(misfits.keys() - ruled_out) > 1:
@@ -65,8 +66,7 @@ def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colourin
         rims, _ = inks.border_misfits(seen)
         if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
             return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
-    vouched_for = firm and found.colour == reader.colour
-    if found.rival and not vouched_for and _tinted_without_white(crop, face, found.colour):
+    if found.rival and _without_white(face) and not _vouched_for(found.colour, own_word, crop, face):
         return replace(found, margin=0)
     decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4
@@ -98,13 +98,20 @@ def too_dim_for_its_ink(crop: Image, face: Face) -> bool:
     return bool(dim.any() and np.ptp(list(face.papers.values()), axis=0).max() < _VIVID)
 
 
-def _tinted_without_white(crop: Image, face: Face, colour: str) -> bool:
+def _without_white(face: Face) -> bool:
     """With no white on a card to show the lamp's colour, the lamp is in the ink's steps too."""
-    if face.light.min() > _WHITISH * face.light.max():
+    return bool(face.light.min() < _WHITISH * face.light.max())
+
+
+def _vouched_for(colour: str, reader: Colouring, crop: Image, face: Face) -> bool:
+    """The reader says so too, and firmly if the card is tinted."""
+    if reader.colour != colour or reader.margin < _A_TOSS:
         return False
+    if reader.margin > _MISLED:
+        return True
     taught = next((kin for kin in (face, *dict(face.kin)) if kin.card.colour == colour), face)
     now, then = (np.log(light + _HAZE * light.max() + 1) for light in (light_levels(crop), taught.light))
-    return bool(np.ptp(now - then) > _TINT)
+    return bool(np.ptp(now - then) < _TINT)
 
 
 def _on_other_paper(hue: Floats, face: Face) -> set[str]:

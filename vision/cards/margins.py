@@ -24,11 +24,13 @@ _CLEAN = (82, 82, 82), (118, 118, 118)
 _LIGHTEST, _DARKEST, _OFF = 75, 230, 20  # what is further from both is neither
 _INKED = (140, 170)  # a small blot is pale, and a large one may run into the table but for its core
 _FULL = 170  # is reached somewhere in a blot
+_MOSTLY = 0.55
 _AN_EDGE = 9
 _LEAST_AREA, _LONGEST = 1.5, 20  # pixels
 _COMPACT = 0.25  # of the square on its length; the card's edge is a line, and may have any tone
-_PATTERNED = 0.08  # of the surroundings are as dark as ink
-_SURROUNDED, _SPECK = (0.65, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
+_MOTIF, _MOST_MOTIFS = 10, 5  # pixels in one, and how many a plain table may seem to have
+_DARK_TABLE = 0.06  # of the patch
+_SURROUNDED, _SPECK = (0.7, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
 
 
 class Margin:
@@ -93,12 +95,17 @@ def _middle(box: Rect) -> tuple[int, int]:
 
 
 def _on_paper(tones: Image, box: Rect, least: int) -> bool:
+    """Close by, the blot's own blur may show. A little further off, one side may be table."""
+    speck = min(box[2:]) <= _SPECK
+    return _ring(tones, box, 1, least) > _SURROUNDED[speck] and _ring(tones, box, 2, _INKED[0]) > _MOSTLY
+
+
+def _ring(tones: Image, box: Rect, wider: int, darkest: int) -> float:
+    """The share of paper among the pixels round a box."""
     left, top, width, height = box
-    wider = 1 + _INKED.index(least)
     part = tones[max(top - wider, 0) : top + height + wider, max(left - wider, 0) : left + width + wider]
-    around = _between(part, _LIGHTEST, _INKED[0])
-    ring = np.concatenate([around[0], around[-1], around[1:-1, 0], around[1:-1, -1]])
-    return bool(np.mean(ring > 0) > _SURROUNDED[min(width, height) <= _SPECK])
+    paper = _between(part, _LIGHTEST, darkest)
+    return float(np.mean(np.concatenate([paper[0], paper[-1], paper[1:-1, 0], paper[1:-1, -1]]) > 0))
 
 
 def _on_the_card(tones: Image, box: Rect, square: bool) -> bool:
@@ -106,7 +113,10 @@ def _on_the_card(tones: Image, box: Rect, square: bool) -> bool:
     out = _reach(square)[_middle(box)]
     if out < _ON_THE_CARD:
         return True
-    if out > MARGIN and np.mean(tones[_reach(square) > 1][:, 0] > _INKED[0]) > _PATTERNED:
+    dark = (tones[..., 0] > _INKED[0]) & (_reach(square) > 1)
+    motifs, _ = cv2.findContours(dark.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    patterned = sum(cv2.contourArea(motif) > _MOTIF for motif in motifs) > _MOST_MOTIFS
+    if patterned or (out > MARGIN and dark.mean() > _DARK_TABLE):
         return False
     way = np.array(_middle(box)) - _SIDE / 2
     pixel = 1 / np.hypot(*way)

@@ -34,6 +34,7 @@ class SeenCard:
     likeness: float
     rival: Card | None = None  # the other candidate of a close call
     spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
+    marked: bool = False  # it has a symbol at its edge that the taught picture lacks
 
     @property
     def sure(self) -> bool:
@@ -83,15 +84,25 @@ class SeenCard:
 def read_table(frame: Image, recogniser: Recogniser, budget: Budget | None = None) -> list[SeenCard]:
     """Every card in a picture, top to bottom. Those that the budget leaves in doubt are unsure."""
     budget = budget or Budget()
+    marked: list[Shape] = []
 
     def appraise(shapes: list[Shape]) -> list[Appraisal[SeenCard]]:
         read = read_shapes(frame, shapes, recogniser, budget)
+        marked.extend(seen.shape for seen in read if seen.marked)
+        read = [_unless_marked(seen, marked) for seen in read]
         return [Appraisal(seen, _final_name(seen), seen.no_card, seen.likeness, _fits(seen)) for seen in read]
 
     found = search(frame, recogniser.square, appraise, budget)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
     seen = seen if recogniser.game.twins else doubt_twins(seen)
     return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
+
+
+def _unless_marked(seen: SeenCard, marked: list[Shape]) -> SeenCard:
+    """A further symbol that one outline showed is still there when another outline hides it."""
+    if seen.sure and any(shape.reach(seen.shape.centre) < 0.6 for shape in marked):
+        return replace(seen, doubt=Doubt.FOREIGN, confidence=0.5)
+    return seen
 
 
 def doubt_twins(cards: Sequence[SeenCard]) -> list[SeenCard]:
@@ -181,4 +192,5 @@ def _seen_card(seen: Sighting, features: Floats, proposed: Candidate, found: Fin
         proposed.likeness,
         found.rival,
         found.spot,
+        found.marked,
     )
