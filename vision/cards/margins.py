@@ -24,12 +24,12 @@ _CLEAN = (82, 82, 82), (118, 118, 118)
 _LIGHTEST, _DARKEST, _OFF = 75, 230, 20  # what is further from both is neither
 _INKED = (140, 170)  # a small blot is pale, and a large one may run into the table but for its core
 _FULL = 170  # is reached somewhere in a blot
-_MOSTLY = 0.55
 _AN_EDGE = 9
 _LEAST_AREA, _LONGEST = 1.5, 20  # pixels
 _COMPACT = 0.25  # of the square on its length; the card's edge is a line, and may have any tone
 _MOTIF, _MOST_MOTIFS = 10, 5  # pixels in one, and how many a plain table may seem to have
 _DARK_TABLE = 0.06  # of the patch
+_ATTACHED = 0.35  # of the pixels a little off a blot are ink
 _SURROUNDED, _SPECK = (0.7, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
 
 
@@ -95,17 +95,17 @@ def _middle(box: Rect) -> tuple[int, int]:
 
 
 def _on_paper(tones: Image, box: Rect, least: int) -> bool:
-    """Close by, the blot's own blur may show. A little further off, one side may be table."""
-    speck = min(box[2:]) <= _SPECK
-    return _ring(tones, box, 1, least) > _SURROUNDED[speck] and _ring(tones, box, 2, _INKED[0]) > _MOSTLY
+    """Close by, the blot's own blur may show. With ink further off too, it is a part of something larger."""
+    on_paper = _ring(tones, box, 1, _LIGHTEST, least) > _SURROUNDED[min(box[2:]) <= _SPECK]
+    return on_paper and _ring(tones, box, 2, _INKED[0], _DARKEST) < _ATTACHED
 
 
-def _ring(tones: Image, box: Rect, wider: int, darkest: int) -> float:
-    """The share of paper among the pixels round a box."""
+def _ring(tones: Image, box: Rect, wider: int, lightest: int, darkest: int) -> float:
+    """The share of these tones among the pixels round a box."""
     left, top, width, height = box
     part = tones[max(top - wider, 0) : top + height + wider, max(left - wider, 0) : left + width + wider]
-    paper = _between(part, _LIGHTEST, darkest)
-    return float(np.mean(np.concatenate([paper[0], paper[-1], paper[1:-1, 0], paper[1:-1, -1]]) > 0))
+    such = _between(part, lightest, darkest)
+    return float(np.mean(np.concatenate([such[0], such[-1], such[1:-1, 0], such[1:-1, -1]]) > 0))
 
 
 def _on_the_card(tones: Image, box: Rect, square: bool) -> bool:
