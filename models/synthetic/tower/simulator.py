@@ -55,7 +55,7 @@ class TowerSimulator:
         self._cards = cards = CardSet.random(rng)
         self._camera = camera = SideCamera.random(rng, size, cards.floor(framed))
         self._room = Room(rng, camera, photographs)
-        self._builders = [Builder(rng, photographs) for _ in players]
+        self.builders = [Builder(rng, photographs) for _ in players]
         self._script = Script(rng, self.players, cards, 0.4 * camera.half_view(), tuple(heights or ()))
         self.turns, self.duration = self._script.turns, self._script.duration
         self.scores = dict(zip(self.players, self._script.game.totals, strict=True))
@@ -125,7 +125,7 @@ class TowerSimulator:
             x = tower.x + stage.slide + side * 0.15 * self._cards.width + 0.2 * math.sin(11 * t)
             y = float(np.interp(t, reach.times, reach.heights)) + 1
             tip = (x + (side * edge - x) * away, y, tower.z)
-            self._builders[reach.seat].draw(image, self._camera, side, tip, round(reach.times[0]))
+            self.builders[reach.seat].draw(image, self._camera, side, tip, round(reach.times[0]))
 
     def _draw_walkers(self, image: Image, t: float, behind: bool) -> None:
         for walk in self._walks:

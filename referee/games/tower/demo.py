@@ -1,6 +1,7 @@
 """The demo's tower and its simulated builders, who press no keys."""
 
 from models.arrays import Image
+from models.synthetic.modelled_arms import modelled_arms
 from models.synthetic.tower.simulator import TowerSimulator
 from referee.storage.inputs import Input
 
@@ -10,6 +11,9 @@ class TowerDemo:
 
     def __init__(self, seed: int) -> None:
         self._room = TowerSimulator(seed, self.players, (854, 480), heights=(4, 2), disturbed=False, framed=5)
+        for seat, builder in enumerate(self._room.builders):
+            arms = modelled_arms(seat)
+            builder.pictures = [arms["point"], arms["flat"], arms["point"]]
 
     def frame(self, t: float) -> Image:
         return self._room.frame(t)
