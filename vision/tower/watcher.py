@@ -243,8 +243,7 @@ class TowerWatcher:
         if self._due in seen:
             unseen = self._work.may_have_built(self._t, seen.levels > self._due)
             return State.UNSEEN_WORK if unseen else State.AGREED
-        risen = agreed and self._due < seen.storeys <= max(self._due, agreed.storeys) + 1
-        return State.RISEN if risen else State.MISCOUNTED
+        return State.RISEN if agreed and seen.storeys == self._due + 1 else State.MISCOUNTED
 
     def _count(self, height: Height) -> Count:
         if height.levels > max(self._seen.levels, self._agreed.levels if self._agreed else 0):
@@ -273,12 +272,12 @@ class TowerWatcher:
         self.doubt = None
         unclear_for = picture.t - max(self._explained_at, self._hands_at)
         match self.state:
-            case State.UNSEEN_WORK if self._work_is_over(picture.t, held):
+            case State.UNSEEN_WORK if self._work_is_over(picture.t, held) or unclear_for > _UNCLEAR:
                 toppled = self._work.pulled and self._seen.levels == self._due  # nobody pulls without walls
                 self.doubt = Call.COLLAPSE if toppled else Call.STOREY
                 self._unanswered |= picture.t - self._fetched_at > PULL_AND_LAY
             case State.RISEN:
-                return self._after_a_rise(picture.t, held)
+                return self._after_a_rise(picture.t, height, held)
             case State.SHRUNK if held > _FALLEN and self._agreed and height.most < self._agreed.levels:
                 return self._after_a_loss(picture, held)
             case State.SHRUNK if unclear_for > _UNCLEAR:
@@ -292,8 +291,8 @@ class TowerWatcher:
         left_alone = t - self._hands_at if self._work.visits else max(held, t - self._entered_at)
         return left_alone > MUST_STAND and t - self._entered_at > _CLEARED
 
-    def _after_a_rise(self, t: float, held: float) -> Call | None:
-        built_upon = self._unanswered and self._seen.bare_walls and held > _RELEASED
+    def _after_a_rise(self, t: float, height: Height, held: float) -> Call | None:
+        built_upon = self._unanswered and self._seen.bare_walls and height.firm and held > _RELEASED
         self.standing = min(max(t - self._risen_at, 0) / MUST_STAND, 1)
         real = self._due > 0 or (self._lookout is not None and self._lookout.vouched_for)
         sure = self._rise_is_firm and self._work.bears_out(self._seen)
@@ -328,7 +327,7 @@ class TowerWatcher:
         built_on = height.firm and self._lookout is not None and self._lookout.built
         if not self._seen.levels:  # a bare pile where a resumed game has a tower
             self.doubt = Call.COLLAPSE if self.tower and self._agreed is None else None
-        elif built_on and 0 < self._asked.storeys < self.measured > self._scored:
+        elif built_on and 1 < self._asked.storeys + 1 == self.measured > self._scored:
             return Call.RECOUNT
         else:
             self.doubt, self._asked = Call.RECOUNT, self._seen

@@ -26,6 +26,7 @@ class Turn:
     came_at: float = math.inf  # for the last visit
     left_at: float = -math.inf
     at_pile: bool = False  # a hand was there, or something moved there
+    pulled: bool = False  # before the last walls appeared, so they may be a miscount
     unwatched: bool = False  # the camera was away for a part of it
 
     @property
@@ -72,7 +73,7 @@ class Work:
         self.visits += arrived
         turn = self.turn
         visits, came_at = turn.visits + arrived, t if arrived else turn.came_at
-        self.turn = Turn(visits, came_at, t, turn.at_pile or at_pile, turn.unwatched)
+        self.turn = replace(turn, visits=visits, came_at=came_at, left_at=t, at_pile=turn.at_pile or at_pile)
         if arrived and tower.bare_walls:  # the last measurement may have had the fingers in it
             self.bare, self.highest = min(self.roof, self.previous), -math.inf
         if at_pile and (arrived or self.low_until == turn.left_at):
@@ -89,7 +90,8 @@ class Work:
         turn = self.turn
         brief = turn.last_visit < (_WHOLE_TURN if turn.visits == 1 else PULL_AND_LAY)
         by_hand = self.pulled or t - turn.left_at < _JUST_LEFT
-        return Work(turn=replace(turn, at_pile=turn.at_pile and not brief), walls_at=t, by_hand=by_hand)
+        turn = replace(turn, at_pile=turn.at_pile and not brief, pulled=turn.pulled or self.pulled)
+        return Work(turn=turn, walls_at=t, by_hand=by_hand)
 
     def note_roof(self, logit: float, firm: bool, new_walls: bool) -> None:
         self.previous = self.previous if logit == self.roof else self.roof
@@ -126,4 +128,5 @@ class Work:
         fetched = self.may_have_pulled or (self.pile_stirred and self.visits > 0)
         # If the hand that stood the walls went unseen, so may the hand that roofs them.
         overlooked = (self.pile_stirred or not self.turn.visits) and t - self.walls_at > _NO_NEWS
-        return self.visits > 1 or self.pulled or (new_walls and (hinted or fetched or overlooked))
+        pulled = self.pulled or self.turn.pulled
+        return self.visits > 1 or pulled or (new_walls and (hinted or fetched or overlooked))

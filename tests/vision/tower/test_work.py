@@ -45,3 +45,8 @@ def test_fingers_in_the_last_measurement_do_not_hide_the_ceiling_that_they_bring
 @pytest.mark.parametrize("so_far", [True, False])
 def test_a_passing_hand_brings_no_ceiling_and_takes_none_away(so_far):
     assert after_a_visit("pp", before=(2.0,), after=5.0).roofed(WALLS.levels, so_far) is so_far
+
+
+@pytest.mark.parametrize(("heights", "asked"), [("pppppptttt", True), ("tttttttttt", False)])
+def test_a_pull_is_remembered_although_the_count_wavers(heights, asked):
+    assert after_a_visit(heights).on_new_walls(3).may_have_built(4, new_walls=True) is asked

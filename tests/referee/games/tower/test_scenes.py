@@ -70,6 +70,14 @@ def test_nothing_is_missed_in_silence_or_called_falsely(seed, samples):
     assert result["right"] >= result["turns"] - (7 if seed in IN_HEAVY_GRAIN.values() else 2)
 
 
+@pytest.mark.long
+def test_a_count_that_wavers_before_patterned_wallpaper_is_only_asked_about(samples):
+    photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
+    result = measure(839714797, 5, photographs)
+    assert result["silent"] == result["false_storeys"] == result["false_collapses"] == 0
+    assert result["right"] > result["turns"] / 2
+
+
 def test_the_demo_is_called_right_and_its_tower_fills_the_picture():
     demo, session = TowerDemo(GAME.demo_seed), TowerAsJson(TowerDemo.players)
     times = itertools.takewhile(lambda t: not demo.over(t), itertools.count(0, 0.25))
