@@ -63,6 +63,7 @@ class TowerWatcher:
         self._stood: AsItStood | None = None
         self._agreed: Count | None = None  # when the tower last matched the score
         self._seen = self._stump = self._asked = Count()  # last; after the round; at a question on the count
+        self._asked_whole = 0  # storeys, at the last such question about a tower with its ceiling on
         self._work, self._hands_at, self._found_at = Work(), -math.inf, math.inf
         self._arrived_at = self._explained_at = -math.inf  # the hands; the tower was last as the score allows
         self._fetched_at = -math.inf  # when a ceiling may last have been pulled for bare walls
@@ -262,7 +263,7 @@ class TowerWatcher:
         return not self._seen.storeys or self._seen.levels > self._stump.levels
 
     def _remember(self, picture: Steadied, measured: Tower | None) -> None:
-        self._agreed, self._asked = self._seen, Count()
+        self._agreed, self._asked, self._asked_whole = self._seen, Count(), 0
         if measured and measured.levels == self._seen.levels:
             self._stood, self.stood_at = AsItStood(picture, measured, self._stood), picture.t
             self._toppled = False
@@ -324,11 +325,14 @@ class TowerWatcher:
         return None
 
     def _recount(self, height: Height) -> Call | None:
-        built_on = height.firm and self._lookout is not None and self._lookout.built
+        """A miscount can grow too. Building on takes a pull, and adds exactly one finished storey."""
+        one_more = self._asked_whole > 0 and self._seen == Count(self._asked_whole + 1, self._asked_whole + 1)
+        built_on = one_more and height.firm and self._work.pulled and self._lookout and self._lookout.built
         if not self._seen.levels:  # a bare pile where a resumed game has a tower
             self.doubt = Call.COLLAPSE if self.tower and self._agreed is None else None
-        elif built_on and 1 < self._asked.storeys + 1 == self.measured > self._scored:
+        elif built_on and self.measured > self._scored:
             return Call.RECOUNT
         else:
             self.doubt, self._asked = Call.RECOUNT, self._seen
+            self._asked_whole = self._asked_whole if self._seen.bare_walls else self.measured
         return None

@@ -136,6 +136,16 @@ def test_an_unanswered_count_is_put_right_once_the_players_build_on():
     assert [number for event, number in calls(events) if event == "storey"] == [1, 2, 3]
 
 
+def test_an_unanswered_count_stays_a_question_if_it_grows_with_no_ceiling_fetched():
+    session = TowerAsJson("AB")
+    stare(session, 0, 5, standing(SECOND))
+    walls_stand = next(r.times[0] for r in reversed(GAME._script.reaches) if r.times[0] < THIRD.start) - 0.6
+    events = watch(session, SECOND.end, walls_stand)
+    events += stare(session, walls_stand, 8, with_the_top_of(walls_of(THIRD), standing(THIRD), session))
+    assert {event for event, _ in calls(events)} <= {"question"}
+    assert (session.view.question, session.view.measured, session.view.scores) == ("count", 3, (0, 0))
+
+
 def test_a_storey_that_was_built_while_the_camera_was_away_is_still_scored():
     session = after(FIRST)
     session.lose_picture(FIRST.end)
