@@ -24,7 +24,8 @@ _WEAKEST, _SETTLED, _CLEAR = 0.45, 0.85, 0.9  # strengths
 _FITS = 0.8  # of what a name is worth: a poor outline that happens to give one must not beat a close call
 _SECOND_LOOKS = (0.72, 1.35)
 _EXACTLY, _ROUGHLY = 0.03, 0.15  # of half a card, between two outlines
-_NO_CARD = 3  # logit
+_NO_CARD, _SURELY_NO_CARD = 3, 5  # logits
+_AS_LARGE = 0.15  # in logarithms
 _AN_APPRAISAL = READING + 3 * COMPARISON
 _EDGE = {
     True: np.concatenate([CORNERS * [1, 0.7], CORNERS * [0.7, 1]]),
@@ -158,7 +159,7 @@ class _Pool(Generic[T]):
 
     def chosen(self) -> list[_Candidate[T]]:
         if self._chosen is None:
-            self._chosen = _choose(self.candidates)
+            self._chosen = _choose(self.candidates, self._frame)
         return self._chosen
 
     def _snapped(self, shape: Shape, strength: float) -> tuple[Shape, float]:
@@ -208,8 +209,9 @@ def _same_outline(a: Shape, b: Shape, slack: float) -> bool:
     return _same_place(a, b) and all(abs(b.reach(point) - 1) < slack for point in a.place(_EDGE[a.square]))
 
 
-def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
-    pool = sorted((c for c in pool if c.appraisal.no_card < 0), key=lambda candidate: -candidate.quality)
+def _choose(pool: list[_Candidate[T]], frame: Image) -> list[_Candidate[T]]:
+    marked = sorted(pool, key=lambda candidate: -candidate.quality)
+    pool = [candidate for candidate in marked if candidate.appraisal.no_card < 0]
     named = [candidate.shape for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
     for candidate in pool:
@@ -222,7 +224,23 @@ def _choose(pool: list[_Candidate[T]]) -> list[_Candidate[T]]:
             and usual_size(candidate.shape, named, familiar)
         ):
             kept.append(candidate)
+    for candidate in marked:
+        if _half_hidden(candidate, kept, frame):
+            kept.append(candidate)
     return kept
+
+
+def _half_hidden(candidate: _Candidate[T], cards: list[_Candidate[T]], frame: Image) -> bool:
+    """Half a card is no card to the reader. But its mark is clear, and as large as the nearest card."""
+    if not cards or candidate.strength < _SETTLED or candidate.appraisal.no_card > _SURELY_NO_CARD:
+        return False
+    shape = candidate.shape
+    nearest = min(cards, key=lambda card: card.shape.distance(shape)).shape
+    if abs(math.log(shape.size / nearest.size)) > _AS_LARGE or any(map(candidate.overlaps, cards)):
+        return False
+    inner = shape.place(_EDGE[shape.square] * 0.8)
+    off_the_edge = ((inner < 0) | (inner > frame.shape[1::-1])).any()
+    return bool(off_the_edge) or any(nearest.reach(point) < 1 for point in inner)
 
 
 def usual_size(shape: Shape, sure: list[Shape], familiar: bool) -> bool:
