@@ -85,7 +85,7 @@ def check(
         if face.card.kind != proposals[i].card.kind:
             reader = recogniser.colours([face.card.kind], Features(features.rows[i : i + 1]))[0]
         if reader:
-            found[i] = _coloured(found[i], sightings[i], laid, face, colour_of(laid.crop, ink, face, reader))
+            found[i] = _coloured(found[i], sightings[i], laid, face, colour_of(laid, ink, face, reader))
     for i, (face, laid, *_) in checked.items():
         for attribute in recogniser.game.attributes_of(face.card.kind):
             if attribute.shown is Shown.FILL:

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import threshold
+from vision.cards.comparison import Comparison
 from vision.cards.edges import middling
 from vision.cards.faces import Face
 from vision.cards.ink import Ink, Inks, light_levels, paper_hues
@@ -23,6 +24,7 @@ _ODD_INK, _MISLED = (
     0.015,
     8,
 )  # a misfit of an ink that is neither grey nor taught, and the nats that it can give
+_CROSSED = 0.35  # the difference that a bold shadow makes
 _A_TOSS = 3  # nats
 _FAINT = 0.005  # a misfit of grey that noise can cause
 _AGAINST = 1.8  # times that an ink misfits more than the best, if the print speaks against it
@@ -46,9 +48,9 @@ class Colouring:
     greyish: bool = False  # its ink shows no colour
 
 
-def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colouring:
-    """`crop` lies as the face's picture does, and `seen` is its ink."""
-    inks = _inks(face, reader.colour)
+def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Colouring:
+    """`laid` compares the card with the face's picture, and `seen` is the ink of its crop."""
+    crop, inks = laid.crop, _inks(face, reader.colour)
     paper = paper_hues(crop, face.deck.square, face.on_dark)
     misfits, grey = inks.misfits(seen)
     sheen = _spread(paper - face.paper) > _SHEEN
@@ -66,7 +68,7 @@ def colour_of(crop: Image, seen: Ink, face: Face, reader: Colouring) -> Colourin
         rims, _ = inks.border_misfits(seen)
         if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
             return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
-    if found.rival and _without_white(face) and not _vouched_for(found.colour, own_word, crop, face):
+    if found.rival and _left_to_a_doubtful_ink(found.colour, own_word, laid, face):
         return replace(found, margin=0)
     decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4
@@ -98,20 +100,21 @@ def too_dim_for_its_ink(crop: Image, face: Face) -> bool:
     return bool(dim.any() and np.ptp(list(face.papers.values()), axis=0).max() < _VIVID)
 
 
-def _without_white(face: Face) -> bool:
-    """With no white on a card to show the lamp's colour, the lamp is in the ink's steps too."""
-    return bool(face.light.min() < _WHITISH * face.light.max())
+def _left_to_a_doubtful_ink(colour: str, reader: Colouring, laid: Comparison, face: Face) -> bool:
+    """The light is in the ink's steps where a shadow's edge crosses them, and on a card without white.
 
-
-def _vouched_for(colour: str, reader: Colouring, crop: Image, face: Face) -> bool:
-    """The reader says so too, and firmly if the card is tinted."""
+    Then the reader must name the colour too, and firmly if such a card is tinted.
+    """
+    without_white = face.light.min() < _WHITISH * face.light.max()
     if reader.colour != colour or reader.margin < _A_TOSS:
-        return False
-    if reader.margin > _MISLED:
-        return True
+        return bool(without_white or laid.difference > _CROSSED)
+    return bool(without_white) and reader.margin < _MISLED and _tinted(laid.crop, face, colour)
+
+
+def _tinted(crop: Image, face: Face, colour: str) -> bool:
     taught = next((kin for kin in (face, *dict(face.kin)) if kin.card.colour == colour), face)
     now, then = (np.log(light + _HAZE * light.max() + 1) for light in (light_levels(crop), taught.light))
-    return bool(np.ptp(now - then) < _TINT)
+    return bool(np.ptp(now - then) > _TINT)
 
 
 def _on_other_paper(hue: Floats, face: Face) -> set[str]:
