@@ -14,7 +14,7 @@ from vision.cards.colouring import Colouring, colour_of, too_dim_for_its_ink
 from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot
 from vision.cards.drawing import Sighting, glance_at_all
-from vision.cards.faces import LOOSEST, Face, alike
+from vision.cards.faces import LOOSEST, STRICTEST, Face, alike
 from vision.cards.fill import Level
 from vision.cards.ink import Ink
 from vision.cards.recogniser import Candidate, Recogniser
@@ -273,6 +273,8 @@ def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
     leads = (_LEAD, _CLEAR_LEAD) if firm else (_CLEAR_LEAD, _WIDE_LEAD)
     for rival in face.rivals:
         too_poor = rival.difference < min(laid.difference, LOOSEST) and not rival.same_drawing
+        if too_poor and not firm and rival.difference < STRICTEST < laid.difference:
+            return rival.face  # any lead is noise
         if rival.difference < laid.difference + _OUT_OF_REACH and rival.lead(laid) < leads[too_poor]:
             return rival.face
     return None

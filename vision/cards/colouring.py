@@ -31,7 +31,7 @@ _AGAINST = 1.8  # times that an ink misfits more than the best, if the print spe
 _WASHED_OUT = 0.3  # of the taught contrast; what is left of the ink is then partly the lamp's colour
 _VIVID = 0.25  # in logarithms, from grey
 _DIM = 0.42  # of the taught picture's light
-_WHITISH = 0.6  # of the strongest channel
+_WHITISH = 0.5  # of the strongest channel
 _TINT, _HAZE = (
     0.3,
     0.2,

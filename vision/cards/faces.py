@@ -18,7 +18,7 @@ from vision.cards.margins import Margin
 from vision.flatten import CloseUp
 
 LOOSEST = 0.07  # difference; other light, a slant or another printing stay under it
-_STRICTEST = 0.006  # what a good camera leaves between two sights of one card
+STRICTEST = 0.006  # what a good camera leaves between two sights of one card
 _SHARE = 0.6  # of the difference to the nearest other face
 _SAME_DRAWING = 0.15  # in another colour, and perhaps another fill
 _MUCH_ALIKE = 0.25  # a face that differs more can never fit in its place
@@ -71,7 +71,7 @@ class Face:
     def limit(self) -> float:
         """Where taught faces differ only in a detail, so may an untaught one."""
         nearest = self.rivals[0].difference if self.rivals else 1
-        return min(max(_SHARE * nearest, _STRICTEST), LOOSEST)
+        return min(max(_SHARE * nearest, STRICTEST), LOOSEST)
 
     @cached_property
     def paper(self) -> Floats:
@@ -122,7 +122,7 @@ class Rival:
         self._towards_own = (own - other) / (1 - own @ other + 1e-6)
         # The edges of one drawing differ only by chance, but a power card's sides may differ in colour.
         self._inks = None
-        if self.difference < _STRICTEST and not self._shows_in_kin(mistaken_for):
+        if self.difference < STRICTEST and not self._shows_in_kin(mistaken_for):
             self._inks = Inks([("own", mistaken_for.ink), ("rival", Ink.of(laid.crop, laid.shape.square))])
 
     @property
