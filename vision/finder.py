@@ -16,12 +16,9 @@ from vision.outlines import outlines
 FIRST_LOOK = 512 * 288  # pixels given to the finder while the size of the cards is unknown
 LARGEST_ZOOM = 2.9  # times the first look; bounds time and memory
 BEST_SIZE = 42  # pixels across a card, where the finder is at its best
-_GOOD_SIZES = (28, 60)
-_ROOMY = (32, 60)  # the same, leaving room for smaller cards at the far side
 _FAINT = -2.2  # logit; a card that looks like a coaster or a box is still outlined at this level
 _FAINT_AREAS = (0.4, 2.5)  # of a known card
 _FAINT_STRENGTH, _MOST_FAINT = 0.7, 6
-_CLEAR = 0.87  # mean strength of a look that needs no other
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,51 +87,3 @@ def mark(frame: Image, scale: float, square: bool | None = None, window: Window 
 
 def first_scale(frame: Image, pixels: int = FIRST_LOOK) -> float:
     return float(np.sqrt(pixels / max(frame.shape[0] * frame.shape[1], max(frame.shape[:2]) ** 2 / 8)))
-
-
-def find(frame: Image, square: bool | None = None) -> tuple[Marks, float]:
-    """Mark a frame whose cards may be any size. Also gives the scale that suited them."""
-    first, looks = first_scale(frame), []
-    # The cheaper of the two usual looks first. Seen from too near, a card falls apart into its symbols.
-    for factor, sizes in ((0.55, _ROOMY), (1, _GOOD_SIZES), (0.3, _ROOMY)):
-        marks, scale = mark(frame, first * factor, square), first * factor
-        looks.append((marks, scale))
-        if (
-            sizes[0] <= marks.rough_size * scale <= sizes[1]
-            and len(marks.shapes) > 2
-            and np.mean(marks.strengths) > _CLEAR
-        ):
-            return marks, scale
-    # Tiny cards are not seen at all.
-    factors = (0.18,) if len(marks.shapes) > 2 else (0.18, 2)
-    looks += [(mark(frame, first * factor, square), first * factor) for factor in factors]
-    marks, scale = max(looks, key=lambda look: _worth(look[0], frame))
-    if marks.shapes and not _suits(marks, scale):
-        better = min(BEST_SIZE / typical_size(marks), first * LARGEST_ZOOM)
-        again = mark(frame, better, square)
-        if _worth(again, frame) > 0.6 * _worth(marks, frame):
-            return again, better
-    return marks, scale
-
-
-def _suits(marks: Marks, scale: float) -> bool:
-    return _GOOD_SIZES[0] <= typical_size(marks) * scale <= _GOOD_SIZES[1]
-
-
-def typical_size(marks: Marks) -> float:
-    """The median size of the clearest shapes."""
-    clear = max(marks.strengths) * 0.8
-    return float(
-        np.median([s.size for s, v in zip(marks.shapes, marks.strengths, strict=True) if v >= clear])
-    )
-
-
-def _worth(marks: Marks, frame: Image) -> float:
-    """Larger shapes count for more, as a card outranks its symbols; vague ones count for next to nothing."""
-    return float(
-        sum(
-            shape.size**0.7 * strength**14
-            for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
-            if shape.sides[1] < min(frame.shape[:2])  # or it is the picture itself, seen from afar
-        )
-    )

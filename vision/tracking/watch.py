@@ -10,6 +10,7 @@ import numpy as np
 
 from models.arrays import Floats, Mask, Points, Window
 from vision import finder
+from vision.cards.looks import Looks
 from vision.cards.reading import read_shapes, read_table
 from vision.cards.recogniser import Recogniser
 from vision.flatten import Shape
@@ -249,7 +250,8 @@ class Watch:
         if not (self.in_doubt and picture.usable):
             return False
         recogniser = self.cards.recogniser
-        marked = finder.find(picture.frame, recogniser.square)[0].shapes
+        looks = Looks(picture.frame, recogniser.square)
+        marked = looks.at(looks.best_scale()).shapes
         fresh = [shape for shape in marked if all(shape.apart(track.shape) > 0.15 for track in old)]
         read = read_shapes(picture.best, fresh, recogniser) if len(fresh) > len(old) - upset else []
         faces = {
