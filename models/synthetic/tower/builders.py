@@ -33,5 +33,5 @@ class Builder:
             arms.draw_arm(image, self._style, shoulder, fingertip, hand_px, "flat")
         elif area := paint.window(np.array([shoulder, fingertip]), hand_px, image.shape):
             part, back = image[area], (shoulder - fingertip) / np.hypot(*(shoulder - fingertip))
-            at, picture = fingertip - (area[1].start, area[0].start), self.pictures[pose % len(_POSES)]
+            at, picture = fingertip - (area[1].start, area[0].start), self.pictures[pose % len(self.pictures)]
             real_arms.lay_over(part, real_arms.placed(picture, at, back, hand_px, part.shape[1::-1]))

@@ -12,8 +12,7 @@ class TowerDemo:
     def __init__(self, seed: int) -> None:
         self._room = TowerSimulator(seed, self.players, (854, 480), heights=(4, 2), disturbed=False, framed=5)
         for seat, builder in enumerate(self._room.builders):
-            arms = modelled_arms(seat)
-            builder.pictures = [arms["point"], arms["flat"], arms["point"]]
+            builder.pictures = [modelled_arms(seat)["flat"]]
 
     def frame(self, t: float) -> Image:
         return self._room.frame(t)

@@ -207,14 +207,14 @@ def test_the_game_outlasts_a_slow_wifi_a_drop_a_lock_and_a_turn(family):
 def test_a_second_phone_waits_until_it_is_told_to_take_over_and_an_old_code_says_so(family):
     family.play(TOWER, ("Zoë", "Łukasz"))
     first = family.scan(Role.CAMERA)
-    family.reads("Look from the side")
+    family.reads("from the side")  # so says the first advice, and also the one that follows it in time
     family.scan(Role.CAMERA)
     family.reads("Another phone is the camera.")
     assert family.run("return document.querySelector('video').srcObject") is None
     family.tap("#again")
-    family.reads("Look from the side")
+    family.reads("from the side")
     family.browser.refresh()
-    family.reads("Look from the side")
+    family.reads("from the side")
     assert Client(family.app.phones.link.address(Role.CAMERA)).ask("frame", jpeg()) == 409
     family.reads("Another phone is the camera.", first)
     family.app.toggle_language()
