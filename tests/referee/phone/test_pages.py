@@ -219,6 +219,8 @@ def test_a_second_phone_waits_until_it_is_told_to_take_over_and_an_old_code_says
     family.reads("Another phone is the camera.", first)
     family.app.toggle_language()
     family.reads("Een andere telefoon")
+    family.browser.switch_to.window(family.pages[-1])
+    family.until(lambda: family.run("return document.documentElement.lang") == "nl")
 
     family.app.phones.link._keys[Role.CAMERA] = "of the next run"
     family.reads("Deze code", family.pages[-1])
