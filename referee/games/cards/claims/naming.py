@@ -15,7 +15,7 @@ from vision.hands.reaches import Arm
 # In seconds' worth of a pointing finger at rest. One that passes over a card leaves less than the first.
 GRAZED, TOUCHED, PLAINLY = 0.008, 0.04, 0.085
 # A card counts if it has this share of what the others got, up to a long rest.
-_SHARE, _A_LONG_REST = 0.22, 0.6
+_SHARE, _A_LONG_REST = 0.2, 0.6
 _PLAIN_FINGER = 0.85
 _WITHOUT_A_FINGER = 0.02  # what the rest of a fist or a flat hand counts for
 
