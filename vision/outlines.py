@@ -2,6 +2,8 @@
 
 import cmath
 import math
+from collections.abc import Iterator
+from functools import cache
 
 import cv2
 import numpy as np
@@ -9,10 +11,13 @@ import numpy as np
 from models import networks
 from models.arrays import Floats, Mask, Points
 from vision.flatten import CORNERS, Shape, corners_between, zoom
+from vision.overlap import completed
 
 _FINE = 4  # outlines are traced on maps enlarged this much
 _MIN_CORE = 9  # map pixels
 _GOOD_FIT = 0.86
+_VAGUE, _CLEAR = 0.7, 0.85  # strengths: too little to be part of a card, and enough to show a card's size
+_NEIGHBOURS = 5
 _FACING = np.arange(-1, 3)[:, None] * np.pi / 2
 
 
@@ -20,27 +25,49 @@ def outlines(
     core: Floats, square: bool, except_at: list[Points], areas: tuple[float, float] = (_MIN_CORE, math.inf)
 ) -> list[tuple[Shape, float]]:
     """The whole card for each core in the map, and its strength. Cores at `except_at` are left out."""
-    number, labels, stats, centres = cv2.connectedComponentsWithStats(
-        (core > 0).astype(np.uint8), connectivity=4
-    )
-    found = []
-    for label in range(1, number):
-        left, top, width, height, area = stats[label]
-        if not areas[0] <= area <= areas[1] or any(
-            math.dist(at, centres[label]) < 0.2 * area**0.5 for at in except_at
-        ):
-            continue
-        left, top = max(left - 2, 0), max(top - 2, 0)
-        box = np.s_[top : top + height + 4, left : left + width + 4]
-        own = labels[box] == label
-        logits = np.where(own | (labels[box] == 0), core[box], -4).astype(np.float32)
-        clarity = float((1 / (1 + np.exp(-logits[own]))).mean())
-        fine = cv2.resize(logits, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_LINEAR)
-        back = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ zoom(1 / _FINE)
-        for shape, fit in _split(fine, square):
-            whole = shape.adjusted(np.diag([1 / networks.CORE, 1 / networks.CORE, 1]))
-            found.append((whole.moved(back), clarity * min(1.0, fit / 0.93)))
-    return found
+    marked = (core > 0).astype(np.uint8)
+    number, labels, stats, centres = cv2.connectedComponentsWithStats(marked, connectivity=4)
+    sized = [label for label in range(1, number) if areas[0] <= stats[label, 4] <= areas[1]]
+
+    @cache
+    def fitted(label: int) -> list[tuple[Shape, float, float]]:
+        return _fitted(core, labels, label, stats[label], square)
+
+    def clear_cards_near(shape: Shape) -> Iterator[Shape]:
+        for label in sorted(sized, key=lambda other: math.dist(centres[other], shape.centre))[:_NEIGHBOURS]:
+            yield from (card for card, fit, clarity in fitted(label) if _strength(fit, clarity) > _CLEAR)
+
+    def whole(part: Shape, fit: float, clarity: float) -> tuple[Shape, float]:
+        placed = completed(part, marked, clear_cards_near(part)) if clarity > _VAGUE else None
+        card, new_fit = placed or (part, fit)
+        return card, _strength(max(fit, new_fit), clarity)
+
+    return [
+        whole(*part)
+        for label in sized
+        if all(math.dist(at, centres[label]) >= 0.2 * stats[label, 4] ** 0.5 for at in except_at)
+        for part in fitted(label)
+    ]
+
+
+def _strength(fit: float, clarity: float) -> float:
+    return clarity * min(1.0, fit / 0.93)
+
+
+def _fitted(
+    core: Floats, labels: Mask, label: int, stats: Floats, square: bool
+) -> list[tuple[Shape, float, float]]:
+    """The cards of one blob, each with its fit and how clearly it is marked."""
+    left, top, width, height, _ = stats
+    left, top = max(left - 2, 0), max(top - 2, 0)
+    box = np.s_[top : top + height + 4, left : left + width + 4]
+    own = labels[box] == label
+    logits = np.where(own | (labels[box] == 0), core[box], -4).astype(np.float32)
+    clarity = float((1 / (1 + np.exp(-logits[own]))).mean())
+    fine = cv2.resize(logits, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_LINEAR)
+    back = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ zoom(1 / _FINE)
+    to_card = np.diag([1 / networks.CORE, 1 / networks.CORE, 1])
+    return [(shape.adjusted(to_card).moved(back), fit, clarity) for shape, fit in _split(fine, square)]
 
 
 def _split(logits: Floats, square: bool) -> list[tuple[Shape, float]]:
