@@ -38,7 +38,7 @@ class Setting:
     reduced: bool = False
 
 
-def _arrange(rng: Rng, view: View, deck: RandomDeck, most: int) -> list[tuple[Points, float]]:
+def arrange(rng: Rng, view: View, deck: RandomDeck, most: int) -> list[tuple[Points, float]]:
     """Centres and angles: in rows that may touch, or strewn about and sometimes overlapping."""
     root = np.sqrt(deck.aspect)
     if rng.random() < 0.5:
@@ -82,7 +82,7 @@ def _room(rng: Rng, setting: Setting) -> Image:
     return image
 
 
-def _strew_clutter(image: Image, rng: Rng, view: View, taken: Points) -> list[Points]:
+def strew_clutter(image: Image, rng: Rng, view: View, taken: Points) -> list[Points]:
     clutter = [view.to_pixels(spot) for spot in scatter(rng, view, int(rng.integers(0, 5)), 1.0, 0, taken)]
     painters = [tables.draw_clutter, lookalikes.draw_dice, lookalikes.draw_box, lookalikes.draw_motif]
     for centre in clutter:
@@ -90,7 +90,7 @@ def _strew_clutter(image: Image, rng: Rng, view: View, taken: Points) -> list[Po
     return clutter
 
 
-def _lay_cards(image: Image, rng: Rng, setting: Setting, cards: list[Laid]) -> None:
+def lay_cards(image: Image, rng: Rng, setting: Setting, cards: list[Laid]) -> None:
     view = setting.view
     shadow, lift = rng.uniform(0.06, 0.5), rng.normal(0, 0.012, 2) * view.card_px
     if setting.reduced:
@@ -126,17 +126,31 @@ def random_scene(rng: Rng, setting: Setting, deal: Callable[[], Face], most: int
     """At most `most` cards, each taken from `deal`, among hands and clutter and in poor light."""
     view, photographs = setting.view, setting.photographs
     image = _room(rng, setting)
-    places = _arrange(rng, view, setting.deck, most) if most else []
-    clutter = _strew_clutter(image, rng, view, np.array([spot for spot, _ in places]).reshape(-1, 2))
+    places = arrange(rng, view, setting.deck, most) if most else []
+    clutter = strew_clutter(image, rng, view, np.array([spot for spot, _ in places]).reshape(-1, 2))
     cards = [Laid(deal(), spot, angle) for spot, angle in places]
-    _lay_cards(image, rng, setting, cards)
+    lay_cards(image, rng, setting, cards)
     hidden = np.zeros(image.shape[:2], np.uint8)
     if cards and rng.random() < 0.2:
         hidden = _drop_on_card(image, rng, view, paint.pick(rng, cards))
     if photographs.hands and rng.random() < 0.15:
         reaching.stray_shadow(image, rng, view, photographs)
     hands = paint.pick(rng, [0, 1, 2, 3], [8, 8, 3, 1])
-    reached = reaching.reach_in(image, rng, view, cards, photographs, hands)
+    return finished(image, rng, setting, cards, hidden, clutter, hands)
+
+
+def finished(
+    image: Image,
+    rng: Rng,
+    setting: Setting,
+    cards: list[Laid],
+    hidden: Mask,
+    clutter: list[Points],
+    hands: int,
+) -> Scene:
+    """A laid table, with hands reaching in, as a camera sees it."""
+    view = setting.view
+    reached = reaching.reach_in(image, rng, view, cards, setting.photographs, hands)
     image, glare = _light(image, rng, view)
     blur = min(view.card_px, 110) / (70 if setting.reduced else 55)
     image = optics.photograph(image, rng, blur, setting.reduced)
