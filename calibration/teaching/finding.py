@@ -14,9 +14,11 @@ import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points
 from models.networks import CROP, Features, run_reader
+from vision import finder
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.reading import find_cards, is_card
 from vision.cards.search import find_closely
+from vision.cards.snap import snap
 from vision.flatten import CORNERS, MARGIN, CloseUp, Shape, flatten, from_crop, shifted
 from vision.outlines import fit_outline
 
@@ -32,6 +34,8 @@ _ENOUGH_WITNESSES = 3  # cards that agree on their size
 _GROWTH = 1.25  # in size, at most, where they do
 _SAME_SIZE = 0.11  # in logarithms, for each side; a slanted view changes a neighbour's by less
 _NEIGHBOURS, _ATTEMPTS = 6, 6
+_SMALLEST, _SIZES_TRIED = 30, 12  # pixels across a card of unknown size, and steps down to that
+_CLEAR = 0.85  # strength of an outline that no other card vouches for
 _SPECK = np.ones((7, 7), np.uint8)
 
 
@@ -57,16 +61,51 @@ def look(frame: Image) -> list[Found]:
     marked = [shape for shape, _ in find_cards(frame)]
     cut = [_cut_out(frame, shape, len(marked) >= _ENOUGH_WITNESSES) for shape in marked]
     shapes = [_like_its_neighbours(frame, shape, cut) for shape in cut]
-    return _found(frame, shapes)
+    # Where the finder marked each symbol of a card, each of them has grown to that card.
+    distinct = [s for i, s in enumerate(shapes) if all(other.reach(s.centre) > 0.5 for other in shapes[:i])]
+    return _found(frame, distinct)
 
 
 def look_at(frame: Image, point: Points, known: Sequence[Shape]) -> Found | None:
-    """A card that was missed, where someone says that one lies. It must be like the `known` ones."""
+    """A card that was missed, where someone says that one lies."""
+    shape = _like_those_known(frame, point, known) or _of_any_size(frame, point, known)
+    return _found(frame, [shape])[0] if shape else None
+
+
+def _like_those_known(frame: Image, point: Points, known: Sequence[Shape]) -> Shape | None:
     nearest = min(known, key=lambda other: math.dist(other.centre, point), default=None)
     if nearest is None:
         return None
-    shape = _anew(frame, nearest.moved(shifted(*(point - nearest.centre))), _usual_sides(point, known))
-    return _found(frame, [shape])[0] if shape else None
+    return _anew(frame, nearest.moved(shifted(*(point - nearest.centre))), _usual_sides(point, known))
+
+
+def _of_any_size(frame: Image, point: Points, known: Sequence[Shape]) -> Shape | None:
+    """The largest card around a point, as a card outranks its symbols. What holds other cards is a mat."""
+    for size in np.geomspace(min(frame.shape[:2]), _SMALLEST, _SIZES_TRIED):
+        start = Shape(shifted(*point) @ np.diag([size / 2, size / 2, 1]), square=True)
+        for shape in _outlines_near(frame, start):
+            alone = all(shape.reach(other.centre) > 1 for other in known)
+            in_view = ((shape.outline() > 0) & (shape.outline() < frame.shape[1::-1])).all()
+            if alone and in_view and shape.reach(point) < 1 and _is_card(frame, shape):
+                return shape
+    return None
+
+
+def _outlines_near(frame: Image, start: Shape) -> Iterator[Shape]:
+    """By the table around it, or else by the finder, which needs less contrast."""
+    if traced := _whole(frame, start.adjusted(np.diag([_KEPT, _KEPT, 1])), size_known=False):
+        yield traced
+    reach = _NEAR * start.size
+    corners = np.clip([start.centre - reach, start.centre + reach], 0, frame.shape[1::-1])
+    left, top, right, bottom = corners.ravel().astype(int).tolist()
+    marks = finder.mark(frame, finder.BEST_SIZE / start.size, window=(left, top, right, bottom))
+    for shape, strength in marks.cards():
+        if strength > _CLEAR and shape.size > start.size * _KEPT:
+            yield _cut_out(frame, snap(frame, shape, strength), size_known=True)
+
+
+def _is_card(frame: Image, shape: Shape) -> bool:
+    return is_card(run_reader([flatten(frame, shape, CROP)]).rows[0])
 
 
 def _found(frame: Image, shapes: list[Shape]) -> list[Found]:
@@ -81,7 +120,7 @@ def _cut_out(frame: Image, shape: Shape, size_known: bool) -> Shape:
     whole = _whole(frame, shape, size_known)
     if whole is None or whole.size < _GROWTH * shape.size:
         return whole or shape
-    return whole if is_card(run_reader([flatten(frame, whole, CROP)]).rows[0]) else shape
+    return whole if _is_card(frame, whole) else shape
 
 
 def _like_its_neighbours(frame: Image, shape: Shape, cards: list[Shape]) -> Shape:
