@@ -10,6 +10,8 @@ from models.training import finder_data, reader_data, tower_data
 
 _SETS = {
     "scenes": finder_data.render_scenes,
+    "busy": finder_data.render_busy,
+    "close": finder_data.render_close,
     "arms": finder_data.render_arms,
     "crops": reader_data.render,
     "towers": tower_data.render,

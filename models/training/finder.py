@@ -13,6 +13,9 @@ from models.training.patches import Patches, stacked
 from models.training.unet import UNet, light_of, lines_of
 
 _PATCH, _BATCH = 160, 12
+_SETS = ("", "busy-", "close-")
+_MIX = (0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2)  # the set that each patch of a batch is from
+_SEAM_WEIGHT = 2.0  # added between close cards, where a few wrong pixels make one card of two
 
 
 class Finder(UNet):
@@ -22,7 +25,7 @@ class Finder(UNet):
     inherits = (0, 1, 4)
 
     def __init__(self) -> None:
-        super().__init__(channels=4, maps=3, wide_view=False)
+        super().__init__(channels=4, maps=3, wide_view=True)
 
     def forward(self, picture: Tensor) -> Tensor:
         light = light_of(picture)
@@ -33,10 +36,13 @@ class Finder(UNet):
 
 class FinderLessons:
     def __init__(self, folder: Path) -> None:
-        self._scenes = Patches(folder / "scenes.npy", folder / "targets.npy", _PATCH)
+        self._sets = [
+            Patches(folder / f"{prefix}scenes.npy", folder / f"{prefix}targets.npy", _PATCH)
+            for prefix in _SETS
+        ]
 
     def batch(self, rng: Rng, size: int = _BATCH) -> tuple[list[Tensor], Tensor]:
-        scenes = [self._scenes.draw(rng) for _ in range(size)]
+        scenes = [self._sets[_MIX[row % _BATCH]].draw(rng) for row in range(size)]
         pairs = [filmed(rng, Pair(picture, picture, targets)) for picture, targets in scenes]
         return [stacked([p.picture for p in pairs])], stacked([p.targets for p in pairs]).contiguous() / 255
 
@@ -46,8 +52,9 @@ class FinderLessons:
             net(*inputs).contiguous(), targets[:, [maps.CARD, maps.SQUARE, maps.EDGE]], reduction="none"
         ).unbind(1)
         judged = 1 - targets[:, maps.VAGUE_CARD]
+        weight = 1 + _SEAM_WEIGHT * targets[:, maps.SEAM] * (1 - targets[:, maps.CARD])
         return {
-            "core": (core * judged).mean() * 4,
+            "core": (core * judged * weight).mean() * 4,
             "square": (square * targets[:, maps.CARD] * judged).mean(),
             "edge": edge.mean() * 1.5,
         }

@@ -13,36 +13,58 @@ from tqdm import tqdm
 from models.arrays import Image, Mask, Points
 from models.networks import CORE
 from models.synthetic import paint
+from models.synthetic.cards.busy import busy_scene, close_scene
 from models.synthetic.cards.decks import Face, RandomDeck
 from models.synthetic.cards.illustrated import illustrated_faces
 from models.synthetic.cards.reaching import lone_arm
 from models.synthetic.cards.scenes import Scene, Setting, random_scene
 from models.synthetic.cards.stage import View
+from models.synthetic.cards.suited import lettered_faces, suited_faces
 from models.synthetic.cutouts import Photographs
 from models.synthetic.paint import Rng
-from models.training.sampling import ARM_STREAM, FINDER_STREAM, random_card, random_view
+from models.training.sampling import (
+    ARM_STREAM,
+    BUSY_STREAM,
+    CLOSE_STREAM,
+    FINDER_STREAM,
+    random_card,
+    random_view,
+)
 
 SCENE = 224
-# The target maps. The last two say where the core and the pointing finger are not to be judged.
-CARD, SQUARE, ARM, POINTING, EDGE, FOREMOST, VAGUE_CARD, VAGUE_FINGER = range(8)
-_MAPS = 8
+# The target maps. The vague ones say where the core and the pointing finger are not to be judged.
+CARD, SQUARE, ARM, POINTING, EDGE, FOREMOST, VAGUE_CARD, VAGUE_FINGER, SEAM = range(9)
+_MAPS = 9
 _PER_DECK, _DECKS_A_JOB = 3, 250
+_LEAST_IN_VIEW = 0.22  # of a core; that is about a third of its card
 _TOO_LARGE = 140  # pixels across a card that belongs to a coarser look; its symbols are no cards
 
 
 def _mark_cards(maps: Mask, scene: Scene) -> None:
-    for card in scene.cards:
-        own, outline = np.zeros_like(maps[CARD]), card.outline(scene.view)
-        paint.fill(own, card.outline(scene.view, CORE), 255)
-        inside = own > 127
-        paint.fill(maps[CARD], card.outline(scene.view, 0.9), 0)
-        paint.fill(maps[SQUARE], outline, 255 if card.face.square else 0)
-        paint.fill(maps[EDGE], outline, 0)
-        paint.stroke(maps[EDGE], outline, 255, 2, closed=True)
+    """A core ends where another card covers it, but goes on under a hand or a thing."""
+    above, near_one = np.zeros((2, SCENE, SCENE), np.uint8)
+    reach = np.ones((int(scene.view.card_px * 0.17) * 2 + 1,) * 2, np.uint8)
+    for card in reversed(scene.cards):
+        core, whole, edge = np.zeros((3, SCENE, SCENE), np.uint8)
+        outline = card.outline(scene.view)
+        paint.fill(core, card.outline(scene.view, CORE), 255)
+        paint.fill(whole, outline, 255)
+        paint.stroke(edge, outline, 255, 2, closed=True)
+        free = ~above
+        own, shown = core & free, whole & free
+        maps[EDGE] |= edge & free
+        if card.face.square:
+            maps[SQUARE] |= shown
         if scene.view.card_px < _TOO_LARGE:
             maps[CARD] |= own
-        if inside.any() and scene.hidden[inside].mean() > 130:
-            paint.fill(maps[VAGUE_CARD], outline, 255)
+        area = cv2.countNonZero(core)
+        bare = cv2.countNonZero(own & ~scene.hidden)
+        if bare < _LEAST_IN_VIEW * area or bare < 0.4 * cv2.countNonZero(own):
+            maps[VAGUE_CARD] |= shown
+        near = np.asarray(cv2.dilate(own, reach), np.uint8)
+        maps[SEAM] |= near & near_one
+        near_one |= near
+        above |= whole
     maps[EDGE] &= ~scene.hidden
     maps[VAGUE_CARD] |= scene.held
 
@@ -95,6 +117,53 @@ def _render_decks(folder: Path, photographs: Photographs, numbers: range) -> Non
             images[row], maps[row] = scene.image, targets(scene)
 
 
+def _render_busy(folder: Path, photographs: Photographs, numbers: range) -> None:
+    cv2.setNumThreads(1)
+    images, maps = (open_memmap(folder / f"busy-{name}.npy", "r+") for name in ("scenes", "targets"))
+    for number in numbers:
+        rng = np.random.default_rng([BUSY_STREAM, number])
+        deck = RandomDeck(rng)
+        while deck.aspect == 1 and rng.random() < 0.7:  # oblong cards are the hardest to tell apart
+            deck = RandomDeck(rng)
+        faces, thick = _busy_faces(rng, deck)
+        for row in range(number * _PER_DECK, (number + 1) * _PER_DECK):
+            card_px = paint.log_uniform(rng, *paint.pick(rng, [(28, 64), (17, 115)], [3, 2]))
+            setting = Setting(random_view(rng, SCENE, card_px), deck, photographs, rng.random() < 0.75)
+            most = paint.pick(rng, [0, 3, 10, 24], [0.7, 2, 5, 4])
+            scene = busy_scene(rng, setting, partial(paint.pick, rng, faces), most, thick and most > 0)
+            images[row], maps[row] = scene.image, targets(scene)
+
+
+def _busy_faces(rng: Rng, deck: RandomDeck) -> tuple[list[Face], bool]:
+    """Faces, and whether they are those of thick tiles."""
+    style = paint.pick(rng, ["symbols", "pictures", "suits"], [4, 1.5, 4.5] if deck.aspect > 1 else [4, 1, 0])
+    if len(deck.edge) == 28 and rng.random() < (0.6 if deck.aspect == 1 else 0.04):
+        return lettered_faces(rng, deck, 6), rng.random() < 0.8
+    if style == "symbols":
+        return [deck.draw(*random_card(rng), reprint=rng) for _ in range(5)], False
+    return (suited_faces if style == "suits" else illustrated_faces)(rng, deck, 6), False
+
+
+def _render_close(folder: Path, photographs: Photographs, numbers: range) -> None:
+    cv2.setNumThreads(1)
+    images, maps = (open_memmap(folder / f"close-{name}.npy", "r+") for name in ("scenes", "targets"))
+    for number in numbers:
+        rng = np.random.default_rng([CLOSE_STREAM, number])
+        deck = RandomDeck(rng)
+        while deck.aspect == 1 or deck.paper is not deck.white or deck.colour_in != "ink":
+            deck = RandomDeck(rng)
+        if rng.random() < 0.7:
+            faces = suited_faces(rng, deck, 7)
+        else:
+            faces = [deck.draw(*random_card(rng), reprint=rng) for _ in range(6)]
+        for row in range(number * _PER_DECK, (number + 1) * _PER_DECK):
+            sizes = paint.pick(rng, [(32, 70), (70, 110), (_TOO_LARGE, 420)], [6, 3, 1])
+            view = random_view(rng, SCENE, paint.log_uniform(rng, *sizes))
+            setting = Setting(view, deck, photographs, reduced=True)
+            scene = close_scene(rng, setting, partial(paint.pick, rng, faces), paint.pick(rng, [1, 3, 9, 14]))
+            images[row], maps[row] = scene.image, targets(scene)
+
+
 def _render_arms(folder: Path, photographs: Photographs, numbers: range) -> None:
     cv2.setNumThreads(1)
     layers, all_maps = (open_memmap(folder / f"arm-{name}.npy", "r+") for name in ("layers", "targets"))
@@ -114,10 +183,24 @@ def _in_parallel(work: Callable[[range], None], number: int) -> None:
         list(tqdm(pool.map(work, jobs), total=len(jobs)))
 
 
+def _make_room(scenes: Path, maps: Path, decks: int) -> None:
+    open_memmap(scenes, "w+", np.uint8, (decks * _PER_DECK, SCENE, SCENE, 3))
+    open_memmap(maps, "w+", np.uint8, (decks * _PER_DECK, SCENE // 2, SCENE // 2, _MAPS))
+
+
 def render_scenes(folder: Path, decks: int, photographs: Photographs) -> None:
-    open_memmap(folder / "scenes.npy", "w+", np.uint8, (decks * _PER_DECK, SCENE, SCENE, 3))
-    open_memmap(folder / "targets.npy", "w+", np.uint8, (decks * _PER_DECK, SCENE // 2, SCENE // 2, _MAPS))
+    _make_room(folder / "scenes.npy", folder / "targets.npy", decks)
     _in_parallel(partial(_render_decks, folder, photographs), decks)
+
+
+def render_busy(folder: Path, decks: int, photographs: Photographs) -> None:
+    _make_room(folder / "busy-scenes.npy", folder / "busy-targets.npy", decks)
+    _in_parallel(partial(_render_busy, folder, photographs), decks)
+
+
+def render_close(folder: Path, decks: int, photographs: Photographs) -> None:
+    _make_room(folder / "close-scenes.npy", folder / "close-targets.npy", decks)
+    _in_parallel(partial(_render_close, folder, photographs), decks)
 
 
 def render_arms(folder: Path, arms: int, photographs: Photographs) -> None:

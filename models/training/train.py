@@ -87,11 +87,11 @@ def _prepared(name: str, folder: Path, start: Path | None) -> tuple[Net, Lessons
     warm_start(net, start, lessons.batch(np.random.default_rng(0), 96)[0])
     if name != "finder":
         return net, lessons, 0.009
-    # The finder keeps its job, so it is only nudged: small steps, and the batch norms' statistics fixed.
-    for layer in net.modules():
-        if isinstance(layer, nn.BatchNorm2d):
+    # The finder keeps its job, so it is only nudged: small steps, and inherited batch norms fixed.
+    for part, layer in net.named_modules():
+        if isinstance(layer, nn.BatchNorm2d) and not part.startswith("context"):
             layer.eval()
-    return net, lessons, 0.003
+    return net, lessons, 0.004
 
 
 def _in_bfloat16(net: Net) -> Callable[..., Tensor]:
