@@ -17,7 +17,7 @@ from models.training.finder import Finder, FinderLessons
 from models.training.hands import HandFinder, HandLessons
 from models.training.reader import Reader, ReaderLessons, TurningConv
 from models.training.tower import TowerFinder, TowerLessons
-from models.training.warm_start import warm_start
+from models.training.warm_start import HALF, warm_start
 
 _CHECKPOINT_EVERY = 500
 MapNet = Finder | HandFinder | TowerFinder
@@ -73,7 +73,22 @@ def export(net: Net, path: Path) -> None:
     )
     model = onnx.load(path)
     model.ir_version = 8  # what the oldest supported onnxruntime reads
+    if isinstance(net, Finder):  # or the four models would not fit in 8 MB
+        _store_as_halves(model.graph)
     onnx.save(model, path)
+
+
+def _store_as_halves(graph: onnx.GraphProto) -> None:
+    """Filters are kept in 16 bits. onnxruntime widens them again as it loads the model."""
+    for part in graph.initializer:
+        if len(part.dims) == 4:
+            half = f"{part.name}{HALF}"
+            graph.node.insert(
+                0, onnx.helper.make_node("Cast", [half], [part.name], to=onnx.TensorProto.FLOAT)
+            )
+            part.CopyFrom(
+                onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(part).astype(np.float16), half)
+            )
 
 
 def _prepared(name: str, folder: Path, start: Path | None) -> tuple[Net, Lessons, float]:

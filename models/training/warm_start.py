@@ -9,13 +9,17 @@ from torch import Tensor, nn
 
 from models.training.unet import UNet
 
+HALF = ".half"  # ends the name of a filter that is stored in 16 bits
 _FILTER_NORM = 1.5  # about where training leaves them; the optimiser's steps are sized for that
 
 
 def warm_start(net: UNet, exported: Path, inputs: list[Tensor]) -> None:
     """Give `net` the layers that it shares with `exported`. `inputs` are a typical batch."""
     graph = onnx.load(exported).graph
-    arrays = {part.name: torch.tensor(onnx.numpy_helper.to_array(part)) for part in graph.initializer}
+    arrays = {
+        part.name.removesuffix(HALF): torch.tensor(onnx.numpy_helper.to_array(part)).float()
+        for part in graph.initializer
+    }
     layers, hooks = dict(net.named_modules()), []
     for node in (node for node in graph.node if node.op_type == "Conv"):
         name = node.name.split("/")[-2]
