@@ -52,6 +52,14 @@ class Arms:
         marks: Mask = self.mask & apart.take(np.asarray(labels, np.int32))
         return marks
 
+    def idle(self, moving: Mask) -> Mask:
+        """The marks that stop short of the picture's edge, and in which nothing moves."""
+        count, labels = cv2.connectedComponents(self.mask)
+        idle = np.ones(count, np.uint8)
+        idle[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
+        idle[np.asarray(labels, np.int32)[moving > 0]] = 0
+        return idle.take(np.asarray(labels, np.int32))
+
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._backdrop = hold(self._backdrop, np.linalg.inv(change), 0)
         self._small.shift(change, picture)

@@ -16,6 +16,7 @@ from vision.tracking.tracks import ON_IT, PROBATION, SURROUNDINGS, Track, footpr
 
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
+CLEAR_OUTLINE = 0.85  # strength of a mark that is a card even if it is like nothing that was taught
 _DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
 
@@ -53,8 +54,11 @@ class Arrivals:
         shapes = {shape: strength for shape, strength in evidence.shapes.items() if evidence.clear_at(shape)}
         if shapes:
             frame = evidence.picture.best
-            for seen in read_shapes(frame, [snap(frame, s, v) for s, v in shapes.items()], self.recogniser):
-                if self.credible(seen):
+            snapped = [snap(frame, shape, strength) for shape, strength in shapes.items()]
+            for seen, strength in zip(
+                read_shapes(frame, snapped, self.recogniser), shapes.values(), strict=True
+            ):
+                if self.credible(seen) and (seen.guess or strength > CLEAR_OUTLINE or _familiar(seen)):
                     read.append(seen)
                 elif not footprint(evidence.picture, seen.shape, SURROUNDINGS).count(evidence.arms):
                     self.dismiss(seen.shape)
@@ -113,6 +117,10 @@ class Arrivals:
         self._glimpses.append((picture.t, seen.shape))
         track.confirmed = seen.sure and (picture.first or (lain and not track.probation))
         self._tracks.append(track)
+
+
+def _familiar(seen: SeenCard) -> bool:
+    return seen.likeness > threshold("alien_likeness")
 
 
 def _part_of(track: Track, seen: SeenCard) -> bool:

@@ -22,6 +22,7 @@ from vision.placing import misfit, placing
 from vision.steady.picture import Steadied
 from vision.steady.reference import Reference
 from vision.steady.steadier import STEP
+from vision.tracking.arrivals import CLEAR_OUTLINE
 from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.cards import Cards
 from vision.tracking.diamond import DiamondWatch
@@ -79,6 +80,7 @@ class Watch:
         if self._arms.compared_at == t and picture.usable:
             self._follow_diamond(picture, chores)
         if chores:
+            self._unmask_cards(picture)
             self._learn(picture)
 
     def step(self, t: float) -> float:
@@ -294,6 +296,17 @@ class Watch:
             return False
         in_its_place = self.diamond.found is not None and track.shape.reach(self.diamond.found.at) < 0.7
         return in_its_place or (not track.seen.guess and track.shape.size < 0.9 * self._card_size)
+
+    def _unmask_cards(self, picture: Steadied) -> None:
+        """A row of new cards can pass for an arm. But it lies still, and the finder sees each card."""
+        still = self._arms.idle(picture.moving)
+        scale = _CARD_IN_FINDER / self._card_size
+        for window in windows(blobs(still, picture, self._card_size**2), scale, self.frame_shape):
+            marks = finder.mark(picture.frame, scale, self.cards.recogniser.square, window)
+            for shape, strength in marks.cards():
+                if strength > CLEAR_OUTLINE and footprint(picture, shape, 1).share(still) > 0.5:
+                    footprint(picture, shape, 1.4).fill(self._arms.mask, 0)
+                    self._awaited.append(shape)
 
     def _learn(self, picture: Steadied) -> None:
         """A hand that the model missed must not become backdrop at once, so new things wait."""
