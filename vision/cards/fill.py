@@ -93,7 +93,8 @@ class Stencil:
         depth = _CORE * max(float(within.max()), _NARROWEST / _CORE)
         on_card = out < 0.9
         core = np.argwhere(within >= depth)
-        core = core[:: max(len(core) // _MOST_PATHS, 2)]
+        # Every nth point can fall in step with the rows, and leave a whole symbol out.
+        core = np.random.default_rng(0).permutation(core)[:_MOST_PATHS]
         paper = np.argwhere(on_card & (outside >= 0.9 * depth) & (outside < 0.9 * depth + 1.5))
         self._usable = bool(len(core) and len(paper))
         if self._usable:

@@ -1,6 +1,7 @@
 """The built-in SET deck, and the witness of shading."""
 
 import cv2
+import numpy as np
 import pytest
 
 from benchmarks.set_photos import measure
@@ -13,6 +14,7 @@ from rules.set.cards import FACES
 from tests.vision.cards.set_tables import at, dealt, set_deck, set_table
 from vision.cards.reading import Doubt, read_table, rename
 from vision.flatten import CloseUp
+from vision.pictures import read_picture
 
 
 def read(image, spots, deck=None):
@@ -68,3 +70,10 @@ def test_one_symbol_is_no_close_call_with_three():
 def test_published_cards_are_read_with_nothing_taught(samples, folder, least):
     tally = measure(samples / "photos" / folder)
     assert tally["right"] >= least and tally["wrong"] == tally["phantom"] == 0
+
+
+def test_full_symbols_that_glare_has_paled_are_not_taken_for_striped(samples):
+    frame = read_picture(samples / "photos/set-eu/test/danielmast-table8.jpg")
+    at = np.array([0.433, 0.307]) * frame.shape[1::-1]
+    [seen] = [s for s in read_table(frame, set_deck().recogniser) if s.shape.reach(at) < 1]
+    assert not seen.sure or seen.card.values["shading"] == "solid"
