@@ -10,6 +10,8 @@ from vision.cards.budget import FINDER_PIXEL, OUTLINE, Budget
 from vision.finder import Marks
 
 _USUAL, _FAR, _NEAR = 0.55, (0.3, 0.18), (1, 2)  # times the finder's first scale
+_SECOND = (0.72, 1.35)  # times the best scale
+_INTO_A_HEAP = (0.75, 1.2)  # times the first scale
 _GOOD_SIZES = (28, 60)  # pixels across a card
 _ROOMY = (31, 60)  # the same, leaving room for smaller cards at the far side
 _CLEAR = 0.87  # mean strength of a look that needs no other
@@ -52,6 +54,14 @@ class Looks:
             self.at(first * _NEAR[1])
         self.budget.spend(OUTLINE * sum(len(marks.shapes) for marks in self.taken.values()))
         return self._suited(max(self.taken, key=self._worth))
+
+    def second_scales(self, best: float) -> list[float]:
+        """Somewhat further and nearer. If no mark was clear, it may be a heap, which parts only from near."""
+        scales = [best * factor for factor in _SECOND]
+        if max(self.at(best).strengths, default=1) < _CLEAR:
+            near = [finder.first_scale(self.frame) * factor for factor in _INTO_A_HEAP]
+            scales += [scale for scale in near if scale > 1.2 * scales[-1]]
+        return scales
 
     def _tiny(self, scale: float) -> bool:
         """Tiny cards show only as traces."""

@@ -22,7 +22,6 @@ Marked = list[tuple[Shape, float]]  # each with its strength
 _MOST_SHAPES = 300  # in one look
 _WEAKEST, _SETTLED, _CLEAR = 0.45, 0.85, 0.9  # strengths
 _FITS = 0.8  # of what a name is worth: a poor outline that happens to give one must not beat a close call
-_SECOND_LOOKS = (0.72, 1.35)
 _EXACTLY, _ROUGHLY = 0.03, 0.15  # of half a card, between two outlines
 _NO_CARD, _SURELY_NO_CARD = 3, 5  # logits
 _AS_LARGE = 0.15  # in logarithms
@@ -93,9 +92,9 @@ def search(
     pool.begin(marked, exact)
     if len(pool.settled()) < len(pool.candidates):
         pool.add([] if exact else marked)
-        for factor in _SECOND_LOOKS:
-            if looks.affords(scale * factor):
-                seen.append(looks.at(scale * factor))
+        for other in looks.second_scales(scale):
+            if looks.affords(other):
+                seen.append(looks.at(other))
                 found = seen[-1].cards([candidate.shape.centre for candidate in pool.settled()])
                 budget.spend(OUTLINE * len(found))
                 pool.add(found)
