@@ -283,7 +283,7 @@ def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
 def _fits_as_well(seen: Sighting, face: Face, laid: Comparison) -> Face | None:
     """A face much like this one that agrees as well at some turn. A lead is only measured at one turn."""
     for rival in face.rivals:
-        if rival.difference < LOOSEST and not rival.same_drawing:
+        if rival.difference < 2 * LOOSEST and not rival.same_drawing:
             turned = rival.face.drawing.at_each_turn(seen)
             if any(other.agreement > laid.agreement - _HARDLY_WORSE for other in turned):
                 return rival.face

@@ -51,7 +51,7 @@ class Margin:
         tones = _tones(frame, shape)
         return any(
             self._blank[_middle(box)]
-            and _on_paper(tones, box, least)
+            and _on_paper(tones, box, least, shape.square)
             and _on_the_card(tones, box, shape.square)
             for least in _INKED
             for box in _blots(tones, least)
@@ -94,9 +94,11 @@ def _middle(box: Rect) -> tuple[int, int]:
     return top + height // 2, left + width // 2
 
 
-def _on_paper(tones: Image, box: Rect, least: int) -> bool:
+def _on_paper(tones: Image, box: Rect, least: int, square: bool) -> bool:
     """Close by, the blot's own blur may show. With ink further off too, it is a part of something larger."""
     on_paper = _ring(tones, box, 1, _LIGHTEST, least) > _SURROUNDED[min(box[2:]) <= _SPECK]
+    if _reach(square)[_middle(box)] < _ON_THE_CARD:  # a table of the ink's tone is no part of it
+        tones = np.where(_reach(square)[..., None] < 1, tones, np.uint8(100))
     return on_paper and _ring(tones, box, 2, _INKED[0], _DARKEST) < _ATTACHED
 
 

@@ -90,7 +90,7 @@ def search(
     looks.square = first.square if first.shapes else square
     marked, seen = list(zip(first.shapes, first.strengths, strict=True)), [first]
     pool.begin(marked, exact)
-    if len(pool.settled()) < len(pool.candidates):
+    if exact or len(pool.settled()) < len(pool.candidates):
         pool.add([] if exact else marked)
         for other in looks.second_scales(scale):
             if looks.affords(other):
@@ -214,8 +214,9 @@ def _choose(pool: list[_Candidate[T]], frame: Image) -> list[_Candidate[T]]:
     named = [candidate.shape for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
     for candidate in pool:
+        needed = 0.65 if candidate.appraisal.no_card < -5 else 0.75  # a finger across a card weakens its mark
         card_like = candidate.appraisal.no_card < -1.5 or candidate.appraisal.likeness > 0.85
-        credible = candidate.named or candidate.appraisal.fits or (candidate.strength > 0.75 and card_like)
+        credible = candidate.named or candidate.appraisal.fits or (candidate.strength > needed and card_like)
         familiar = candidate.named or candidate.appraisal.likeness > 0.75
         if (
             credible

@@ -91,7 +91,8 @@ def test_a_finger_on_one_of_three_symbols_is_marked_and_does_not_make_two():
     assert not any(card.sure for card in seen)
     covered = [card for card in seen if card.doubt is Doubt.COVERED]
     assert len(covered) >= 4
-    assert all(card.shape.place(card.spot)[:, 1].mean() > card.shape.centre[1] for card in covered)
+    spots = [card.shape.place(card.spot).mean(axis=0).astype(int) for card in covered]
+    assert all(tuple(photo.image[y, x]) == (120, 150, 205) for x, y in spots)
 
 
 def test_cards_are_read_through_the_edge_of_a_shadow():
