@@ -77,6 +77,11 @@ class OpenClaim:
         back = self.grab and diamond and diamond.state.lying and diamond.since - self.grab.since < 2 * PAUSE
         return bool(back) and not (self.by_key or self.named or self.question)
 
+    def stirred_by(self, flipped_at: float) -> bool:
+        """Whether it is only the throng of arms in a flip, which had shown nobody a card yet."""
+        throng = self.grab and len(self.grab.arms) > 1 and abs(self.grab.since - flipped_at) < PAUSE
+        return bool(throng) and not (self.by_key or self.named or self.question)
+
     def without_last(self) -> "OpenClaim":
         last = (self.keyed or self.touched)[-1:]
         keyed, touched = (

@@ -157,7 +157,8 @@ class Claims:
         """A claim that was opened during the flip stays open."""
         claim, self.unclaimed = self.claim, None
         during = claim and (claim.opened > flipped_at - LATE / 2 or (claim.keyed and not claim.question))
-        events = [] if during else self.end(t)
+        events = self.cancel(t) if claim and claim.stirred_by(flipped_at) else []
+        events += [] if during else self.end(t)
         self.assisted = False
         return events
 

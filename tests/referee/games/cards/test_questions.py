@@ -190,3 +190,13 @@ def test_setting_the_diamond_straight_asks_nothing():
     script.put_diamond_back()
     script.wait(8)
     assert (script.offers, script.view.claim, len(script.sent("grab"))) == ([], None, 1)
+
+
+def test_the_arms_of_a_flip_that_brush_the_diamond_bring_no_question():
+    script = Script()
+    script.wait(7)
+    script.grab(0, 1)
+    script.flip(*SECOND)
+    script.wait(1)
+    script.put_diamond_back()
+    assert (script.rounds, script.offers) == (2, [])
