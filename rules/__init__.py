@@ -1,1 +1,1 @@
-"""The rules of both games. Standard library only."""
+"""The rules of the games. Standard library only."""

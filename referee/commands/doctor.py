@@ -27,6 +27,7 @@ from referee.sources.camera import Camera
 from referee.sources.devices import list_cameras, listing_problem
 from referee.sources.names import PHONE, Source, parse_source, source_name
 from referee.sources.status import Status
+from referee.storage.players import load_players
 from referee.storage.saves import games_folder, unfinished_games
 from referee.storage.settings import load_settings
 from referee.voice.engine import Engine, NoVoiceError, VoiceError
@@ -186,7 +187,9 @@ def _files() -> str:
 
 def _saved(about_settings: str | None) -> str:
     games, warnings = unfinished_games()
-    problems = [f"PROBLEM: {warning}" for warning in (about_settings, *warnings) if warning]
+    problems = [
+        f"PROBLEM: {warning}" for warning in (about_settings, load_players()[1], *warnings) if warning
+    ]
     aside = [path for depth in range(3) for path in sorted(home().glob("*/" * depth + "*.damaged*"))]
     notes = [f"{path}: was damaged, and is set aside" for path in aside]
     return "\n".join([f"unfinished games: {len(games)}", *problems, *notes])

@@ -12,7 +12,9 @@ from referee.words.complaints import complain
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     of_cards = [name for name, game in games().items() if game.uses_deck]
-    parser.add_argument("--game", type=str.lower, choices=of_cards, help=f"(default: {DEFAULT_GAME})")
+    parser.add_argument(
+        "--game", type=str.lower, choices=of_cards, help=f"(default: the last one played, or {DEFAULT_GAME})"
+    )
     options.add_live(parser)
     options.add_deck(parser, "the last one used")
     options.add_table(parser)
