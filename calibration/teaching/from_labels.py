@@ -37,8 +37,10 @@ def examples_from_labels(path: Path, warn: Callable[[str], object], game: str = 
 
 def with_those_missed(frame: Image, cards: list[Found], labels: Sequence[Label]) -> list[Found]:
     """A row says that a card lies there, which is worth a closer look."""
-    for point in (np.array([label.x, label.y]) * frame.shape[1::-1] for label in labels):
-        known = [card.shape for card in cards]
+    points = [np.array([label.x, label.y]) * frame.shape[1::-1] for label in labels]
+    for point in points:
+        # What no row points at may be a piece of the missed card.
+        known = [card.shape for card in cards if min(map(card.shape.reach, points)) <= _RIM]
         if all(shape.reach(point) > _RIM for shape in known) and (card := look_at(frame, point, known)):
             cards = [*cards, card]
     return cards
