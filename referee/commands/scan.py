@@ -84,7 +84,9 @@ def run(args: argparse.Namespace) -> int:
             if sum(seen.doubt is Doubt.FOREIGN for seen in cards) > max(len(cards) / 2, 1):
                 complain(f"{name}: {_other_deck(image, args.deck or BUILTIN, args.game, len(cards))}")
             if args.out:
-                _write_overlay(_free_name(args.out, Path(name).stem, taken), solution.picture())
+                _write_overlay(path := _free_name(args.out, Path(name).stem, taken), solution.picture())
+                if not args.json:
+                    print(f"  The marked picture is {path}")
         except InputError as error:
             complain(error)
             status = 2

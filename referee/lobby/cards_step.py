@@ -7,9 +7,9 @@ import numpy as np
 from pygame import FRect as Rect
 
 from models.synthetic import paint
+from referee.lobby.preparation import Preparation
 from referee.window.screens.steps import HEADER, draw_header
 from referee.window.toolkit import theme
-from referee.window.toolkit.app import App
 from referee.window.toolkit.canvas import Action, Canvas, Point
 from referee.window.toolkit.screen import Screen
 from referee.window.toolkit.symbols import symbol
@@ -28,21 +28,31 @@ class Option:
     detail: str
     choose: Action
     usual: bool = False  # for cards that the referee did not recognise
+    built_in: str | None = None  # the game whose built-in deck these cards are
 
 
 class CardsStep(Screen):
-    def __init__(self, app: App, options: Sequence[Option]) -> None:
-        super().__init__(app)
-        self._options = options
+    """Cards that are recognised only now, as on a slow laptop, are selected until the user selects others."""
+
+    def __init__(self, preparation: Preparation, options: Sequence[Option]) -> None:
+        super().__init__(preparation.app)
+        self._preparation, self._options = preparation, options
+        self._settled = bool(preparation.game_in_view)  # the user has said that they are other cards
         self._chosen = next((index for index, option in enumerate(options) if option.usual), 0)
+
+    def update(self) -> None:
+        self._preparation.tend_camera()
+        if not self._settled and (game := self._preparation.game_in_view):
+            fitting = (index for index, option in enumerate(self._options) if option.built_in == game.name)
+            self._chosen = next(fitting, self._chosen)
 
     def key(self, name: str) -> None:
         if name in ("return", "space"):
             self._options[self._chosen].choose()
         elif name == "escape":
             self.app.pop()
-        step = {"left": -1, "right": 1, "tab": 1}.get(name, 0)
-        self._chosen = (self._chosen + step) % len(self._options)
+        elif step := {"left": -1, "right": 1, "tab": 1}.get(name):
+            self._chosen, self._settled = (self._chosen + step) % len(self._options), True
 
     def draw(self, canvas: Canvas) -> None:
         whole = canvas.rect

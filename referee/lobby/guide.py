@@ -60,17 +60,20 @@ class Guide:
         )
 
     def _ask_cards(self, options: list[Option]) -> None:
-        self._app.push(CardsStep(self._app, options))
+        self._app.push(CardsStep(self._chosen, options))
 
     def _options(self, game: Game) -> list[Option]:
         own_box = later("Your own box. The referee learns it in a few minutes.")
         teach = Option(1, game.title, game.symbol, own_box, partial(self._teach, game), usual=True)
         if game.name == DEFAULT_GAME:  # its built-in deck is our own, and not the published one
             printed = later("Print our cards for Hands Up!, and cut them out.")
-            return [teach, Option(2, later("No box"), "page", printed, partial(self._print, game))]
+            ours = Option(2, later("No box"), "page", printed, partial(self._print, game), built_in=game.name)
+            return [teach, ours]
         if game.name in builtin_decks().values():
             known = later("The referee knows these cards already.")
-            return [Option(0, game.title, game.symbol, known, partial(self._choose, game))]
+            return [
+                Option(0, game.title, game.symbol, known, partial(self._choose, game), built_in=game.name)
+            ]
         if game.uses_deck:
             return [teach]
         return [Option(3, game.title, game.symbol, game.tagline, partial(self._choose, game))]

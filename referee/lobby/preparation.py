@@ -6,7 +6,7 @@ from typing import Any
 from referee.games.interface import Game
 from referee.games.registry import DEFAULT_GAME, games
 from referee.lobby.launcher import Launcher, remembered_deck, remembered_players, uses_camera
-from referee.lobby.lookout import Lookout
+from referee.play.lookout import Lookout
 from referee.play.plan import Plan
 from referee.sources.status import Status
 from referee.storage.players import helps_of
@@ -52,8 +52,10 @@ class Preparation:
         self.choose(game=name, deck=self._decks.get(name) or remembered_deck(self.app, name))
 
     def catch_up(self) -> None:
-        """With a deck that was taught, an area that was drawn or a player who was forgotten elsewhere."""
+        """With a game, a deck, an area or the players, if another screen has changed them."""
         before, after = self._settings, self.app.settings
+        if after.game != before.game and after.game in self.games:
+            self.choose_game(after.game)
         if after.deck and after.deck != before.deck:
             self.choose(deck=remembered_deck(self.app, self.plan.game))
         if after.area != before.area:

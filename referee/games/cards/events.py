@@ -214,8 +214,8 @@ class Answered(Event):
         return "tick"
 
     def spoken(self) -> list[str]:
-        lines = {"yes": say("Yes, keep looking!"), "no": self.wording.nothing_left(), "unsure": say("Unsure")}
-        return [lines[self.left]]
+        lines = {"yes": say("There is one to find!"), "no": self.wording.nothing_left()}
+        return [lines.get(self.left) or say("Unsure")]
 
 
 @dataclass(frozen=True)

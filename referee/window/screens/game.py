@@ -25,7 +25,7 @@ from referee.window.screens.setup import SetupScreen
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.band import News, band
-from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.canvas import Action, Canvas, Point
 from referee.window.toolkit.layout import Board, Layout, Standing, Submenu, button_row
 from referee.window.toolkit.names import short_names
 from referee.window.toolkit.picture import Viewport, status_banner
@@ -195,8 +195,10 @@ class GameScreen(Screen, Generic[V]):
     def close(self) -> None:
         self.app.end_match(self.match)
 
-    def notice_x(self, canvas: Canvas) -> float:
-        return Layout.of(canvas.rect).picture.centerx  # clear of the heading and the scores
+    def notices_at(self, canvas: Canvas) -> Point:
+        """Clear of the heading, the scores and the buttons in the picture."""
+        top = max((place.bottom + 8 for place in self.over_picture(canvas)), default=24)
+        return Layout.of(canvas.rect).picture.centerx, top
 
     def draw(self, canvas: Canvas) -> None:
         layout = Layout.of(canvas.rect)

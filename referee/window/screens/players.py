@@ -1,4 +1,4 @@
-"""Who is playing: names, seats, and help for those who need it. Enter accepts it as it stands."""
+"""Who is playing: names, seats, and help for those who need it. It can be accepted as it stands."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -58,14 +58,18 @@ class PlayersScreen(Screen):
 
     def bindings(self) -> Bindings:
         bindings: dict[Key, Action] = {
-            Key(("return", "space"), "Enter"): partial(self._accept, False),
+            Key(("return", "space"), "Enter"): self._go_on,
             Key(("tab",), "Tab"): partial(self.form.focus_next, self._fields[: self._seats]),
             Key(("escape",), "Esc"): partial(self.form.focus, None) if self.form.focused else self.app.pop,
         }
-        if self._can_wave:
-            bindings[Key(("w",), "W")] = partial(self._accept, True)
         seats = range(1, MAX_PLAYERS + 1)
         return bindings | {Key((str(count),), str(count)): partial(self._seat, count) for count in seats}
+
+    def key(self, name: str) -> None:
+        if len(name) == 1 and name.isalpha():  # the letter itself follows, as typed text
+            self.form.focus(self._empty_field(0))
+        else:
+            super().key(name)
 
     def click(self, at: Point) -> None:
         self.form.focus(None)
@@ -82,6 +86,9 @@ class PlayersScreen(Screen):
             self._draw_player(canvas, Rect(page.x, page.y + 178 + seat * _ROW, page.w, _ROW - 12), seat)
         if self._seats == 1:
             canvas.text(say(self._solo_note), (page.x + 66, page.y + 280), 24, theme.MUTED)
+        elif self._seats < MAX_PLAYERS and self._empty_field(0):
+            below = (page.x + 66, page.y + 200 + self._seats * _ROW)
+            canvas.text(say("Type each name, and press Enter."), below, 24, theme.MUTED)
         self._draw_buttons(canvas, Rect(page.x, page.bottom - 104, page.w, 76))
         if self._header:
             self._header(canvas)
@@ -145,6 +152,17 @@ class PlayersScreen(Screen):
         return [
             name for name in self._known.names if name.casefold() not in here and name not in self._unnamed
         ]
+
+    def _empty_field(self, first: int) -> TextField | None:
+        return next((field for field in self._fields[first : self._seats] if not field.text), None)
+
+    def _go_on(self) -> None:
+        """After a name comes the next that is missing."""
+        typed = self.form.focused
+        if typed and typed.text and (field := self._empty_field(self._fields.index(typed))):
+            self.form.focus(field)
+        else:
+            self._accept(False)
 
     def _seat(self, count: int) -> None:
         self._seats = count

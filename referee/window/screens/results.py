@@ -19,7 +19,7 @@ from referee.window.screens.report import REPORT, save_report
 from referee.window.toolkit import theme
 from referee.window.toolkit.app import App
 from referee.window.toolkit.band import News
-from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.canvas import Action, Canvas, Point
 from referee.window.toolkit.layout import Board, Standing
 from referee.window.toolkit.names import short_names
 from referee.window.toolkit.screen import Bindings, Screen
@@ -101,6 +101,9 @@ class ResultsScreen(Screen):
             buttons=[(say(_REMATCH.meaning), self._rematch), *back],
             undo=self._undo if can_go_back and ended_itself else None,
         )
+
+    def notices_at(self, canvas: Canvas) -> Point:
+        return canvas.rect.centerx, _BANNER + 2 * _GAP
 
     def draw(self, canvas: Canvas) -> None:
         whole, board = canvas.rect.inflate(-40, -40), self.board()

@@ -311,11 +311,11 @@ class App:
         self.notices = {
             topic: notice for topic, notice in self.notices.items() if notice[1] > time.monotonic()
         }
-        top = 24.0
+        middle, top = self.screens[-1].notices_at(canvas)
         for text, _ in list(self.notices.values())[-3:]:
             wanted = canvas.text_width(text, 22) + 48
             rect = Rect(0, 0, min(wanted, 1100), 48 if wanted <= 1100 else 76)
-            rect.midtop = (self.screens[-1].notice_x(canvas), top)
+            rect.midtop = (middle, top)
             rect.left = max(rect.left, 24)
             canvas.panel(rect, theme.TEXT, 14)
             canvas.paragraph(text, rect.inflate(-32, -20), 22, theme.NIGHT, centred=True)

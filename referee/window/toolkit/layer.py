@@ -20,9 +20,9 @@ class Layer:
         """For a phone that serves as a scoreboard."""
         return None
 
-    def notice_x(self, canvas: Canvas) -> float:
-        """Where the app's notices are centred."""
-        return canvas.rect.centerx
+    def notices_at(self, canvas: Canvas) -> Point:
+        """The middle of the top of the app's notices, which is below a screen's title."""
+        return canvas.rect.centerx, 92
 
     def update(self) -> None:
         """Before each drawing. `app.camera.fresh` holds each new frame for one call."""

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +59,12 @@ def test_scan_lists_every_set_among_18_cards(tmp_path, capsys):
     ]
     assert names == set(map(str, cards)) and found["claims"] == sets and len(sets) > 3
     assert read_picture("out/a.png").shape[0] > 1500
+
+
+def test_scan_says_where_the_marked_picture_is(tmp_path, capsys):
+    photograph(tmp_path, dealt(3))
+    assert run("scan a.png --game set --out out") == 0
+    assert Path(capsys.readouterr().out.split()[-1]).samefile("out/a.png")
 
 
 def test_the_picture_names_each_set_and_guesses_no_doubtful_card():

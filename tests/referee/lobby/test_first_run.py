@@ -7,6 +7,7 @@ from referee.cli import main
 from referee.lobby.start import StartScreen
 from referee.sources.status import Status
 from referee.window.screens.players import PlayersScreen
+from tests.referee.games.set.table import picture
 from tests.referee.tabletop import Driver, table
 
 
@@ -50,6 +51,34 @@ def test_it_asks_for_a_picture_cards_and_names_and_the_next_start_is_one_key(run
 
     run(first)
     run(later)
+
+
+def test_names_are_typed_without_a_click_and_enter_goes_to_the_next(run):
+    def user(window):
+        window.press("return", "3")
+        for name in ("Wim", "Noor"):
+            window.press(name[0].lower())
+            window.type(name)
+            window.press("return")
+        window.press("return")
+        assert window.screen.match.plan.players == ("Wim", "Noor", "Player 3")
+
+    run(user, "--game", "set")
+
+
+@pytest.mark.parametrize(("keys", "heading"), [([], "Who is playing?"), (["right"], "Print")])
+def test_cards_that_are_recognised_late_are_selected_unless_the_user_has_chosen(run, keys, heading):
+    def user(window):
+        window.press("return", *keys)
+        lookout, window.camera.image = window.screen._preparation.lookout, picture()
+        for _ in range(20):
+            lookout._looking and lookout._looking.result()
+            window.wait(0.25)
+        assert lookout.game == "set"
+        window.press("return")
+        assert heading in window.text
+
+    run(user)
 
 
 def test_escape_goes_a_step_back_as_far_as_the_start_screen(run):

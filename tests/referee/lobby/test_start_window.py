@@ -37,7 +37,7 @@ def test_names_and_power_are_used_and_remembered(window):
     window.type("Zoë")
     window.press("space", "tab")
     window.type("../Łukasz")
-    window.press("return")
+    window.press("return", "return")
     game, settings = window.view.game, load_settings()[0]
     assert game.players == settings.players == ("Zoë", "../Łukasz", "Player 3")
     assert game.power and settings.power
@@ -46,7 +46,7 @@ def test_names_and_power_are_used_and_remembered(window):
 def test_two_equal_names_are_explained(window):
     window.press("tab")
     window.type("player 2")
-    window.press("return")
+    window.choose("Start")
     assert "two players are called" in window.text
 
 

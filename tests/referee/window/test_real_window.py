@@ -158,9 +158,8 @@ class Family:
 
     def type_names(self):
         self.read("Who is playing?")
-        for name in ("Ann", "Bo"):
-            tool("xdotool", "key", "Tab", "type", name)
-            self.read(name)
+        tool("xdotool", "type", "Ann\rBo")
+        self.read("Bo")
 
 
 @contextlib.contextmanager

@@ -130,6 +130,12 @@ def unknown_deck_news(teach: Action) -> News:
     return News(say("New cards?"), detail, mark="?", buttons=[(say("Teach it (T)"), teach)])
 
 
+def other_game_news(title: str, play: Action) -> News:
+    detail = say("These are the cards of {game}.", game=title)
+    buttons = [(say("Play {game} (Enter)", game=title), play)]
+    return News(say("Another game?"), detail, mark="?", buttons=buttons)
+
+
 def must_go_back(view: CardView, entry: Entry) -> bool:
     return any(piece.number in entry.claim.numbers for piece in view.go_back)
 
@@ -177,7 +183,7 @@ def answer_news(view: CardView, answer: Answer, controls: Controls) -> News:
     ]
     detail, more = details[min(len(answer.shown), 2)]
     return News(
-        say("Yes, keep looking!"),
+        say("There is one to find!"),
         detail,
         mark="!",
         colour=theme.SKY,

@@ -17,7 +17,7 @@ _CLAIM_WIDTH = 360
 
 def draw_missed(canvas: Canvas, rect: Rect, missed: Sequence[Missed], t: float) -> None:
     """As many as fit, and the next ones every few seconds."""
-    title = say("Left lying on the table: {number}", number=len(missed))
+    title = say("Missed claims: {number}", number=len(missed))
     canvas.text(title, rect.topleft, 30, theme.GOLD, "topleft", heavy=True, width=rect.w)
     if not missed:
         text = say("Sharp eyes: nothing was missed.")

@@ -16,7 +16,7 @@ from referee.games.cards.window.announcer import Announcer, V
 from referee.games.cards.window.bulletin import Bulletin
 from referee.games.cards.window.card_menu import card_menu
 from referee.games.cards.window.log import LOG, Log
-from referee.games.cards.window.news import Controls, asking_who
+from referee.games.cards.window.news import Controls, asking_who, other_game_news
 from referee.games.cards.window.prompter import Prompter
 from referee.games.cards.window.records import draw_missed, draw_times
 from referee.games.cards.window.table import draw_table, in_play
@@ -24,6 +24,7 @@ from referee.games.cards.window.times import draw_solo_times
 from referee.games.cards.window.warning import ViewCheck
 from referee.play.events import Event
 from referee.play.keys import REDO, UNDO, Key
+from referee.play.lookout import Lookout
 from referee.play.match import Match
 from referee.storage.inputs import Input
 from referee.window.screens.asking import LooseEnds
@@ -40,6 +41,7 @@ from referee.window.toolkit.popups import Menu
 from referee.window.toolkit.screen import Bindings
 from referee.window.toolkit.widgets import button
 from referee.words.catalogue import later, say
+from rules.faces import card_games
 from vision.observation import State
 
 _TEACH = Key(("t",), "T", later("Teach a deck"))
@@ -62,14 +64,22 @@ class CardScreen(GameScreen[V]):
         teach = self.teach if self.feed.camera else None
         self._controls = Controls(self.act, self.press, self.end, teach, self.is_demo, self.second_thoughts)
         self._announcer = announcer(self._controls)
-        self._typing = keys.Typing()
+        self._typing, self._lookout = keys.Typing(), Lookout()
         self._settings = self.app.settings
         self._deck_before: object = None  # while a deck is being taught
 
     def standings(self) -> list[Standing]:
         return [replace(player, lit=player.seat == self.view.claimant) for player in super().standings()]
 
+    @property
+    def _other_game(self) -> str | None:
+        """The game that the unknown cards on the table belong to, if they need no teaching for that."""
+        game = self._lookout.game
+        return game if game != self.match.plan.game and self.view.mostly_unknown else None
+
     def bulletin(self) -> Bulletin:
+        if game := self._other_game:
+            return Bulletin(other_game_news(card_games()[game].title, partial(self._change_game, game)))
         return self._announcer.bulletin(self.view, self.feed.now())
 
     def board(self) -> Board:
@@ -162,10 +172,14 @@ class CardScreen(GameScreen[V]):
         self._announcer.update(view, t)
         self._prompter.update(view, t)
         self._check.update(view, t)
+        if view.mostly_unknown and self.feed.camera and self.feed.camera.fresh:
+            self._lookout.see(self.feed.camera.fresh)
 
     def key(self, name: str) -> None:
         view = self.view
-        if not self._typing.strays(self.feed.now(), name, [*view.keys, *self.bindings()]):
+        if name == "return" and (game := self._other_game):
+            self._change_game(game)
+        elif not self._typing.strays(self.feed.now(), name, [*view.keys, *self.bindings()]):
             super().key(name)
         elif name in view.letters.values():
             self.app.notify(say("Press space first, and then type the letters of the cards."))
@@ -266,6 +280,11 @@ class CardScreen(GameScreen[V]):
     def teach(self) -> None:
         self._deck_before = _stamp(self.app.settings.deck)
         self.app.push(TeachScreen(self.app, game=self.match.plan.game))
+
+    def _change_game(self, game: str) -> None:
+        plan = replace(self.match.as_it_stands(), game=game, deck=BUILTIN, power=None, saved=None)
+        self.app.replace(self.lobby.play(plan))
+        self.app.remember(game=game)
 
     def _pick_player(self, seat: int) -> None:
         entry = self._announcer.current_verdict(self.view, self.feed.now())

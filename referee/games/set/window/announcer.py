@@ -40,6 +40,8 @@ class SetAnnouncer(Announcer[CardView]):
             news = replace(
                 news, detail=say("Click its cards. Beat the others!"), phone_detail=say("Beat the others!")
             )
+        else:
+            news = replace(news, detail=say("Press space, and then tap or take its cards"))
         rule = say("Shape, colour, count and shading: each all the same or all different")
         return replace(news, headline=say("See a set?"), advice=news.advice or rule, mark="shapes")
 

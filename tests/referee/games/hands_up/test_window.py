@@ -56,7 +56,7 @@ def test_the_table_freezes_while_the_clock_runs_and_the_clock_fines_nobody(game)
 def test_nothing_is_given_away_until_it_is_asked_for(game):
     assert "Valid claims" not in game.text
     game.press("q")
-    assert "Yes, keep looking!" in game.text
+    assert "There is one to find!" in game.text
     game.press("q")
     assert "This card is part of it" in game.text
     game.wait(10)
@@ -246,7 +246,7 @@ def test_a_tie_is_broken_by_counting_thieves(game):
         game.type(thieves)
         game.press("return")
     assert "Winner: Łukasz" in game.text
-    assert "Left lying on the table: 1" in game.text
+    assert "Missed claims: 1" in game.text
 
 
 @pytest.mark.parametrize(("key", "scores"), [("backspace", [4, 0]), ("return", [0, 0])])

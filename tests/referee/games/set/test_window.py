@@ -106,6 +106,35 @@ def test_the_start_screen_knows_the_cards_and_the_game_saves_resumes_and_replays
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["scores"] == {"Ann": 0, "Bo": 1}
 
 
+def test_a_game_of_hands_up_offers_set_for_its_cards_and_no_teaching(driver):
+    start_screen(driver, picture())
+    driver.press("return")
+    driver.wait(1.5)
+    driver.screen._lookout._looking and driver.screen._lookout._looking.result()
+    driver.wait(0.25)
+    assert "These are the cards of SET" in driver.text and "Teach" not in driver.text
+    driver.press("return")
+    driver.wait(1.5)
+    assert "Press space" in driver.text
+    claim(driver, SET, "2")
+    assert "Set!  Bo" in driver.text and driver.app.settings.game == "set"
+    driver.app.pop()
+    driver.wait(0.25)
+    assert "Carry on" in driver.text
+
+
+def test_a_notice_leaves_the_way_out_of_the_demo_in_view(driver):
+    driver.app.push(driver.launcher.demo("set"))
+    driver.wait(0.25)
+    canvas = driver.app.canvas
+    (leave,) = (spot.rect for spot in canvas.spots if spot.label == "Leave the demo")
+    label = canvas.surface.subsurface([side * canvas.scale for side in leave.scale_by(0.7)])
+    before = pygame.image.tobytes(label, "RGB")
+    driver.app.notify("A long notice. " * 6)
+    driver.app.draw()
+    assert "A long notice" in driver.text and pygame.image.tobytes(label, "RGB") == before
+
+
 def test_other_cards_are_not_taken_for_sets_and_each_game_keeps_its_deck(driver):
     save_deck("ours", load_deck(BUILTIN))
     driver.app.remember(deck="ours")

@@ -1,4 +1,4 @@
-"""Notices before a game that the cards in view are those of a built-in deck."""
+"""Notices that the cards in view are those of a built-in deck."""
 
 import math
 from functools import cache
