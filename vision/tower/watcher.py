@@ -12,6 +12,7 @@ from vision.tower.aftermath import Aftermath, AsItStood
 from vision.tower.height import Count, Height
 from vision.tower.lookout import Lookout, Sight
 from vision.tower.storeys import Tower
+from vision.tower.wavering import Wavering
 from vision.tower.work import PILE_APART, PULL_AND_LAY, Work
 
 MUST_STAND = 3.0  # seconds without hands
@@ -71,6 +72,7 @@ class TowerWatcher:
         self._owed_since = math.inf  # the same, touched or not
         self._toppled = False  # its top has changed and cards have landed, whatever the count says
         self._hidden = self._unanswered = False  # the second: whether a storey is finished
+        self._wavering: Wavering | None = None  # None until hands come, and after a call or an answer
 
     @property
     def tower(self) -> Tower | None:
@@ -127,7 +129,9 @@ class TowerWatcher:
             and sight.height.firm
         ):
             self._remember(picture, sight.measured)
-        return self._act(picture, sight.height, held)
+        call = self._act(picture, sight.height, held)
+        self._ask_if_unsettled(sight.height)
+        return call
 
     def follow(self, towers_ended: int, height: int, called: bool) -> None:
         """The score has changed: by the camera's call, or else by the players."""
@@ -148,20 +152,23 @@ class TowerWatcher:
         self._towers_ended, self._scored, self._work = towers_ended, height, Work()
         self.doubt, self.standing, self._unanswered, self._explained_at = None, 0.0, False, self._t
         self._risen_at, self._owed_since, self._scored_at = math.inf, math.inf, self._t
+        self._wavering = None
 
     def dismiss(self) -> None:
         """The players answered no."""
         if self.doubt is Call.RECOUNT:
             self._uncounted = self.measured - self._scored
-        elif self.doubt and self.state is not State.UNSEEN_WORK:
+        elif self.doubt and self.state not in (State.AGREED, State.UNSEEN_WORK):
             self.state, self._agreed = State.OVERRULED, None
         self.doubt, self._work, self._unanswered = None, Work(bare=self._work.roof), False
+        self._wavering = None
 
     def lose_picture(self) -> None:
         """The camera may come back pointing elsewhere."""
         self._steadier, self._lookout, self._stood, self.standing = Steadier(), None, None, 0.0
         self._found_at = self._risen_at = math.inf
         self._work.turn.unwatched, self._toppled = True, False
+        self._wavering = self._wavering and Wavering()
         if self._agreed:  # with no picture of them, new walls cannot be missed
             self._agreed = Count(self._agreed.storeys, self._agreed.storeys)
 
@@ -205,6 +212,7 @@ class TowerWatcher:
             self._work.note_hand(sight.t, self._seen, sight.at_pile, arrived)
             self._hands_at, self._arrived_at = sight.t, sight.t if arrived else self._arrived_at
             self.state = State.CLEARING if self.state is State.CLEARING else State.HANDLED
+            self._wavering = None if self.state is State.CLEARING else Wavering()
         if sight.touching or (sight.hands and not self._rise_is_firm):
             self._unanswered |= self._rise_is_firm  # too briefly to be called, so the next walls will tell
             self._risen_at = math.inf
@@ -286,6 +294,13 @@ class TowerWatcher:
             case State.MISCOUNTED if held > MUST_STAND or unclear_for > _UNCLEAR or self._asked == self._seen:
                 return self._recount(height)
         return None
+
+    def _ask_if_unsettled(self, height: Height) -> None:
+        """Hands have been at it, and no state lasts long enough to say what they did."""
+        if wavering := self._wavering:
+            wavering.note(self._t, height.firm, self.state is State.SHRUNK)
+            if wavering.lasts and not self.doubt:
+                self.doubt = Call.COLLAPSE if wavering.mostly_shrunk else Call.STOREY
 
     def _work_is_over(self, t: float, held: float) -> bool:
         """The first hint of a ceiling is no reason to ask: the next measurement may show it."""

@@ -235,6 +235,23 @@ def test_a_fall_is_asked_about_although_something_behind_the_top_keeps_up_the_co
     assert (session.view.question, session.view.measured) == ("fell", 3)
 
 
+def waver(session, start, seconds, one, other):
+    """The model finds now one count, and now another."""
+    indices = range(seconds * FPS)
+    return [event for i in indices for event in session.see(start + i / FPS, other if i // 2 % 2 else one)]
+
+
+def test_a_count_that_will_not_settle_after_a_visit_is_asked_about_once():
+    session = after(SECOND)
+    walls_stand = next(r.times[0] for r in reversed(GAME._script.reaches) if r.times[0] < THIRD.start) - 0.6
+    watch(session, SECOND.end, walls_stand)
+    pictures = walls_of(THIRD), standing(SECOND)
+    assert calls(waver(session, walls_stand, 7, *pictures)) == [("question", 3)]
+    assert session.view.question and session.view.scores == (1, 2)
+    session.handle(Input(walls_stand + 7, key="n"))
+    assert calls(waver(session, walls_stand + 7, 6, *pictures)) == []
+
+
 def test_a_fall_with_nobody_near_is_nobodys_fault():
     session = after(SECOND)
     events = stare(session, SECOND.end, 4, standing(FALL))

@@ -60,14 +60,20 @@ IN_HEAVY_GRAIN = {
     "walls seem to stand on a ceiling that was just laid": 863938740,
     "walls seem to stand on bare walls": 863938765,
 }
+WAVERING = {
+    "the first level comes and goes": 750080495,
+    "fallen walls come and go": 750080512,
+    "the count leaps between 3 and 11": 750080561,
+}
+POOR_PICTURES = IN_HEAVY_GRAIN | WAVERING
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", (HARD_GAMES | IN_HEAVY_GRAIN).values(), ids=HARD_GAMES | IN_HEAVY_GRAIN)
+@pytest.mark.parametrize("seed", (HARD_GAMES | POOR_PICTURES).values(), ids=HARD_GAMES | POOR_PICTURES)
 def test_nothing_is_missed_in_silence_or_called_falsely(seed, samples):
     result = measure(seed, 5, Photographs.load(samples / "training/hands", samples / "training/surfaces"))
     assert result["silent"] == result["false_storeys"] == result["false_collapses"] == 0
-    assert result["right"] >= result["turns"] - (7 if seed in IN_HEAVY_GRAIN.values() else 2)
+    assert result["right"] >= result["turns"] - (7 if seed in POOR_PICTURES.values() else 2)
 
 
 @pytest.mark.long
