@@ -9,10 +9,10 @@ from referee.words.catalogue import later
 class Key:
     """The texts are English, and are translated where they are drawn."""
 
-    names: tuple[str, ...]  # as in an inputs file; a click on the help line presses the first
+    names: tuple[str, ...]  # as in an inputs file; a click on Help presses the first
     cap: str
     meaning: str = ""  # for the page of all keys
-    brief: str = ""  # for the help line; without it, the key is not shown there
+    brief: str = ""  # for Help; without it, the key is not shown there
     clickable: bool = True  # False where its names differ in meaning
     contested: bool = False  # players race for it, so two presses close together are one
     question: str = ""  # the window asks this first, as a stray press would change a score

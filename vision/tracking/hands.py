@@ -19,6 +19,7 @@ _CARD_UNDER_FINGER = 46  # pixels, in the closer look that tells a finger from a
 PLAINLY_A_FINGER = 0.9
 _SECOND_LOOKS = 4  # for a finger that is lost
 _STAYS = 0.3  # card sizes that a resting tip may move between two looks
+_AT_A_CARD = 1.2  # from its middle, where 1 is its edge
 _WINDOWS_RIM = 0.35  # card sizes; a hand that is cut off by the window seems to end there
 
 
@@ -34,10 +35,11 @@ class Hands:
         scale = CARD_IN_HANDS / size
         # A finger that only settles stirs too little for its hand to be in the window.
         fingers = (hand.tip for hand in self.seen if hand.pointing > PLAINLY_A_FINGER)
+        fingers = (tip for tip in fingers if places or any(card.reach(tip) < _AT_A_CARD for card in cards))
         settling = [
             tip + CORNERS * size / 2 for tip in fingers if _around(tip, picture, size).count(picture.moving)
         ]
-        parts = windows([*places, *settling] if places else [], scale, picture.frame.shape)
+        parts = windows([*places, *settling], scale, picture.frame.shape)
         found = [
             tip
             for window in parts
@@ -76,7 +78,7 @@ class Hands:
         """A finger does not vanish among the cards. Beside another hand, only a closer look shows it."""
         clearly = threshold("clearly_pointing")
         for hand in self.seen:
-            if hand.pointing > PLAINLY_A_FINGER and any(card.reach(hand.tip) < 1.2 for card in cards):
+            if hand.pointing > PLAINLY_A_FINGER and any(card.reach(hand.tip) < _AT_A_CARD for card in cards):
                 self._sought = [hand.tip] * _SECOND_LOOKS
         fingers = [tip.at for tip in tips if (tip.pointing or 0) > PLAINLY_A_FINGER]
         fingers += [hand.tip for hand in unmoved if hand.pointing > PLAINLY_A_FINGER]

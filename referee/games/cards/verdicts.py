@@ -153,6 +153,10 @@ class Verdicts:
             return []
         known = {n: pieces[n].card for n, _ in old.table if n in pieces and pieces[n].place is not Place.LOST}
         new = old.revised(self._judged(old.numbers, dict(old.table) | known, entry.rules))
+        # What has come to lie in the place of an unread card may be another one.
+        unread = (pieces[n] for n, card in old.table if card is None and n in old.numbers and n in known)
+        if new.result == "false-alarm" and any(p.sighting.born > old.t and not p.correction for p in unread):
+            return []
         return self._changed(self._book.amend(t, entry.index, new, joined=True))
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from referee.games.cards.centre.pieces import Piece
-from referee.games.cards.claims.timing import CLOCK, PAUSE
+from referee.games.cards.claims.timing import CLOCK, LATE, PAUSE
 from vision.hands.reaches import Arm
 from vision.observation import Diamond
 
@@ -76,6 +76,10 @@ class OpenClaim:
         """Whether the diamond was only picked up and set straight."""
         back = self.grab and diamond and diamond.state.lying and diamond.since - self.grab.since < 2 * PAUSE
         return bool(back) and not (self.by_key or self.named or self.question)
+
+    def outlived_by(self, t: float, digit: int) -> bool:
+        """Whether another player's digit comes too late to mend a slip, and so calls the next claim."""
+        return self.digit not in (None, digit) and t - self.digit_at > LATE * self.pace and not self.question
 
     def stirred_by(self, flipped_at: float) -> bool:
         """Whether it is only the throng of arms in a flip, which had shown nobody a card yet."""

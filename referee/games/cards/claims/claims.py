@@ -86,12 +86,14 @@ class Claims:
         if self.unclaimed and t - self.unclaimed[0] < LATE:
             return self._confirm(t, None)
         awaited = claim is None and ruled is not None and not ruled.claim.pressed and t - ruled.t < LATE
-        if ruled and awaited and not self.witnessing.stirring(t, self._closed_at):
+        if ruled and awaited and (t - ruled.t < BREAK or not self.witnessing.stirring(t, self._closed_at)):
             self._crediting.ruled = replace(ruled, claim=replace(ruled.claim, pressed=True))
             return []
         return self._open(t, pressed=True) + self._ask_if_blind(t)
 
     def digit(self, t: float, seat: int) -> list[Event]:
+        if self.claim and not self._book.has_diamond and self.claim.outlived_by(t, seat):
+            return self._open(t, digit=seat)
         if self.claim:
             self.claim = replace(self.claim, digit=seat, digit_at=t)
             return []

@@ -89,6 +89,16 @@ class Pointing:
     def weakest(self, named: Iterable[Piece]) -> float:
         return min((self.strengths.get(piece.number, 0.0) for piece in named), default=0.0)
 
+    def stopped_on(self, piece: Piece) -> float:
+        """How strongly the hand stopped there. A finger can be too foreshortened to look like one."""
+        rested = sum(t.weight for t in self.touches if t.number == piece.number and t.stop > 1)
+        return max(self.weakest([piece]), _SHARE * rested)
+
+    def parked(self, named: Sequence[Piece]) -> bool:
+        """Whether it stays on the last card so much longer than on the others that it may only wait there."""
+        *others, last = (self.strengths[piece.number] for piece in named)
+        return last > max(2 * _A_LONG_REST, 3 * max(others))
+
     def rival(self, named: Sequence[Piece]) -> float:
         """The strongest touch of any other card."""
         own = {piece.number for piece in named}

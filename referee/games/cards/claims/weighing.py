@@ -6,6 +6,7 @@ so it needs less evidence than a false alarm does.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.naming import PLAINLY, Pointing
@@ -16,6 +17,7 @@ from vision.hands.reaches import Arm
 from vision.observation import State
 
 _LEAD, _LEAD_TO_FINE = 1.5, 3.0  # times that the weakest of the named cards was touched more than any other
+_SAVING = 2.5  # times that a touch counts against a fine, if its card would have made the claim valid
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Evidence:
     unbroken: bool = True  # every frame since it began showed the table
     contested: bool = False  # another points elsewhere, and nothing tells which of them has claimed
     held: Sequence[Piece] = ()  # the last whole claim that was taken
-    stale: bool = False  # it was asked about, and ended too long ago for a key to be about it
+    stale: bool = False  # it was asked about, and no digit has come since that can be about it
     earlier: Sequence[Pointing] = ()  # everyone's, if this is only what came after a question
 
     @property
@@ -108,28 +110,39 @@ class Evidence:
         plausible, complete = self.book.plausible(named), self.book.complete(named)
         if not (complete or (stopped and plausible)) or self.book.too_many(named):
             return []
-        # A stray touch and a missed one give cards of the wrong kinds more often than a player does.
-        odd = not (plausible or any(piece.card is None for piece in named))
+        if complete and any(set(other.meant) == set(named) for other in self.others):
+            return named  # whoever checked it pointed at just these
         if not (self.unbroken or (plausible and complete)):
             return []
+        # A stray touch and a missed one give cards of the wrong kinds more often than a player does.
+        odd = not (plausible or any(piece.card is None for piece in named))
         caution = 2 if odd or not self.unbroken else 1
-        weakest = min(named, key=lambda piece: pointing.weakest([piece]))
-        others = [piece for piece in named if piece is not weakest]
-        # Unless no card in its place would have made the claim a valid one.
-        hopeless = plausible and not any(
-            set(others) < set(cards) for cards in self.book.valid_claims(list(pointing.cards.values()))
-        )
-        if pointing.weakest(others if hopeless else named) < caution * PLAINLY:
-            return []
-        if pointing.weakest(named) < caution * _LEAD_TO_FINE * max(pointing.rival(named), pointing.elsewhere):
-            return []
-        if self.contested or any(map(pointing.beside, named)):
+        if not self._plainly(named, caution):
             return []
         paused = self.t - pointing.last > caution * PAUSE
         lingers = self.t - pointing.began(named[-1]) > caution * LATE / 2
         # A hand that takes cards can look like one that points, until their places show empty.
         showing = any(piece.sighting.state is State.THERE for piece in named)
         return named if stopped or (showing and (paused or lingers)) else []
+
+    def _plainly(self, named: list[Piece], caution: float) -> bool:
+        """Whether the finger named these cards and no others, surely enough for a fine."""
+        pointing = self.pointing
+        valid = [set(cards) for cards in self.book.valid_claims(list(pointing.cards.values()))]
+        others = set(named) - {min(named, key=lambda piece: pointing.weakest([piece]))}
+        # The weakest card does not matter if none in its place would have made the claim a valid one.
+        hopeless = self.book.plausible(named) and not any(others < cards for cards in valid)
+        # A tap that is nearly missed and a finger that is parked afterwards make a right claim look wrong.
+        saving = (pointing.stopped_on(*cards - set(named)) for cards in valid if len(cards - set(named)) == 1)
+        doubt = max(pointing.rival(named), pointing.elsewhere, _SAVING * max(saving, default=0))
+        parked = pointing.parked(named) and any(set(named[:-1]) < cards for cards in valid)
+        times = sorted(map(pointing.began, named))
+        return (
+            pointing.weakest(others if hopeless else named) >= caution * PLAINLY
+            and pointing.weakest(named) >= caution * _LEAD_TO_FINE * doubt
+            and all(after - before < LATE for before, after in pairwise(times))
+            and not (parked or self.contested or any(map(pointing.beside, named)))
+        )
 
     def _valid(self, named: Sequence[Piece]) -> bool:
         taken = self.take.pieces if self.take else []

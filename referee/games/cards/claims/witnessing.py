@@ -84,13 +84,17 @@ class Witnessing:
             again = self.evidence(t, claim, claim.question.t)
             if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
                 return replace(again, earlier=[whole.pointing, *whole.others])
-        return replace(whole, stale=claim.question is not None and t - whole.pointing.last > LATE)
+            owned_up = claim.question.t < claim.digit_at < whole.pointing.last + LATE
+            return replace(whole, stale=not owned_up)
+        return whole
 
     def case(
         self, t: float, claim: OpenClaim, named: Sequence[Piece], assisted: bool
     ) -> tuple[Case, Witnesses]:
         evidence = self.latest(t, claim)
-        witnesses = self.witnesses(claim.grab, evidence, named)
+        # A finger with no grab or key behind it may only be checking. The arm that collects will tell.
+        unbacked = self._book.has_diamond and not (claim.by_key or claim.grab)
+        witnesses = self.witnesses(claim.grab, None if unbacked else evidence, named)
         grazed = (piece for one in (evidence.pointing, *evidence.others) for piece in one.likeliest)
         handled = {piece.number for piece in (*evidence.named, *grazed)} | set(claim.held)
         shown = claim.question is not None and any(piece.number not in handled for piece in named)

@@ -340,3 +340,51 @@ def test_a_light_tap_counts_once_another_player_checks_that_card(checked):
     script.point(THEFT[:2] if checked else [], seat=2)
     script.wait(1)
     assert script.verdicts == [VALID] * checked
+
+
+def test_a_stop_on_the_card_that_would_make_it_valid_stops_a_fine():
+    script = Script(seats=SEATS)
+    script.grab(0)
+    script.point(THEFT[2:], rest=0.4, pointing=0.1)
+    script.point(WRONG_COUNTS, rest=0.3)
+    script.put_diamond_back()
+    assert script.verdicts == [] and len(script.offers) == 1
+
+
+def test_a_doubtful_wrong_claim_is_judged_once_a_rival_has_checked_just_its_cards():
+    script = Script(seats=SEATS)
+    script.grab(0)
+    script.point(THEFT[2:], rest=0.4, pointing=0.1)
+    script.point(WRONG_COUNTS, rest=0.3)
+    script.point(WRONG_COUNTS, seat=2)
+    assert (script.verdicts, script.offers) == ([WRONG], [])
+
+
+def test_pointing_that_is_parted_by_a_long_rest_fines_nobody():
+    script = Script(seats=SEATS)
+    script.grab(0)
+    script.point(WRONG_COUNTS[:2])
+    script.wait(4)
+    script.point(WRONG_COUNTS[2:])
+    script.put_diamond_back()
+    assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
+
+
+def test_a_finger_that_parks_on_a_card_after_a_missed_tap_fines_nobody():
+    script = Script(seats=SEATS)
+    script.grab(0)
+    script.point(WRONG_COUNTS[:2], rest=0.25)
+    script.point(WRONG_COUNTS[2:], rest=2.5)
+    script.put_diamond_back()
+    assert script.verdicts == [] and len(script.offers) == 1
+
+
+def test_a_card_that_is_laid_where_an_unread_one_was_taken_does_not_settle_its_verdict():
+    script = Script(THEFT[:2], seats=SEATS)
+    glaring = script.lay(THEFT[2], doubt=Doubt.GLARE)
+    script.wait(1)
+    script.claim("1", [*THEFT[:2], glaring])
+    script.take([glaring], to_pile=False)
+    script.lay(WRONG_COUNTS[2], script.spots[glaring])
+    script.wait(1)
+    assert script.verdicts == [("unsure", "unreadable", "A")]

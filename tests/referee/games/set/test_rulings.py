@@ -223,3 +223,13 @@ def test_a_digit_is_no_longer_about_a_wrong_take_that_was_put_back(script):
     script.press("2")
     script.take(SET, seat=1)
     assert script.verdicts == [("valid", "ok", "B")]
+
+
+def test_another_digit_long_after_the_first_calls_the_next_claim(script):
+    script.press("1")
+    script.point(NO_SET[:1], seat=0)
+    script.wait(4)
+    script.press("2")
+    assert [event["player"] for event in script.sent("question")] == ["A"]
+    script.take(SET, seat=1)
+    assert script.verdicts == [("valid", "ok", "B")]
