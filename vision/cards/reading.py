@@ -16,6 +16,7 @@ from vision.cards.check import Finding, check
 from vision.cards.doubts import Doubt as Doubt
 from vision.cards.drawing import Sighting
 from vision.cards.recogniser import Candidate, Recogniser
+from vision.cards.rows import in_rows
 from vision.cards.search import Appraisal, find_closely, search
 from vision.flatten import CloseUp, Shape, flatten
 
@@ -82,7 +83,7 @@ class SeenCard:
 
 
 def read_table(frame: Image, recogniser: Recogniser, budget: Budget | None = None) -> list[SeenCard]:
-    """Every card in a picture, top to bottom. Those that the budget leaves in doubt are unsure."""
+    """Every card in a picture, row by row. Those that the budget leaves in doubt are unsure."""
     budget = budget or Budget()
     marked: list[Shape] = []
 
@@ -95,7 +96,7 @@ def read_table(frame: Image, recogniser: Recogniser, budget: Budget | None = Non
     found = search(frame, recogniser.square, appraise, budget)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
     seen = seen if recogniser.game.twins else doubt_twins(seen)
-    return sorted(seen, key=lambda card: tuple(card.shape.centre[::-1]))
+    return [seen[i] for i in in_rows([card.shape for card in seen])]
 
 
 def _unless_marked(seen: SeenCard, marked: list[Shape]) -> SeenCard:
