@@ -244,6 +244,8 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     )
     if not vouched_for and not _a_painting(face):
         return False  # any dot is within a pixel of some small symbol
+    if not vouched_for and laid.agreement < _CONVINCING and not face.deck.painted and face.kin:
+        return False  # a row of symbols has as many edges as a painting, and most of an oval's are a bar's
     if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
         return False
     if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
@@ -298,7 +300,8 @@ def _margin_needed(seen: Sighting) -> float:
 def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colouring: Colouring) -> Finding:
     card = _changed(face.card, "colour", colouring.colour)
     rival = _changed(card, "colour", colouring.rival) if colouring.rival else None
-    if (colouring.rival or not colouring.known) and colouring.greyish and seen.colourless:
+    open_question = colouring.rival or not colouring.known
+    if open_question and ((colouring.greyish and seen.colourless) or seen.all_one_tint):
         return Finding(card, 0, Doubt.NO_COLOUR)
     if colouring.greyish and not face.deck.painted and too_dim_for_its_ink(seen.crop, face):
         return Finding(card, 0, Doubt.COLOUR, rival)

@@ -14,6 +14,7 @@ from vision.cards.ink import Ink, Inks, light_levels, paper_hues
 
 _CLEAR, _CLEAR_IN_SHEEN = 2.5, 4.0  # times that the next ink must misfit more than the best
 _SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under that the ink tells nothing
+_PLAINLY_COLOURED = 2.0  # the same; compression gives the grey of a tinted picture nearly as much
 _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
 _SHEEN = 0.09  # in logarithms; a lamp and a window together tint one card more evenly
 _FOOLED, _WHOLLY_FOOLED = (
@@ -137,7 +138,7 @@ def _weighed(reader: Colouring, clear: float, misfits: dict[str, float], grey: f
     elif reader.colour in misfits:
         against = misfits[reader.colour] / misfits[best] if telling else 1.0
         ink = _dispute(reader, ink, against, grey / misfits[best])
-    return replace(ink, greyish=not telling or grey < _FAINT)
+    return replace(ink, greyish=grey < max(_PLAINLY_COLOURED * misfits[best], _FAINT))
 
 
 def _dispute(reader: Colouring, ink: Colouring, against: float, vividness: float) -> Colouring:
@@ -164,11 +165,19 @@ def _inks(face: Face, proposed: str) -> Inks:
 
     A colour that belongs to one other kind is not lent, nor one that has a picture of its own.
     """
-    colours = {colour for colour, _ in face.inks.named}
-    if proposed in colours or (len(colours) == 1 and (face.card.drawing, proposed) in face.deck.printed):
+    if not _lent(face, proposed):
         return face.inks
-    donors = [other for other in face.deck.all if other.card.colour == proposed]
+    # All that it lacks, or the proposed colour would win for want of a rival.
+    colours = sorted({str(card.colour) for card in face.deck.cards if card.colour})
+    return Inks(face.inks.named + [(colour, ink) for colour in colours for ink in _lent(face, colour)])
+
+
+def _lent(face: Face, colour: str) -> list[Ink]:
+    colours = {own for own, _ in face.inks.named}
+    if colour in colours or (len(colours) == 1 and (face.card.drawing, colour) in face.deck.printed):
+        return []
+    donors = [other for other in face.deck.all if other.card.colour == colour]
     own_kind = [other for other in donors if other.card.kind == face.card.kind]
     if not own_kind and len({other.card.kind for other in donors}) < 2:
-        return face.inks
-    return Inks(face.inks.named + [(proposed, donor.ink.all_over()) for donor in (own_kind or donors)[:3]])
+        return []
+    return [donor.ink.all_over() for donor in (own_kind or donors)[:3]]

@@ -12,7 +12,7 @@ from models.networks import CROP
 from vision.cards.budget import COMPARISON, POSE, ROUGH_WEIGHING
 from vision.cards.comparison import MIDDLE, Comparison, Pattern
 from vision.cards.edges import FADE, Edges, inside, positive, reach
-from vision.cards.ink import colourless
+from vision.cards.ink import all_one_tint, colourless
 from vision.cards.pose import Aligner, Pose, Relief
 from vision.flatten import CloseUp, Shape, flatten, from_crop
 
@@ -20,6 +20,7 @@ _TURNS_FITTED, _POSES_TRIED = 3, 2  # in a search
 _LIKE_TURNS = 4
 _RUNNER_UP = 0.1  # in correlation; a pose that is further behind the best one is not tried
 _ZOOM = (0.5, 1.4)  # a pose that shrinks or stretches the drawing more has found something else in it
+_STRETCH = 1.55  # one way against the other; more can turn a row of symbols into any other
 _OUTLINE = 0.93  # of the card in view; nothing beyond counts as added
 _SOFT = 1.3  # pixels
 _TO_CARD = from_crop(CROP)
@@ -46,6 +47,10 @@ class Sighting:
     def colourless(self) -> bool:
         """Whether the whole picture is. The crop is asked first, as it mostly says no."""
         return colourless(self.crop) and colourless(self.frame)
+
+    @property
+    def all_one_tint(self) -> bool:
+        return all_one_tint(self.crop) and all_one_tint(self.frame)
 
     @cached_property
     def edges(self) -> Edges:
@@ -153,4 +158,4 @@ def _softened(crop: Image) -> Image:
 
 def _plausible(pose: Floats) -> bool:
     longest, shortest = Shape(pose, True).sides
-    return _ZOOM[0] < shortest / 2 and longest / 2 < _ZOOM[1]
+    return _ZOOM[0] < shortest / 2 and longest / 2 < _ZOOM[1] and longest < _STRETCH * shortest

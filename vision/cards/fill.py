@@ -25,7 +25,7 @@ _NARROWEST = 3  # pixels from outline to middle
 _BLUR, _HAZE = 1.0, 8  # pixels, to melt stripes; levels, as logarithms blow up noise in black
 # Shares of the light that the core takes away. Between these ranges it is unsure.
 _EMPTY, _HATCHED, _FULL = 0.03, (0.045, 0.35), 0.44
-_BLEED = (0.12, 0.18)  # of the outline's darkness: at most in an empty core, at least in a hatched one
+_BLEED = (0.12, 0.25)  # of the outline's darkness: at most in an empty core, at least in a hatched one
 _OUTLINED = 0.85  # of it; a darker core may be a full one, paled by glare
 _FAINT = 0.17  # a full core is only so pale under a glare that the reader sees
 _WHITEST = 250  # level

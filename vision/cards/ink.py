@@ -27,7 +27,8 @@ _NOISE = 1e-3  # in a misfit
 _RINGS = ((0.6, 0.74), (0.86, 0.93), (0.93, 1.0), (1.0, 1.07), (1.07, 1.14))
 _COLOURED_RIM = 0.02  # squared distance in hue between the rims of any two colours
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_NO_COLOUR = 0.6  # levels
+_NO_COLOUR, _ONE_TINT = 0.6, 2.2  # levels; compression rounds a tint off in patches
+_TINTED = 0.85  # the weakest channel, as a share of the strongest
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,12 +156,24 @@ def _within(size: int, square: bool) -> Floats:
 
 
 def colourless(picture: Image) -> bool:
-    """As in a camera's night mode, which may tint the whole picture."""
+    """As in a camera's night mode. A picture with one ink on its paper is so too."""
+    pixels = _few_pixels(picture)
+    return _off_a_line(pixels - pixels.mean(axis=0)) < _NO_COLOUR
+
+
+def all_one_tint(picture: Image) -> bool:
+    """As in a night mode that tints the whole picture. Any ink then seems to have that tint."""
+    pixels = _few_pixels(picture)
+    sums = pixels.sum(axis=0).tolist()
+    return min(sums) < _TINTED * max(sums) and _off_a_line(pixels) < _ONE_TINT
+
+
+def _few_pixels(picture: Image) -> Floats:
     step = max(len(picture) // 64, 1)
-    pixels = (
-        cv2.resize(picture[::step, ::step], (16, 16), interpolation=cv2.INTER_AREA)
-        .reshape(-1, 3)
-        .astype(np.float32)
-    )
-    pixels -= pixels.mean(axis=0)
-    return bool(np.linalg.eigvalsh(pixels.T @ pixels)[1] < _NO_COLOUR**2 * len(pixels))
+    small = cv2.resize(picture[::step, ::step], (16, 16), interpolation=cv2.INTER_AREA)
+    return small.reshape(-1, 3).astype(np.float64)
+
+
+def _off_a_line(pixels: Floats) -> float:
+    """Levels by which they miss the best line through zero."""
+    return float(np.sqrt(abs(np.linalg.eigvalsh(pixels.T @ pixels)[1]) / len(pixels)))
