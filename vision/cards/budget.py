@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from models.networks import threshold
 from vision.flatten import Shape
 
@@ -10,16 +12,18 @@ FINDER_PIXEL = 0.0008
 OUTLINE, SNAP, READING = 5, 9, 14
 POSE, ROUGH_WEIGHING, COMPARISON = 2, 4, 7
 
-_FOR_A_PICTURE = 3000
-_A_DOZEN, _FOR_A_FURTHER_CARD, _MOST_CARDS = 12, 110, 120
-_ON_A_CHANCE = 0.3  # of it all may go to searches that find nothing; a better outline helps more often
+_FOR_A_PICTURE = 2000
+# A picture gets more for each card beyond a few, and beyond a dozen somewhat less for each.
+_CARDS, _FURTHER = (8, 12, 120), (0, 1000, 12900)
+_EARLY = 0.45  # of it all; what seldom helps is only tried before this much is spent
+_ON_A_CHANCE = 0.12  # of it all may go to searches that find nothing; a better outline helps more often
 
 
 @dataclass
 class Budget:
     limit: float = _FOR_A_PICTURE
     spent: float = 0
-    _cards: int = _A_DOZEN
+    _further: float = 0
     _wasted: float = 0
     _in_vain: list[tuple[Shape, float]] = field(default_factory=list)
 
@@ -29,11 +33,13 @@ class Budget:
     def affords(self, work: float = 0) -> bool:
         return self.spent + work < self.limit
 
+    def affords_a_long_shot(self) -> bool:
+        return self.spent < _EARLY * self.limit
+
     def allow_for(self, cards: int) -> None:
-        """A whole box of cards gets as much for each as a dozen do."""
-        further = max(min(cards, _MOST_CARDS) - self._cards, 0)
-        self._cards += further
-        self.limit += _FOR_A_FURTHER_CARD * further
+        more = max(float(np.interp(cards, _CARDS, _FURTHER)) - self._further, 0)
+        self._further += more
+        self.limit += more
 
     def searched_in_vain(self, shape: Shape, likeness: float, work: float) -> None:
         self._in_vain.append((shape, likeness))

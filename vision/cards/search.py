@@ -25,6 +25,9 @@ _FITS = 0.8  # of what a name is worth: a poor outline that happens to give one 
 _EXACTLY, _ROUGHLY = 0.03, 0.15  # of half a card, between two outlines
 _NO_CARD, _SURELY_NO_CARD = 3, 5  # logits
 _AS_LARGE = 0.15  # in logarithms
+_ALIKE_SIZES = 1.25  # times; such a size is usual, whichever cards are nearest
+_PROMISING = 0.72  # strength; weaker marks seldom give a name
+_HALF_KNOWN = 0.6  # likeness
 _AN_APPRAISAL = READING + 3 * COMPARISON
 _EDGE = {
     True: np.concatenate([CORNERS * [1, 0.7], CORNERS * [0.7, 1]]),
@@ -68,7 +71,7 @@ class _Candidate(Generic[T]):
         )
 
     def overlaps(self, other: "_Candidate[T]") -> bool:
-        if self.shape.distance(other.shape) > max(self.shape.sides[0], other.shape.sides[0]):
+        if self.shape.distance(other.shape) > 0.7 * max(self.shape.sides[0], other.shape.sides[0]):
             return False
         return min(self.shape.reach(other.shape.centre), other.shape.reach(self.shape.centre)) < 0.85
 
@@ -98,7 +101,7 @@ def search(
                 found = seen[-1].cards([candidate.shape.centre for candidate in pool.settled()])
                 budget.spend(OUTLINE * len(found))
                 pool.add(found)
-        pool.refit()
+        pool.refit(0 if exact else _HALF_KNOWN)
     for marks in () if exact else seen:
         pool.add_faint(marks)
     chosen = pool.chosen()
@@ -126,21 +129,24 @@ class _Pool(Generic[T]):
     def add(self, marked: Marked, if_it_fits: bool = False) -> None:
         """The marks that may still change something, as far as the budget goes."""
         settled = [candidate.shape for candidate in self.settled()]
+        done = settled + [candidate.shape for candidate in self._dismissed]
         self._budget.allow_for(len(self.chosen()))
         fresh: Marked = []
         for shape, strength in _strongest(marked):
             if not self._budget.affords(SNAP + _AN_APPRAISAL * (len(fresh) + 1)):
                 break
-            if any(_same_place(shape, known) for known in settled) or not usual_size(shape, settled, True):
+            if strength < _PROMISING and not if_it_fits and not self._budget.affords_a_long_shot():
+                break
+            if any(_same_place(shape, known) for known in done) or not usual_size(shape, settled, True):
                 continue
             if not self._tried(shape, rough=True):
                 snapped = self._snapped(shape, strength)
                 fresh += [] if self._tried(snapped[0]) else [snapped]
         self._take(fresh, if_it_fits)
 
-    def refit(self) -> None:
-        """The doubt may lie in the outline."""
-        for vague in [candidate for candidate in self.chosen() if not candidate.named]:
+    def refit(self, likeness: float) -> None:
+        """The doubt may lie in the outline, if a card is at least this much like a taught one."""
+        for vague in [c for c in self.chosen() if not c.named and c.appraisal.likeness >= likeness]:
             if self._budget.affords(_A_CLOSE_LOOK + _AN_APPRAISAL):
                 self._budget.spend(_A_CLOSE_LOOK)
                 self._take(
@@ -149,7 +155,8 @@ class _Pool(Generic[T]):
 
     def add_faint(self, marks: finder.Marks) -> None:
         if self._budget.affords():
-            self.add(marks.faint_cards([c.shape for c in self.chosen() if c.named]), if_it_fits=True)
+            known = [c.shape for c in self.chosen() if c.named or c.appraisal.fits]
+            self.add(marks.faint_cards(known), if_it_fits=True)
 
     def settled(self) -> list[_Candidate[T]]:
         """Those that are named on a clear outline, or on two outlines alike."""
@@ -213,19 +220,22 @@ def _choose(pool: list[_Candidate[T]], frame: Image) -> list[_Candidate[T]]:
     pool = [candidate for candidate in marked if candidate.appraisal.no_card < 0]
     named = [candidate.shape for candidate in pool if candidate.named]
     kept: list[_Candidate[T]] = []
+    sizes = [shape.size for shape in named]
+    smallest, largest = min(sizes, default=1), max(sizes, default=1)
     for candidate in pool:
         needed = 0.65 if candidate.appraisal.no_card < -5 else 0.75  # a finger across a card weakens its mark
         card_like = candidate.appraisal.no_card < -1.5 or candidate.appraisal.likeness > 0.85
         credible = candidate.named or candidate.appraisal.fits or (candidate.strength > needed and card_like)
         familiar = candidate.named or candidate.appraisal.likeness > 0.75
+        like_them_all = largest / _ALIKE_SIZES < candidate.shape.size < smallest * _ALIKE_SIZES
         if (
             credible
             and not any(map(candidate.overlaps, kept))
-            and usual_size(candidate.shape, named, familiar)
+            and (like_them_all or usual_size(candidate.shape, named, familiar))
         ):
             kept.append(candidate)
     for candidate in marked:
-        if _half_hidden(candidate, kept, frame):
+        if candidate not in kept and _half_hidden(candidate, kept, frame):
             kept.append(candidate)
     return kept
 

@@ -19,9 +19,11 @@ from models.synthetic.set_cards import STRIPED
 from rules.hands_up.cards import THEFT_KINDS, Card
 from rules.set.cards import FACES
 from tests.referee.games.hands_up.evening import builtin
-from tests.vision.cards.set_tables import set_deck
+from tests.vision.cards.set_tables import dealt, set_deck, set_table
 from vision.cards.budget import Budget
+from vision.cards.fill import Fill, Level
 from vision.cards.reading import read_table
+from vision.pictures import decode_picture, encode_jpeg
 
 BROWN, WHITE = (70, 100, 130), (235, 235, 235)
 
@@ -161,6 +163,28 @@ def test_a_thin_line_of_set_gets_no_wrong_colour(spoil):
         seen = read_table(spoil(photo.image), set_deck().recogniser)
         found = [(card, one) for _, card, one in grading.outcomes(photo.cards, seen) if card and one]
         assert len(found) == 9 and all(one.card.colour == card.colour for card, one in found if one.sure)
+
+
+@pytest.mark.parametrize("tint", [(0.35, 0.56, 0.7), (1, 0.7, 0.9)])
+def test_a_tinted_and_compressed_night_picture_names_no_colour(tint):
+    grey = cv2.cvtColor(set_table(dealt(18))[0], cv2.COLOR_BGR2GRAY)
+    night = decode_picture(encode_jpeg(cv2.transform(cv2.merge([grey] * 3), np.diag(tint)), 60), "night")
+    seen = read_table(night, set_deck().recogniser)
+    assert len(seen) == 18 and not any(card.sure for card in seen)
+
+
+def test_a_core_hardly_darker_than_its_outline_could_make_it_is_not_striped():
+    assert Fill(core=0.095, unevenness=0.02, outline=0.48, overexposed=False).level(glaring=False) is None
+    assert Fill(core=0.15, unevenness=0.02, outline=0.48, overexposed=False).level(False) is Level.HATCHED
+
+
+@pytest.mark.long
+def test_a_rectangle_of_one_printing_is_not_an_oval_of_the_other(samples):
+    recogniser = photo_sets.taught_from(samples / "photos/set/teach").recogniser
+    total = Counter()
+    for image, truth in photo_sets.shots(samples / "photos/set-eu/test"):
+        total += grading.tally(truth, read_table(image, recogniser))
+    assert total["wrong"] == 0 and total["right"] >= 12
 
 
 @pytest.mark.long
