@@ -242,10 +242,8 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     vouched_for = likeness >= threshold("guess_likeness") or (
         proposed.alike and laid.agreement > _SAME_MIDDLE
     )
-    if not vouched_for and not _a_painting(face):
-        return False  # any dot is within a pixel of some small symbol
-    if not vouched_for and laid.agreement < _CONVINCING and not face.deck.painted and face.kin:
-        return False  # a row of symbols has as many edges as a painting, and most of an oval's are a bar's
+    if not vouched_for and not _fits_unknown(laid, face):
+        return False
     if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
         return False
     if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
@@ -260,6 +258,14 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return True
     known = likeness > threshold("shaded_likeness") or laid.agreement > _CONVINCING
     return known and proposed.faults[1] < 0 and laid.in_any_shade < limit
+
+
+def _fits_unknown(laid: Comparison, face: Face) -> bool:
+    """Whether it may fit without the reader's word. Any dot is within a pixel of some small symbol.
+
+    A row of symbols has as many edges as a painting, but most of an oval's edges are also a bar's.
+    """
+    return _a_painting(face) and (laid.agreement >= _CONVINCING or face.deck.painted or not face.kin)
 
 
 def _a_painting(face: Face) -> bool:

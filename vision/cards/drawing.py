@@ -12,7 +12,7 @@ from models.networks import CROP
 from vision.cards.budget import COMPARISON, POSE, ROUGH_WEIGHING
 from vision.cards.comparison import MIDDLE, Comparison, Pattern
 from vision.cards.edges import FADE, Edges, inside, positive, reach
-from vision.cards.ink import all_one_tint, colourless
+from vision.cards.ink import all_one_tint, colourless, has_a_spot_of_colour
 from vision.cards.pose import Aligner, Pose, Relief
 from vision.flatten import CloseUp, Shape, flatten, from_crop
 
@@ -50,7 +50,7 @@ class Sighting:
 
     @property
     def all_one_tint(self) -> bool:
-        return all_one_tint(self.crop) and all_one_tint(self.frame)
+        return all_one_tint(self.crop) and all_one_tint(self.frame) and not has_a_spot_of_colour(self.frame)
 
     @cached_property
     def edges(self) -> Edges:

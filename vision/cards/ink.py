@@ -28,6 +28,7 @@ _RINGS = ((0.6, 0.74), (0.86, 0.93), (0.93, 1.0), (1.0, 1.07), (1.07, 1.14))
 _COLOURED_RIM = 0.02  # squared distance in hue between the rims of any two colours
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NO_COLOUR, _ONE_TINT = 0.6, 2.2  # levels; compression rounds a tint off in patches
+_A_SPOT_OF_COLOUR = 15  # levels
 _TINTED = 0.85  # the weakest channel, as a share of the strongest
 
 
@@ -168,9 +169,16 @@ def all_one_tint(picture: Image) -> bool:
     return min(sums) < _TINTED * max(sums) and _off_a_line(pixels) < _ONE_TINT
 
 
-def _few_pixels(picture: Image) -> Floats:
-    step = max(len(picture) // 64, 1)
-    small = cv2.resize(picture[::step, ::step], (16, 16), interpolation=cv2.INTER_AREA)
+def has_a_spot_of_colour(frame: Image) -> bool:
+    """Small symbols on a pale table hardly show in a mean."""
+    pixels = _few_pixels(frame, 64)
+    across = np.linalg.eigh(pixels.T @ pixels)[1][:, :2]
+    return bool(np.linalg.norm(pixels @ across, axis=1).max() > _A_SPOT_OF_COLOUR)
+
+
+def _few_pixels(picture: Image, side: int = 16) -> Floats:
+    step = max(len(picture) // (4 * side), 1)
+    small = cv2.resize(picture[::step, ::step], (side, side), interpolation=cv2.INTER_AREA)
     return small.reshape(-1, 3).astype(np.float64)
 
 

@@ -31,4 +31,4 @@ def _slope(shapes: Sequence[Shape]) -> float:
         if steps:
             across, down = min(steps, key=lambda step: math.hypot(*step))
             slopes.append(down / across)
-    return statistics.median(slopes or [0.0])
+    return float(statistics.median(slopes or [0.0]))
