@@ -244,7 +244,8 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     )
     if not vouched_for and not _fits_unknown(laid, face):
         return False
-    if laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness"):
+    unlike = laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness")
+    if unlike or (laid.agreement < _CONVINCING and seen.stretched_to(laid.shape)):
         return False
     if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
         return laid.difference < limit and laid.agreement > _ON_ITS_OWN

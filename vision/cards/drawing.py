@@ -52,6 +52,11 @@ class Sighting:
     def all_one_tint(self) -> bool:
         return all_one_tint(self.crop) and all_one_tint(self.frame) and not has_a_spot_of_colour(self.frame)
 
+    def stretched_to(self, shape: Shape) -> bool:
+        """Whether a taught picture had to be pulled out of shape to lie there."""
+        longest, shortest = shape.moved(np.linalg.inv(self.shape.matrix)).sides
+        return longest >= _STRETCH * shortest
+
     @cached_property
     def edges(self) -> Edges:
         return Edges(self.crop, self.shape.square)

@@ -94,6 +94,13 @@ def test_an_untaught_face_with_further_symbols_at_its_edge_is_not_named(ground):
         assert total["right"] == total["wrong"] == 0 and total["unsure"] >= 6
 
 
+def test_one_symbol_with_two_added_in_line_is_not_three():
+    rng, cards = np.random.default_rng(0), thefts(Pips)
+    deck, ones = taught(rng, Pips(), cards), [card for card in cards if card.count == 1] * 3
+    total = read(rng, table(rng, Pips([(1, 0), (-1, 0)]), ones, ground=WHITE), deck)
+    assert total["right"] == total["wrong"] == 0 and total["unsure"] >= 6
+
+
 def test_two_kinds_with_much_the_same_small_symbol_are_not_taken_for_each_other():
     rng = np.random.default_rng([4, 2])
     art, glyph = RandomDeck(rng), glyphs.random_glyph(rng, plain=True)
