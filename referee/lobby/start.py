@@ -23,7 +23,7 @@ from referee.window.screens.memory import ask_whom_to_forget
 from referee.window.screens.settings import Setting, SettingsSheet
 from referee.window.teach.earlier import bring_back_items
 from referee.window.toolkit import theme
-from referee.window.toolkit.canvas import Action, Canvas
+from referee.window.toolkit.canvas import Action, Canvas, Point
 from referee.window.toolkit.display import TITLE
 from referee.window.toolkit.layout import button_row
 from referee.window.toolkit.names import short_names
@@ -38,6 +38,7 @@ from rules.helps import Help
 from rules.players import MAX_PLAYERS
 
 _OFFERS_A_PAGE = 8
+_PAGE = Rect(0, 0, 1200, 656)
 
 
 class StartScreen(Screen):
@@ -88,9 +89,13 @@ class StartScreen(Screen):
             HELP: self._show_keys,
         }
 
+    def notices_at(self, canvas: Canvas) -> Point:
+        """In the camera's picture, clear of the games' names."""
+        page = _PAGE.move_to(center=canvas.rect.center)
+        return page.x + page.w / 4, page.y + 204
+
     def draw(self, canvas: Canvas) -> None:
-        page = Rect(0, 0, 1200, 656)
-        page.center = canvas.rect.center
+        page = _PAGE.move_to(center=canvas.rect.center)
         symbol(canvas, "diamond", (page.x + 26, page.y + 26), 26, theme.GOLD)
         canvas.text(TITLE, (page.x + 66, page.y + 24), 44, heavy=True)
         demo = [(say("Demo"), self._next.demo)] if self._next.game.demo_seed is not None else []

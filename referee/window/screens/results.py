@@ -103,7 +103,8 @@ class ResultsScreen(Screen):
         )
 
     def notices_at(self, canvas: Canvas) -> Point:
-        return canvas.rect.centerx, _BANNER + 2 * _GAP
+        """Clear of the winner, with room for two above the buttons."""
+        return canvas.rect.centerx, canvas.rect.bottom - _BUTTONS - 140
 
     def draw(self, canvas: Canvas) -> None:
         whole, board = canvas.rect.inflate(-40, -40), self.board()

@@ -24,6 +24,7 @@ def draw_progress(canvas: Canvas, text: str, part: float) -> None:
     canvas.panel(canvas.rect, theme.faded(theme.NIGHT, 200), 0)
     sheet = Rect(0, 0, 640, 170).move_to(center=canvas.rect.center)
     canvas.panel(sheet)
+    canvas.panel(sheet, theme.MUTED, border=2)
     canvas.text(text, (sheet.centerx, sheet.y + 54), 32, anchor="center", heavy=True)
     bar = Rect(sheet.x + 40, sheet.y + 104, sheet.w - 80, 24)
     canvas.panel(bar, theme.NIGHT, 12)

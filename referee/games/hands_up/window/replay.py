@@ -21,6 +21,7 @@ from referee.words.catalogue import later, say
 
 REPLAY = Key(("f2", "s"), "F2", later("The last grab in slow motion"))
 _SPEED = 0.2
+_PER_PLAYER = 206  # of the sheet's width, so that a long name fits its button
 
 
 class Replay(Popup):
@@ -47,7 +48,9 @@ class Replay(Popup):
         self._stopped_at = min(max(self._index() + steps, 0), len(self._clip) - 1)
 
     def draw(self, canvas: Canvas) -> None:
-        inside, index = self.sheet(canvas, (1000, 690)).inflate(-48, -32), self._index()
+        players = short_names(self._match.view.players)
+        width = max(1000, _PER_PLAYER * len(players))
+        inside, index = self.sheet(canvas, (width, 690)).inflate(-48, -32), self._index()
         title = say("Who had the diamond?") if self._give_to else say("Slow motion")
         canvas.text(title, (inside.x, inside.y + 26), 36, theme.GOLD, heavy=True, width=inside.w - 440)
         steps = [(say("Earlier"), partial(self.scroll, -1)), (say("Later"), partial(self.scroll, 1))]
@@ -58,7 +61,6 @@ class Replay(Popup):
         reached = shown.x + shown.w * (index + 1) / len(self._clip)
         canvas.line([shown.bottomleft, (reached, shown.bottom)], theme.GOLD, 6)
         if self._give_to:
-            players = short_names(self._match.view.players)
             for seat, place in enumerate(
                 columns(Rect(inside.x, inside.bottom - 56, inside.w, 56), len(players), 8)
             ):
