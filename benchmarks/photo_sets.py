@@ -88,6 +88,7 @@ SETS: list[tuple[str, str, str, Callable[[Shot], Shot]]] = [
     ("SET, hard", "photos/set/teach", "photos/set/hard", unchanged),
     ("SET, other edition", "photos/set-eu/teach", "photos/set-eu/test", unchanged),
     ("SET, foil, sleeves, a mat and night mode", "photos/set/teach", "photos/set/spoilt", unchanged),
+    ("Playing cards on busy tables (found, not named)", "photos/set/teach", "photos/busy", unchanged),
     ("Other games (found, not named)", "photos/set/teach", "photos/foreign", unchanged),
     ("SET, plain, mirrored", "photos/set/teach", "photos/set/plain", mirrored),
     ("SET, plain, dim and warm", "photos/set/teach", "photos/set/plain", dim_and_warm),
