@@ -9,9 +9,9 @@ from models.synthetic.cutouts import Photographs
 from models.training import finder_data, reader_data, tower_data
 
 _SETS = {
-    "scenes": finder_data.render_scenes,
-    "busy": finder_data.render_busy,
-    "close": finder_data.render_close,
+    "scenes": finder_data.PLAIN.render,
+    "busy": finder_data.BUSY.render,
+    "close": finder_data.CLOSE.render,
     "arms": finder_data.render_arms,
     "crops": reader_data.render,
     "towers": tower_data.render,

@@ -1,9 +1,10 @@
 """The finder's training set: small scenes, and the maps that it should draw for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -100,38 +101,28 @@ def _scene(rng: Rng, deck: RandomDeck, faces: list[Face], photographs: Photograp
     return random_scene(rng, setting, lambda: paint.pick(rng, faces), most)
 
 
-def _render_decks(folder: Path, photographs: Photographs, numbers: range) -> None:
-    cv2.setNumThreads(1)
-    images, maps = (open_memmap(folder / f"{name}.npy", "r+") for name in ("scenes", "targets"))
-    for number in numbers:
-        rng = np.random.default_rng([FINDER_STREAM, number])
-        deck = RandomDeck(rng)
-        if deck.border or deck.colour_in != "ink":  # bare cards are the hardest to find
-            deck = paint.pick(rng, [deck, RandomDeck(rng)])
-        if rng.random() < (0.3 if deck.aspect > 1 else 0.12):
-            faces = illustrated_faces(rng, deck, 7)
-        else:
-            faces = [deck.draw(*random_card(rng), reprint=rng) for _ in range(7)]
-        for row in range(number * _PER_DECK, (number + 1) * _PER_DECK):
-            scene = _scene(rng, deck, faces, photographs)
-            images[row], maps[row] = scene.image, targets(scene)
+def _plain_scenes(rng: Rng, photographs: Photographs) -> Iterator[Scene]:
+    deck = RandomDeck(rng)
+    if deck.border or deck.colour_in != "ink":  # bare cards are the hardest to find
+        deck = paint.pick(rng, [deck, RandomDeck(rng)])
+    if rng.random() < (0.3 if deck.aspect > 1 else 0.12):
+        faces = illustrated_faces(rng, deck, 7)
+    else:
+        faces = [deck.draw(*random_card(rng), reprint=rng) for _ in range(7)]
+    for _ in range(_PER_DECK):
+        yield _scene(rng, deck, faces, photographs)
 
 
-def _render_busy(folder: Path, photographs: Photographs, numbers: range) -> None:
-    cv2.setNumThreads(1)
-    images, maps = (open_memmap(folder / f"busy-{name}.npy", "r+") for name in ("scenes", "targets"))
-    for number in numbers:
-        rng = np.random.default_rng([BUSY_STREAM, number])
+def _busy_scenes(rng: Rng, photographs: Photographs) -> Iterator[Scene]:
+    deck = RandomDeck(rng)
+    while deck.aspect == 1 and rng.random() < 0.7:  # oblong cards are the hardest to tell apart
         deck = RandomDeck(rng)
-        while deck.aspect == 1 and rng.random() < 0.7:  # oblong cards are the hardest to tell apart
-            deck = RandomDeck(rng)
-        faces, thick = _busy_faces(rng, deck)
-        for row in range(number * _PER_DECK, (number + 1) * _PER_DECK):
-            card_px = paint.log_uniform(rng, *paint.pick(rng, [(28, 64), (17, 115)], [3, 2]))
-            setting = Setting(random_view(rng, SCENE, card_px), deck, photographs, rng.random() < 0.75)
-            most = paint.pick(rng, [0, 3, 10, 24], [0.7, 2, 5, 4])
-            scene = busy_scene(rng, setting, partial(paint.pick, rng, faces), most, thick and most > 0)
-            images[row], maps[row] = scene.image, targets(scene)
+    faces, thick = _busy_faces(rng, deck)
+    for _ in range(_PER_DECK):
+        card_px = paint.log_uniform(rng, *paint.pick(rng, [(28, 64), (17, 115)], [3, 2]))
+        setting = Setting(random_view(rng, SCENE, card_px), deck, photographs, rng.random() < 0.75)
+        most = paint.pick(rng, [0, 3, 10, 24], [0.7, 2, 5, 4])
+        yield busy_scene(rng, setting, partial(paint.pick, rng, faces), most, thick and most > 0)
 
 
 def _busy_faces(rng: Rng, deck: RandomDeck) -> tuple[list[Face], bool]:
@@ -144,24 +135,47 @@ def _busy_faces(rng: Rng, deck: RandomDeck) -> tuple[list[Face], bool]:
     return (suited_faces if style == "suits" else illustrated_faces)(rng, deck, 6), False
 
 
-def _render_close(folder: Path, photographs: Photographs, numbers: range) -> None:
-    cv2.setNumThreads(1)
-    images, maps = (open_memmap(folder / f"close-{name}.npy", "r+") for name in ("scenes", "targets"))
-    for number in numbers:
-        rng = np.random.default_rng([CLOSE_STREAM, number])
+def _close_scenes(rng: Rng, photographs: Photographs) -> Iterator[Scene]:
+    deck = RandomDeck(rng)
+    while deck.aspect == 1 or deck.paper is not deck.white or deck.colour_in != "ink":
         deck = RandomDeck(rng)
-        while deck.aspect == 1 or deck.paper is not deck.white or deck.colour_in != "ink":
-            deck = RandomDeck(rng)
-        if rng.random() < 0.7:
-            faces = suited_faces(rng, deck, 7)
-        else:
-            faces = [deck.draw(*random_card(rng), reprint=rng) for _ in range(6)]
-        for row in range(number * _PER_DECK, (number + 1) * _PER_DECK):
-            sizes = paint.pick(rng, [(32, 70), (70, 110), (_TOO_LARGE, 420)], [6, 3, 1])
-            view = random_view(rng, SCENE, paint.log_uniform(rng, *sizes))
-            setting = Setting(view, deck, photographs, reduced=True)
-            scene = close_scene(rng, setting, partial(paint.pick, rng, faces), paint.pick(rng, [1, 3, 9, 14]))
-            images[row], maps[row] = scene.image, targets(scene)
+    if rng.random() < 0.7:
+        faces = suited_faces(rng, deck, 7)
+    else:
+        faces = [deck.draw(*random_card(rng), reprint=rng) for _ in range(6)]
+    for _ in range(_PER_DECK):
+        sizes = paint.pick(rng, [(32, 70), (70, 110), (_TOO_LARGE, 420)], [6, 3, 1])
+        view = random_view(rng, SCENE, paint.log_uniform(rng, *sizes))
+        setting = Setting(view, deck, photographs, reduced=True)
+        yield close_scene(rng, setting, partial(paint.pick, rng, faces), paint.pick(rng, [1, 3, 9, 14]))
+
+
+class SceneSet(NamedTuple):
+    prefix: str  # of its two files
+    stream: int
+    of_one_deck: Callable[[Rng, Photographs], Iterator[Scene]]
+
+    def render(self, folder: Path, decks: int, photographs: Photographs) -> None:
+        scenes, maps = self._files(folder)
+        open_memmap(scenes, "w+", np.uint8, (decks * _PER_DECK, SCENE, SCENE, 3))
+        open_memmap(maps, "w+", np.uint8, (decks * _PER_DECK, SCENE // 2, SCENE // 2, _MAPS))
+        _in_parallel(partial(self._render_decks, folder, photographs), decks)
+
+    def _files(self, folder: Path) -> list[Path]:
+        return [folder / f"{self.prefix}{name}.npy" for name in ("scenes", "targets")]
+
+    def _render_decks(self, folder: Path, photographs: Photographs, numbers: range) -> None:
+        cv2.setNumThreads(1)
+        images, maps = (open_memmap(path, "r+") for path in self._files(folder))
+        for number in numbers:
+            scenes = self.of_one_deck(np.random.default_rng([self.stream, number]), photographs)
+            for row, scene in enumerate(scenes, number * _PER_DECK):
+                images[row], maps[row] = scene.image, targets(scene)
+
+
+PLAIN = SceneSet("", FINDER_STREAM, _plain_scenes)
+BUSY = SceneSet("busy-", BUSY_STREAM, _busy_scenes)
+CLOSE = SceneSet("close-", CLOSE_STREAM, _close_scenes)
 
 
 def _render_arms(folder: Path, photographs: Photographs, numbers: range) -> None:
@@ -181,26 +195,6 @@ def _in_parallel(work: Callable[[range], None], number: int) -> None:
     jobs = [range(first, min(first + _DECKS_A_JOB, number)) for first in range(0, number, _DECKS_A_JOB)]
     with ProcessPoolExecutor() as pool:
         list(tqdm(pool.map(work, jobs), total=len(jobs)))
-
-
-def _make_room(scenes: Path, maps: Path, decks: int) -> None:
-    open_memmap(scenes, "w+", np.uint8, (decks * _PER_DECK, SCENE, SCENE, 3))
-    open_memmap(maps, "w+", np.uint8, (decks * _PER_DECK, SCENE // 2, SCENE // 2, _MAPS))
-
-
-def render_scenes(folder: Path, decks: int, photographs: Photographs) -> None:
-    _make_room(folder / "scenes.npy", folder / "targets.npy", decks)
-    _in_parallel(partial(_render_decks, folder, photographs), decks)
-
-
-def render_busy(folder: Path, decks: int, photographs: Photographs) -> None:
-    _make_room(folder / "busy-scenes.npy", folder / "busy-targets.npy", decks)
-    _in_parallel(partial(_render_busy, folder, photographs), decks)
-
-
-def render_close(folder: Path, decks: int, photographs: Photographs) -> None:
-    _make_room(folder / "close-scenes.npy", folder / "close-targets.npy", decks)
-    _in_parallel(partial(_render_close, folder, photographs), decks)
 
 
 def render_arms(folder: Path, arms: int, photographs: Photographs) -> None:
