@@ -1,21 +1,15 @@
 """Write the built-in deck and its rule sheet as a PDF."""
 
 import argparse
-import os
-import re
 from pathlib import Path
-
-import pygame.system
 
 from calibration.outputs import write_keeping
 from calibration.printing.sheets import PAPERS, print_and_play
 from referee.storage.settings import load_settings
-from referee.window.language import speak
+from referee.window.language import speak, usual_paper
 from referee.words.catalogue import LANGUAGES
 from referee.words.rule_sheet import rule_sheet
 from rules.errors import InputError
-
-_LETTER_COUNTRIES = ("US", "CA", "MX", "PH", "CL", "CO", "VE", "CR", "GT", "PA", "PR", "DO", "SV", "NI", "BZ")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,17 +26,9 @@ def run(args: argparse.Namespace) -> int:
     if args.out.suffix.lower() != ".pdf":
         raise InputError(f"{args.out}: the name must end in .pdf")
     speak(args.language or load_settings()[0].language)
-    paper = args.paper or _usual_paper()
+    paper = args.paper or usual_paper()
     if kept := write_keeping(args.out, print_and_play(paper, rule_sheet())):
         print(f"The earlier {args.out} is kept as {kept}.")
     print(f"Wrote {args.out} for {paper.title()} paper: six two-sided sheets. The last has the rules.")
     print("Print at actual size, on both sides, flipped on the long edge. Thick, matt paper works best.")
     return 0
-
-
-def _usual_paper() -> str:
-    if chosen := next(filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG"))), None):
-        countries = re.findall(r"_([A-Z]{2})", chosen)
-    else:
-        countries = [place["country"] for place in pygame.system.get_pref_locales()]
-    return "letter" if countries and countries[0] in _LETTER_COUNTRIES else "a4"

@@ -21,4 +21,3 @@ FACES = GameFaces(
     examples="thief:red:2, camera:red or lights-out",
 )
 KINDS = tuple(kind.name for kind in FACES.kinds)
-COLOURED_KINDS = FACES.kinds_with("colour")

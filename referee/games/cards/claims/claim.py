@@ -66,6 +66,10 @@ class OpenClaim:
     def named(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.keyed + self.touched))
 
+    @property
+    def _only_a_grab(self) -> bool:
+        return not (self.by_key or self.named or self.question)
+
     def awaits(self, grab: Diamond) -> bool:
         """Whether this is its grab, which showed only after a key or a finger had opened it."""
         if self.grab or not self.by_key:
@@ -75,7 +79,7 @@ class OpenClaim:
     def fumbled(self, diamond: Diamond | None) -> bool:
         """Whether the diamond was only picked up and set straight."""
         back = self.grab and diamond and diamond.state.lying and diamond.since - self.grab.since < 2 * PAUSE
-        return bool(back) and not (self.by_key or self.named or self.question)
+        return bool(back) and self._only_a_grab
 
     def outlived_by(self, t: float, digit: int) -> bool:
         """Whether another player's digit comes too late to mend a slip, and so calls the next claim."""
@@ -84,7 +88,7 @@ class OpenClaim:
     def stirred_by(self, flipped_at: float) -> bool:
         """Whether it is only the throng of arms in a flip, which had shown nobody a card yet."""
         throng = self.grab and len(self.grab.arms) > 1 and abs(self.grab.since - flipped_at) < PAUSE
-        return bool(throng) and not (self.by_key or self.named or self.question)
+        return bool(throng) and self._only_a_grab
 
     def without_last(self) -> "OpenClaim":
         last = (self.keyed or self.touched)[-1:]
