@@ -16,7 +16,7 @@ from vision.overlap import completed
 _FINE = 4  # outlines are traced on maps enlarged this much
 _MIN_CORE = 9  # map pixels
 _GOOD_FIT = 0.86
-_VAGUE, _CLEAR = 0.7, 0.85  # strengths: too little to be part of a card, and enough to show a card's size
+_VAGUE = 0.7  # strength; too little to be part of a card
 _NEIGHBOURS = 5
 _FACING = np.arange(-1, 3)[:, None] * np.pi / 2
 
@@ -34,8 +34,9 @@ def outlines(
         return _fitted(core, labels, label, stats[label], square)
 
     def clear_cards_near(shape: Shape) -> Iterator[Shape]:
+        clear = networks.threshold("clear_outline")
         for label in sorted(sized, key=lambda other: math.dist(centres[other], shape.centre))[:_NEIGHBOURS]:
-            yield from (card for card, fit, clarity in fitted(label) if _strength(fit, clarity) > _CLEAR)
+            yield from (card for card, fit, clarity in fitted(label) if _strength(fit, clarity) > clear)
 
     def whole(part: Shape, fit: float, clarity: float) -> tuple[Shape, float]:
         placed = completed(part, marked, clear_cards_near(part)) if clarity > _VAGUE else None

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points
-from models.networks import CROP, Features, run_reader
+from models.networks import CROP, Features, run_reader, threshold
 from vision import finder
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.reading import find_cards, is_card
@@ -35,7 +35,6 @@ _GROWTH = 1.25  # in size, at most, where they do
 _SAME_SIZE = 0.11  # in logarithms, for each side; a slanted view changes a neighbour's by less
 _NEIGHBOURS, _ATTEMPTS = 6, 6
 _SMALLEST, _SIZES_TRIED = 30, 12  # pixels across a card of unknown size, and steps down to that
-_CLEAR = 0.85  # strength of an outline that no other card vouches for
 _SPECK = np.ones((7, 7), np.uint8)
 
 
@@ -100,7 +99,7 @@ def _outlines_near(frame: Image, start: Shape) -> Iterator[Shape]:
     left, top, right, bottom = corners.ravel().astype(int).tolist()
     marks = finder.mark(frame, finder.BEST_SIZE / start.size, window=(left, top, right, bottom))
     for shape, strength in marks.cards():
-        if strength > _CLEAR and shape.size > start.size * _KEPT:
+        if strength > threshold("clear_outline") and shape.size > start.size * _KEPT:
             yield _cut_out(frame, snap(frame, shape, strength), size_known=True)
 
 

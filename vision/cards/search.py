@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Image
+from models.networks import threshold
 from vision import finder
 from vision.cards.budget import COMPARISON, FINDER_PIXEL, OUTLINE, READING, SNAP, Budget
 from vision.cards.looks import Looks
@@ -20,7 +21,7 @@ T = TypeVar("T")
 Marked = list[tuple[Shape, float]]  # each with its strength
 
 _MOST_SHAPES = 300  # in one look
-_WEAKEST, _SETTLED, _CLEAR = 0.45, 0.85, 0.9  # strengths
+_WEAKEST, _CRISP = 0.45, 0.9  # strengths
 _FITS = 0.8  # of what a name is worth: a poor outline that happens to give one must not beat a close call
 _EXACTLY, _ROUGHLY = 0.03, 0.15  # of half a card, between two outlines
 _NO_CARD, _SURELY_NO_CARD = 3, 5  # logits
@@ -59,6 +60,10 @@ class _Candidate(Generic[T]):
     @property
     def named(self) -> bool:
         return self.appraisal.name is not None
+
+    @property
+    def clear(self) -> bool:
+        return self.strength > threshold("clear_outline")
 
     @property
     def quality(self) -> float:
@@ -123,8 +128,8 @@ class _Pool(Generic[T]):
     def begin(self, marked: Marked, exact: bool) -> None:
         """Each mark of the first look is appraised, whatever is left of the budget."""
         best = _strongest(marked)[:_MOST_SHAPES]
-        self._budget.allow_for(sum(strength > _SETTLED for _, strength in best))
-        self._take([(s, v) if v > _CLEAR and not exact else self._snapped(s, v) for s, v in best])
+        self._budget.allow_for(sum(strength > threshold("clear_outline") for _, strength in best))
+        self._take([(s, v) if v > _CRISP and not exact else self._snapped(s, v) for s, v in best])
 
     def add(self, marked: Marked, if_it_fits: bool = False) -> None:
         """The marks that may still change something, as far as the budget goes."""
@@ -161,7 +166,7 @@ class _Pool(Generic[T]):
     def settled(self) -> list[_Candidate[T]]:
         """Those that are named on a clear outline, or on two outlines alike."""
         named = [candidate for candidate in self.candidates if candidate.named]
-        return [c for c in named if c.strength > _SETTLED or any(_confirms(other, c) for other in named)]
+        return [c for c in named if c.clear or any(_confirms(other, c) for other in named)]
 
     def chosen(self) -> list[_Candidate[T]]:
         if self._chosen is None:
@@ -242,7 +247,7 @@ def _choose(pool: list[_Candidate[T]], frame: Image) -> list[_Candidate[T]]:
 
 def _half_hidden(candidate: _Candidate[T], cards: list[_Candidate[T]], frame: Image) -> bool:
     """Half a card is no card to the reader. But its mark is clear, and as large as the nearest card."""
-    if not cards or candidate.strength < _SETTLED or candidate.appraisal.no_card > _SURELY_NO_CARD:
+    if not cards or not candidate.clear or candidate.appraisal.no_card > _SURELY_NO_CARD:
         return False
     shape = candidate.shape
     nearest = min(cards, key=lambda card: card.shape.distance(shape)).shape

@@ -16,7 +16,6 @@ from vision.tracking.tracks import ON_IT, PROBATION, SURROUNDINGS, Track, footpr
 
 _SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
-CLEAR_OUTLINE = 0.85  # strength of a mark that is a card even if it is like nothing that was taught
 _DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card
 
@@ -58,7 +57,8 @@ class Arrivals:
             for seen, strength in zip(
                 read_shapes(frame, snapped, self.recogniser), shapes.values(), strict=True
             ):
-                if self.credible(seen) and (seen.guess or strength > CLEAR_OUTLINE or _familiar(seen)):
+                clear = strength > threshold("clear_outline")
+                if self.credible(seen) and (seen.guess or clear or _familiar(seen)):
                     read.append(seen)
                 elif not footprint(evidence.picture, seen.shape, SURROUNDINGS).count(evidence.arms):
                     self.dismiss(seen.shape)

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Mask, Points, Window
+from models.networks import threshold
 from vision import finder
 from vision.cards.looks import Looks
 from vision.cards.reading import read_shapes, read_table
@@ -22,7 +23,6 @@ from vision.placing import misfit, placing
 from vision.steady.picture import Steadied
 from vision.steady.reference import Reference
 from vision.steady.steadier import STEP
-from vision.tracking.arrivals import CLEAR_OUTLINE
 from vision.tracking.attention import Attention, blobs, windows
 from vision.tracking.cards import Cards
 from vision.tracking.diamond import DiamondWatch
@@ -304,7 +304,7 @@ class Watch:
         for window in windows(blobs(still, picture, self._card_size**2), scale, self.frame_shape):
             marks = finder.mark(picture.frame, scale, self.cards.recogniser.square, window)
             for shape, strength in marks.cards():
-                if strength > CLEAR_OUTLINE and footprint(picture, shape, 1).share(still) > 0.5:
+                if strength > threshold("clear_outline") and footprint(picture, shape, 1).share(still) > 0.5:
                     footprint(picture, shape, 1.4).fill(self._arms.mask, 0)
                     self._awaited.append(shape)
 
