@@ -10,7 +10,7 @@ class Footprint:
     """A convex part of the maps, given by its outline in their pixels."""
 
     def __init__(self, outline: Points, shape: tuple[int, ...]) -> None:
-        points = np.round(outline).astype(np.int32)
+        self._points = points = np.rint(outline).astype(np.int32)
         x, y, width, height = cv2.boundingRect(points)
         left, top = min(max(x, 0), shape[1] - 1), min(max(y, 0), shape[0] - 1)
         right, bottom = min(max(x + width, left + 1), shape[1]), min(max(y + height, top + 1), shape[0])
@@ -33,4 +33,4 @@ class Footprint:
         )
 
     def fill(self, mask: Mask, value: int) -> None:
-        np.copyto(mask[self._box], value, where=self._inside.view(bool))
+        cv2.fillConvexPoly(mask, self._points, (value,))

@@ -1,6 +1,5 @@
 """Finds how a new picture lies on the table, from the cards that lie there."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
@@ -74,16 +73,3 @@ def _refined(change: Floats, pixels: Points, spots: Points) -> Floats:
 
 def _zoom(change: Floats) -> float:
     return float(np.sqrt(abs(np.linalg.det(change[:2, :2]))))
-
-
-def misfit(lay: Sequence[tuple[Card, Points]], seen: Sequence[tuple[Card, Shape]], change: Floats) -> float:
-    """By how many card sizes the usual card lies beside its place, after this change."""
-    return float(
-        np.median(
-            [
-                min(math.dist(moved(shape.centre, change), at) for old, at in lay if old == face) / shape.size
-                for face, shape in seen
-                if any(old == face for old, _ in lay)
-            ]
-        )
-    )

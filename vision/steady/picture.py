@@ -66,6 +66,14 @@ class Steadied:
         (left, top), (right, bottom) = np.rint(corners * self.scale).clip(0).astype(int).tolist()
         return np.s_[top : bottom + 1, left : right + 1]
 
+    def around(self, point: Points, reach: float) -> tuple[slice, slice]:
+        """The same, within so many frame pixels of a point."""
+        (x, y), scale = point.tolist(), self.scale
+        left, top, right, bottom = (
+            max(round(at * scale), 0) for at in (x - reach, y - reach, x + reach, y + reach)
+        )
+        return np.s_[top : bottom + 1, left : right + 1]
+
     def carried(self, small: Image, change: Floats) -> Image:
         """An earlier small picture or mask, after this change of the frame's coordinates."""
         return hold(small, zoom(self.scale) @ np.linalg.inv(change) @ zoom(1 / self.scale), 0)

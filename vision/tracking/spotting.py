@@ -1,129 +1,121 @@
-"""Finds cards that no track accounts for: by the finder's marks, and by what has changed on the table."""
+"""Finds and reads the cards that no track accounts for, and reads again those that are in doubt."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import itertools
+from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 
-from models.arrays import Mask, Window
+from models.arrays import Mask, Points, Window
 from models.networks import threshold
 from vision import finder
-from vision.cards.reading import SeenCard, read_closely, read_shapes
+from vision.cards.reading import SeenCard, read_closely, read_shapes, read_table
 from vision.cards.search import usual_size
 from vision.cards.snap import snap
-from vision.flatten import Shape, shifted, zoom
-from vision.look import onto
-from vision.observation import State
-from vision.outlines import fit_outline
-from vision.tracking.attention import SMALLEST_NEWS
+from vision.flatten import Shape
+from vision.tracking.arrivals import SAME_PLACE, admit, credible
+from vision.tracking.attention import windows
 from vision.tracking.cards import Cards
-from vision.tracking.evidence import Evidence
-from vision.tracking.tracks import ON_IT, footprint
+from vision.tracking.scene import SURROUNDINGS, Scene
+from vision.tracking.tracks import Track
 
-_MOST_VAGUE = 2  # outlines in one look
-_A_CARD = (0.5, 1.7)  # of a card's area; its middle may be all that shows, or its shadow show too
-_FINE, _CARD_SHAPED = 4, 0.75  # times that a change is enlarged for its outline, and how well that must fit
-_SPECK = np.ones((3, 3), np.uint8)
+CARD_IN_FINDER = 38  # pixels; near the least that the model does well with
+_MOST_VAGUE, _MOST_READINGS = 2, 4  # outlines and second readings in one look, so that no frame takes long
+_NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 
 
 class Spotter:
-    def __init__(self, cards: Cards) -> None:
-        self._cards = cards
-        self._attempt = 0  # so that the next close look is another one
+    def __init__(self, scene: Scene, cards: Cards, numbers: Iterator[int]) -> None:
+        self.awaited: list[Shape] = []  # found under a hand, and to be read when it has gone
+        self._scene, self._cards, self._numbers = scene, cards, numbers
+        self._things: list[Shape] = []  # that are no cards, and need not be read again
+        self._attempts = itertools.count()  # so that the next close look is another one
 
-    def marked(self, evidence: Evidence, parts: Sequence[Window | None], scale: float) -> Evidence:
-        """With what the finder marks in these parts. None is the whole picture."""
-        picture, arrivals = evidence.picture, self._cards.arrivals
-        there = [track for track in self._cards.lying if track.state is State.THERE]
-        shapes: dict[Shape, float] = {}
-        cores, read = evidence.cores, []
+    def search(self) -> list[SeenCard]:
+        """Read the frame as a photo is read, at whatever size its cards are."""
+        found = read_table(self._scene.picture.best, self._cards.recogniser)
+        self._suit([seen for seen in found if seen.sure] or (found if len(found) > 2 else []))
+        return found
+
+    def take_in(self, read: Sequence[SeenCard]) -> None:
+        for seen in sorted(read, key=lambda seen: -seen.likeness):
+            if self._free(seen.shape):
+                admit(seen, self._scene.picture, self._cards, self._numbers)
+
+    def forget_things(self, where: Mask) -> None:
+        """A card may have been laid on one."""
+        self._things = [thing for thing in self._things if not self._scene.place(thing).count(where)]
+
+    def mark(self, places: Sequence[Points] | None, zoom: float = 1.0) -> dict[Shape, float]:
+        """With their strengths, at these places and at the cards that were awaited. None is everywhere."""
+        frame, scale = self._scene.picture.frame, zoom * CARD_IN_FINDER / self._scene.card_size
+        due = [shape for shape in self.awaited if places is None or self._scene.clear_at(shape)]
+        self.awaited = [shape for shape in self.awaited if shape not in due]
+        parts = [None] if places is None else windows([*places, *map(Shape.outline, due)], scale, frame.shape)
+        marked: dict[Shape, float] = {}
         for window in parts:
-            marks = finder.mark(picture.frame, scale, self._cards.recogniser.square, window)
-            cores |= onto(marks.core > 0, marks.to_frame, picture.scale, cores.shape)
-            known = [track.shape.centre for track in there if window or track.seen.checked]
-            found = {s: v for s, v in marks.cards(known) if _whole(s, window, picture.frame.shape)}
-            new = {shape: strength for shape, strength in found.items() if arrivals.is_new(shape)}
-            clear = {s: strength for s, strength in new.items() if strength > threshold("readable_outline")}
-            shapes |= clear
-            vague = [s for s in (new if window else found) if s not in clear and self._worth_finding_anew(s)]
-            read += self._found_anew(vague, evidence)
-            if window is None:
-                read += self._faint(marks, evidence, list(shapes))
-        return replace(evidence, shapes=shapes, read=read)
+            known = [track.shape.centre for track in self._cards.there if window or track.seen.checked]
+            found = finder.mark(frame, scale, self._cards.recogniser.square, window).cards(known)
+            marked |= {shape: strength for shape, strength in found if _whole(shape, window, frame.shape)}
+        return marked
 
-    def with_unmarked(self, evidence: Evidence, news: Mask, card_size: float) -> Evidence:
-        """With the cards among the `news` that the finder missed. A change as large as one has its shape."""
-        if cv2.countNonZero(news) < SMALLEST_NEWS * (card_size * evidence.picture.scale) ** 2:
-            return evidence
-        shapes = [s for s in self._changes(evidence, news, card_size) if self._may_be_a_card(s, evidence)]
-        return replace(evidence, read=[*evidence.read, *self._found_anew(shapes, evidence)])
+    def read(self, marked: dict[Shape, float]) -> None:
+        """A vague outline counts only if it gives a sure reading, as it is or after a closer look."""
+        scene, cards, frame = self._scene, self._cards, self._scene.picture.best
+        sure = [track.shape for track in cards.lying if track.seen.sure]
+        known = [track.shape for track in cards.there if track.seen.checked] + self._things
+        new = [shape for shape in marked if all(shape.apart(old) > SAME_PLACE for old in known)]
+        clear = [shape for shape in new if marked[shape] > threshold("readable_outline")]
+        vague = [s for s in new if s not in clear and usual_size(s, sure, True) and scene.clear_at(s)]
+        shapes, read = [*filter(self._free, clear), *vague[:_MOST_VAGUE]], []
+        snapped = [snap(frame, shape, marked[shape]) for shape in shapes]
+        for shape, seen in zip(shapes, read_shapes(frame, snapped, cards.recogniser), strict=True):
+            familiar = seen.guess or seen.likeness > threshold("alien_likeness")
+            if shape in vague:
+                closer = seen if seen.sure else self._closely(seen.shape, next(self._attempts))
+                read += [closer] if closer and closer.sure else []
+            elif credible(seen, cards) and (familiar or marked[shape] > threshold("clear_outline")):
+                read.append(seen)
+            elif not scene.place(seen.shape, SURROUNDINGS).count(scene.arms.mask):
+                self._things.append(seen.shape)
+        self.take_in(read)
+        self._suit([track.seen for track in cards.lying if track.seen.sure])
 
-    def _changes(self, evidence: Evidence, news: Mask, card_size: float) -> list[Shape]:
-        picture = evidence.picture
-        unexplained = evidence.changed & (1 - self._cards.cover(picture, [State.THERE, State.HIDDEN], 1))
-        for shape in (*evidence.shapes, *(seen.shape for seen in evidence.read)):
-            footprint(picture, shape, 1.2).fill(unexplained, 0)
-        solid = cv2.morphologyEx(
-            cv2.morphologyEx(unexplained, cv2.MORPH_CLOSE, _SPECK), cv2.MORPH_OPEN, _SPECK
-        )
-        shapes = []
-        for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            x, y, width, height = cv2.boundingRect(outline)
-            hull = cv2.convexHull(outline)
-            sized = _A_CARD[0] < cv2.contourArea(hull) / (card_size * picture.scale) ** 2 < _A_CARD[1]
-            if not sized or not news[y : y + height, x : x + width].any():
-                continue
-            blob = np.zeros(((height + 2) * _FINE, (width + 2) * _FINE), np.uint8)
-            cv2.fillConvexPoly(blob, (hull - [x - 1, y - 1]) * _FINE + _FINE // 2, (1,))
-            fitted = fit_outline(blob, self._cards.recogniser.square)
-            if fitted and fitted[1] > _CARD_SHAPED:
-                shapes.append(
-                    fitted[0].moved(zoom(1 / picture.scale) @ shifted(x - 1, y - 1) @ zoom(1 / _FINE))
-                )
-        return shapes
+    def read_again(self, astray: Sequence[Track]) -> None:
+        """The cards that are not firm yet, and the places that stay unexplained before they are given up."""
+        picture, cards = self._scene.picture, self._cards
+        for track in astray:
+            if track.gone_before and (seen := self._closely(track.shape, next(self._attempts))):
+                self.take_in([seen] if credible(seen, cards) else [])
+        due = [t for t in cards.there if t.wants_reading(picture.t) and self._scene.clear_at(t.shape)]
+        for track in sorted(due, key=lambda track: track.readings)[:_MOST_READINGS]:
+            seen = self._closely(track.shape, track.readings)
+            if seen and seen.sure and not track.confirmed and not track.seen.sure:
+                cards.tracks.remove(track)  # now that it has a name, it may prove to be a known card
+                self.take_in([seen])
+            else:
+                track.read(picture, seen)
+        # A motif in the cloth can pass for a card until the real ones come.
+        for track in [track for track in cards.there if not track.seen.sure]:
+            if track.misses >= _NO_CARD_AFTER_ALL or not credible(track.seen, cards):
+                cards.tracks.remove(track)
+                self._things.append(track.shape)
 
-    def _may_be_a_card(self, shape: Shape, evidence: Evidence) -> bool:
-        """A card that has left is a change of that size too."""
-        place = footprint(evidence.picture, shape, ON_IT)
-        new = self._cards.arrivals.is_new(shape) and evidence.clear_at(shape)
-        return new and not evidence.as_when_bare(place, np.ones_like(evidence.changed))
+    def _closely(self, shape: Shape, attempt: int) -> SeenCard | None:
+        return read_closely(self._scene.picture.best, shape, self._cards.recogniser, attempt)
 
-    def _worth_finding_anew(self, shape: Shape) -> bool:
-        arrivals, sure = self._cards.arrivals, [t.shape for t in self._cards.lying if t.seen.sure]
-        return bool(arrivals.unread_at(shape)) or (arrivals.is_new(shape) and usual_size(shape, sure, True))
+    def _free(self, shape: Shape) -> bool:
+        """Otherwise it is awaited."""
+        clear = self._scene.clear_at(shape)
+        self.awaited += [] if clear else [shape]
+        return clear
 
-    def _found_anew(self, vague: list[Shape], evidence: Evidence) -> list[SeenCard]:
-        """As in a photo, a vague outline is read as it is, and then gets a closer look. They take turns."""
-        frame, recogniser = evidence.picture.best, self._cards.recogniser
-        free = list(filter(evidence.clear_at, vague))
-        if not free:
-            return []
-        self._attempt += 1
-        first = self._attempt * _MOST_VAGUE % len(free)
-        shapes = [snap(frame, s, _CARD_SHAPED) for s in (free[first:] + free[:first])[:_MOST_VAGUE]]
-        read = (
-            seen if seen.sure else read_closely(frame, seen.shape, recogniser, self._attempt)
-            for seen in read_shapes(frame, shapes, recogniser)
-        )
-        return [seen for seen in read if seen and seen.sure]
-
-    def _faint(self, marks: finder.Marks, evidence: Evidence, found: list[Shape]) -> list[SeenCard]:
-        """As in a photo, a faint mark is a card if it matches a taught picture."""
-        known = [track.shape for track in self._cards.lying] + found
-        faint = [
-            (s, v)
-            for s, v in marks.faint_cards(known)
-            if self._cards.arrivals.is_new(s) and evidence.clear_at(s)
-        ]
-        shapes = [snap(evidence.picture.best, shape, strength) for shape, strength in faint]
-        read = read_shapes(evidence.picture.best, shapes, self._cards.recogniser) if shapes else []
-        return [seen for seen in read if seen.sure]
+    def _suit(self, cards: Sequence[SeenCard]) -> None:
+        if cards:
+            least = CARD_IN_FINDER / (finder.LARGEST_ZOOM * finder.first_scale(self._scene.picture.frame))
+            self._scene.card_size = max(float(np.median([seen.shape.size for seen in cards])), least)
 
 
 def _whole(shape: Shape, window: Window | None, frame_shape: tuple[int, ...]) -> bool:
     """Whether the window's edge leaves a shape whole. The picture's own edge may cut it."""
-    if window is None:
-        return True
     outline = shape.outline(0.9).clip(0, frame_shape[1::-1])
-    return bool((outline >= window[:2]).all() and (outline <= window[2:]).all())
+    return window is None or bool((outline >= window[:2]).all() and (outline <= window[2:]).all())

@@ -11,7 +11,6 @@ from rules.faces import Card
 from vision.cards.reading import Doubt, SeenCard, rename
 from vision.cards.recogniser import Recogniser
 from vision.flatten import MARGIN, CloseUp, Shape, flatten
-from vision.footprint import Footprint
 from vision.hands.reaches import Arm
 from vision.observation import State, TableCard
 from vision.steady.picture import Steadied
@@ -19,7 +18,6 @@ from vision.steady.picture import Steadied
 PROBATION = 0.6  # seconds that a doubtful card must lie there to count
 LIFTING = 1.5  # seconds before a place shows empty, in which the arm that emptied it was there
 MISTAKEN = 8.0  # seconds in which a card that seems to have left may show again
-ON_IT, SURROUNDINGS = 0.9, 1.6  # footprints, in sizes of the card
 _TOUCHING = 1.1  # card widths between two centres
 _PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
 _BLACK, _BLACK_A_NOISE = 12, 12  # grey levels added before taking logarithms, which blow up noise in the dark
@@ -38,11 +36,12 @@ class Track:
         self.number, self.probation = number, probation
         self.born = self.since = picture.t
         self.state = State.THERE
-        self.confirmed = False  # seen in the same place again, `probation` seconds or more later
+        self.confirmed = (
+            picture.first and seen.sure
+        )  # seen in the same place again, `probation` seconds or more later
         self.there_at = self.hidden_at = picture.t
         self.arms: tuple[Arm, ...] = ()  # that took it
         self.handled_at = -np.inf  # when an arm was last at it
-        self.stirred_at = -np.inf  # when something last moved beside it
         self.unexplained_since: float | None = None  # hidden, but by no arm
         self.gone_before = False  # its place was clear without showing it, so no later hand can have taken it
         self.partly_shows = True
@@ -72,7 +71,8 @@ class Track:
     @property
     def undecided(self) -> bool:
         """Whether another look may settle something, although nothing moves."""
-        return not self.confirmed or (self.unexplained_since is not None and not self.partly_shows)
+        unexplained = self.unexplained_since is not None and not self.partly_shows
+        return self.state.lying and (unexplained or not self.confirmed)
 
     def frozen(self) -> TableCard:
         """The same object until something changes."""
@@ -102,14 +102,17 @@ class Track:
     def overlaps(self, other: "Track") -> bool:
         return other is not self and other.confirmed and self.shape.apart(other.shape) < _TOUCHING
 
+    def lies_under(self, top: "Track") -> bool:
+        near = top.born > self.born and top.shape.apart(self.shape) < 1
+        return near and top.shape.reach(self.shape.centre) < 1
+
     def look_anew(self, picture: Steadied) -> None:
         """Another card has come to lie on its corner, or has left it."""
         self._patch = _patch(picture.best, self.shape, 0)
         self.enter(State.THERE, picture.t)
 
-    def shift(self, change: Floats, picture: Steadied) -> None:
+    def shift(self, change: Floats) -> None:
         self.seen = replace(self.seen, shape=self.shape.moved(change))
-        self._place(picture)
 
     def shows(self, picture: Steadied) -> tuple[bool, bool]:
         """Whether its place matches its own picture all over, and whether half of it does."""
@@ -163,20 +166,11 @@ class Track:
     def _keep(self, picture: Steadied, seen: SeenCard) -> None:
         self.seen, self._close_up = seen, CloseUp.of(picture.best, seen.shape)
         self._patch = _patch(picture.best, seen.shape, 0)
-        self._place(picture)
-
-    def _place(self, picture: Steadied) -> None:
-        self.footprint = footprint(picture, self.shape, ON_IT)
-        self.surroundings = footprint(picture, self.shape, SURROUNDINGS)
 
 
 def _one_drawing(seen: SeenCard, other: SeenCard) -> bool:
     one, two = seen.guess, other.guess
     return one is not None and two is not None and one.drawing == two.drawing
-
-
-def footprint(picture: Steadied, shape: Shape, size: float) -> Footprint:
-    return Footprint((shape.outline(size) + 0.5) * picture.scale - 0.5, picture.moving.shape)
 
 
 def _patch(frame: Image, shape: Shape, border: int) -> Image:

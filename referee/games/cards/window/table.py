@@ -23,7 +23,7 @@ from referee.words.cards import card_name, colour_name
 from rules.cards.game import Entry
 from vision.flatten import CORNERS, Shape
 from vision.observation import State
-from vision.tracking.things import disc
+from vision.tracking.scene import disc
 
 
 def in_play(view: CardView) -> list[Shape]:

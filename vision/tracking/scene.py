@@ -1,0 +1,89 @@
+"""What the picture shows besides cards: what is new, where arms are, and how the bare table looks."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from models.arrays import Floats, Mask, Points
+from vision.flatten import Shape
+from vision.footprint import Footprint
+from vision.hands.arms import Arms
+from vision.hands.reaches import Reaches
+from vision.look import grown
+from vision.steady.picture import Steadied
+from vision.steady.reference import Reference
+from vision.tracking.attention import Attention
+
+ON_IT, SURROUNDINGS = 0.9, 1.6  # places, in sizes of the card
+TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
+_WITH_ITS_SHADOW = 1.3  # card sizes
+
+
+class Scene:
+    """All masks have the size of the small picture."""
+
+    def __init__(self, picture: Steadied, card_size: float) -> None:
+        self.picture, self.card_size = picture, card_size  # in frame pixels
+        self.arms, self.attention, self.reaches = Arms(picture), Attention(picture), Reaches()
+        self.bare = Reference(picture)  # the table with no card and no arm on it
+
+    @property
+    def changed(self) -> Mask:
+        """What is unlike the backdrop, even an arm that the model missed. Many looks can do without it."""
+        if self.arms.compared_at != self.picture.t:
+            self.compare()
+        return self.arms.changed
+
+    def compare(self) -> None:
+        self.arms.compare(self.picture, self.attention.unseen)
+        self.reaches.note(self.picture, self.arms.changed | self.picture.moving, self.card_size)
+
+    def shift(self, change: Floats) -> None:
+        self.arms.shift(change, self.picture)
+        self.bare.shift(change, self.picture)
+        self.reaches.forget()
+        self.compare()
+
+    def place(self, shape: Shape, size: float = ON_IT) -> Footprint:
+        return _place(shape, size, self.picture.scale, self.picture.moving.shape)
+
+    def cover(self, shapes: Iterable[Shape], size: float = ON_IT, margin: int = 0) -> Mask:
+        """Where these lie, with a `margin` of pixels for their edges and shadows. It must not be changed."""
+        return _cover(tuple(shapes), size, margin, self.picture.scale, self.picture.moving.shape)
+
+    def clear_at(self, shape: Shape) -> bool:
+        """An arm comes from outside the card; what is marked only on it is part of its picture."""
+        place, arms = self.place(shape), self.arms.mask
+        on_it = place.count(arms)
+        arm = on_it > TOUCHED * place.area and self.place(shape, SURROUNDINGS).count(arms) > 1.2 * on_it
+        return not arm and place.share(self.picture.moving) < _STIRRED
+
+    def only_a_pattern(self, shape: Shape) -> bool:
+        """What is marked as an arm beside this card has been there all along, as a plank in the table has."""
+        around, own = self.place(shape, SURROUNDINGS), self.place(shape, _WITH_ITS_SHADOW)
+        if around.count(self.picture.moving):
+            return False
+        new = self.changed & self.arms.mask
+        return around.count(new) - own.count(new) < TOUCHED * self.place(shape).area
+
+    def learn(self, without_arms: Mask, bare: Mask) -> None:
+        self.bare.learn(self.picture, bare, self.arms.gains)
+        self.arms.learn(self.picture, without_arms)
+
+
+def disc(at: Points, radius: float) -> Shape:
+    return Shape(np.array([[radius, 0, at[0]], [0, radius, at[1]], [0, 0, 1]]), square=False)
+
+
+@lru_cache(maxsize=512)
+def _place(shape: Shape, size: float, scale: float, small: tuple[int, ...]) -> Footprint:
+    return Footprint((shape.outline(size) + 0.5) * scale - 0.5, small)
+
+
+@lru_cache(maxsize=16)
+def _cover(shapes: tuple[Shape, ...], size: float, margin: int, scale: float, small: tuple[int, ...]) -> Mask:
+    mask = np.zeros(small, np.uint8)
+    for shape in shapes:
+        _place(shape, size, scale, small).fill(mask, 1)
+    return grown(mask, margin)
