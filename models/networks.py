@@ -20,6 +20,7 @@ STRIDE = 32  # the U-Nets' input sides are multiples of this
 CROP = 64  # the side of the reader's input
 FEATURES = 123  # the length of its output
 _BATCH = 16  # bounds the reader's memory
+_LOG = np.log(np.arange(256, dtype=np.float32) + 12)  # as in `light_of`, with which the U-Nets begin
 
 
 @dataclass(frozen=True)
@@ -125,9 +126,15 @@ def run_finder(picture: Image) -> Floats:
     return np.asarray(_run("finder", picture=picture[None])[0][0])
 
 
+def hand_inputs(picture: Image, before: Image) -> dict[str, Floats]:
+    pair = {"log_picture": picture, "log_before": before}
+    planes = {name: cv2.LUT(cv2.vconcat(cv2.split(pixels)), _LOG) for name, pixels in pair.items()}
+    return {name: logs.reshape(1, 3, *picture.shape[:2]) for name, logs in planes.items()}
+
+
 def run_hands(picture: Image, before: Image) -> Floats:
     """Logit maps at half size: arms, pointing fingertips, and any hand's tip."""
-    return np.asarray(_run("hands", picture=picture[None], before=before[None])[0][0])
+    return np.asarray(_session("hands").run(None, hand_inputs(picture, before))[0][0])
 
 
 def run_tower(picture: Image) -> Floats:

@@ -29,11 +29,5 @@ class Look:
         return maps[:, : (self._rows + 1) // 2, : (self._columns + 1) // 2]
 
 
-def onto(marked: Mask, to_frame: Floats, scale: float, shape: tuple[int, ...]) -> Mask:
-    """One of a model's maps, in a picture of this shape to which `scale` takes frame pixels."""
-    move = (zoom(scale) @ to_frame)[:2]
-    return cv2.warpAffine(marked.astype(np.uint8), move, shape[1::-1], flags=cv2.INTER_NEAREST)
-
-
 def grown(mask: Mask, pixels: int) -> Mask:
     return cv2.dilate(mask, np.ones((2 * pixels + 1,) * 2, np.uint8))

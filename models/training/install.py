@@ -7,11 +7,13 @@ import sys
 from pathlib import Path
 
 from models.networks import WEIGHTS
+from models.training.quicken import quicken
 
 if __name__ == "__main__":
     WEIGHTS.mkdir(exist_ok=True)
     for trained in Path(sys.argv[1]).glob("*.onnx"):
-        shutil.copyfile(trained, WEIGHTS / trained.name)
+        put = quicken if trained.stem == "hands" else shutil.copyfile
+        put(trained, WEIGHTS / trained.name)
     sums = {
         path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(WEIGHTS.glob("*.onnx"))
     }

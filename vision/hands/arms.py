@@ -8,10 +8,10 @@ import numpy as np
 
 from models.arrays import Floats, Image, Mask, Points, Window
 from models.networks import threshold
-from vision.flatten import CORNERS
+from vision.flatten import zoom
 from vision.footprint import Footprint
 from vision.hands.marks import Fingertip, mark_hands
-from vision.look import Look, grown, onto
+from vision.look import Look, grown
 from vision.steady.picture import Steadied, hold
 from vision.steady.reference import Reference
 
@@ -68,37 +68,32 @@ class Arms:
         if cv2.countNonZero(self.mask):
             self.mask &= grown(self.changed, 2) | (1 - grown(stirred, 4))
 
-    def look(self, picture: Steadied, windows: Sequence[Window | None], scale: float) -> list[Fingertip]:
-        tips = []
-        for window in windows:
-            exposure = min(max(_WELL_LIT / (int(self._small.layers.picture[::4].max()) + 1), 1), _MOST_GAIN)
-            marks = mark_hands(
-                Look(picture.frame, scale, window), picture.frame, self._backdrop, self.gains, exposure
-            )
-            arms, looked = (
-                onto(marked, marks.to_frame, picture.scale, self.mask.shape)
-                for marked in (marks.arms > threshold("arm"), np.ones(marks.arms.shape, bool))
-            )
-            self.mask = cv2.copyTo(arms, looked, self.mask)
-            tips += marks.fingertips()
-        return tips
+    def look(self, picture: Steadied, window: Window | None, scale: float) -> list[Fingertip]:
+        """None is the whole picture."""
+        exposure = min(max(_WELL_LIT / (self._small.layers.brightest + 1), 1), _MOST_GAIN)
+        look = Look(picture.frame, scale, window)
+        marks = mark_hands(look, picture.frame, self._backdrop, self.gains, exposure)
+        arms, move = (marks.arms > threshold("arm")).view(np.uint8), zoom(picture.scale) @ marks.to_frame
+        cv2.warpAffine(
+            arms, move[:2], self.mask.shape[::-1], self.mask, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT
+        )
+        return marks.fingertips()
 
     def one_a_hand(self, tips: Sequence[Fingertip], picture: Steadied, card_size: float) -> list[Fingertip]:
         """A new tip needs a hand behind it. Of a thumb and a finger, the one that reaches further counts."""
         kept: list[Fingertip] = []
-        tips = [tip for tip in tips if self._could_be_tip(tip.at * picture.scale, card_size * picture.scale)]
+        tips = [tip for tip in tips if self._could_be_tip(tip.at, picture, card_size)]
         for tip in tips:
             rivals = [other for other in tips if math.dist(other.at, tip.at) < _HAND_WIDTH * card_size]
-            middle = np.mean([other.at for other in rivals], axis=0)
-            reach = 2 * _HAND_WIDTH * card_size
-            (left, top), (right, bottom) = (
-                (np.array([middle - reach, middle + reach]) * picture.scale).clip(0).astype(int)
-            )
-            hand = cv2.moments(self.mask[top:bottom, left:right], binaryImage=True)
+            middle = np.add.reduce([other.at for other in rivals]) / len(rivals)
+            rows, columns = picture.around(middle, 2 * _HAND_WIDTH * card_size)
+            hand = cv2.moments(self.mask[rows, columns])
             if hand["m00"] < _SMALLEST_HAND * (card_size * picture.scale) ** 2:
                 kept += [tip] if tip.pointing is None else []  # it had one, and nothing has moved since
                 continue
-            bulk = (np.array([hand["m10"], hand["m01"]]) / hand["m00"] + [left, top]) / picture.scale
+            bulk = (
+                np.array([hand["m10"], hand["m01"]]) / hand["m00"] + [columns.start, rows.start]
+            ) / picture.scale
             reaches = [math.dist(other.at, bulk) for other in rivals]
             if tip is rivals[int(np.argmax(reaches))]:
                 kept.append(tip)
@@ -123,11 +118,11 @@ class Arms:
 
         return any(bulk(tip.at) > _BULKIER * bulk(other.at) and joined(other.at) for other in near)
 
-    def _could_be_tip(self, at: Points, card_size: float) -> bool:
+    def _could_be_tip(self, tip: Points, picture: Steadied, card_size: float) -> bool:
         """Not where the backdrop shows, nor where the arm goes on to both sides, as it does at a cuff."""
-        if not Footprint(at + CORNERS * _FINGERTIP * card_size, self.mask.shape).count(self.changed):
+        if not self.changed[picture.around(tip, _FINGERTIP * card_size)].any():
             return False
-        around = (at + _AROUND_A_TIP * card_size).astype(np.float32)
+        around = ((tip + _AROUND_A_TIP * card_size) * picture.scale).astype(np.float32)
         marked: Mask = self.mask & self.changed
         arm = cv2.remap(marked, around[..., 0], around[..., 1], cv2.INTER_NEAREST)
         one_way, other_way = np.split((arm > 0).all(axis=0), 2)

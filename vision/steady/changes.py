@@ -39,6 +39,10 @@ class Layers:
         self.logs = cv2.LUT(cv2.resize(picture, (max(picture.shape[1] // _CELL, 1), len(picture))), _LOG)
 
     @cached_property
+    def brightest(self) -> int:
+        return int(self.picture[::4].max())
+
+    @cached_property
     def edges(self) -> Mask:
         return cv2.morphologyEx(self.colours[1], cv2.MORPH_GRADIENT, _NEIGHBOURS)
 
@@ -71,10 +75,11 @@ def _median(values: Floats, axis: int) -> Floats:
 
 def _bands(brightness: Floats) -> Floats:
     """A band runs right across. An arm that lies along a row may fill most of it, but not its far half."""
-    half = max(brightness.shape[1] // 2, 1)
+    whole, half = _median(brightness, 1), max(brightness.shape[1] // 2, 1)
+    if np.abs(whole).max() <= 2 * _NO_BAND:
+        return whole
     left, right = _median(brightness[:, :half], 1), _median(brightness[:, -half:], 1)
     fainter = np.where(np.abs(left) < np.abs(right), left, right)
-    whole = _median(brightness, 1)
     return np.where((np.abs(fainter) < _NO_BAND) & (np.abs(whole) > 2 * _NO_BAND), fainter, whole)
 
 

@@ -35,7 +35,7 @@ def _from_one_side(arms: Arms, picture: Steadied, tower: Tower, unlike: Mask, si
     place = _beside(tower, side, (0, _BAND[1]), 0, 0)
     place[:, 1] = (np.flatnonzero(changed.any(axis=1))[[0, -1]] + band[0].start) / picture.scale
     scale = STOREY / tower.storey  # a hand is three storeys long, which suits the model
-    arms.look(picture, windows([place], scale, picture.frame.shape), scale)
+    arms.look(picture, windows([place], scale, picture.frame.shape)[0], scale)
     ys, xs = np.nonzero(changed & arms.mask[band])
     if len(xs) < _A_HAND * unit**2:
         return None

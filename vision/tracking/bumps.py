@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
-from models.arrays import Floats
+from rules.faces import Card
 from vision.cards.looks import Looks
 from vision.cards.reading import read_shapes
 from vision.cards.recogniser import Recogniser
+from vision.flatten import Shape
 from vision.observation import UNSEEN, State
-from vision.placing import placing
 from vision.steady.picture import Steadied
 from vision.tracking.tracks import Track
 
@@ -25,15 +23,13 @@ def upset(tracks: Sequence[Track], t: float) -> list[Track]:
     return old if count >= max(2, 0.6 * len(old)) else []
 
 
-def movement(old: Sequence[Track], picture: Steadied, recogniser: Recogniser) -> Floats | None:
-    """From where these cards lay to where they lie. None if they are only hidden, and zeros if it is unknown."""
+def found_elsewhere(
+    old: Sequence[Track], picture: Steadied, recogniser: Recogniser
+) -> list[tuple[Card, Shape]]:
+    """Their faces in other places, if there are enough. Otherwise these cards are only hidden."""
     looks = Looks(picture.frame, recogniser.square)
     fresh = [s for s in looks.at(looks.best_scale()).shapes if all(s.apart(t.shape) > 0.15 for t in old)]
-    lay = [(track.seen.guess, track.shape.centre) for track in old if track.seen.guess]
-    faces = {face for face, _ in lay}  # a flip hides the piles at once too, but lays other faces
+    faces = {track.seen.guess for track in old}  # a flip hides the piles at once too, but lays other faces
     read = read_shapes(picture.best, fresh if len(fresh) > 1 else [], recogniser)
     seen = [(card.guess, card.shape) for card in read if card.guess and card.guess in faces and card.checked]
-    if len(seen) < max(2, len(old) / 3):
-        return None
-    back = placing(lay, seen, None)
-    return np.zeros((3, 3)) if back is None else np.linalg.inv(back)
+    return seen if len(seen) >= max(2, len(old) / 3) else []

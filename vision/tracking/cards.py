@@ -61,13 +61,12 @@ class Cards:
                 track.handled_at = scene.picture.t
             if not scene.picture.usable or self._shows(track) or not track.state.lying:
                 continue
-            clear = scene.clear_at(track.shape)
-            if (clear or scene.only_a_pattern(track.shape)) and not scene.picture.noisy and self._bare(track):
-                self._leaves(track)  # and the finder need not look for it. In grain, that is too easily said
-            elif clear:
-                astray.append(track)
-            else:
+            if not scene.clear_at(track.shape):
                 track.unexplained_since = None
+            elif not scene.picture.noisy and self._bare(track):  # in grain, that is too easily said
+                self._leaves(track)
+            else:
+                astray.append(track)
         return astray
 
     def conclude(self, astray: Sequence[Track], marked: Sequence[Shape]) -> None:

@@ -154,9 +154,9 @@ class DiamondWatch:
 
     def _may_have_left(self, middle: Middle, thing: Shape) -> bool:
         """Many arms at once leave small changes behind, and so do cards that are taken."""
-        if self._proven and middle.apart(thing, self._thing.centre) > _ITS_PLACE:
-            if self._is_like_it(middle, thing) or not self._is_like_it(middle, thing, before=True):
-                return False
+        plainly = self._is_like_it(middle, thing, before=True) and not self._is_like_it(middle, thing)
+        if self._proven and not plainly and middle.apart(thing, self._thing.centre) > _ITS_PLACE:
+            return False
         return 0 < len(self._scene.reaches.at(thing.centre, self._scene.picture.t - LIFTING)[1]) <= 2
 
     def _returns(self, middle: Middle, thing: Shape) -> bool:

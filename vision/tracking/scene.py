@@ -53,19 +53,12 @@ class Scene:
         return _cover(tuple(shapes), size, margin, self.picture.scale, self.picture.moving.shape)
 
     def clear_at(self, shape: Shape) -> bool:
-        """An arm comes from outside the card; what is marked only on it is part of its picture."""
-        place, arms = self.place(shape), self.arms.mask
-        on_it = place.count(arms)
-        arm = on_it > TOUCHED * place.area and self.place(shape, SURROUNDINGS).count(arms) > 1.2 * on_it
-        return not arm and place.share(self.picture.moving) < _STIRRED
-
-    def only_a_pattern(self, shape: Shape) -> bool:
-        """What is marked as an arm beside this card has been there all along, as a plank in the table has."""
-        around, own = self.place(shape, SURROUNDINGS), self.place(shape, _WITH_ITS_SHADOW)
-        if around.count(self.picture.moving):
-            return False
-        new = self.changed & self.arms.mask
-        return around.count(new) - own.count(new) < TOUCHED * self.place(shape).area
+        """An arm comes from outside the card, and it moves or is new. A plank can look like one too."""
+        place, around, moving = self.place(shape), self.place(shape, SURROUNDINGS), self.picture.moving
+        if place.share(moving) >= _STIRRED or place.share(self.arms.mask) <= TOUCHED:
+            return place.share(moving) < _STIRRED
+        arms = self.arms.mask if around.count(moving) else self.changed & self.arms.mask
+        return around.count(arms) - self.place(shape, _WITH_ITS_SHADOW).count(arms) < TOUCHED * place.area
 
     def learn(self, without_arms: Mask, bare: Mask) -> None:
         self.bare.learn(self.picture, bare, self.arms.gains)

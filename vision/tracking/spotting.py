@@ -45,8 +45,8 @@ class Spotter:
         """A card may have been laid on one."""
         self._things = [thing for thing in self._things if not self._scene.place(thing).count(where)]
 
-    def mark(self, places: Sequence[Points] | None, zoom: float = 1.0) -> dict[Shape, float]:
-        """With their strengths, at these places and at the cards that were awaited. None is everywhere."""
+    def look(self, places: Sequence[Points] | None, zoom: float) -> list[Shape]:
+        """At these places, or everywhere, and at the cards that were awaited. Gives all that is marked."""
         frame, scale = self._scene.picture.frame, zoom * CARD_IN_FINDER / self._scene.card_size
         due = [shape for shape in self.awaited if places is None or self._scene.clear_at(shape)]
         self.awaited = [shape for shape in self.awaited if shape not in due]
@@ -56,15 +56,21 @@ class Spotter:
             known = [track.shape.centre for track in self._cards.there if window or track.seen.checked]
             found = finder.mark(frame, scale, self._cards.recogniser.square, window).cards(known)
             marked |= {shape: strength for shape, strength in found if _whole(shape, window, frame.shape)}
-        return marked
+        if marked:
+            self._read(marked)
+        return list(marked)
 
-    def read(self, marked: dict[Shape, float]) -> None:
+    def _read(self, marked: dict[Shape, float]) -> None:
         """A vague outline counts only if it gives a sure reading, as it is or after a closer look."""
         scene, cards, frame = self._scene, self._cards, self._scene.picture.best
         sure = [track.shape for track in cards.lying if track.seen.sure]
         known = [track.shape for track in cards.there if track.seen.checked] + self._things
         new = [shape for shape in marked if all(shape.apart(old) > SAME_PLACE for old in known)]
         clear = [shape for shape in new if marked[shape] > threshold("readable_outline")]
+        idle = scene.arms.idle(scene.attention.unseen)
+        for shape in clear:  # a row of new cards can pass for an arm, but it lies still
+            if marked[shape] > threshold("clear_outline") and scene.place(shape, 1).share(idle) > 0.5:
+                scene.place(shape, 1.4).fill(scene.arms.mask, 0)
         vague = [s for s in new if s not in clear and usual_size(s, sure, True) and scene.clear_at(s)]
         shapes, read = [*filter(self._free, clear), *vague[:_MOST_VAGUE]], []
         snapped = [snap(frame, shape, marked[shape]) for shape in shapes]

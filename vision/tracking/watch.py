@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Mask
-from models.networks import threshold
 from vision import finder
 from vision.cards.recogniser import Recogniser
 from vision.look import grown
 from vision.observation import State
+from vision.placing import placing
 from vision.steady.picture import Steadied
 from vision.steady.steadier import STEP
 from vision.tracking.attention import blobs
-from vision.tracking.bumps import movement, upset
+from vision.tracking.bumps import found_elsewhere, upset
 from vision.tracking.cards import Cards
 from vision.tracking.diamond import DiamondWatch
 from vision.tracking.hands import CARD_IN_HANDS, Hands
@@ -43,7 +43,7 @@ class Watch:
         self.cards, self.hands = Cards(scene, recogniser), Hands(scene)
         self.diamond, self._spotter = DiamondWatch(scene, self.cards), Spotter(scene, self.cards, numbers)
         self._surveyed_at = self._looked_at = self._chores_at = self._news_at = -math.inf
-        self._vain_surveys, self._stirred_at = 0, picture.t
+        self._vain_surveys, self._calm = 0, False
         self._zooms = itertools.cycle((0.75, 1.3, 1.0))  # a card that the finder missed may show at another
 
     def see(self, picture: Steadied) -> None:
@@ -52,14 +52,13 @@ class Watch:
         if picture.shift is not None:
             self._shift(picture.shift)
         scene.attention.note(picture)
-        calm = picture.usable and cv2.countNonZero(picture.moving) < _SWEEPING * picture.moving.size
-        self._stirred_at = self._stirred_at if calm and not picture.noisy else t
+        self._calm = picture.usable and cv2.countNonZero(picture.moving) < _SWEEPING * picture.moving.size
         chores = picture.usable and t - self._chores_at > _BETWEEN_CHORES
-        if chores and calm and self._search_due():
+        if chores and self._calm and self._search_due():
             self._search()
         elif t - self._looked_at >= STEP:
             pause = _BETWEEN_SURVEYS * min(2**self._vain_surveys, _RAREST_SURVEYS)
-            self._look(survey=calm and t - self._surveyed_at > pause)
+            self._look(chores, survey=self._calm and t - self._surveyed_at > pause)
         else:
             self.hands.look(self.cards.lying, [], self.diamond.found)
             return
@@ -73,9 +72,8 @@ class Watch:
         """Until the next look. A quick tap must not fall between two, and a still table needs few."""
         diamond = self.diamond.found
         grabbed_at = diamond.since if diamond and diamond.state is State.TAKEN else -math.inf
-        if t - max(self.hands.pointed_at, grabbed_at) < _BETWEEN_CHORES:
-            return 0.6 * STEP
-        return STEP if t - max(self._stirred_at, self.hands.stirred_at) < _BETWEEN_CHORES else 2 * STEP
+        step = 0.6 * STEP if t - max(self.hands.pointed_at, grabbed_at) < _BETWEEN_CHORES else STEP
+        return 2 * step if self._calm and not self.hands.stirred and not self._scene.picture.noisy else step
 
     def _shift(self, change: Floats) -> None:
         """The camera was bumped, and all that is remembered of the picture goes along."""
@@ -92,16 +90,16 @@ class Watch:
         scene, found = self._scene, self._spotter.search()
         self._surveyed_at = scene.picture.t
         scene.compare()
-        scene.arms.look(scene.picture, [None], CARD_IN_HANDS / scene.card_size)
+        scene.arms.look(scene.picture, None, CARD_IN_HANDS / scene.card_size)
         astray = self.cards.check(self.cards.lying)
         self._spotter.take_in(found)
         self.cards.conclude(astray, [seen.shape for seen in found])
 
-    def _look(self, survey: bool) -> None:
+    def _look(self, chores: bool, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
-        scene, cards, spotter = self._scene, self.cards, self._spotter
+        scene, cards, spotter, area = self._scene, self.cards, self._spotter, self._scene.card_size**2
         tracks, news = [track for track in cards.tracks if survey or self._disturbed(track)], self._news()
-        self.hands.look(cards.lying, blobs(news, scene.picture, scene.card_size**2), self.diamond.found)
+        self.hands.look(cards.lying, blobs(news, scene.picture, area), self.diamond.found)
         astray = cards.check(tracks)
         if self._bumped():
             astray, survey = cards.check(cards.lying), True
@@ -110,17 +108,17 @@ class Watch:
             return
         spotter.forget_things(np.ones_like(news) if survey else news)
         places = [track.shape.outline() for track in astray if not self._fingered(track)]
-        places += blobs(news & (1 - grown(scene.arms.mask, 2)), scene.picture, scene.card_size**2)
+        places += blobs(news & (1 - grown(scene.arms.mask, 2)), scene.picture, area)
+        places += blobs(self._overlooked(), scene.picture, 3 * area) if chores else []
         known = len(cards.tracks)
-        if marked := spotter.mark(None, next(self._zooms)) if survey else spotter.mark(places):
-            spotter.read(marked)
+        marked = spotter.look(None if survey else places, next(self._zooms) if survey or chores else 1)
         if survey:
             self._surveyed_at = scene.picture.t
             self._vain_surveys = 0 if len(cards.tracks) > known else self._vain_surveys + 1
         # A card that was disturbed before it counted loses its track, so its place must be awaited.
         spotter.awaited += [t.shape for t in tracks if not t.confirmed and t.state is State.HIDDEN]
         spotter.read_again(astray)
-        cards.conclude(astray, list(marked))
+        cards.conclude(astray, marked)
 
     def _disturbed(self, track: Track) -> bool:
         scene, place = self._scene, self._scene.place(track.shape)
@@ -135,6 +133,15 @@ class Watch:
             return np.zeros_like(picture.moving)
         self._news_at, changed = picture.t, scene.changed
         return self._unexplained(changed & scene.attention.come_to_rest(picture, scene.arms.mask))
+
+    def _overlooked(self) -> Mask:
+        """What has lain still for a while, and gets a last look before it becomes backdrop."""
+        scene, t = self._scene, self._scene.picture.t
+        lately = scene.attention.moved_since(t - _BETWEEN_CHORES)
+        arms = scene.arms.mask & (1 - scene.arms.idle(lately))
+        return self._unexplained(
+            scene.changed & scene.attention.moved_since(t - _SETTLED) & (1 - (lately | arms))
+        )
 
     def _unexplained(self, changed: Mask) -> Mask:
         """Neither a known card, nor the table where one has left."""
@@ -154,30 +161,17 @@ class Watch:
         picture = self._scene.picture
         lost = upset(self.cards.tracks, picture.t)
         self.in_doubt = bool(lost)
-        change = movement(lost, picture, self.cards.recogniser) if lost and picture.usable else None
-        if change is None:
+        if not (lost and picture.usable and (seen := found_elsewhere(lost, picture, self.cards.recogniser))):
             return False
+        back = placing([(t.seen.guess, t.shape.centre) for t in lost if t.seen.guess], seen, None)
         # What is remembered of the picture still serves after a bump, but not after a turn or another slant.
-        self.uprooted = bool(np.abs(change - np.eye(3))[:2, :2].max() > _BUMP)
-        if not self.uprooted:
-            self._shift(change)
+        self.uprooted = back is None or np.abs(back - np.eye(3))[:2, :2].max() > _BUMP
+        if back is not None and not self.uprooted:
+            self._shift(np.linalg.inv(back))
         return not self.uprooted
-
-    def _last_look(self) -> None:
-        """At what will soon be backdrop. A row of new cards can even pass for an arm, but it lies still."""
-        scene, picture = self._scene, self._scene.picture
-        changed, idle = scene.changed, scene.arms.idle(picture.moving)
-        at_rest = changed & (1 - (grown(scene.arms.mask, 2) | scene.attention.unseen))
-        places = blobs(self._unexplained(at_rest) | idle, picture, 3 * scene.card_size**2)
-        if marked := self._spotter.mark(places, next(self._zooms)):
-            for shape, strength in marked.items():
-                if strength > threshold("clear_outline") and scene.place(shape, 1).share(idle) > 0.5:
-                    scene.place(shape, 1.4).fill(scene.arms.mask, 0)
-            self._spotter.read(marked)
 
     def _learn(self) -> None:
         """A hand that the model missed must not become backdrop at once, so new things wait."""
-        self._last_look()
         scene, picture, moved_since = self._scene, self._scene.picture, self._scene.attention.moved_since
         self._chores_at, there = picture.t, self.cards.cover(State.THERE) | self.diamond.cover(State.THERE)
         unsettled = scene.changed & moved_since(picture.t - _SETTLED) & (1 - there)

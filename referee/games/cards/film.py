@@ -9,7 +9,7 @@ import numpy as np
 
 from models.arrays import Image
 from referee.play.clips import Clip
-from vision.observation import Diamond
+from vision.observation import Diamond, State
 from vision.pictures import encode_jpeg
 
 _SIZE = (480, 270)
@@ -34,7 +34,9 @@ class GrabFilm:
         self._source: Image | None = None
 
     def add(self, t: float, frame: Image, diamond: Diamond | None) -> None:
-        if frame is self._source or (self._frames and 0 <= t - self._frames[-1][0] < _STEP):
+        held = diamond is not None and diamond.state is State.TAKEN and t - diamond.since > _BEFORE
+        step = _BEFORE / 2 if held else _STEP  # a grab is then unlikely: it must be put back first
+        if frame is self._source or (self._frames and 0 <= t - self._frames[-1][0] < step):
             return
         size, self._source = np.array(frame.shape[1::-1]), frame
         part = np.minimum(np.array(_SIZE) * _WIDTH * size[0] / _SIZE[0], size).astype(int).clip(1)
