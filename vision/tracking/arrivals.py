@@ -8,7 +8,7 @@ from vision.cards.search import usual_size
 from vision.observation import State
 from vision.steady.picture import Steadied
 from vision.tracking.cards import Cards
-from vision.tracking.tracks import PROBATION, Track
+from vision.tracking.tracks import Track
 
 SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
@@ -48,8 +48,8 @@ def admit(seen: SeenCard, picture: Steadied, cards: Cards, numbers: Iterator[int
             under[0].settle(picture, seen)
     elif not any(_part_of(track, seen) for track in under):
         # A card in a hand, or a thumb on a known one, can look like a new card for a moment.
-        probation = PROBATION if under or seen.thumbed or not seen.sure else 0
-        cards.tracks.append(Track(next(numbers), picture, seen, probation))
+        doubtful = bool(under) or not seen.sure or (seen.thumbed and not picture.first)
+        cards.tracks.append(Track(next(numbers), picture, seen, doubtful))
 
 
 def _part_of(track: Track, seen: SeenCard) -> bool:

@@ -12,7 +12,7 @@ from vision.tracking.tracks import LIFTING, MISTAKEN, PROBATION, Track
 
 _SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
 GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
-_MARKED_THERE = 0.6  # card widths from its middle
+_MARKED_THERE = 0.6  # card widths: how near to its middle a mark is, and how large
 
 
 class Cards:
@@ -77,7 +77,8 @@ class Cards:
             if (track.state is State.HIDDEN or not track.seen.guess) and any(map(track.lies_under, tops)):
                 track.enter(State.BURIED, t)
             elif track.state is State.HIDDEN and track in astray:
-                self._decide(track, any(shape.apart(track.shape) < _MARKED_THERE for shape in marked))
+                near = (shape for shape in marked if shape.apart(track.shape) < _MARKED_THERE)
+                self._decide(track, any(shape.size > _MARKED_THERE * track.shape.size for shape in near))
         self.tracks = [track for track in self.tracks if _worth_keeping(track, t)]
 
     def _shows(self, track: Track) -> bool:
@@ -89,7 +90,7 @@ class Cards:
         whole, track.partly_shows = (False, False) if covered else track.shows(picture)
         if whole or track.state.lying:
             track.enter(State.THERE if whole else State.HIDDEN, picture.t)
-        track.confirmed |= whole and picture.t - track.born > track.probation
+        track.confirmed |= whole and picture.t - track.born > PROBATION
         return whole
 
     def _decide(self, track: Track, marked: bool) -> None:

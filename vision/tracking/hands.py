@@ -29,7 +29,7 @@ _WINDOWS_RIM = 0.35  # card sizes; a hand that is cut off by the window seems to
 class Hands:
     def __init__(self, scene: Scene) -> None:
         self.seen: tuple[Hand, ...] = ()
-        self.stirred, self.pointed_at = False, -math.inf  # among the cards
+        self.stirred_at = self.pointed_at = -math.inf  # among the cards
         self._scene, size = scene, np.array(scene.picture.frame.shape[1::-1])
         self._middle = disc(size / 2, _THE_MIDDLE * min(size) / _AMONG_THE_CARDS)
         self._cards: list[Shape] = []
@@ -41,8 +41,8 @@ class Hands:
         scene, picture, area = self._scene, self._scene.picture, self._scene.card_size**2
         self._cards = [track.shape for track in tracks if track.may_play]
         stirring: Mask = picture.moving & scene.cover([*self._cards, self._middle], _AMONG_THE_CARDS)
-        self.stirred = cv2.countNonZero(stirring) > 0
-        stirring = stirring & scene.changed if self.stirred else stirring
+        if cv2.countNonZero(stirring):
+            stirring, self.stirred_at = stirring & scene.changed, picture.t
         stirred, untouched = cv2.countNonZero(stirring), diamond is not None and diamond.state is State.THERE
         throng = untouched and stirred > _MANY_ARMS * area * picture.scale**2
         self._follow([*([] if throng else blobs(stirring, picture, area / 3)), *news])

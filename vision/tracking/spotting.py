@@ -3,15 +3,17 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 
 from models.arrays import Mask, Points, Window
-from models.networks import threshold
+from models.networks import CORE, threshold
 from vision import finder
 from vision.cards.reading import SeenCard, read_closely, read_shapes, read_table
 from vision.cards.search import usual_size
 from vision.cards.snap import snap
-from vision.flatten import Shape
+from vision.flatten import Shape, zoom
+from vision.outlines import outlines
 from vision.tracking.arrivals import SAME_PLACE, admit, credible
 from vision.tracking.attention import windows
 from vision.tracking.cards import Cards
@@ -20,6 +22,7 @@ from vision.tracking.tracks import Track
 
 CARD_IN_FINDER = 38  # pixels; near the least that the model does well with
 _MOST_VAGUE, _MOST_READINGS = 2, 4  # outlines and second readings in one look, so that no frame takes long
+_A_CARD = (0.5, 1.7)  # of a card's area; its middle may be all that shows, or its shadow show too
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 
 
@@ -45,9 +48,9 @@ class Spotter:
         """A card may have been laid on one."""
         self._things = [thing for thing in self._things if not self._scene.place(thing).count(where)]
 
-    def look(self, places: Sequence[Points] | None, zoom: float) -> list[Shape]:
+    def look(self, places: Sequence[Points] | None, nearer: float) -> list[Shape]:
         """At these places, or everywhere, and at the cards that were awaited. Gives all that is marked."""
-        frame, scale = self._scene.picture.frame, zoom * CARD_IN_FINDER / self._scene.card_size
+        frame, scale = self._scene.picture.frame, nearer * CARD_IN_FINDER / self._scene.card_size
         due = [shape for shape in self.awaited if places is None or self._scene.clear_at(shape)]
         self.awaited = [shape for shape in self.awaited if shape not in due]
         parts = [None] if places is None else windows([*places, *map(Shape.outline, due)], scale, frame.shape)
@@ -59,6 +62,13 @@ class Spotter:
         if marked:
             self._read(marked)
         return list(marked)
+
+    def read_changes(self, changed: Mask) -> None:
+        """On some cloths the finder misses a card. But the change that it made has its shape."""
+        scale, solid = self._scene.picture.scale, cv2.morphologyEx(changed, cv2.MORPH_CLOSE, None)
+        least, most = np.multiply(_A_CARD, (self._scene.card_size * scale) ** 2)
+        found = outlines(solid - np.float32(0.5), self._cards.recogniser.square, [], (least, most))
+        self._read({s.adjusted(np.diag([CORE, CORE, 1])).moved(zoom(1 / scale)): v for s, v in found})
 
     def _read(self, marked: dict[Shape, float]) -> None:
         """A vague outline counts only if it gives a sure reading, as it is or after a closer look."""

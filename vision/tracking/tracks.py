@@ -32,13 +32,11 @@ _HALVES = (np.s_[: _PATCH // 2], np.s_[_PATCH // 2 :], np.s_[:, : _PATCH // 2], 
 class Track:
     seen: SeenCard  # its best reading
 
-    def __init__(self, number: int, picture: Steadied, seen: SeenCard, probation: float) -> None:
-        self.number, self.probation = number, probation
+    def __init__(self, number: int, picture: Steadied, seen: SeenCard, doubtful: bool) -> None:
+        self.number = number
         self.born = self.since = picture.t
         self.state = State.THERE
-        self.confirmed = (
-            picture.first and seen.sure
-        )  # seen in the same place again, `probation` seconds or more later
+        self.confirmed = not doubtful  # or it has lain there for its probation
         self.there_at = self.hidden_at = picture.t
         self.arms: tuple[Arm, ...] = ()  # that took it
         self.handled_at = -np.inf  # when an arm was last at it

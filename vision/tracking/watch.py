@@ -43,7 +43,7 @@ class Watch:
         self.cards, self.hands = Cards(scene, recogniser), Hands(scene)
         self.diamond, self._spotter = DiamondWatch(scene, self.cards), Spotter(scene, self.cards, numbers)
         self._surveyed_at = self._looked_at = self._chores_at = self._news_at = -math.inf
-        self._vain_surveys, self._calm = 0, False
+        self._vain_surveys, self._stirred_at = 0, picture.t
         self._zooms = itertools.cycle((0.75, 1.3, 1.0))  # a card that the finder missed may show at another
 
     def see(self, picture: Steadied) -> None:
@@ -52,13 +52,14 @@ class Watch:
         if picture.shift is not None:
             self._shift(picture.shift)
         scene.attention.note(picture)
-        self._calm = picture.usable and cv2.countNonZero(picture.moving) < _SWEEPING * picture.moving.size
+        calm = picture.usable and cv2.countNonZero(picture.moving) < _SWEEPING * picture.moving.size
+        self._stirred_at = self._stirred_at if calm and not picture.noisy else t
         chores = picture.usable and t - self._chores_at > _BETWEEN_CHORES
-        if chores and self._calm and self._search_due():
+        if chores and calm and self._search_due():
             self._search()
         elif t - self._looked_at >= STEP:
             pause = _BETWEEN_SURVEYS * min(2**self._vain_surveys, _RAREST_SURVEYS)
-            self._look(chores, survey=self._calm and t - self._surveyed_at > pause)
+            self._look(chores, survey=calm and t - self._surveyed_at > pause)
         else:
             self.hands.look(self.cards.lying, [], self.diamond.found)
             return
@@ -72,8 +73,9 @@ class Watch:
         """Until the next look. A quick tap must not fall between two, and a still table needs few."""
         diamond = self.diamond.found
         grabbed_at = diamond.since if diamond and diamond.state is State.TAKEN else -math.inf
-        step = 0.6 * STEP if t - max(self.hands.pointed_at, grabbed_at) < _BETWEEN_CHORES else STEP
-        return 2 * step if self._calm and not self.hands.stirred and not self._scene.picture.noisy else step
+        eager = t - max(self.hands.pointed_at, grabbed_at) < _BETWEEN_CHORES
+        least, most = (0.6 * STEP, STEP) if eager else (STEP, 2 * STEP)
+        return min(max(t - max(self._stirred_at, self.hands.stirred_at) - least, least), most)
 
     def _shift(self, change: Floats) -> None:
         """The camera was bumped, and all that is remembered of the picture goes along."""
@@ -103,13 +105,14 @@ class Watch:
         astray = cards.check(tracks)
         if self._bumped():
             astray, survey = cards.check(cards.lying), True
-            self.uprooted = bool(upset(cards.tracks, scene.picture.t))
         if self.uprooted or not scene.picture.usable:
             return
         spotter.forget_things(np.ones_like(news) if survey else news)
         places = [track.shape.outline() for track in astray if not self._fingered(track)]
         places += blobs(news & (1 - grown(scene.arms.mask, 2)), scene.picture, area)
-        places += blobs(self._overlooked(), scene.picture, 3 * area) if chores else []
+        if chores and (last := blobs(overlooked := self._overlooked(), scene.picture, 3 * area)):
+            spotter.read_changes(overlooked)
+            places += last
         known = len(cards.tracks)
         marked = spotter.look(None if survey else places, next(self._zooms) if survey or chores else 1)
         if survey:
@@ -135,13 +138,10 @@ class Watch:
         return self._unexplained(changed & scene.attention.come_to_rest(picture, scene.arms.mask))
 
     def _overlooked(self) -> Mask:
-        """What has lain still for a while, and gets a last look before it becomes backdrop."""
-        scene, t = self._scene, self._scene.picture.t
-        lately = scene.attention.moved_since(t - _BETWEEN_CHORES)
-        arms = scene.arms.mask & (1 - scene.arms.idle(lately))
-        return self._unexplained(
-            scene.changed & scene.attention.moved_since(t - _SETTLED) & (1 - (lately | arms))
-        )
+        """What will soon be backdrop, and gets a last look. It may have been taken for an arm."""
+        scene, arms = self._scene, self._scene.arms
+        idle = arms.idle(scene.attention.unseen) & scene.attention.moved_since(scene.picture.t - _SETTLED)
+        return self._unexplained(scene.changed & (1 - (scene.attention.unseen | arms.mask)) | idle)
 
     def _unexplained(self, changed: Mask) -> Mask:
         """Neither a known card, nor the table where one has left."""
