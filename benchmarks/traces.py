@@ -3,7 +3,8 @@
 import heapq
 import json
 import lzma
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,8 @@ from models.arrays import Image
 from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
+from referee.storage import sightings
 from referee.storage.inputs import Input
-from vision import trace
 from vision.observation import Observation
 from vision.tracking.observer import Observer
 
@@ -39,11 +40,22 @@ def ruled(truth: Any, observations: Sequence[Observation], keys: Iterable[Line],
     return [event.to_json() for event in events + session.finish(observations[-1].t)]
 
 
+def to_lines(observations: Sequence[Observation]) -> list[str]:
+    """As a report holds them."""
+    return [json.dumps(sightings.to_json(seen, before)) for before, seen in pairwise([None, *observations])]
+
+
+def from_lines(lines: Iterable[str]) -> Iterator[Observation]:
+    seen = None
+    for line in lines:
+        yield (seen := sightings.from_json(Observation, json.loads(line), seen))
+
+
 def keep(path: Path, truth: Any, observations: Sequence[Observation]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(lzma.compress("\n".join([json.dumps(truth), *trace.to_lines(observations)]).encode()))
+    path.write_bytes(lzma.compress("\n".join([json.dumps(truth), *to_lines(observations)]).encode()))
 
 
 def kept(path: Path) -> tuple[Any, list[Observation]]:
     truth, *lines = lzma.decompress(path.read_bytes()).decode().splitlines()
-    return json.loads(truth), list(trace.from_lines(lines))
+    return json.loads(truth), list(from_lines(lines))

@@ -1,6 +1,6 @@
 """What the camera sees of a table at one moment: plain data, and all that a game of cards gets from vision.
 
-It says nothing of claims or turns. Positions are pixels of the picture. `vision.trace` writes it as JSON.
+It says nothing of claims or turns. Positions are pixels of the picture.
 """
 
 from dataclasses import dataclass, field
@@ -9,7 +9,8 @@ from enum import StrEnum, auto
 import numpy as np
 
 from models.arrays import Floats, Points
-from vision.cards.reading import SeenCard
+from rules.faces import Card
+from vision.cards.reading import Doubt, SeenCard
 from vision.flatten import CloseUp, Shape
 from vision.hands.reaches import Arm
 from vision.steady.trouble import Trouble
@@ -81,3 +82,10 @@ class Observation:
     diamond: Diamond | None = None
     trouble: Trouble | None = None  # that has lasted a while
     usable: bool = False  # whether this frame showed the table
+
+
+def reading(shape: Shape, guess: Card | None, doubt: Doubt | None = None) -> SeenCard:
+    """One without pixels, of a card that is only remembered."""
+    return SeenCard(
+        shape, guess, float(doubt is None), doubt, np.zeros((1, 1, 3), np.uint8), np.zeros(0), 0.0
+    )

@@ -15,9 +15,8 @@ from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, REMEMBERED,
 from vision.cards.reading import Doubt
 from vision.cards.search import usual_size
 from vision.flatten import Shape, moved
-from vision.observation import Observation, State, TableCard
+from vision.observation import Observation, State, TableCard, reading
 from vision.placing import placing
-from vision.trace import reading
 
 _AMONG_CARDS = 2.0  # card sizes
 _USUAL_CARD = 0.06  # table units from a card's middle to its edge, for one that is known only from a save

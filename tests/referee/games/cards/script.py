@@ -16,10 +16,9 @@ from referee.play.plan import Plan
 from referee.storage.inputs import Input
 from rules.hands_up.cards import Card
 from tests.referee.games.hands_up.evening import OTHERS, THEFT, builtin, names
-from vision import trace
 from vision.flatten import Shape
 from vision.hands.reaches import Arm
-from vision.observation import Diamond, Hand, Observation, State, TableCard
+from vision.observation import Diamond, Hand, Observation, State, TableCard, reading
 
 CARD = 70  # pixels
 SIDES = (270.0, 0.0, 90.0)
@@ -83,7 +82,7 @@ class Script:
         spot = next(free for free in SPOTS if free not in taken) if spot is None else spot
         (x, y), track = self.pixels(spot), next(self._tracks)
         shape = Shape(np.array([[CARD / 2, 0, x], [0, CARD / 2, y], [0, 0, 1]]), square=False)
-        seen = trace.reading(shape, name and Card.parse(name, self.game), doubt)
+        seen = reading(shape, name and Card.parse(name, self.game), doubt)
         self.cards[track], self.spots[track] = TableCard(track, seen, firm, State.THERE, *[self.t] * 3), spot
         return track
 

@@ -6,12 +6,12 @@ from collections import Counter
 
 import pytest
 
+from benchmarks import traces
 from referee.games.cards.claims.claim import Phase
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from rules.hands_up.claims import valid_claims
 from tests.referee.games.cards.script import SEATS, Script
-from vision import trace
 from vision.cards.reading import Doubt
 from vision.hands.reaches import Arm
 from vision.observation import Hand, State
@@ -156,7 +156,7 @@ def test_a_trace_that_is_written_and_read_is_ruled_alike():
         script.put_diamond_back()
     again = HandsUpSession(Plan("hands-up", tuple("ABC"), power=True, seats=SEATS), script.session.deck)
     events = [
-        e for seen in trace.from_lines(trace.to_lines(script.observations)) for e in again.observe(seen)
+        e for seen in traces.from_lines(traces.to_lines(script.observations)) for e in again.observe(seen)
     ]
     assert [event.to_json() for event in events] == [event.to_json() for event in script.events]
     assert len(script.verdicts) > 1
