@@ -86,6 +86,5 @@ class Observation:
 
 def reading(shape: Shape, guess: Card | None, doubt: Doubt | None = None) -> SeenCard:
     """One without pixels, of a card that is only remembered."""
-    return SeenCard(
-        shape, guess, float(doubt is None), doubt, np.zeros((1, 1, 3), np.uint8), np.zeros(0), 0.0
-    )
+    crop, features = np.zeros((1, 1, 3), np.uint8), np.zeros(0, np.float32)
+    return SeenCard(shape, guess, float(doubt is None), doubt, crop, features, 0.0)

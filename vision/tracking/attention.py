@@ -8,12 +8,10 @@ import numpy as np
 
 from models.arrays import Mask, Points, Window
 from models.networks import STRIDE
-from vision.footprint import Footprint
 from vision.look import grown
 from vision.steady.picture import Steadied
 
 _MARGIN = 28  # model pixels around what is looked at: the hand that belongs to a finger
-SMALLEST_NEWS = 0.12  # of a card's area
 _ARM_RESTS = 0.4  # seconds that a known arm must lie still before its place is looked at again
 
 
@@ -25,18 +23,11 @@ class Attention:
         self._moved_at = np.full(picture.moving.shape, -np.inf, np.float32)
         self.stirred_at = picture.t
 
-    @property
-    def waiting(self) -> bool:
-        return bool(cv2.countNonZero(self.unseen))
-
     def note(self, picture: Steadied) -> None:
         if cv2.countNonZero(picture.moving):
             self.unseen |= picture.moving
             self._moved_at[picture.moving.view(bool)] = picture.t
             self.stirred_at = picture.t
-
-    def changed(self, place: Footprint) -> bool:
-        return place.count(self.unseen) > 0
 
     def moved_since(self, t: float) -> Mask:
         return (self._moved_at > t).view(np.uint8)
@@ -49,42 +40,31 @@ class Attention:
         return resting
 
 
-def blobs(mask: Mask, picture: Steadied, card_area: float) -> list[Points]:
-    """The corners, in frame pixels, of each marked part that is large enough to be a piece of a card."""
-    if not cv2.countNonZero(mask):
-        return []
-    found = cv2.findContours(grown(mask, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    least = SMALLEST_NEWS * card_area * picture.scale**2
-    boxes = [cv2.boundingRect(blob) for blob in found if cv2.contourArea(blob) > least]
-    return [np.array([[x, y], [x + w, y + h]]) / picture.scale for x, y, w, h in boxes]
-
-
 def windows(parts: Sequence[Points], scale: float, frame_shape: tuple[int, ...]) -> list[Window]:
     """Windows around sets of points, joined where one window costs no more than two."""
-    boxes = [
-        np.concatenate([p.min(axis=0) - _MARGIN / scale, p.max(axis=0) + _MARGIN / scale]) for p in parts
-    ]
-    apart: list[Points] = []
+    margin, apart = _MARGIN / scale, list[Points]()
+    boxes = [np.array([part.min(axis=0) - margin, part.max(axis=0) + margin]) for part in parts]
     while boxes:
         box = boxes.pop()
-        joined = [np.concatenate([np.minimum(box, old)[:2], np.maximum(box, old)[2:]]) for old in apart]
-        cheaper = [i for i, both in enumerate(joined) if _area(both) <= _area(box) + _area(apart[i])]
-        if cheaper:
-            boxes.append(joined[cheaper[0]])
-            del apart[cheaper[0]]
+        for index, old in enumerate(apart):
+            both = np.array([np.minimum(box, old)[0], np.maximum(box, old)[1]])
+            if _area(both) <= _area(box) + _area(old):
+                boxes.append(both)
+                del apart[index]
+                break
         else:
             apart.append(box)
     return [_whole_strides(box, scale, frame_shape) for box in apart]
 
 
 def _area(box: Points) -> float:
-    return float((box[2] - box[0]) * (box[3] - box[1]))
+    return float(math.prod(box[1] - box[0]))
 
 
 def _whole_strides(box: Points, scale: float, frame_shape: tuple[int, ...]) -> Window:
     """Grown to what a model would pad it to anyway, and pushed inside the frame."""
     spans = []
-    for low, high, limit in zip(box[:2].tolist(), box[2:].tolist(), frame_shape[1::-1], strict=True):
+    for low, high, limit in zip(*box.tolist(), frame_shape[1::-1], strict=True):
         length = min(int(math.ceil((high - low) * scale / STRIDE) * STRIDE / scale), limit)
         start = int(min(max((low + high - length) / 2, 0), limit - length))
         spans.append((start, start + length))

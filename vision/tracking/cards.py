@@ -1,5 +1,6 @@
 """Decides, for each card on its own evidence, whether it is there, hidden or gone."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from models.arrays import Floats, Mask
@@ -29,6 +30,10 @@ class Cards:
     def there(self) -> list[Track]:
         return [track for track in self.tracks if track.state is State.THERE]
 
+    @property
+    def any_known(self) -> bool:
+        return any(track.seen.checked for track in self.lying)
+
     def frozen(self) -> tuple[TableCard, ...]:
         """The same object until something changes."""
         now = tuple(track.frozen() for track in self.tracks if track.confirmed)
@@ -52,6 +57,24 @@ class Cards:
             in_view = (track.shape.centre > 0) & (track.shape.centre < picture.frame.shape[1::-1])
             if track.state.lying and not in_view.all():
                 track.enter(State.MISSING, picture.t)
+
+    def disturbed(self) -> list[Track]:
+        """Those of which a look may tell something new."""
+        scene = self._scene
+        stirred = (t for t in self.tracks if scene.place(t.shape).count(scene.attention.unseen))
+        changed = [
+            t for t in stirred if scene.place(t.shape).count(scene.changed) or t.state is not State.THERE
+        ]
+        return [track for track in self.tracks if track.undecided or track in changed]
+
+    def upset(self) -> list[Track]:
+        """All that lay there, if most of them have just stopped showing in one moment."""
+        known = [track for track in self.tracks if track.seen.checked and track.confirmed]
+        gone = [track for track in known if track.state is not State.THERE and not track.partly_shows]
+        moments = Counter(t.hidden_at for t in gone if self._scene.picture.t - t.hidden_at < UNSEEN)
+        moment, count = moments.most_common(1)[0] if moments else (0.0, 0)
+        old = [t for t in known if t.born < moment and (t.state.lying or t.since >= moment)]
+        return old if count >= max(2, 0.6 * len(old)) else []
 
     def check(self, tracks: Sequence[Track]) -> list[Track]:
         """Compare these cards with their own pictures. Gives those that fail with nothing over them."""

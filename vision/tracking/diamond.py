@@ -47,7 +47,8 @@ class DiamondWatch:
     def see(self, search: bool) -> None:
         scene, t = self._scene, self._scene.picture.t
         undecided = search or self._changes or self._empty_since > self._there_at or self.clicked is not None
-        if not (undecided or scene.arms.compared_at == t or self._stirred()) or not (middle := self._look()):
+        stirred = scene.arms.compared_at == t or scene.place(self._thing, 1.4).count(scene.attention.unseen)
+        if not (undecided or stirred) or not (middle := self._look()):
             return
         if self.clicked is not None:
             there = (thing for thing in middle.oddities() if thing.reach(self.clicked) < 1.3)
@@ -71,9 +72,6 @@ class DiamondWatch:
     @property
     def _state(self) -> State:
         return self.found.state if self.found else State.MISSING
-
-    def _stirred(self) -> bool:
-        return self._scene.place(self._thing, 1.4).count(self._scene.attention.unseen) > 0
 
     def _look(self) -> Middle | None:
         scene, tracks = self._scene, self._cards.tracks
@@ -136,11 +134,14 @@ class DiamondWatch:
                 return self._lies(middle, thing)
             if not lasted or self._is_the_known_one(middle, thing):
                 continue
-            if middle.odder(thing) > (-_STANDS_OUT if held else _STANDS_OUT):
-                if not self._state.lying and (not held or self._returns(middle, thing)):
+            # Away from its old place it must stand out: cards leave small changes too.
+            near = held and middle.apart(thing, self._thing.centre) < _NUDGED
+            if middle.odder(thing) > (-_STANDS_OUT if near else _STANDS_OUT):
+                central = middle.apart(thing, middle.at) < _IN_THE_MIDDLE
+                if not self._state.lying and (not held or (_alike(thing, self._thing) and (near or central))):
                     self._proven = held and self._is_like_it(middle, thing)
                     return self._lies(middle, thing)
-            elif self._may_have_left(middle, thing):
+            elif self._may_have_left(middle, thing) and (not held or middle.odder(thing) < -_STANDS_OUT):
                 return self._leaves(middle, thing, self._scene.picture.t - LIFTING)
         return None
 
@@ -158,11 +159,6 @@ class DiamondWatch:
         if self._proven and not plainly and middle.apart(thing, self._thing.centre) > _ITS_PLACE:
             return False
         return 0 < len(self._scene.reaches.at(thing.centre, self._scene.picture.t - LIFTING)[1]) <= 2
-
-    def _returns(self, middle: Middle, thing: Shape) -> bool:
-        """Away from its old place it must stand out: cards leave small changes too."""
-        central = middle.odder(thing) > _STANDS_OUT and middle.apart(thing, middle.at) < _IN_THE_MIDDLE
-        return _alike(thing, self._thing) and (central or middle.apart(thing, self._thing.centre) < _NUDGED)
 
     def _appears(self, middle: Middle, thing: Shape) -> None:
         """It was not seen to come, so it may have been learnt as bare table."""

@@ -11,7 +11,7 @@ from models.networks import threshold
 from vision.flatten import CORNERS, Shape
 from vision.hands.marks import Fingertip
 from vision.observation import Diamond, Hand, State
-from vision.tracking.attention import blobs, windows
+from vision.tracking.attention import windows
 from vision.tracking.scene import Scene, disc
 from vision.tracking.tracks import Track
 
@@ -22,7 +22,7 @@ _SECOND_LOOKS = 4  # for a finger that is lost
 _STAYS = 0.3  # card sizes that a resting tip may move between two looks
 _AT_A_CARD, _AMONG_THE_CARDS, _NEAR_THE_CARDS = 1.2, 1.5, 3.0  # from a card's middle, where 1 is its edge
 _THE_MIDDLE = 0.25  # of the picture's shorter side
-_MANY_ARMS = 3.0  # card areas in motion, which no single hand makes
+_A_FINGER, _MANY_ARMS = 0.04, 3.0  # card areas in motion; no single hand makes the second
 _WINDOWS_RIM = 0.35  # card sizes; a hand that is cut off by the window seems to end there
 
 
@@ -38,14 +38,14 @@ class Hands:
 
     def look(self, tracks: Sequence[Track], news: Sequence[Points], diamond: Diamond | None) -> None:
         """Wherever something moves among the cards or in the middle, and at whatever has come to rest."""
-        scene, picture, area = self._scene, self._scene.picture, self._scene.card_size**2
+        scene, picture = self._scene, self._scene.picture
         self._cards = [track.shape for track in tracks if track.may_play]
         stirring: Mask = picture.moving & scene.cover([*self._cards, self._middle], _AMONG_THE_CARDS)
         if cv2.countNonZero(stirring):
             stirring, self.stirred_at = stirring & scene.changed, picture.t
         stirred, untouched = cv2.countNonZero(stirring), diamond is not None and diamond.state is State.THERE
-        throng = untouched and stirred > _MANY_ARMS * area * picture.scale**2
-        self._follow([*([] if throng else blobs(stirring, picture, area / 3)), *news])
+        throng = untouched and stirred > _MANY_ARMS * scene.card_area
+        self._follow([*([] if throng else scene.blobs(stirring, _A_FINGER)), *news])
         if stirred and any(self._at_a_card(tip, _NEAR_THE_CARDS) for tip in self._fingers()):
             self.pointed_at = picture.t
 

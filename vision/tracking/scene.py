@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from models.arrays import Floats, Mask, Points
@@ -17,6 +18,7 @@ from vision.tracking.attention import Attention
 
 ON_IT, SURROUNDINGS = 0.9, 1.6  # places, in sizes of the card
 TOUCHED, _STIRRED = 0.03, 0.04  # shares of a card under an arm, and in motion
+_A_PIECE = 0.12  # of a card's area
 _WITH_ITS_SHADOW = 1.3  # card sizes
 
 
@@ -35,6 +37,10 @@ class Scene:
             self.compare()
         return self.arms.changed
 
+    @property
+    def card_area(self) -> float:
+        return (self.card_size * self.picture.scale) ** 2
+
     def compare(self) -> None:
         self.arms.compare(self.picture, self.attention.unseen)
         self.reaches.note(self.picture, self.arms.changed | self.picture.moving, self.card_size)
@@ -51,6 +57,14 @@ class Scene:
     def cover(self, shapes: Iterable[Shape], size: float = ON_IT, margin: int = 0) -> Mask:
         """Where these lie, with a `margin` of pixels for their edges and shadows. It must not be changed."""
         return _cover(tuple(shapes), size, margin, self.picture.scale, self.picture.moving.shape)
+
+    def blobs(self, mask: Mask, least: float = _A_PIECE) -> list[Points]:
+        """The corners, in frame pixels, of each marked part that has at least this share of a card's area."""
+        if not cv2.countNonZero(mask):
+            return []
+        found = cv2.findContours(grown(mask, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        boxes = [cv2.boundingRect(blob) for blob in found if cv2.contourArea(blob) > least * self.card_area]
+        return [np.array([[x, y], [x + w, y + h]]) / self.picture.scale for x, y, w, h in boxes]
 
     def clear_at(self, shape: Shape) -> bool:
         """An arm comes from outside the card, and it moves or is new. A plank can look like one too."""

@@ -41,7 +41,7 @@ class Middle:
         """Whatever moves, and every change that is larger than cards can explain."""
         count, labels = cv2.connectedComponents(self._joined, ltype=cv2.CV_16U)
         areas = np.bincount(labels[self._joined > self.cards], minlength=count)
-        large: Mask = (areas > self._card_area).astype(np.uint8).take(np.asarray(labels, np.uint16))
+        large: Mask = (areas > self.scene.card_area).astype(np.uint8).take(np.asarray(labels, np.uint16))
         return large | self.scene.picture.moving
 
     def changes(self, farthest: float) -> list[Shape]:
@@ -65,14 +65,16 @@ class Middle:
     def only_relit(self, thing: Shape) -> bool:
         """Whether its place shows the same pattern as before, under another lamp or in a shadow."""
         part = self.scene.picture.around(thing.centre, 0.6 * thing.size)
-        before, now = self._backdrop[part], self.scene.picture.small[part]
+        before, now = self.scene.arms.backdrop[part], self.scene.picture.small[part]
         if not before.size or cv2.meanStdDev(before)[1].max() < 1:  # OpenCV finds an even patch like anything
             return False
         same = cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_PATTERN
         return bool(same) and abs(self.odder(thing)) < _MOSTLY  # a bold card's edge outweighs a glass thing
 
     def colour(self, thing: Shape, before: bool = False) -> Floats:
-        pixels = self.scene.place(thing, 0.7).pixels(self._backdrop if before else self.scene.picture.small)
+        pixels = self.scene.place(thing, 0.7).pixels(
+            self.scene.arms.backdrop if before else self.scene.picture.small
+        )
         return np.asarray(_LOG[pixels].sum(axis=0) / max(len(pixels), 1))
 
     def has_colour(self, thing: Shape, colour: Floats, before: bool = False) -> bool:
@@ -97,14 +99,6 @@ class Middle:
     def apart(self, thing: Shape, point: Points) -> float:
         return math.dist(thing.centre, point) / self.scene.card_size
 
-    @property
-    def _card_area(self) -> float:
-        return (self.scene.card_size * self.scene.picture.scale) ** 2
-
-    @cached_property
-    def _backdrop(self) -> Image:
-        return self.scene.arms.backdrop
-
     @cached_property
     def _joined(self) -> Mask:
         return np.asarray(cv2.morphologyEx(self.scene.changed, cv2.MORPH_CLOSE, _THIN), np.uint8)
@@ -119,7 +113,7 @@ class Middle:
         cube = cv2.boxFilter(counts.astype(np.float32).reshape((_LEVELS,) * 3), -1, (3, 3), normalize=False)
         usual = (cube + np.roll(cube, 1, axis=2) + np.roll(cube, -1, axis=2)).ravel()
         step = 2 * float(np.quantile(_steps(picture.small[part])[bare], _PLAIN)) if bare.any() else math.inf
-        return part, usual < _USUAL * self._card_area, max(step, _FAINTEST_STEP)
+        return part, usual < _USUAL * self.scene.card_area, max(step, _FAINTEST_STEP)
 
     @cached_property
     def _odd_now(self) -> Mask:
@@ -127,7 +121,7 @@ class Middle:
 
     @cached_property
     def _odd_before(self) -> Mask:
-        return self._odd_in(self._backdrop)
+        return self._odd_in(self.scene.arms.backdrop)
 
     def _odd_in(self, small: Image) -> Mask:
         """Glass has the table's colours, but on a plain table its edges give it away."""

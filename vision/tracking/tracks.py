@@ -141,7 +141,8 @@ class Track:
         self.misses = 0 if seen else self.misses + 1
         if seen is None:
             return
-        self._drawings = self._drawings + 1 if seen.checked and _one_drawing(seen, old) else int(seen.checked)
+        alike = seen.guess and old.guess and seen.guess.drawing == old.guess.drawing
+        self._drawings = self._drawings + 1 if seen.checked and alike else int(seen.checked)
         if seen.sure and self._agreed and seen.card != old.guess:
             self._agreed -= 1
             self.seen = replace(old, doubt=Doubt.COVERED, confidence=0.5)
@@ -164,11 +165,6 @@ class Track:
     def _keep(self, picture: Steadied, seen: SeenCard) -> None:
         self.seen, self._close_up = seen, CloseUp.of(picture.best, seen.shape)
         self._patch = _patch(picture.best, seen.shape, 0)
-
-
-def _one_drawing(seen: SeenCard, other: SeenCard) -> bool:
-    one, two = seen.guess, other.guess
-    return one is not None and two is not None and one.drawing == two.drawing
 
 
 def _patch(frame: Image, shape: Shape, border: int) -> Image:

@@ -15,14 +15,11 @@ from vision.observation import State
 from vision.placing import placing
 from vision.steady.picture import Steadied
 from vision.steady.steadier import STEP
-from vision.tracking.attention import blobs
-from vision.tracking.bumps import found_elsewhere, upset
 from vision.tracking.cards import Cards
 from vision.tracking.diamond import DiamondWatch
-from vision.tracking.hands import CARD_IN_HANDS, Hands
-from vision.tracking.scene import SURROUNDINGS, Scene
+from vision.tracking.hands import Hands
+from vision.tracking.scene import Scene
 from vision.tracking.spotting import CARD_IN_FINDER, Spotter
-from vision.tracking.tracks import Track
 
 _BETWEEN_SURVEYS = 4.0  # seconds between looks at the whole picture, for a card that was missed
 _RAREST_SURVEYS = 4  # times that, while they find nothing
@@ -55,15 +52,11 @@ class Watch:
         calm = picture.usable and cv2.countNonZero(picture.moving) < _SWEEPING * picture.moving.size
         self._stirred_at = self._stirred_at if calm and not picture.noisy else t
         chores = picture.usable and t - self._chores_at > _BETWEEN_CHORES
-        if chores and calm and self._search_due():
-            self._search()
-        elif t - self._looked_at >= STEP:
-            pause = _BETWEEN_SURVEYS * min(2**self._vain_surveys, _RAREST_SURVEYS)
-            self._look(chores, survey=calm and t - self._surveyed_at > pause)
-        else:
+        if t - self._looked_at < STEP:
             self.hands.look(self.cards.lying, [], self.diamond.found)
             return
         self._looked_at = t
+        self._look(chores, survey=calm and self._survey_due(chores))
         if picture.usable and not self.uprooted:
             self.diamond.see(search=chores)
             if chores:
@@ -84,84 +77,68 @@ class Watch:
             pictured.shift(change)
         self.hands.seen, self._spotter.awaited, self._surveyed_at = (), [], -math.inf
 
-    def _search_due(self) -> bool:
-        known = any(track.seen.checked for track in self.cards.lying)
-        return not known and self._scene.attention.stirred_at >= self._surveyed_at
-
-    def _search(self) -> None:
-        scene, found = self._scene, self._spotter.search()
-        self._surveyed_at = scene.picture.t
-        scene.compare()
-        scene.arms.look(scene.picture, None, CARD_IN_HANDS / scene.card_size)
-        astray = self.cards.check(self.cards.lying)
-        self._spotter.take_in(found)
-        self.cards.conclude(astray, [seen.shape for seen in found])
+    def _survey_due(self, chores: bool) -> bool:
+        """Without a known card, the next one may be of any size."""
+        searching = (
+            chores and not self.cards.any_known and self._scene.attention.stirred_at >= self._surveyed_at
+        )
+        pause = _BETWEEN_SURVEYS * min(2**self._vain_surveys, _RAREST_SURVEYS)
+        return searching or self._scene.picture.t - self._surveyed_at > pause
 
     def _look(self, chores: bool, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
-        scene, cards, spotter, area = self._scene, self.cards, self._spotter, self._scene.card_size**2
-        tracks, news = [track for track in cards.tracks if survey or self._disturbed(track)], self._news()
-        self.hands.look(cards.lying, blobs(news, scene.picture, area), self.diamond.found)
+        scene, cards, spotter = self._scene, self.cards, self._spotter
+        tracks, news = cards.tracks if survey else cards.disturbed(), self._news()
+        self.hands.look(cards.lying, scene.blobs(news), self.diamond.found)
         astray = cards.check(tracks)
         if self._bumped():
             astray, survey = cards.check(cards.lying), True
         if self.uprooted or not scene.picture.usable:
             return
         spotter.forget_things(np.ones_like(news) if survey else news)
-        places = [track.shape.outline() for track in astray if not self._fingered(track)]
-        places += blobs(news & (1 - grown(scene.arms.mask, 2)), scene.picture, area)
-        if chores and (last := blobs(overlooked := self._overlooked(), scene.picture, 3 * area)):
-            spotter.read_changes(overlooked)
-            places += last
-        known = len(cards.tracks)
-        marked = spotter.look(None if survey else places, next(self._zooms) if survey or chores else 1)
+        places = [track.shape.outline() for track in astray]
+        places += scene.blobs(news & (1 - grown(scene.arms.mask, 2)))
         if survey:
+            known = len(cards.tracks)
+            marked = spotter.look(None, next(self._zooms)) if cards.any_known else spotter.search()
             self._surveyed_at = scene.picture.t
             self._vain_surveys = 0 if len(cards.tracks) > known else self._vain_surveys + 1
-        # A card that was disturbed before it counted loses its track, so its place must be awaited.
-        spotter.awaited += [t.shape for t in tracks if not t.confirmed and t.state is State.HIDDEN]
+        elif chores and (last := scene.blobs(overlooked := self._overlooked(), 1 / 3)):
+            spotter.read_changes(overlooked)
+            marked = spotter.look(places + last, next(self._zooms))
+        else:
+            marked = spotter.look(places, 1)
         spotter.read_again(astray)
         cards.conclude(astray, marked)
-
-    def _disturbed(self, track: Track) -> bool:
-        scene, place = self._scene, self._scene.place(track.shape)
-        if track.state is State.BURIED or not (track.undecided or place.count(scene.attention.unseen)):
-            return False
-        return place.count(scene.changed) > 0 or track.state is not State.THERE or not track.confirmed
 
     def _news(self) -> Mask:
         """What has come to rest, and may be a card or a hand."""
         scene, picture = self._scene, self._scene.picture
-        if not (scene.attention.waiting and picture.usable and picture.t - self._news_at > _BETWEEN_NEWS):
+        if not (
+            picture.usable and picture.t - self._news_at > _BETWEEN_NEWS and scene.attention.unseen.any()
+        ):
             return np.zeros_like(picture.moving)
         self._news_at, changed = picture.t, scene.changed
         return self._unexplained(changed & scene.attention.come_to_rest(picture, scene.arms.mask))
 
     def _overlooked(self) -> Mask:
-        """What will soon be backdrop, and gets a last look. It may have been taken for an arm."""
-        scene, arms = self._scene, self._scene.arms
-        idle = arms.idle(scene.attention.unseen) & scene.attention.moved_since(scene.picture.t - _SETTLED)
-        return self._unexplained(scene.changed & (1 - (scene.attention.unseen | arms.mask)) | idle)
+        """What will soon be backdrop, and gets a last look."""
+        scene = self._scene
+        return self._unexplained(scene.changed & (1 - (scene.attention.unseen | scene.arms.mask)))
 
     def _unexplained(self, changed: Mask) -> Mask:
         """Neither a known card, nor the table where one has left."""
-        scene, rest = self._scene, changed & (1 - self.cards.cover(State.THERE))
-        if not blobs(rest, scene.picture, scene.card_size**2):
-            return rest
-        return rest & (scene.bare.changes(scene.picture).mask | (1 - scene.bare.known))
-
-    def _fingered(self, track: Track) -> bool:
-        return (
-            track.partly_shows
-            and self._scene.place(track.shape, SURROUNDINGS).count(self._scene.arms.mask) > 0
-        )
+        scene = self._scene
+        rest: Mask = changed & (1 - self.cards.cover(State.THERE))
+        if scene.blobs(rest):
+            rest &= scene.bare.changes(scene.picture).mask | (1 - scene.bare.known)
+        return rest
 
     def _bumped(self) -> bool:
         """Whether the cards show that the camera has moved, further than the landmarks could follow."""
-        picture = self._scene.picture
-        lost = upset(self.cards.tracks, picture.t)
+        lost = self.cards.upset()
         self.in_doubt = bool(lost)
-        if not (lost and picture.usable and (seen := found_elsewhere(lost, picture, self.cards.recogniser))):
+        if not (lost and self._scene.picture.usable and (seen := self._spotter.elsewhere(lost))):
             return False
         back = placing([(t.seen.guess, t.shape.centre) for t in lost if t.seen.guess], seen, None)
         # What is remembered of the picture still serves after a bump, but not after a turn or another slant.
