@@ -46,11 +46,15 @@ class Arms:
         """The marks that nothing joins to the picture's edge. What left the backdrop can look like an arm."""
         if not cv2.countNonZero(self.mask):
             return self.mask.copy()
-        count, labels = cv2.connectedComponents(grown(self.changed, 3))
-        apart = np.ones(count, np.uint8)
-        apart[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
-        marks: Mask = self.mask & apart.take(np.asarray(labels, np.int32))
+        labels, apart = _parts(grown(self.changed, 3))
+        marks: Mask = self.mask & apart.take(labels)
         return marks
+
+    def idle(self, moving: Mask) -> Mask:
+        """The marks that stop short of the picture's edge, and in which nothing moves."""
+        labels, idle = _parts(self.mask)
+        idle[labels[moving > 0]] = 0
+        return idle.take(labels)
 
     def shift(self, change: Floats, picture: Steadied) -> None:
         self._backdrop = hold(self._backdrop, np.linalg.inv(change), 0)
@@ -130,3 +134,11 @@ class Arms:
             self._backdrop, self.gains = cv2.transform(self._backdrop, np.diag(self.gains)), np.ones(3)
         large = cv2.resize(where, picture.frame.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(picture.best, large, self._backdrop)
+
+
+def _parts(mask: Mask) -> tuple[np.typing.NDArray[np.int32], Mask]:
+    """The number of each pixel's part, and for each number a 1 if that part is off the picture's edge."""
+    count, labels = cv2.connectedComponents(mask)
+    apart = np.ones(count, np.uint8)
+    apart[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 0
+    return np.asarray(labels, np.int32), apart

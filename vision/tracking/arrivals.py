@@ -7,10 +7,10 @@ from vision.cards.reading import Doubt, SeenCard, is_card
 from vision.cards.search import usual_size
 from vision.observation import State
 from vision.steady.picture import Steadied
-from vision.tracking.cards import Cards
+from vision.tracking.cards import SAME_PLACE, Cards
 from vision.tracking.tracks import Track
 
-SAME_PLACE, _NUDGE = 0.45, 0.9  # card widths between two centres
+_NUDGE = 0.9  # card widths between two centres
 _AS_LARGE = 0.88  # two outlines of one card differ less in size than this
 _DECK_IN_USE = 3  # sure cards show that the taught deck is the one on the table
 _READING_WAVERS = 0.02  # in likeness, between two readings of one clear card

@@ -13,7 +13,8 @@ from vision.tracking.tracks import LIFTING, MISTAKEN, PROBATION, Track
 
 _SWEPT = 0.2  # of a card moves: an arm is passing over it, and it cannot match its picture
 GIVEN_UP = 4.0  # seconds for which a place may show neither its card, nor an arm, nor the table
-_MARKED_THERE = 0.6  # card widths: how near to its middle a mark is, and how large
+SAME_PLACE = 0.45  # card widths between two centres
+_A_WHOLE_CARD = 0.7  # of its size; a smaller mark is a motif in the cloth
 
 
 class Cards:
@@ -100,8 +101,8 @@ class Cards:
             if (track.state is State.HIDDEN or not track.seen.guess) and any(map(track.lies_under, tops)):
                 track.enter(State.BURIED, t)
             elif track.state is State.HIDDEN and track in astray:
-                near = (shape for shape in marked if shape.apart(track.shape) < _MARKED_THERE)
-                self._decide(track, any(shape.size > _MARKED_THERE * track.shape.size for shape in near))
+                near = (shape for shape in marked if shape.apart(track.shape) < SAME_PLACE)
+                self._decide(track, any(shape.size > _A_WHOLE_CARD * track.shape.size for shape in near))
         self.tracks = [track for track in self.tracks if _worth_keeping(track, t)]
 
     def _shows(self, track: Track) -> bool:

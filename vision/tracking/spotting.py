@@ -16,9 +16,9 @@ from vision.cards.search import usual_size
 from vision.cards.snap import snap
 from vision.flatten import Shape, zoom
 from vision.outlines import outlines
-from vision.tracking.arrivals import SAME_PLACE, admit, credible
+from vision.tracking.arrivals import admit, credible
 from vision.tracking.attention import windows
-from vision.tracking.cards import Cards
+from vision.tracking.cards import SAME_PLACE, Cards
 from vision.tracking.hands import CARD_IN_HANDS
 from vision.tracking.scene import SURROUNDINGS, Scene
 from vision.tracking.tracks import Track
@@ -106,6 +106,9 @@ class Spotter:
         known = [track.shape for track in cards.there if track.seen.checked] + self._things
         new = [shape for shape in marked if all(shape.apart(old) > SAME_PLACE for old in known)]
         clear = [shape for shape in new if marked[shape] > threshold("readable_outline")]
+        for shape in (s for s in clear if marked[s] > threshold("clear_outline") and not scene.clear_at(s)):
+            if scene.place(shape, 1).share(scene.arms.idle(scene.picture.moving)) > 0.5:
+                scene.place(shape, 1.4).fill(scene.arms.mask, 0)  # a row of cards can pass for an arm
         vague = [s for s in new if s not in clear and usual_size(s, sure, True) and scene.clear_at(s)]
         shapes, read = [*filter(self._free, clear), *sorted(vague, key=marked.__getitem__)[-_MOST_VAGUE:]], []
         snapped = [snap(frame, shape, marked[shape]) for shape in shapes]

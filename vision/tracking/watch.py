@@ -22,7 +22,7 @@ from vision.tracking.scene import Scene
 from vision.tracking.spotting import CARD_IN_FINDER, Spotter
 
 _BETWEEN_SURVEYS = 4.0  # seconds between looks at the whole picture, for a card that was missed
-_RAREST_SURVEYS = 4  # times that, while they find nothing
+_RARELY = 4  # times that, while no card comes
 _BETWEEN_CHORES = 1.0  # seconds between updates of the backdrop, and between searches for what is lost
 _SETTLED, _FURNITURE = 2.0, 20.0  # seconds of stillness that make a thing, and even an arm, backdrop
 _BETWEEN_NEWS = 0.25  # seconds between looks at what has come to rest
@@ -40,7 +40,7 @@ class Watch:
         self.cards, self.hands = Cards(scene, recogniser), Hands(scene)
         self.diamond, self._spotter = DiamondWatch(scene, self.cards), Spotter(scene, self.cards, numbers)
         self._surveyed_at = self._looked_at = self._chores_at = self._news_at = -math.inf
-        self._vain_surveys, self._stirred_at = 0, picture.t
+        self._stirred_at = picture.t
         self._zooms = itertools.cycle((0.75, 1.3, 1.0))  # a card that the finder missed may show at another
 
     def see(self, picture: Steadied) -> None:
@@ -78,12 +78,11 @@ class Watch:
         self.hands.seen, self._spotter.awaited, self._surveyed_at = (), [], -math.inf
 
     def _survey_due(self, chores: bool) -> bool:
-        """Without a known card, the next one may be of any size."""
-        searching = (
-            chores and not self.cards.any_known and self._scene.attention.stirred_at >= self._surveyed_at
-        )
-        pause = _BETWEEN_SURVEYS * min(2**self._vain_surveys, _RAREST_SURVEYS)
-        return searching or self._scene.picture.t - self._surveyed_at > pause
+        """Where cards have come, one may have been missed. Until one is known, they may be of any size."""
+        surveyed_at, stirred_at = self._surveyed_at, self._scene.attention.stirred_at
+        laid = any(track.born > surveyed_at - _BETWEEN_SURVEYS for track in self.cards.lying)
+        due = self._scene.picture.t - surveyed_at > _BETWEEN_SURVEYS * (1 if laid else _RARELY)
+        return due or (chores and not self.cards.any_known and stirred_at >= surveyed_at)
 
     def _look(self, chores: bool, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
@@ -99,10 +98,8 @@ class Watch:
         places = [track.shape.outline() for track in astray]
         places += scene.blobs(news & (1 - grown(scene.arms.mask, 2)))
         if survey:
-            known = len(cards.tracks)
             marked = spotter.look(None, next(self._zooms)) if cards.any_known else spotter.search()
             self._surveyed_at = scene.picture.t
-            self._vain_surveys = 0 if len(cards.tracks) > known else self._vain_surveys + 1
         elif chores and (last := scene.blobs(overlooked := self._overlooked(), 1 / 3)):
             spotter.read_changes(overlooked)
             marked = spotter.look(places + last, next(self._zooms))
@@ -122,15 +119,16 @@ class Watch:
         return self._unexplained(changed & scene.attention.come_to_rest(picture, scene.arms.mask))
 
     def _overlooked(self) -> Mask:
-        """What will soon be backdrop, and gets a last look."""
-        scene = self._scene
-        return self._unexplained(scene.changed & (1 - (scene.attention.unseen | scene.arms.mask)))
+        """What will soon be backdrop, and gets a last look. It may have been taken for an arm."""
+        scene, unseen = self._scene, self._scene.attention.unseen
+        idle = scene.arms.idle(unseen) & scene.attention.moved_since(scene.picture.t - _SETTLED)
+        return self._unexplained(scene.changed & (1 - (unseen | scene.arms.mask)) | idle)
 
     def _unexplained(self, changed: Mask) -> Mask:
         """Neither a known card, nor the table where one has left."""
         scene = self._scene
         rest: Mask = changed & (1 - self.cards.cover(State.THERE))
-        if scene.blobs(rest):
+        if scene.blobs(rest) and not scene.picture.noisy:  # grain can hide a dark card from that comparison
             rest &= scene.bare.changes(scene.picture).mask | (1 - scene.bare.known)
         return rest
 
