@@ -17,7 +17,7 @@ from models.synthetic import paint
 from models.synthetic.cards.busy import busy_scene, close_scene
 from models.synthetic.cards.decks import Face, RandomDeck
 from models.synthetic.cards.illustrated import illustrated_faces
-from models.synthetic.cards.reaching import lone_arm
+from models.synthetic.cards.reaching import own_arms
 from models.synthetic.cards.scenes import Scene, Setting, random_scene
 from models.synthetic.cards.stage import View
 from models.synthetic.cards.suited import lettered_faces, suited_faces
@@ -184,7 +184,7 @@ def _render_arms(folder: Path, photographs: Photographs, numbers: range) -> None
     for number in numbers:
         rng = np.random.default_rng([ARM_STREAM, number])
         view = View(SCENE, SCENE, paint.log_uniform(rng, 27, 50))
-        layers[number], reached = lone_arm(rng, view, photographs)
+        layers[number], reached = own_arms(rng, view, photographs)
         maps = np.zeros((_MAPS, SCENE, SCENE), np.uint8)
         _mark_hands(maps, reached.arms, reached.tips, view.card_px)
         maps[VAGUE_CARD] = cv2.inRange(cv2.blur(reached.arms, (21, 21)), np.array(110), np.array(255))

@@ -31,7 +31,7 @@ def with_arms(rng: Rng, scene: Image, targets: Image, arms: list[tuple[Image, Im
         cover = np.ascontiguousarray(layer[..., 3])
         cast_shadow(picture, rng, layer)
         skin = cv2.transform(cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR), np.diag(lamp))
-        if rng.random() < 0.15:  # skin and table much alike
+        if rng.random() < 0.25:  # skin and table much alike
             solid = cv2.mean(skin, cover)[:3]
             table = np.median(scene[::8, ::8].reshape(-1, 3), axis=0) * np.exp(rng.normal(0, 0.12, 3))
             skin = cv2.transform(skin, np.diag(np.clip(table / (np.array(solid) + 1), 0.45, 1.4)))

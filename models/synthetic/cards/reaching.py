@@ -1,14 +1,16 @@
 """Puts arms, and the shadows of arms, into a training scene."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import cast
 
+import cv2
 import numpy as np
 
 from models.arrays import Image, Mask, Points
 from models.synthetic import arms, paint, real_arms
 from models.synthetic.cards.decks import Face
 from models.synthetic.cards.stage import Laid, View, draw_card
-from models.synthetic.cutouts import Photographs
+from models.synthetic.cutouts import Cutout, Photographs
 from models.synthetic.paint import Rng
 
 _POSES, _POSE_ODDS = ("point", "flat", "fist", "pinch", "other"), (7, 4, 3, 1.5, 1.5)
@@ -48,7 +50,8 @@ def reach_in(
             pose = paint.pick(rng, _POSES, _POSE_ODDS)
             if cards and pose != "point" and rng.random() < 0.2:
                 _hold(image, rng, view, paint.pick(rng, cards).face, tip, reached.held)
-            layer = _photographed(rng, view, photographs, pose, tip, back, hand_px)
+            person = real_arms.random_person(rng, photographs)
+            layer = _photographed(rng, view, person, _posed(rng, photographs, pose), tip, back, hand_px)
             _shade(image, rng, layer[..., 3], hand_px)
             real_arms.lay_over(image, layer)
             reached.add(layer[..., 3], tip, pose)
@@ -60,35 +63,58 @@ def reach_in(
     return reached
 
 
-def lone_arm(rng: Rng, view: View, photographs: Photographs) -> tuple[Image, Reached]:
-    """One arm as a BGRA layer, with its fingertip well inside the picture."""
+def own_arms(rng: Rng, view: View, photographs: Photographs) -> tuple[Image, Reached]:
+    """An arm as a BGRA layer, with its tip well inside the picture. Its owner's other is often beside it."""
     size = (view.width, view.height)
-    tip, back = rng.uniform(0.2, 0.8, 2) * size, paint.ring(1, rng.uniform(0, 7))[0]
+    bearing = rng.uniform(0, 7)
+    tip = (rng.uniform(0.3, 0.7, 2) - 0.1 * paint.ring(1, bearing)[0]) * size
     hand_px = view.card_px * paint.pick(rng, [rng.uniform(1.3, 3.2), rng.uniform(3.2, 5)], [8, 1])
-    if rng.random() < 0.82:
-        pose = paint.pick(rng, _POSES, _POSE_ODDS)
-        layer = _photographed(rng, view, photographs, pose, tip, back, hand_px)
-    else:
-        pose = drawn = paint.pick(rng, arms.POSES, [3, 2, 1])
-        colours, cover = paint.flat(view.height, view.width, (70, 70, 70)), np.zeros(size[::-1], np.uint8)
-        arms.draw_arm(colours, arms.random_arm(rng), tip + back * max(size) * 1.5, tip, hand_px, drawn, cover)
-        layer = np.dstack([colours, cover])
-    return layer, Reached(layer[..., 3], np.zeros(size[::-1], np.uint8), [(tip, pose)])
+    person, style = real_arms.random_person(rng, photographs), arms.random_arm(rng)
+    photographed = rng.random() < 0.82
+    poses, odds = (_POSES, _POSE_ODDS) if photographed else (arms.POSES, (3, 2, 1))
+    hands = [(tip, bearing, paint.pick(rng, poses, odds))]
+    if rng.random() < 0.5:
+        # A finger over a hand of the same skin shows only by its outline.
+        beside = (tip + rng.normal(0, 0.3, 2) * hand_px, bearing + rng.normal(0, 0.6))
+        hands = [(*beside, paint.pick(rng, ["fist", "flat"])), hands[0]]
+        hands[1] = (tip, bearing, "point") if rng.random() < 0.6 else hands[1]
+        hands = hands if rng.random() < 0.8 else hands[::-1]
+    colours = paint.flat(view.height, view.width, (70, 70, 70))
+    reached = Reached(*np.zeros((2, view.height, view.width), np.uint8))
+    for at, angle, pose in hands:
+        back = paint.ring(1, angle)[0]
+        if photographed:
+            person = replace(person, mirrored=not person.mirrored)
+            layer = _photographed(rng, view, person, _posed(rng, photographs, pose), at, back, hand_px)
+            cover = layer[..., 3]
+            if rng.random() < 0.7:
+                _shade(colours, rng, cover, hand_px)
+            cv2.copyTo(layer[..., :3], (reached.arms == 0).view(np.uint8), colours)
+            real_arms.lay_over(colours, layer)
+        else:
+            cover, shoulder = np.zeros_like(reached.arms), at + back * max(size) * 1.5
+            arms.draw_arm(colours, style, shoulder, at, hand_px, cast(arms.Pose, pose), cover)
+        reached.add(cover, at, pose)
+    return np.dstack([colours, reached.arms]), reached
 
 
 def stray_shadow(image: Image, rng: Rng, view: View, photographs: Photographs) -> None:
     """The shadow of an arm that is itself outside the picture."""
     tip, back = rng.uniform(0.1, 0.9, 2) * [view.width, view.height], paint.ring(1, rng.uniform(0, 7))[0]
     hand_px = min(view.card_px, 75) * rng.uniform(1.3, 4)
-    layer = _photographed(rng, view, photographs, paint.pick(rng, _POSES, _POSE_ODDS), tip, back, hand_px)
+    pose, person = paint.pick(rng, _POSES, _POSE_ODDS), real_arms.random_person(rng, photographs)
+    layer = _photographed(rng, view, person, _posed(rng, photographs, pose), tip, back, hand_px)
     _shade(image, rng, layer[..., 3], hand_px)
 
 
+def _posed(rng: Rng, photographs: Photographs, pose: str) -> Cutout:
+    return paint.pick(rng, photographs.posed(pose))
+
+
 def _photographed(
-    rng: Rng, view: View, photographs: Photographs, pose: str, tip: Points, back: Points, hand_px: float
+    rng: Rng, view: View, person: real_arms.Player, hand: Cutout, tip: Points, back: Points, hand_px: float
 ) -> Image:
-    person = real_arms.random_person(rng, photographs)
-    arm = real_arms.whole_arm(rng, person, paint.pick(rng, photographs.posed(pose)))
+    arm = real_arms.whole_arm(rng, person, hand)
     # A finger that comes down on a card looks short from above.
     shortened = back * paint.pick(rng, [rng.uniform(0.9, 1.15), rng.uniform(0.65, 0.9)], [3, 1])
     layer = real_arms.placed(arm, tip, shortened, hand_px, (view.width, view.height))
