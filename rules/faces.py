@@ -197,7 +197,7 @@ class Card:
     def changed(self, attribute: str, value: Value) -> "Card":
         return self.faces.card(self.kind, {**self.values, attribute: value})
 
-    @property
+    @cached_property
     def playing(self) -> bool:
         return self.faces.kind(self.kind).playing
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from models.arrays import Image
 from referee.games.cards.centre.pieces import Piece
 from rules.cards.rules import Rules
+from rules.faces import Card
 
 _MOST_MISSED = 24
 _SHOWN = (0, 1, None)  # cards given away at the first and second asking; later, all
@@ -32,8 +34,13 @@ class Missed:
 
 
 def claims_among(pieces: Sequence[Piece], rules: Rules) -> list[tuple[Piece, ...]]:
-    found = rules.valid_claims([piece.card for piece in pieces])
+    found = _valid_claims(tuple(piece.card for piece in pieces), rules)
     return [tuple(pieces[position] for position in positions) for positions in found]
+
+
+@lru_cache(maxsize=8)  # most looks show the same cards as the one before
+def _valid_claims(cards: tuple[Card | None, ...], rules: Rules) -> list[tuple[int, ...]]:
+    return rules.valid_claims(cards)
 
 
 class Coach:

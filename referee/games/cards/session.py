@@ -14,9 +14,9 @@ from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.letters import Letters
 from referee.games.cards.centre.memory import Memory
 from referee.games.cards.centre.pieces import Piece, Place, piece_at
+from referee.games.cards.claims.case import Case, Credit
 from referee.games.cards.claims.claim import OpenClaim, Phase
 from referee.games.cards.claims.claims import Claims
-from referee.games.cards.claims.rulebook import Case, Credit
 from referee.games.cards.claims.timing import LATE
 from referee.games.cards.coach import Coach, claims_among
 from referee.games.cards.events import Answered, Cancelled, Hinted, Judged, TableChanged
@@ -162,7 +162,7 @@ class CardSession(Session[CardView]):
         t, claims, self.sighting = seen.t, self._claims, seen
         self._t, self._usable_at = t, t if seen.usable else self._usable_at
         claims.blind, self._verdicts.blind = False, t - self._usable_at > _STALE
-        claims.assisted |= self._hints
+        claims.witnessing.assisted |= self._hints
         if not self._verdicts.has_diamond:
             seen = replace(seen, diamond=None)  # it is a coin or a crumb
         events = self._follow_play(t, self._centre.see(seen, self._verdicts.known) if seen.view else [])
@@ -359,7 +359,7 @@ class CardSession(Session[CardView]):
             answer = self._coach.cannot_tell(t)
         else:
             answer = self._coach.ask(t, self._claims.witnessing.table, self._book.game.rules)
-        self._claims.assisted |= bool(answer.shown)
+        self._claims.witnessing.assisted |= bool(answer.shown)
         return [Answered(t, self._book.wording, answer.left, [str(piece.card) for piece in answer.shown])]
 
     def _hint(self, t: float, seat: int) -> list[Event]:

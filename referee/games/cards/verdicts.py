@@ -6,7 +6,7 @@ from dataclasses import replace
 from models.arrays import Image
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Known, Piece, Place
-from referee.games.cards.claims.rulebook import Case, Credit, Result, Written
+from referee.games.cards.claims.case import Case, Credit, Result, Written
 from referee.games.cards.coach import claims_among
 from referee.games.cards.scorebook import Scorebook
 from referee.play.events import Event
@@ -21,8 +21,6 @@ _KEPT_PORTRAITS = 20  # verdicts; the log finds older pictures on disk
 
 
 class Verdicts:
-    """A `Rulebook`."""
-
     def __init__(self, centre: Centre, book: Scorebook) -> None:
         self.portraits: Mapping[int, tuple[Image, ...]] = {}  # by entry
         self.blind = False  # the picture is too old to judge by
@@ -53,6 +51,7 @@ class Verdicts:
 
     @property
     def undone(self) -> bool:
+        """Whether there is something to redo, which the camera's afterthoughts must not wipe."""
         return self._book.history.to_redo is not None
 
     @property
@@ -124,6 +123,7 @@ class Verdicts:
         return self._changed(self._book.add(t, claim, portraits))
 
     def credit(self, t: float, index: int, credit: Credit, joined: bool) -> list[Event]:
+        """What is `joined` was not asked for, and is undone with the step before."""
         entry = self._book.game.entry(index)
         if entry is None:
             return []
@@ -134,6 +134,7 @@ class Verdicts:
         return self._book.add(t, Sit(seat, side), seen=True)
 
     def after_verdict(self, t: float, taken: Sequence[Piece], same_arm: bool) -> list[Event] | None:
+        """If these cards, clicked or taken, are about the last verdict and make no new claim."""
         if len(taken) == 1:
             return None
         last, found = self.this_round, self._judge(taken)

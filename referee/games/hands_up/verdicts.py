@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.games.cards.centre.pieces import Piece, Place
-from referee.games.cards.claims.rulebook import Case
+from referee.games.cards.claims.case import Case
 from referee.games.cards.verdicts import Verdicts
 from referee.games.hands_up.scorebook import HandsUpBook
 from referee.play.events import Event

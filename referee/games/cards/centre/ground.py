@@ -8,7 +8,6 @@ import math
 import numpy as np
 
 from models.arrays import Floats
-from vision.flatten import moved
 from vision.hands.reaches import Arm, side_of
 
 _SHOULDER = 1.1  # picture heights from its middle, where a side is taken over to another frame
@@ -44,5 +43,5 @@ class Ground:
 
 
 def _turned(side: float, change: Floats) -> float:
-    way = np.array([math.sin(math.radians(side)), -math.cos(math.radians(side))])
-    return side_of(moved(way * _SHOULDER, change))
+    x, y = _SHOULDER * math.sin(math.radians(side)), -_SHOULDER * math.cos(math.radians(side))
+    return side_of(change @ (x, y, 1))

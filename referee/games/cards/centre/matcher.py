@@ -49,7 +49,12 @@ class Matcher:
             away, near = max(stay.card.born - old.card.since, 0) / IN_THE_HAND, 0.02 * stay.apart(old)
             if self._known.is_won(old.number) or (old.aside and old.origin is None):
                 held = away < 1 and (as_flipped >= 0 or fanned) and not self._put_down(old, stay)
-                yield near + on_pile + (1.2 * away - 2.4 if held else 1.0), old, outside > _BESIDE or fanned
+                aside = outside > _BESIDE or fanned  # nobody carries a card from a pile back among the others
+                yield (
+                    near + on_pile + (1.2 * away - 2.4 if held and (aside or not old.aside) else 1.0),
+                    old,
+                    aside,
+                )
                 continue
             late = -1 if self._put_back(old, stay) else min(max(away - 1, 0), 1.5) - 1
             yield near + late + in_centre + 1.25 * (fanned and not self._alone(old)), old, False

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from itertools import combinations
 
 from models.arrays import Image, Points
@@ -45,7 +46,7 @@ class Piece:
     correction: Card | None
     colour_matters: bool  # otherwise a card counts although its colour is in doubt
 
-    @property
+    @cached_property
     def card(self) -> Card | None:
         """The card, if it may decide a verdict. A colour that is in doubt is not named."""
         seen = self.sighting.seen

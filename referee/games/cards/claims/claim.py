@@ -1,6 +1,5 @@
 """A claim from its first sign to its verdict, and the question that comes if its cards were not seen."""
 
-import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -40,13 +39,12 @@ class OpenClaim:
     seen: int | None = None  # the seat that the camera would choose
     pressed: bool = False  # space or a click stands behind it
     grab: Diamond | None = None
-    arms: tuple[Arm, ...] = ()  # the claimant's, as they were known when the question came
+    arms: tuple[Arm, ...] = ()  # the claimant's, once it has named cards or was asked about
     keyed: tuple[int, ...] = ()  # the numbers of the cards that were clicked or typed
     touched: tuple[int, ...] = ()  # pointed at or taken
     held: tuple[int, ...] = ()  # the last whole claim that was taken, which may have been put back since
     dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again
     question: Question | None = None
-    pointed_from: float = -math.inf  # what a finger did before this may be offered, but is not judged
     pace: float = 1.0  # how many times as long as others its player may take
 
     @property

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.games.cards.claims.rulebook import Credit, Rulebook
+from referee.games.cards.claims.case import Credit
+from referee.games.cards.verdicts import Verdicts
 from rules.seats import SAME_SIDE, apart
 from vision.flatten import Shape
 from vision.hands.reaches import Arm
@@ -51,20 +52,20 @@ def one_player(arm: Arm, other: Arm) -> bool:
 
 
 class Claimants:
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: Verdicts) -> None:
         self._book = book
         self._arms: dict[int, list[Arm]] = {}  # the claimant's, by entry
         self._piles: dict[int, Shape] = {}  # where the cards of each entry went
-        self._latest: tuple[object, dict[int, float]] = None, {}  # most looks ask the same as the one before
+        self._taught: tuple[object, dict[int | None, list[Arm]]] = None, {}  # until the game changes
 
     def forget(self) -> None:
-        self._arms, self._piles = {}, {}
+        self._arms, self._piles, self._taught = {}, {}, (None, {})
 
     def note(self, index: int, witnesses: Witnesses, pile: Shape | None = None) -> None:
         """About the last verdict. After an undo, later numbers are given out again."""
         self._arms = dict([pair for pair in self._arms.items() if pair[0] < index][-_KEPT:])
         self._piles = {entry: place for entry, place in self._piles.items() if entry in self._arms}
-        self._arms[index] = witnesses.own
+        self._arms[index], self._taught = witnesses.own, (None, {})
         self._piles |= {index: pile} if pile else {}
 
     def credit(self, witnesses: Witnesses, digit: int | None, pile: Shape | None = None) -> Credit:
@@ -72,21 +73,16 @@ class Claimants:
         side = own[0].side if own else None
         if digit is not None or len(self._book.players) == 1:
             return Credit(digit or 0, side)
-        seats = {self.seat_of(witnesses), self._owner(pile)} - {None}
+        seats = {self.seat_of(witnesses), self._owner(pile) if pile else None} - {None}
         return Credit(seats.pop(), side, seen=True) if len(seats) == 1 else Credit(None, side)
 
     def seat_of(self, witnesses: Witnesses) -> int | None:
         if witnesses.namer is None and not witnesses.grabbers:
             return None
-        book = self._book
-        if self._latest[0] != (asked := (witnesses, book.seats, book.last, len(self._arms))):
-            self._latest = asked, {seat: self._cost(seat, witnesses) for seat in range(len(book.players))}
-        costs = self._latest[1]
+        costs = {seat: self._cost(seat, witnesses) for seat in range(len(self._book.players))}
         best, *others = sorted(costs, key=costs.__getitem__)
         # Someone who has never claimed is named only if the arm is plainly nobody else's.
-        met = book.seats.side_of(best) is not None or any(
-            self._by_digit(index) == best for index in self._arms
-        )
+        met = self._book.seats.side_of(best) is not None or best in self._by_digit
         margin = _MARGIN if met else _MARGIN + _MISSED
         lead = min((costs[other] for other in others), default=math.inf) - costs[best]
         # An arm that fits its seat poorly must fit all the others far worse.
@@ -107,29 +103,24 @@ class Claimants:
         if not sides:
             nearest = min((apart(arm.side, side) for _, side in self._book.seats.known), default=math.inf)
             return _STRANGER + 2 * max(1 - nearest * len(self._book.players) / _SPREAD, 0)
-        taught = [own for index, arms in self._arms.items() if self._by_digit(index) == seat for own in arms][
-            -8:
-        ]
-        sides += [
-            own.side for own in taught if any(apart(own.side, side) < _WIDEST_SHOULDERS for side in sides)
-        ]
+        taught = self._by_digit.get(seat, [])[-8:]
+        sides += [own.side for own in taught if min(apart(own.side, s) for s in sides) < _WIDEST_SHOULDERS]
         sleeve = min((_by_sleeve(arm, own) for own in taught), default=0)
         return _by_side(min(apart(arm.side, side) for side in sides)) + sleeve
 
-    def _by_digit(self, index: int) -> int | None:
-        written = self._book.written(index)
-        return written.credit.seat if written and not written.credit.seen else None
+    @property
+    def _by_digit(self) -> dict[int | None, list[Arm]]:
+        """The arms at the verdicts that a digit gave to each seat."""
+        if self._taught[0] is not self._book.known:
+            self._taught = self._book.known, {}
+            for index, arms in self._arms.items():
+                if (written := self._book.written(index)) and not written.credit.seen:
+                    self._taught[1].setdefault(written.credit.seat, []).extend(arms)
+        return self._taught[1]
 
-    def _owner(self, pile: Shape | None) -> int | None:
-        if pile is None:
-            return None
-        last = self._book.last
-        same = (
-            i
-            for i, other in self._piles.items()
-            if math.dist(other.centre, pile.centre) < _ONE_PILE * pile.size
-        )
-        earlier = (self._book.written(index) for index in same if not last or index != last.index)
+    def _owner(self, pile: Shape) -> int | None:
+        same = (i for i, other in self._piles.items() if other.distance(pile) < _ONE_PILE * pile.size)
+        earlier = (written for written in map(self._book.written, same) if written != self._book.last)
         owners = {written.credit.seat for written in earlier if written} - {None}
         return owners.pop() if len(owners) == 1 else None
 

@@ -11,20 +11,21 @@ So a claim ends in a verdict, a question or a cancel, and never in nothing.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.case import Case
 from referee.games.cards.claims.claim import OpenClaim, Phase, Question
 from referee.games.cards.claims.crediting import Crediting, Ruled
+from referee.games.cards.claims.naming import Pointing
 from referee.games.cards.claims.offers import offers
-from referee.games.cards.claims.rulebook import Case, Rulebook
-from referee.games.cards.claims.takes import Take
 from referee.games.cards.claims.timing import ANSWER, BREAK, LATE, PATIENCE, PAUSE
-from referee.games.cards.claims.weighing import Evidence
+from referee.games.cards.claims.weighing import Evidence, once
 from referee.games.cards.claims.witnessing import Witnessing
 from referee.games.cards.events import Asked, Cancelled, Grabbed, WronglyTaken
+from referee.games.cards.verdicts import Verdicts
 from referee.play.events import Event
 from vision.observation import Diamond, State
 
@@ -32,12 +33,11 @@ _FEW_FRAMES = 0.17  # seconds between two looks, into which a whole tap can fall
 
 
 class Claims:
-    def __init__(self, centre: Centre, book: Rulebook) -> None:
+    def __init__(self, centre: Centre, book: Verdicts) -> None:
         self.claim: OpenClaim | None = None
         self.unclaimed: tuple[float, tuple[int, ...]] | None = None  # a wrong take that no key has confirmed
         self.lapsed: list[tuple[Question, Case]] = []  # for the log to collect
-        self.touching: dict[int, float] = {}  # how far a finger has come in naming each card, 0-1
-        self.assisted = False
+        self.touching: dict[int, float] = {}  # as `Pointing.progress`
         self.blind = False  # no more frames are coming, so no time passes
         self.witnessing = Witnessing(centre, book)
         self._crediting = Crediting(centre, book, self.witnessing)
@@ -76,8 +76,11 @@ class Claims:
     def space(self, t: float) -> list[Event]:
         claim, ruled = self.claim, self.ruled
         if claim and claim.question is None:
-            self.claim = replace(claim, pressed=True)
-            return self._conclude(t, self.claim) if claim.pressed else []
+            if claim.pressed:
+                return self._conclude(t, claim)
+            if claim.grab or claim.by_key or t - claim.changed < LATE:  # else it is too old to be meant
+                self.claim = replace(claim, pressed=True, changed=claim.changed if claim.by_key else t)
+                return []
         diamond = self._centre.seen.diamond
         reached_for = diamond is not None and diamond.state is State.HIDDEN
         if claim and claim.question and not (claim.pressed or reached_for) and t - claim.question.t < LATE:
@@ -89,11 +92,11 @@ class Claims:
         if ruled and awaited and (t - ruled.t < BREAK or not self.witnessing.stirring(t, self._closed_at)):
             self._crediting.ruled = replace(ruled, claim=replace(ruled.claim, pressed=True))
             return []
-        return self._open(t, pressed=True) + self._ask_if_blind(t)
+        return self._open(t, None)
 
     def digit(self, t: float, seat: int) -> list[Event]:
         if self.claim and not self._book.has_diamond and self.claim.outlived_by(t, seat):
-            return self._open(t, digit=seat)
+            return self._open(t, seat)
         if self.claim:
             self.claim = replace(self.claim, digit=seat, digit_at=t)
             return []
@@ -102,7 +105,7 @@ class Claims:
         awaited = self.ruled and not self.ruled.claim.by_key and t - self.ruled.t < LATE / 2
         between_claims = awaited or not self.witnessing.stirring(t, self._closed_at)
         events = self.digits.press(t, seat) if between_claims else None
-        return self._open(t, digit=seat) + self._ask_if_blind(t) if events is None else events
+        return self._open(t, seat) if events is None else events
 
     def name(self, t: float, piece: Piece) -> list[Event]:
         """By a click or a letter."""
@@ -114,9 +117,7 @@ class Claims:
         if piece not in self.witnessing.table:
             return []
         claim = self.claim or self._new(t)
-        self.claim = replace(
-            claim, keyed=tuple(dict.fromkeys((*claim.keyed, piece.number))), changed=t, pressed=True
-        )
+        self.claim = replace(claim, keyed=(*once([*claim.keyed, piece.number]),), changed=t, pressed=True)
         return self._follow(t, self.claim)
 
     def enter(self, t: float) -> list[Event]:
@@ -133,9 +134,8 @@ class Claims:
     def next_offer(self, t: float) -> list[Event]:
         if self.claim is None or (question := self.claim.question) is None:
             return []
-        return self._put(
-            self.claim, replace(question, t=t, shown=(question.shown + 1) % len(question.offers))
-        )
+        shown = (question.shown + 1) % len(question.offers)
+        return self._put(self.claim, replace(question, t=t, shown=shown))
 
     def false_alarm(self, t: float) -> list[Event]:
         """The players' own call: too late, or nothing to show."""
@@ -161,14 +161,14 @@ class Claims:
         during = claim and (claim.opened > flipped_at - LATE / 2 or (claim.keyed and not claim.question))
         events = self.cancel(t) if claim and claim.stirred_by(flipped_at) else []
         events += [] if during else self.end(t)
-        self.assisted = False
+        self.witnessing.assisted = False
         return events
 
     def end(self, t: float) -> list[Event]:
         """Something else begins, so the open claim gets its verdict now, or its question goes to the log."""
         events = self._conclude(t, self.claim) if self.claim and not self.claim.question else []
         if (claim := self.claim) and claim.question:
-            case, witnesses = self.witnessing.case(t, claim, self._offered(claim.question), self.assisted)
+            case, witnesses = self.witnessing.case(t, claim, self._offered(claim.question))
             self.lapsed.append((claim.question, case))
             self.claim, self._closed_at = None, min(t, claim.changed + PAUSE)
             events += self._crediting.learn_seat(t, case.credit) if witnesses.namer else []
@@ -176,23 +176,20 @@ class Claims:
 
     def lose_picture(self, t: float) -> list[Event]:
         self.blind = True
-        return self._ask_if_blind(t)
+        return self._ask(t, self.claim) if self.claim and not self.claim.question else []
 
-    def _ask_if_blind(self, t: float) -> list[Event]:
-        return self._ask(t, self.claim) if self.blind and self.claim and not self.claim.question else []
-
-    def _open(self, t: float, pressed: bool = False, digit: int | None = None) -> list[Event]:
+    def _open(self, t: float, digit: int | None) -> list[Event]:
+        """By a digit, or else by space."""
         events, claim = self.end(t), self._new(t)
         self.claim = (
-            replace(claim, pressed=pressed) if digit is None else replace(claim, digit=digit, digit_at=t)
+            replace(claim, pressed=True) if digit is None else replace(claim, digit=digit, digit_at=t)
         )
-        return events
+        return events + (self._ask(t, self.claim) if self.blind else [])
 
     def _new(self, t: float) -> OpenClaim:
         """A key comes late, so what happened just before it is part of the claim."""
         self.unclaimed, diamond = None, self._centre.seen.diamond
         claim = OpenClaim(t, max(self._closed_at, min(t - LATE, self._takes.under_way_since(t))), t)
-        claim = replace(claim, pointed_from=self.witnessing.pointing_began(t))
         if waiting := self.digits.waiting(t):
             claim = replace(claim, digit=waiting.seat, digit_at=waiting.t)
         if diamond and diamond.state is State.TAKEN and not diamond.foreseen and diamond.since > claim.since:
@@ -215,8 +212,9 @@ class Claims:
 
     def _grab(self, t: float, claim: OpenClaim, diamond: Diamond) -> list[Event]:
         since = claim.since if claim.named and claim.opened < diamond.since else diamond.since
-        seen = self.witnessing.claimants.seat_of(self.witnessing.witnesses(diamond, None, []))
-        self.claim = replace(claim, grab=diamond, since=since, seen=seen)
+        claim = replace(claim, grab=diamond, since=since, arms=())
+        witnesses = self.witnessing.witnesses(claim, Pointing(), [])
+        self.claim = replace(claim, seen=self.witnessing.claimants.seat_of(witnesses))
         return [Grabbed(t, self._player(self.claim))]
 
     def _watch_fingers(self, t: float) -> list[Event]:
@@ -243,57 +241,50 @@ class Claims:
             self._takes.deal_with(take.pieces, go_back=True)
             return events
         claim = OpenClaim(take.began, min(piece.left_at for piece in named), t)
-        if self._book.result(named, take.pieces) == "valid":
+        if (result := self._book.result(named, take.pieces)) == "valid":
             return self._rule(t, claim, named)
-        return self._watch_wrong_take(t, claim, take, named)
-
-    def _watch_wrong_take(self, t: float, claim: OpenClaim, take: Take, named: list[Piece]) -> list[Event]:
-        unsure = self._book.result(named, take.pieces) == "unsure"
-        mostly_read = unsure and sum(piece.card is not None for piece in named) > 1
+        mostly_read = result == "unsure" and sum(piece.card is not None for piece in named) > 1
         grabbed_unseen = self.witnessing.diamond_away and self._book.plausible(named)
         if self.witnessing.taker(named) and (mostly_read or grabbed_unseen):
             return self._ask(t, claim)
-        if unsure or take.covered or take.vanished:
+        if result == "unsure" or take.covered or take.vanished:
             return []
         self._takes.deal_with(take.pieces, go_back=True)
-        self.unclaimed = t, tuple(piece.number for piece in named)
+        self.unclaimed = t, _numbers(named)
         return [WronglyTaken(t, _texts(named))]
 
     def _confirm(self, t: float, digit: int | None) -> list[Event]:
         assert self.unclaimed is not None
         (since, numbers), self.unclaimed = self.unclaimed, None
         if len(named := self._centre.numbered(numbers)) < len(numbers):
-            return self._open(t, digit is None, digit)
+            return self._open(t, digit)
         return self._rule(t, OpenClaim(since, since, t, digit, t, pressed=digit is None), named)
 
     def _follow(self, t: float, claim: OpenClaim) -> list[Event]:
         claim = replace(claim, pace=self._book.pace(claim.claimant))
         evidence = self.witnessing.latest(t, claim)
-        if claim.question and t - max(claim.question.t, claim.changed) > ANSWER:
+        asked = claim.question.t if claim.question else math.inf
+        if t - max(asked, claim.changed) > ANSWER:
             return self.end(t)
-        if claim.question and (began := self.witnessing.anothers(claim, evidence, claim.question.t)):
-            return self._give_way(
-                t, claim.question.t + min(max(began - claim.question.t - LATE / 2, 0), LATE / 2)
-            )
-        touched = tuple(piece.number for piece in evidence.named if piece.number not in claim.keyed)
-        seen = self.witnessing.claimants.seat_of(
-            self.witnessing.witnesses(claim.grab, evidence, evidence.named)
-        )
-        changed, self.touching = (
-            t if set(touched) - set(claim.touched) else claim.changed,
-            evidence.pointing.progress,
-        )
-        held = (
-            tuple(piece.number for piece in evidence.taken)
-            if self._book.complete(evidence.taken)
-            else claim.held
-        )
-        claim = self.claim = replace(claim, touched=touched, held=held, seen=seen, changed=changed)
+        if claim.question and (began := self.witnessing.anothers(claim, evidence, asked)):
+            return self._give_way(t, min(max(began - LATE / 2, asked), asked + LATE / 2))
+        touched = _numbers(piece for piece in evidence.named if piece.number not in claim.keyed)
+        changed = t if set(touched) - set(claim.touched) else claim.changed
+        held = _numbers(evidence.taken) if self._book.complete(evidence.taken) else claim.held
+        self.touching = evidence.pointing.progress
+        claim = replace(claim, held=held, changed=changed)
+        claim = self.claim = claim if touched == claim.touched else self._named_anew(claim, evidence, touched)
         if named := evidence.decided(claim.vouched_for, stopped=False):
             return self._rule(t, claim, named)
         if not self._over(t, claim, evidence):
             return []
         return self.cancel(t) if claim.fumbled(self._centre.seen.diamond) else self._conclude(t, claim)
+
+    def _named_anew(self, claim: OpenClaim, evidence: Evidence, touched: tuple[int, ...]) -> OpenClaim:
+        """Whoever is first to name two cards is the claimant."""
+        witnesses = self.witnessing.witnesses(claim, evidence.pointing, evidence.named)
+        arms = claim.arms or tuple(witnesses.own if len(touched) > 1 and not evidence.stale else ())
+        return replace(claim, touched=touched, arms=arms, seen=self.witnessing.claimants.seat_of(witnesses))
 
     def _give_way(self, t: float, began: float) -> list[Event]:
         """To the claim of another. A digit that came after that `began` is theirs."""
@@ -312,53 +303,44 @@ class Claims:
             return claim.changed > claim.question.t and (bool(claim.keyed) or t - claim.changed > LATE / 2)
         diamond, take = self._centre.seen.diamond, evidence.take
         late, patience = LATE * claim.pace, PATIENCE * claim.pace
-        if (claim.grab or not claim.by_key) and diamond and diamond.state.lying and not claim.keyed:
-            return (take is None or take.settled) and t - max(claim.changed, evidence.pointing.last) > PAUSE
+        if (claim.grab or not claim.by_key) and diamond and diamond.state is State.THERE and not claim.keyed:
+            return (take is None or take.settled) and t - max(claim.changed, evidence.pointed_at) > PAUSE
         if take and take.idle < late:
             return False
         if not self._book.has_diamond and len(claim.touched) > 1 and not claim.keyed:
             # No diamond comes back, so only a rest parts this claim from the next.
-            rest = t - max(claim.changed, evidence.pointing.last)
+            rest = t - max(claim.changed, evidence.pointed_at)
             return rest > (BREAK if self._book.complete(evidence.named) else late)
         if not claim.by_key:
             return t - claim.changed > patience
-        return t - claim.opened > patience and (not claim.named or t - claim.changed > late)
+        return t - claim.opened > patience and t - claim.changed > (late if claim.named else patience)
 
     def _conclude(self, t: float, claim: OpenClaim) -> list[Event]:
         named = self.witnessing.latest(t, claim).decided(claim.vouched_for, stopped=claim.question is None)
         return self._rule(t, claim, named) if named else self._ask(t, claim)
 
     def _ask(self, t: float, claim: OpenClaim) -> list[Event]:
-        evidence = self.witnessing.evidence(t, replace(claim, pointed_from=-math.inf), claim.since)
+        evidence = self.witnessing.evidence(t, claim, claim.since)
         helpful, few_frames = claim.by_key and not self.blind, self.witnessing.visits.step > _FEW_FRAMES
         question = Question(t, offers(evidence, self.witnessing.table, helpful), 0, helpful, few_frames)
         if claim.question and set(self._offered(question)) == set(self._offered(claim.question)):
             self.claim = replace(claim, changed=min(claim.changed, claim.question.t))
             return []
-        arms = claim.arms or tuple(self.witnessing.witnesses(claim.grab, evidence, evidence.named).own)
+        arms = claim.arms or tuple(self.witnessing.witnesses(claim, evidence.pointing, evidence.named).own)
         return self._put(replace(claim, arms=arms), question)
 
     def _put(self, claim: OpenClaim, question: Question) -> list[Event]:
-        self.claim = replace(claim, question=question)
-        return [
-            Asked(
-                question.t,
-                self._player(claim),
-                _texts(question.offered),
-                question.helpful,
-                question.few_frames,
-            )
-        ]
+        self.claim, offered = replace(claim, question=question), _texts(question.offered)
+        return [Asked(question.t, self._player(claim), offered, question.helpful, question.few_frames)]
 
     def _offered(self, question: Question) -> list[Piece]:
         return [self._centre.pieces.get(piece.number, piece) for piece in question.offered]
 
     def _rule(self, t: float, claim: OpenClaim, named: Sequence[Piece], called: bool = False) -> list[Event]:
-        case, witnesses = self.witnessing.case(t, claim, named, self.assisted)
-        events = self._crediting.write(
-            t, claim, replace(case, call="false-alarm") if called else case, witnesses
-        )
-        last, self.assisted = self._book.last, False
+        case, witnesses = self.witnessing.case(t, claim, named)
+        case = replace(case, call="false-alarm") if called else case
+        events = self._crediting.write(t, claim, case, witnesses)
+        last, self.witnessing.assisted = self._book.last, False
         self._takes.deal_with(case.also_taken, go_back=False)
         self._takes.deal_with(named, go_back=last is not None and last.result != "unsure")
         self._close(t)
@@ -371,6 +353,10 @@ class Claims:
     def _player(self, claim: OpenClaim) -> str | None:
         seat = 0 if len(self._book.players) == 1 else claim.claimant
         return None if seat is None else self._book.players[seat]
+
+
+def _numbers(pieces: Iterable[Piece]) -> tuple[int, ...]:
+    return tuple(piece.number for piece in pieces)
 
 
 def _texts(pieces: Sequence[Piece]) -> list[str]:

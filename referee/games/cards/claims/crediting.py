@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 from referee.games.cards.centre.centre import Centre
+from referee.games.cards.claims.case import Case, Credit
 from referee.games.cards.claims.claim import OpenClaim
 from referee.games.cards.claims.claimants import Witnesses, one_player
 from referee.games.cards.claims.digits import Digits
-from referee.games.cards.claims.rulebook import Case, Credit, Rulebook
 from referee.games.cards.claims.timing import ANSWER
 from referee.games.cards.claims.witnessing import Witnessing
+from referee.games.cards.verdicts import Verdicts
 from referee.play.events import Event
 from rules.seats import SAME_SIDE, apart
 from vision.hands.reaches import Arm
@@ -23,11 +24,12 @@ class Ruled:
 
 
 class Crediting:
-    def __init__(self, centre: Centre, book: Rulebook, witnessing: Witnessing) -> None:
+    def __init__(self, centre: Centre, book: Verdicts, witnessing: Witnessing) -> None:
         self.ruled: Ruled | None = None
         self.digits = Digits(book)
         self._centre, self._book, self._witnessing = centre, book, witnessing
         self._claimants = witnessing.claimants
+        self._thought_of: object = None
 
     def same_arm(self, arm: Arm | None) -> bool | None:
         """As that of the last verdict. None if either is unknown."""
@@ -52,12 +54,10 @@ class Crediting:
         if not (last and ruled and (last.index, last.t) == (ruled.index, ruled.t) and t - last.t < ANSWER):
             self.ruled = None
             return []
-        if not last.won or self._book.undone:  # cards that were not won are anyone's
-            return []
-        pile, collector = (
-            self._centre.pile_of(last.won),
-            self._witnessing.taker(self._centre.numbered(last.won)),
-        )
+        if not last.won or self._book.undone or self._centre.pieces is self._thought_of:
+            return []  # cards that were not won are anyone's
+        self._thought_of, pile = self._centre.pieces, self._centre.pile_of(last.won)
+        collector = self._witnessing.taker(self._centre.numbered(last.won))
         witnesses = replace(ruled.witnesses, namer=ruled.witnesses.namer or collector)
         self.ruled = replace(ruled, witnesses=witnesses)
         self._claimants.note(last.index, witnesses, pile)

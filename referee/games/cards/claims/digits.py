@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
-from referee.games.cards.claims.rulebook import Credit, Rulebook, Written
+from referee.games.cards.claims.case import Credit, Written
 from referee.games.cards.claims.timing import LATE, PATIENCE
+from referee.games.cards.verdicts import Verdicts
 from referee.play.events import Event
 
 
@@ -19,7 +20,7 @@ class Digit:
 class Digits:
     """Holds the latest digit that was pressed while no claim was open."""
 
-    def __init__(self, book: Rulebook) -> None:
+    def __init__(self, book: Verdicts) -> None:
         self._book = book
         self._digit: Digit | None = None
 

@@ -1,180 +1,152 @@
-"""Which cards a claimant has pointed at. Strength and order decide that, and never what would be valid."""
+"""Which cards a finger has named, and how surely.
+
+Each stop has odds of being a tap that was meant. A story takes some stops for the claim and needs an excuse
+for all the others. Costs are in nats, and rounded from a fit to simulated games with all habits.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import combinations, pairwise
+from typing import TypeAlias
 
 from referee.games.cards.centre.pieces import Piece
+from referee.games.cards.claims.claimants import one_player
 from referee.games.cards.claims.timing import BREAK
-from referee.games.cards.claims.visits import Touch, Visit
-from vision.hands.reaches import Arm
+from referee.games.cards.claims.visits import Stop
+from referee.games.cards.verdicts import Verdicts
+from vision.hands.reaches import Arm, distinct
 
-# In seconds' worth of a pointing finger at rest. One that passes over a card leaves less than the first.
-GRAZED, TOUCHED, PLAINLY = 0.008, 0.04, 0.085
-# A card counts if it has this share of what the others got, up to a long rest.
-_SHARE, _A_LONG_REST = 0.2, 0.6
-_PLAIN_FINGER = 0.85
-_WITHOUT_A_FINGER = 0.02  # what the rest of a fist or a flat hand counts for
+_EVEN, _STEEP, _PLAINEST = (
+    0.045,
+    3.5,
+    7.0,
+)  # a stop's worth at even odds; how the log odds rise, and their top
+_OFF_THE_CARD, _NO_FINGER, _ONE_LOOK = 9.0, 8.0, 4.5  # by which that top is lower
+_SHARE, _A_REST = 0.08, 0.6  # of the other taps' worth that is added to that, and the most that counts
+_FORESHORTENED = 0.1  # what a rest is worth that does not look like a finger's
+_LONGER = 2.5  # times as long as any tap, for which a finger stays where it is only parked
+_LEEWAY = 6  # times that doubt may shrink because the cards are a valid claim
+GRAZED, _MOST_STOPS = -3.5, 9
+# Of a tap that is no part of the claim. First the claimant's own, and then another player's.
+_AGAIN, _OTHER_HAND, _BEFORE, _BETWEEN, _AFTER, _PARKED, _MUSING = 0.5, 3.0, 6.5, 8.0, 5.0, 1.0, 2.5
+_CHECKING, _STRAY = 2.0, 5.5
+_TWO_ARMS, _AT_ONCE, _SLOW = 5.0, 3.0, 3.0  # of two taps of the claim that follow each other
+_ODD = 4.0  # of cards that nobody would take for a claim
+_VALID, _NEARLY_VALID = 30, 12  # times as likely as other cards: a valid claim, and a part of one
+TO_COME, MISSED = 0.3, 4.5  # of a card that has no stop
+
+Story: TypeAlias = tuple[Stop, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Pointing:
-    """The touches of one player's arms."""
+    """The likeliest story. What would be valid has no say in choosing it."""
 
-    touches: Sequence[Touch] = ()
-    arm: Arm | None = None
-    cards: dict[int, Piece] = field(default_factory=dict)  # that can be named, by number
-    astray: Sequence[Touch] = ()  # anyone's, on cards that are taken to be out of play
-    checked: Collection[Piece] = ()  # that another finger plainly pointed at too
-
-    @cached_property
-    def strengths(self) -> dict[int, float]:
-        """By the card's number, in the order in which they were first really touched."""
-        total: dict[int, float] = defaultdict(float)
-        reached: dict[int, float] = {}
-        for touch in self.touches:
-            total[touch.number] += touch.weight * max(
-                touch.pointing, _WITHOUT_A_FINGER * (total[touch.number] < TOUCHED / 2)
-            )
-            if total[touch.number] >= TOUCHED:
-                reached.setdefault(touch.number, touch.t)
-        return {number: total[number] for number in (*reached, *total)}
-
-    @cached_property
-    def meant(self) -> list[Piece]:
-        ranked = sorted(self.strengths.values(), reverse=True)
-        least = max(TOUCHED, _SHARE * sum(min(strength, _A_LONG_REST) for strength in ranked[:2]) / 2)
-        touched = ((self.cards[number], strength) for number, strength in self.strengths.items())
-        return [
-            piece for piece, strength in touched if strength >= (TOUCHED if piece in self.checked else least)
-        ]
+    taps: Mapping[Piece, Stop] = field(default_factory=dict)  # in order
+    sure: float = 0.0  # the chance that the claim is of just these cards
+    odds: Mapping[Piece, float] = field(default_factory=dict)  # of each card that anyone came near to naming
 
     @property
-    def likeliest(self) -> list[Piece]:
-        """All that it came near to naming, the strongest first."""
-        ranked = sorted(self.strengths, key=lambda number: -self.strengths[number])
-        return [self.cards[number] for number in ranked if self.strengths[number] >= GRAZED]
+    def meant(self) -> list[Piece]:
+        return list(self.taps)
+
+    @cached_property
+    def arm(self) -> Arm | None:
+        arms = [stop.arm for stop in self.taps.values() if stop.arm]
+        return distinct(arms)[0][0] if arms else None
 
     @property
     def progress(self) -> dict[int, float]:
-        return {
-            number: min(strength / (2 * PLAINLY), 1)
-            for number, strength in self.strengths.items()
-            if strength >= TOUCHED
-        }
-
-    def first_complete(self, complete: Callable[[Sequence[Piece]], bool]) -> list[Piece]:
-        """The first complete set is final. Empty if there is none yet."""
-        prefixes = (self.meant[:length] for length in range(2, len(self.meant) + 1))
-        return next(filter(complete, prefixes), [])
-
-    def gesture(self, opened: float, complete: Callable[[Sequence[Piece]], bool]) -> "Pointing":
-        """What belongs to a claim that was opened then. A break parts it from musing before and after."""
-        meant, start = {piece.number for piece in self.meant}, -math.inf
-        rests = (touch.t for touch in self.touches if touch.number in meant and touch.pointing > 0.5)
-        for left, came in pairwise(rests):
-            if came - left > BREAK:
-                if complete((head := self._between(start, left + BREAK / 2)).meant):
-                    return head
-                start = came - BREAK / 2 if left < opened - BREAK else start
-        return self if start == -math.inf else self._between(start, math.inf)
-
-    def _between(self, start: float, end: float) -> "Pointing":
-        touches, astray = ([t for t in some if start < t.t < end] for some in (self.touches, self.astray))
-        return replace(self, touches=touches, astray=astray)
-
-    def weakest(self, named: Iterable[Piece]) -> float:
-        return min((self.strengths.get(piece.number, 0.0) for piece in named), default=0.0)
-
-    def stopped_on(self, piece: Piece) -> float:
-        """How strongly the hand stopped there. A finger can be too foreshortened to look like one."""
-        rested = sum(t.weight for t in self.touches if t.number == piece.number and t.stop > 1)
-        return max(self.weakest([piece]), _SHARE * rested)
-
-    def parked(self, named: Sequence[Piece]) -> bool:
-        """Whether it stays on the last card so much longer than on the others that it may only wait there."""
-        *others, last = (self.strengths[piece.number] for piece in named)
-        return last > max(2 * _A_LONG_REST, 3 * max(others))
-
-    def rival(self, named: Sequence[Piece]) -> float:
-        """The strongest touch of any other card."""
-        own = {piece.number for piece in named}
-        return max(
-            (strength for number, strength in self.strengths.items() if number not in own), default=0.0
-        )
+        """How far the finger has come in naming each card, 0-1."""
+        return {piece.number: min(2 * self.odds[piece] / _PLAINEST, 1) for piece in self.taps}
 
     @property
-    def elsewhere(self) -> float:
-        """How strongly it may have pointed out of play. A finger is not in two places at once."""
-        busy = {touch.t for touch in self.touches if _plain(touch)}
-        anothers = {touch.number for touch in self.astray if touch.t in busy}
-        return sum(touch.weight for touch in self.astray if touch.number not in anothers)
-
-    def beside(self, piece: Piece) -> bool:
-        """Whether the finger rested mostly off its edge, where a card may lie that was never found."""
-        own = [touch for touch in self.touches if touch.number == piece.number]
-        return sum(touch.seconds * touch.stop * touch.pointing * (touch.on - 0.5) for touch in own) < 0
-
-    def began(self, piece: Piece) -> float:
-        """When the finger came to rest on it."""
-        own = [touch for touch in self.touches if touch.number == piece.number]
-        strongest = max(touch.weight * touch.pointing for touch in own)
-        return next(touch.t for touch in own if touch.weight * touch.pointing >= strongest / 2)
-
-    @property
-    def last(self) -> float:
-        """When it last pointed at any card."""
-        return max((touch.t for touch in self.touches if touch.pointing > 0.5), default=0.0)
+    def began(self) -> float:
+        return min((stop.began for stop in self.taps.values()), default=math.inf)
 
 
-def pointings(
-    visits: Iterable[Visit], since: float, cards: Sequence[Piece], one_player: Callable[[Arm, Arm], bool]
-) -> list[Pointing]:
-    """One for each player who has touched any of these cards, the first to point first."""
-    by_number = {piece.number: piece for piece in cards}
-    found = {visit: [t for t in visit.touches if t.t >= since] for visit in visits if visit.last >= since}
-    players: list[tuple[Arm | None, list[Touch]]] = []
-    touching = sorted(filter(found.get, found), key=lambda visit: (not visit.arms, -_finger(found[visit])))
-    for visit in touching:
-        arm, touches = visit.arm(since), found[visit]
-        own = next((known for other, known in players if not (arm and other) or one_player(arm, other)), None)
-        if own is None:
-            players.append((arm, touches))
-        elif arm or not _elsewhere(own, touches):  # else it is no finger, but a sleeve's fold or a cat's ear
-            own += touches
-    astray = [t for some in found.values() for t in some if t.number not in by_number and _plain(t)]
-    each = (
-        Pointing([t for t in _of_one_hand(touches) if t.number in by_number], arm, by_number, astray)
-        for arm, touches in players
-    )
-    return sorted(
-        (one for one in each if one.touches), key=lambda one: min(map(one.began, one.meant), default=math.inf)
-    )
+def log_odds(stop: Stop, usual: float = 0.0) -> float:
+    """Of its being a tap. One player's taps are much alike, and `usual` is the worth of those."""
+    worth = stop.finger + _FORESHORTENED * min(stop.on - stop.finger, _A_REST)
+    doubts = _OFF_THE_CARD * (1 - stop.on / stop.near) + _NO_FINGER * (1 - stop.finger / stop.on)
+    doubts += _ONE_LOOK * (stop.began == stop.ended)
+    return min(_STEEP * math.log(worth / (_EVEN + _SHARE * min(usual, _A_REST))), _PLAINEST - doubts)
 
 
-def _plain(touch: Touch) -> bool:
-    return touch.pointing >= _PLAIN_FINGER
+def pointing(
+    stops: Mapping[Stop, float], cards: Mapping[int, Piece], table: list[Piece], book: Verdicts, unseen: float
+) -> Pointing:
+    """Each stop has the cost of its arm being the claimant's. Only cards on the `table` can be named."""
+    usual = sum(sorted(stop.finger for stop in stops)[-3:]) / 3
+    every = {stop: log_odds(stop, usual) for stop in stops if stop.number in cards}
+    ranked = sorted(every, key=lambda stop: -every[stop])[:_MOST_STOPS]
+    by_card = {cards[stop.number]: every[stop] for stop in reversed(ranked) if cards[stop.number] in table}
+    costs: dict[Story, float] = {}
+    blind: dict[frozenset[Piece], float] = defaultdict(float)
+    for story, cost in _stories({stop: odds for stop, odds in every.items() if stop in ranked}, stops):
+        named = [cards[stop.number] for stop in story]
+        if book.complete(named[:-1]):
+            continue
+        lacking = 0 if book.complete(named) else 3 - len(named)
+        cost += _ODD * (not lacking and all(piece.card for piece in named) and not book.plausible(named))
+        costs[story] = cost + MISSED * lacking
+        blind[frozenset(named)] += math.exp(-cost - unseen * lacking)
+    if not costs:
+        return Pointing(odds=by_card)
+    best = {cards[stop.number]: stop for stop in min(costs, key=costs.__getitem__)}
+    taps = {piece: stop for piece, stop in best.items() if by_card.get(piece, 0) > 0}
+    valid = [frozenset(claim) for claim in book.valid_claims(table)]
+    aware = {named: chance * _favour(named, valid) for named, chance in blind.items()}
+    doubt = max(_doubt(frozenset(best), aware), _doubt(frozenset(best), blind) / _LEEWAY)
+    return Pointing(taps, 1 - doubt if taps == best else 0, by_card)
 
 
-def _elsewhere(own: Sequence[Touch], touches: Sequence[Touch]) -> bool:
-    """Whether a player's finger was plainly on another card during most of these touches."""
-    plain = {touch.t: touch.number for touch in own if _plain(touch)}
-    return 2 * sum(plain.get(touch.t, touch.number) != touch.number for touch in touches) > len(touches)
+def _favour(named: frozenset[Piece], valid: list[frozenset[Piece]]) -> float:
+    return _VALID if named in valid else _NEARLY_VALID if any(named < claim for claim in valid) else 1
 
 
-def _finger(touches: Sequence[Touch]) -> float:
-    """How much like a pointing finger the tip was, where it stopped."""
-    total = sum(touch.weight for touch in touches)
-    return sum(touch.weight * touch.pointing for touch in touches) / (total + TOUCHED)
+def _doubt(named: frozenset[Piece], chances: Mapping[frozenset[Piece], float]) -> float:
+    return 1 - chances[named] / sum(chances.values())
 
 
-def _of_one_hand(touches: list[Touch]) -> list[Touch]:
-    """Of a player's two hands on cards at once, the one that is less like a finger holds the diamond."""
-    plain = {touch.t: touch.number for touch in touches if _plain(touch)}
-    vague = [touch for touch in touches if not _plain(touch)]
-    held_over = {touch.number for touch in vague if plain.get(touch.t, touch.number) != touch.number}
-    kept = (touch for touch in touches if _plain(touch) or touch.number not in held_over)
-    return sorted(kept, key=lambda touch: touch.t)
+def _stories(odds: Mapping[Stop, float], foreign: Mapping[Stop, float]) -> Iterator[tuple[Story, float]]:
+    """Each choice of stops on different cards, with its cost."""
+
+    @cache
+    def alike(stop: Stop, other: Stop) -> bool:
+        return not (stop.arm and other.arm) or one_player(stop.arm, other.arm)
+
+    for story in (story for size in (1, 2, 3) for story in combinations(odds, size)):
+        lead = max(story, key=lambda stop: (stop.arm is not None, odds[stop]))
+        if foreign[lead] == math.inf or len({stop.number for stop in story}) < len(story):
+            continue
+        cost = foreign[lead] - sum(odds[stop] for stop in story)
+        cost += sum(_AT_ONCE * _at_once(*pair) for pair in combinations(story, 2))
+        for stop, following in pairwise(story):
+            rest = min(max((following.began - stop.ended) / BREAK - 1, 0), 1)
+            cost += _TWO_ARMS * (not alike(stop, following)) + _SLOW * rest
+        for stop in odds.keys() - story:
+            cost -= math.log1p(math.exp(odds[stop] - _excuse(stop, story, alike(stop, lead))))
+        yield story, cost
+
+
+def _excuse(stop: Stop, story: Story, own: bool) -> float:
+    same = next((tap for tap in story if tap.number == stop.number), None)
+    if not own:
+        return _CHECKING if same and same.began < stop.began else _STRAY
+    if same or any(_at_once(stop, tap) for tap in story):
+        return _AGAIN if same else _OTHER_HAND
+    if max(story[0].began - stop.ended, stop.began - story[-1].ended) > BREAK:
+        return _MUSING
+    if stop.began > story[-1].began:
+        return _PARKED if stop.on > _LONGER * max(tap.on for tap in story) else _AFTER
+    return _BEFORE if stop.began < story[0].began else _BETWEEN
+
+
+def _at_once(stop: Stop, other: Stop) -> bool:
+    """Whether one lies mostly within the other. A tip may flicker between two cards as it goes over."""
+    shared = min(stop.ended, other.ended) - max(stop.began, other.began)
+    return 2 * shared > min(stop.ended - stop.began, other.ended - other.began)

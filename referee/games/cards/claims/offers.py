@@ -13,17 +13,10 @@ def offers(evidence: Evidence, table: Sequence[Piece], helpful: bool) -> tuple[t
     """There is at least one, which may be empty. Only a `helpful` one holds cards that nobody touched."""
     book, vanished = evidence.book, evidence.take.vanished if evidence.take else []
     put_back = [] if evidence.keyed or book.complete(evidence.named) else evidence.held
-    handled = once(
-        [
-            *put_back,
-            *evidence.named,
-            *(piece for other in evidence.others for piece in other.meant),
-            *vanished,
-        ]
-    )
-    grazed = once(
-        [*handled, *(piece for one in (evidence.pointing, *evidence.others) for piece in one.likeliest)]
-    )
+    odds = evidence.pointing.odds
+    touched = sorted((piece for piece in odds if piece in table), key=lambda piece: -odds[piece])
+    handled = once([*put_back, *evidence.named, *(piece for piece in touched if odds[piece] > 0), *vanished])
+    grazed = once([*handled, *touched])
     near = (cards for size in (2, 3, 4) for cards in combinations(grazed[:_MOST_CANDIDATES], size))
     valid = book.valid_claims(table) if helpful else []
     claims = [cards for cards in (*filter(book.plausible, near), *valid) if set(evidence.keyed) <= set(cards)]

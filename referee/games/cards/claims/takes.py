@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.centre.stays import TOGETHER
-from referee.games.cards.claims.rulebook import Rulebook
 from referee.games.cards.claims.timing import LATE, PATIENCE
+from referee.games.cards.verdicts import Verdicts
 from vision.observation import State
 
 _SETTLING = 0.4  # seconds without another card leaving
@@ -35,7 +35,7 @@ class Take:
     def began(self) -> float:
         return min(reached_at(piece) for piece in self.pieces)
 
-    def claimed(self, book: Rulebook) -> list[Piece]:
+    def claimed(self, book: Verdicts) -> list[Piece]:
         """The cards that it amounts to a claim of, by itself. Empty while it amounts to none."""
         named = self.read
         while book.too_many(named) and named[1].left_at - named[0].left_at > TOGETHER:
