@@ -26,7 +26,7 @@ class Evidence:
     pointing: Pointing  # the claimant's
     pointed_at: float  # when the claimant's finger was last on a card
     held: Sequence[Piece] = ()  # the last whole claim that was taken
-    stale: bool = False  # nobody has lately owned up to this pointing, so it fines nobody
+    stale: bool = False  # nobody has lately owned up to this, so it fines nobody
 
     @property
     def taken(self) -> list[Piece]:
@@ -43,7 +43,7 @@ class Evidence:
             return self.keyed
         if valid := next(filter(self._valid, self._clear_sets()), None):
             return valid
-        if not vouched_for:
+        if self.stale or not vouched_for:
             return []
         if stopped and self._put_back:
             return list(self.held)
@@ -53,7 +53,7 @@ class Evidence:
             return self.keyed if stopped and self.book.plausible(self.keyed) else []
         # A hand that takes cards can look like one that points, until their places show empty.
         showing = any(piece.sighting.state is State.THERE for piece in self._pointed)
-        return self._pointed if (stopped or showing) and not self.stale else []
+        return self._pointed if stopped or showing else []
 
     @property
     def _pointed(self) -> list[Piece]:

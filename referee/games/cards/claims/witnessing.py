@@ -67,12 +67,13 @@ class Witnessing:
         """People answer a question by naming cards again, and the first try must not mix with the second."""
         whole = self.evidence(t, claim, claim.since)
         if claim.question is None:  # with no grab to mark the claim, what ended well before it was musing
-            mused = not self._book.has_diamond and whole.pointed_at < claim.opened - BREAK
-            return replace(whole, stale=mused)
+            marked = self._book.has_diamond or whole.keyed or whole.take or whole.held
+            return replace(whole, stale=not marked and whole.pointed_at < claim.opened - BREAK)
         again = self.evidence(t, claim, claim.question.t)
         if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
             return again
-        return replace(whole, stale=not claim.question.t < claim.digit_at < whole.pointed_at + LATE)
+        owned = again.taken or claim.question.t < claim.digit_at < whole.pointed_at + LATE
+        return replace(whole, stale=not owned)
 
     def case(self, t: float, claim: OpenClaim, named: Sequence[Piece]) -> tuple[Case, Witnesses]:
         evidence = self.latest(t, claim)
