@@ -86,6 +86,7 @@ class Middle:
         scene = self.scene
         near = scene.cover([place], 1 + 2 * _NEARBY * scene.card_size / place.size)
         new = scene.bare.changes(scene.picture).mask & scene.bare.known & (1 - grown(self.cards, 1))
+        new &= grown(scene.changed, 2) | scene.cover([place], 1)  # not the shadows that cards have long had
         count, labels = cv2.connectedComponents(_joined_glints(new))
         inside, outside = (
             np.bincount(labels[part > 0], minlength=count) for part in (new & near, new > near)
