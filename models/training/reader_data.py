@@ -76,14 +76,17 @@ def _reader_crops(rng: Rng, deck: RandomDeck, photographs: Photographs) -> list[
     return crops
 
 
+def of_one_deck(number: int, photographs: Photographs) -> list[tuple[Image, list[float]]]:
+    rng = np.random.default_rng([READER_STREAM, number])
+    deck = RandomDeck(rng, palette_size=4)
+    crops: list[tuple[Image, list[float]]] = []
+    while len(crops) < PER_DECK:
+        crops += _reader_crops(rng, deck, photographs)
+    return crops[:PER_DECK]
+
+
 def render(folder: Path, decks: int, photographs: Photographs) -> None:
     images = open_memmap(folder / "crops.npy", "w+", np.uint8, (decks, PER_DECK, CROP, CROP, 3))
     labels = open_memmap(folder / "labels.npy", "w+", np.float32, (decks, PER_DECK, 8))
     for number in trange(decks, mininterval=30):
-        rng = np.random.default_rng([READER_STREAM, number])
-        deck = RandomDeck(rng, palette_size=4)
-        crops: list[tuple[Image, list[float]]] = []
-        while len(crops) < PER_DECK:
-            crops += _reader_crops(rng, deck, photographs)
-        images[number] = [crop for crop, _ in crops[:PER_DECK]]
-        labels[number] = [label for _, label in crops[:PER_DECK]]
+        images[number], labels[number] = zip(*of_one_deck(number, photographs), strict=True)
