@@ -30,8 +30,10 @@ _NEAR, _FAR = (
 _STEPS = (0.5, 0.3, 0.18, 0.1, 0.055)  # of the logarithm across an edge; the boldest is tried first
 _CLEAN_CUT = 0.955  # overlap between what the table leaves free and a perfect card
 _KEPT = 0.6  # of the finder's outline must lie within the new one
+_WITHIN = 0.93  # of the finder's outline; a cut that stays inside this all round has followed the print
 _ENOUGH_WITNESSES = 3  # cards that agree on their size
 _GROWTH = 1.25  # in size, at most, where they do
+_RIM = (1.06, 1.45)  # times that a rim makes a card larger; a shadow adds less, and a mat more
 _SAME_SIZE = 0.11  # in logarithms, for each side; a slanted view changes a neighbour's by less
 _NEIGHBOURS, _ATTEMPTS = 6, 6
 _SMALLEST, _SIZES_TRIED = 30, 12  # pixels across a card of unknown size, and steps down to that
@@ -117,8 +119,10 @@ def _found(frame: Image, shapes: list[Shape]) -> list[Found]:
 
 def _cut_out(frame: Image, shape: Shape, size_known: bool) -> Shape:
     whole = _whole(frame, shape, size_known)
-    if whole is None or whole.size < _GROWTH * shape.size:
-        return whole or shape
+    if whole is None or all(shape.reach(point) < _WITHIN for point in whole.outline()):
+        return shape
+    if whole.size < _GROWTH * shape.size:
+        return whole
     return whole if _is_card(frame, whole) else shape
 
 
@@ -159,20 +163,30 @@ def _misfit(shape: Shape, usual: Floats) -> float:
 
 
 def _whole(frame: Image, shape: Shape, size_known: bool) -> Shape | None:
-    """None where the table does not set the card off, or another card touches it."""
+    """None where the table does not set the card off, or another card touches it.
+
+    A printed disc or frame is often bolder than the card's own edge, so a wider cut goes before a bolder one.
+    """
     for span in (_NEAR,) if size_known else (_NEAR, _FAR):
-        around = shape.adjusted(np.diag([span / MARGIN, span / MARGIN, 1]))
-        steps = _steps(flatten(frame, around, _SIDE))
-        for blob in filter(np.any, (_left_dry(steps > step) for step in _STEPS)):
-            fits = [
-                fit_outline(blob, square) for square in ((True, False) if span == _FAR else (shape.square,))
-            ]
-            traced, overlap = max(filter(None, fits), key=lambda fit: fit[1], default=(shape, 0.0))
-            traced = traced.moved(around.matrix @ from_crop(_SIDE))
-            holds_it = all(traced.reach(point) < 1 for point in shape.outline(_KEPT))
-            if overlap > _CLEAN_CUT and holds_it and (not size_known or traced.size < _GROWTH * shape.size):
-                return traced
+        cuts = _clean_cuts(frame, shape, span)
+        cuts = [cut for cut in cuts if not size_known or cut.size < _GROWTH * shape.size]
+        if cuts:
+            widest = max(cut.size for cut in cuts if cut.size < _RIM[1] * cuts[0].size)
+            return next(cut for cut in cuts if cut.size * _RIM[0] > widest)
     return None
+
+
+def _clean_cuts(frame: Image, shape: Shape, span: float) -> list[Shape]:
+    """The closed outlines round the middle of this one, the boldest first."""
+    around = shape.adjusted(np.diag([span / MARGIN, span / MARGIN, 1]))
+    steps, cuts = _steps(flatten(frame, around, _SIDE)), []
+    for blob in filter(np.any, (_left_dry(steps > step) for step in _STEPS)):
+        fits = [fit_outline(blob, square) for square in ((True, False) if span == _FAR else (shape.square,))]
+        traced, overlap = max(filter(None, fits), key=lambda fit: fit[1], default=(shape, 0.0))
+        traced = traced.moved(around.matrix @ from_crop(_SIDE))
+        if overlap > _CLEAN_CUT and all(traced.reach(point) < 1 for point in shape.outline(_KEPT)):
+            cuts.append(traced)
+    return cuts
 
 
 def _steps(picture: Image) -> Floats:
