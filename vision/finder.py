@@ -16,7 +16,7 @@ from vision.outlines import outlines
 FIRST_LOOK = 512 * 288  # pixels given to the finder while the size of the cards is unknown
 LARGEST_ZOOM = 2.9  # times the first look; bounds time and memory
 BEST_SIZE = 42  # pixels across a card, where the finder is at its best
-_FAINT = -2.2  # logit; a card that looks like a coaster or a box is still outlined at this level
+FAINT = -2.2  # logit; a card that looks like a coaster or a box is still outlined at this level
 _FAINT_AREAS = (0.4, 2.5)  # of a known card
 _FAINT_STRENGTH, _MOST_FAINT = 0.7, 6
 
@@ -41,9 +41,9 @@ class Marks:
         """Faint marks as large as the `known` cards. Only a match with a taught picture makes one a card."""
         if not known:
             return []
-        core, to_map = self.core - _FAINT, np.linalg.inv(self.to_frame)
+        core, to_map = self.core - FAINT, np.linalg.inv(self.to_frame)
         for shape in known:
-            cv2.fillConvexPoly(core, np.rint(shape.moved(to_map).outline()).astype(np.int32), (_FAINT,))
+            cv2.fillConvexPoly(core, np.rint(shape.moved(to_map).outline()).astype(np.int32), (FAINT,))
         area = (np.median([shape.size for shape in known]) * networks.CORE * to_map[0, 0]) ** 2
         found = outlines(core, self.square, [], (area * _FAINT_AREAS[0], area * _FAINT_AREAS[1]))
         best = sorted(found, key=lambda pair: -pair[1])[:_MOST_FAINT]
@@ -73,13 +73,23 @@ class Marks:
         return [strength for _, strength in self._all]
 
 
-def mark(frame: Image, scale: float, square: bool | None = None, window: Window | None = None) -> Marks:
+def mark(
+    frame: Image,
+    scale: float,
+    square: bool | None = None,
+    window: Window | None = None,
+    transposed: bool = False,
+) -> Marks:
     """One pass of the finder over the frame or a window of it, resized by `scale`.
 
-    `square` is the deck's shape, if known.
+    `square` is the deck's shape, if known. The finder errs in other places if the picture is `transposed`.
     """
     look = Look(frame, scale, window)
-    core, cornered = look.unpadded(networks.run_finder(look.at(frame)))
+    if transposed:
+        maps = networks.run_finder(cv2.transpose(look.at(frame))).transpose(0, 2, 1).copy()
+    else:
+        maps = networks.run_finder(look.at(frame))
+    core, cornered = look.unpadded(maps)
     if square is None:  # the cards in one picture are of one deck, so they vote
         square = bool(cornered[core > 1].clip(-3, 3).sum() > 0)
     return Marks(core, look.to_frame, square)

@@ -9,7 +9,7 @@ from vision.flatten import Shape
 
 # What each step is worth. One ResNet-18 pass is about 200.
 FINDER_PIXEL = 0.0008
-OUTLINE, SNAP, READING = 5, 9, 14
+OUTLINE, SNAP, READING = 5, 9, 11
 POSE, ROUGH_WEIGHING, COMPARISON = 2, 4, 7
 
 _FOR_A_PICTURE = 2000

@@ -16,8 +16,9 @@ from vision.cards.doubts import Doubt, cause, spot
 from vision.cards.drawing import Sighting, glance_at_all
 from vision.cards.faces import LOOSEST, STRICTEST, Face, alike
 from vision.cards.fill import Level
-from vision.cards.ink import Ink
+from vision.cards.ink import Ink, nearly_black
 from vision.cards.recogniser import Candidate, Recogniser
+from vision.flatten import Shape
 
 _SHORTLIST, _LOOSE_LIST = 60, 16  # taught pictures that are weighed roughly, at one size and at several
 _GLANCES = 3  # pictures that are compared on the word of the reader, and as many by their look
@@ -35,6 +36,7 @@ _A_PAINTING = 0.15  # of a card is edge. With less it shows a symbol, and the re
 _MIN_WIDTH = 18  # pixels across the card's shortest extent
 _FULL_DETAIL = 64  # the same, for a card that shows all that its crop can
 _GRAINY = 0.09  # of a bold edge
+_A_HINT = 0.6  # agreement at which a taught picture that does not fit still shows where the card lies
 _SMALL_CARD = 54  # pixels across; in a smaller card details melt, so the reader must win by more
 
 _changed = lru_cache(4096)(Card.changed)
@@ -47,6 +49,13 @@ class _Fit(NamedTuple):
     as_good: Face | None = None  # another drawing that fits as well
 
 
+class Hint(NamedTuple):
+    """Where the outline of the most alike taught picture falls."""
+
+    shape: Shape
+    agreement: float
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     guess: Card | None
@@ -55,6 +64,7 @@ class Finding:
     rival: Card | None = None  # of a close call
     spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
     marked: bool = False  # it fits, but has a further symbol at its edge
+    hint: Hint | None = None  # in a doubt
 
 
 def check(
@@ -90,6 +100,12 @@ def check(
         for attribute in recogniser.game.attributes_of(face.card.kind):
             if attribute.shown is Shown.FILL:
                 found[i] = _filled(found[i], sightings[i], laid, face, attribute, proposals[i])
+    return [_hinted(finding, fit.laid) for finding, fit in zip(found, fits, strict=True)]
+
+
+def _hinted(found: Finding, laid: Comparison) -> Finding:
+    if found.doubt and laid.agreement > _A_HINT:
+        return replace(found, hint=Hint(laid.shape, laid.agreement))
     return found
 
 
@@ -124,7 +140,9 @@ def _pursued(seen: Sighting, glance: _Fit, nearest: list[Face], proposed: Candid
         return glance._replace(
             as_good=next((f for f in nearest if not alike(f.card, glance.face.card)), None)
         )
-    if not glance.fits and not budget.affords_search(seen.shape, proposed.likeness):
+    # The reader's likeness says little about a painting, so each one is searched for.
+    painting = glance.face.deck.painted and proposed.faults[0] < 0
+    if not glance.fits and not budget.affords_search(seen.shape, 1 if painting else proposed.likeness):
         return glance
     before = seen.work
     best = _best_fit(seen, glance, nearest, proposed)
@@ -145,7 +163,8 @@ def _best_fit(seen: Sighting, glance: _Fit, nearest: list[Face], proposed: Candi
             fitting.append((face, laid))
         return fits and _final(face, laid, proposed)
 
-    for pair in _comparisons(seen, nearest, proposed):
+    comparisons = _comparisons(seen, nearest, proposed)
+    while not (fitting and _likely(*fitting[-1], proposed)) and (pair := next(comparisons, None)):
         tried.append(pair)
         if ends_search(*pair):
             return _Fit(*pair, True)
@@ -174,6 +193,11 @@ def _final(face: Face, laid: Comparison, proposed: Candidate) -> bool:
     # An outline round two of three symbols has the middle of the face with two, but not its rim.
     unbeatable = laid.agreement > _SAME_MIDDLE and (proposed.alike or laid.difference < LOOSEST)
     return hopeless or (min(leads.values(), default=1) > _LEAD and (familiar or unbeatable))
+
+
+def _likely(face: Face, laid: Comparison, proposed: Candidate) -> bool:
+    """Whether only the reader's next choices could still beat a fit."""
+    return _unmistaken(face, proposed, "shaded_likeness") and all(r.lead(laid) > _LEAD for r in face.rivals)
 
 
 def _unmistaken(face: Face, proposed: Candidate, likeness: str) -> bool:
@@ -218,6 +242,8 @@ def _comparisons(
     if not proposed.alike and not any(map(_a_painting, nearest[:_GLANCES])):
         return
     promising = proposed.drawing_margin > threshold("sure_margin") and proposed.alike
+    known = _unmistaken(first, proposed, "familiar_likeness")
+    yield from ((first, laid) for laid in (first.drawing.in_shade(seen) if known else ()))
     if promising:
         yield from search(first)
     yield from glances(nearest[1:_GLANCES])
@@ -228,9 +254,13 @@ def _comparisons(
     if not promising and proposed.likeness > threshold("alien_likeness"):
         yield from search(first)
     if others and proposed.likeness > threshold("spoilt_alien_likeness") and proposed.faults[0] < 0:
-        listed = others if first.deck.painted else others[:_LOOSE_LIST]
-        seen.work += ROUGH_WEIGHING * math.ceil(len(listed) / _LOOSE_LIST)
-        yield from search(max(listed, key=lambda face: face.drawing.resemblance(seen, loose=True)))
+        yield from search(_most_alike_at_any_size(seen, others))
+
+
+def _most_alike_at_any_size(seen: Sighting, faces: list[Face]) -> Face:
+    listed = faces if faces[0].deck.painted else faces[:_LOOSE_LIST]
+    seen.work += ROUGH_WEIGHING * math.ceil(len(listed) / _LOOSE_LIST)
+    return max(listed, key=lambda face: face.drawing.resemblance(seen, loose=True))
 
 
 def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> bool:
@@ -249,16 +279,22 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return False
     if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:
         return laid.difference < limit and laid.agreement > _ON_ITS_OWN
-    if laid.difference < limit:
-        return True
+    return laid.difference < limit or _excused(seen, laid, face, proposed, limit)
+
+
+def _excused(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate, limit: float) -> bool:
+    """Whether grain, a loosely cut picture or a shadow explains all that is over the `limit`."""
     poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
     if poor and face.drawing.softly(laid).difference < limit:
         return True
     same_middle = laid.agreement > (_CONVINCING if face.deck.painted else _SAME_MIDDLE)
     if same_middle and laid.but_for_its_edge < limit:
         return True
-    known = likeness > threshold("shaded_likeness") or laid.agreement > _CONVINCING
-    return known and proposed.faults[1] < 0 and laid.in_any_shade < limit
+    known = alike(face.card, proposed.card) and proposed.likeness > threshold("shaded_likeness")
+    if not (known or laid.agreement > _CONVINCING) or proposed.faults[1] >= 0:
+        return False
+    certain = _unmistaken(face, proposed, "unmistakable_likeness")
+    return (laid.in_the_shade_of_a_hand if certain else laid.in_any_shade) < limit
 
 
 def _fits_unknown(laid: Comparison, face: Face) -> bool:
@@ -310,7 +346,8 @@ def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colo
     open_question = colouring.rival or not colouring.known
     if open_question and ((colouring.greyish and seen.colourless) or seen.all_one_tint):
         return Finding(card, 0, Doubt.NO_COLOUR)
-    if colouring.greyish and not face.deck.painted and too_dim_for_its_ink(seen.crop, face):
+    dull = not colouring.decided and not face.deck.painted and (colouring.greyish or nearly_black(seen.crop))
+    if dull and too_dim_for_its_ink(seen.crop, face):
         return Finding(card, 0, Doubt.COLOUR, rival)
     # An untaught face is likelier than a lost card that fits badly, or a one-colour drawing in another.
     badly_lost = (card.drawing, card.colour) not in face.deck.printed and laid.difference >= face.limit

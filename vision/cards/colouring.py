@@ -48,6 +48,11 @@ class Colouring:
     known: bool  # it looks like one of the deck's colours
     greyish: bool = False  # its ink shows no colour
 
+    @property
+    def decided(self) -> bool:
+        """By so much that a poor picture cannot have caused it."""
+        return self.margin >= threshold("sure_margin") + threshold("small_card_margin")
+
 
 def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Colouring:
     """`laid` compares the card with the face's picture, and `seen` is the ink of its crop."""
@@ -69,11 +74,10 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
         rims, _ = inks.border_misfits(seen)
         if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
             return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
-    if found.rival and _left_to_a_doubtful_ink(found.colour, own_word, laid, face):
+    if found.rival and _left_to_a_doubtful_ink(found.colour, best, own_word, laid, face):
         return replace(found, margin=0)
-    decided = found.margin >= threshold("sure_margin") + threshold("small_card_margin")
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4
-    if not decided and not contradicted and inks.border is not None:
+    if not found.decided and not contradicted and inks.border is not None:
         # A loose outline shows the table there, so the border may only confirm what the reader says.
         by_rim = _weighed(reader, clear, *inks.border_misfits(seen))
         return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
@@ -101,15 +105,16 @@ def too_dim_for_its_ink(crop: Image, face: Face) -> bool:
     return bool(dim.any() and np.ptp(list(face.papers.values()), axis=0).max() < _VIVID)
 
 
-def _left_to_a_doubtful_ink(colour: str, reader: Colouring, laid: Comparison, face: Face) -> bool:
+def _left_to_a_doubtful_ink(colour: str, ink: str, reader: Colouring, laid: Comparison, face: Face) -> bool:
     """The light is in the ink's steps where a shadow's edge crosses them, and on a card without white.
 
-    Then the reader must name the colour too, and firmly if such a card is tinted.
+    Then the reader must name the colour too, and if such a card is tinted, firmly and as the `ink` does.
     """
     without_white = face.light.min() < _WHITISH * face.light.max()
     if reader.colour != colour or reader.margin < _A_TOSS:
         return bool(without_white or laid.difference > _CROSSED)
-    return bool(without_white) and reader.margin < _MISLED and _tinted(laid.crop, face, colour)
+    weak = reader.margin < _MISLED or ink != colour
+    return bool(without_white) and weak and _tinted(laid.crop, face, colour)
 
 
 def _tinted(crop: Image, face: Face, colour: str) -> bool:
@@ -136,7 +141,9 @@ def _weighed(reader: Colouring, clear: float, misfits: dict[str, float], grey: f
     if reader.colour == best:
         ink = replace(ink, margin=ink.margin + (reader.margin if reader.known else 0))
     elif reader.colour in misfits:
-        against = misfits[reader.colour] / misfits[best] if telling else 1.0
+        against = misfits[reader.colour] / misfits[best]
+        if not telling:  # it names no colour, but still speaks against one that is far off
+            reader, against = replace(reader, margin=reader.margin - max(_nats(against / clear, clear), 0)), 1
         ink = _dispute(reader, ink, against, grey / misfits[best])
     return replace(ink, greyish=grey < max(_PLAINLY_COLOURED * misfits[best], _FAINT))
 

@@ -74,7 +74,14 @@ class Comparison:
 
         The taught picture may have been in a shadow too.
         """
-        now, then = self._steps, steps(self._pattern.edges, self.missing, inside(CROP, self.shape.square))
+        return self._without(self._steps)
+
+    @property
+    def in_the_shade_of_a_hand(self) -> float:
+        return self._without(steps(self.edges, self.added, self.within, of_a_hand=True))
+
+    def _without(self, now: Floats) -> float:
+        then = self._taught_steps
         missing = self.missing * ~then * (1 - _crossed(now, self.added))
         added = self.added * ~now * (1 - _crossed(then, self.missing))
         return float(_gathered(cv2.max(missing, added)).max())
@@ -84,6 +91,10 @@ class Comparison:
         """The difference without what is missing at the rim, where a loosely cut picture shows its table."""
         inner = reach(CROP, self.shape.square) < _CLEAR_OF_THE_EDGE
         return float(_gathered(cv2.max(self.missing * inner, self.added * ~self._steps)).max())
+
+    @cached_property
+    def _taught_steps(self) -> Floats:
+        return steps(self._pattern.edges, self.missing, inside(CROP, self.shape.square))
 
     @cached_property
     def _steps(self) -> Floats:

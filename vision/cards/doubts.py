@@ -10,11 +10,11 @@ from models.networks import CROP, threshold
 from vision.cards.comparison import Comparison
 from vision.cards.drawing import Sighting
 from vision.cards.faces import LOOSEST, Face
-from vision.cards.ink import light_levels
+from vision.cards.ink import nearly_black
 from vision.cards.recogniser import Candidate
 from vision.flatten import from_crop
 
-_SMALL, _DARK = 40, 55  # pixels across the card's shortest extent, and the level of its light parts
+_SMALL = 40  # pixels across the card's shortest extent
 _WASHED_OUT = 235  # level of all three channels
 _MOSTLY = 0.75  # of the taught edges still show
 _PART = 0.4  # of the worst difference marks the spoilt part
@@ -49,7 +49,7 @@ def cause(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
         return Doubt.COVERED
     if seen.original.sides[1] < _SMALL:
         return Doubt.TOO_SMALL
-    if light_levels(seen.crop).max() < _DARK:
+    if nearly_black(seen.crop):
         return Doubt.TOO_DARK
     if proposed.alike and laid.edges.crispness < 0.75 * face.drawing.taught.edges.crispness:
         return Doubt.BLURRED

@@ -23,6 +23,7 @@ _ZOOM = (0.5, 1.4)  # a pose that shrinks or stretches the drawing more has foun
 _STRETCH = 1.55  # one way against the other; more can turn a row of symbols into any other
 _OUTLINE = 0.93  # of the card in view; nothing beyond counts as added
 _SOFT = 1.3  # pixels
+_WIDEST_SYMBOL = np.ones((13, 13), np.uint8)
 _TO_CARD = from_crop(CROP)
 _TO_PIXELS = np.linalg.inv(_TO_CARD)
 
@@ -71,6 +72,13 @@ class Sighting:
         strengths = self.edges.strengths(self.edges.bold) * inside(CROP, self.shape.square)
         return Relief(strengths, self.shape.square)
 
+    @cached_property
+    def levelled(self) -> Relief:
+        """Without what is wider than a symbol, such as a shadow, which would pull a pose aside."""
+        paper = cv2.morphologyEx(self.crop, cv2.MORPH_CLOSE, _WIDEST_SYMBOL)
+        edges = Edges(cv2.divide(self.crop, paper, scale=255), self.shape.square)
+        return Relief(edges.strengths(edges.bold) * inside(CROP, self.shape.square), self.shape.square)
+
 
 class Drawing:
     """A taught picture, prepared for comparisons."""
@@ -83,6 +91,10 @@ class Drawing:
     @cached_property
     def _bare(self) -> Aligner:
         return Aligner(self.taught.bare)
+
+    @cached_property
+    def _levelled(self) -> Aligner:
+        return Aligner(self.taught.levelled)
 
     @cached_property
     def _soft(self) -> Pattern:
@@ -111,6 +123,13 @@ class Drawing:
         pose = self._whole.likeliest(seen.whole, least)
         seen.work += POSE
         if pose.correlation >= least:
+            yield self._at(seen, pose, _warped(seen.crop, pose.matrix, cv2.INTER_CUBIC))
+
+    def in_shade(self, seen: Sighting) -> Iterator[Comparison]:
+        """In the likeliest pose of its symbols alone."""
+        pose = self._levelled.likeliest(seen.levelled)
+        seen.work += POSE + ROUGH_WEIGHING
+        if _plausible(pose.matrix):
             yield self._at(seen, pose, _warped(seen.crop, pose.matrix, cv2.INTER_CUBIC))
 
     def search(self, seen: Sighting, least: float = -1) -> Iterator[Comparison]:

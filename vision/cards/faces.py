@@ -64,7 +64,7 @@ class Face:
         others = [face for face in self.deck.nearest(self._features) if not alike(face.card, self.card)]
         drawings = {face.card.drawing: face for face in reversed(others[:_KIN])}
         nearest = sorted(drawings.values(), key=others.index)[:_RIVALS]
-        found = [Rival(self, face) for face in nearest]
+        found = [Rival(self, face) for face in nearest + self._other_paintings]
         return sorted((r for r in found if r.difference < _MUCH_ALIKE), key=lambda rival: rival.difference)
 
     @property
@@ -93,6 +93,19 @@ class Face:
     @cached_property
     def kin(self) -> list[tuple["Face", Comparison]]:
         """The other pictures of this drawing, in any colour, each laid over this one."""
+        return [(face, laid) for face, laid in self.lookalikes if face not in self._other_paintings]
+
+    @cached_property
+    def _other_paintings(self) -> list["Face"]:
+        """Paintings may share their frame and no more. Then edges tell them apart, and not ink."""
+        others = [
+            face for face, laid in self.lookalikes if face.card != self.card and laid.difference > LOOSEST
+        ]
+        return others if others and self.deck.painted else []
+
+    @cached_property
+    def lookalikes(self) -> list[tuple["Face", Comparison]]:
+        """The other pictures of this kind and count that are much like this one."""
         others = [face for face in self.deck.nearest(self._features) if alike(face.card, self.card)]
         pairs = [
             (face, self.drawing.closest(face.drawing.taught, LOOSEST))
@@ -169,7 +182,9 @@ class Faces:
         """Each face has a picture of its own: those that differ only in colour share no drawing."""
         twins = [face for face in self.all if any(alike(face.card, c) and c != face.card for c in self.cards)]
         return len(twins) >= _WITNESSES and not any(
-            face.kin for face in twins[:: len(twins) // _WITNESSES][:_WITNESSES]
+            other.card != face.card and min(laid.difference, laid.in_any_shade) < LOOSEST
+            for face in twins[:: len(twins) // _WITNESSES][:_WITNESSES]
+            for other, laid in face.lookalikes
         )
 
     def nearest(self, features: Floats, favoured: Card | None = None) -> list[Face]:

@@ -28,6 +28,7 @@ _RINGS = ((0.6, 0.74), (0.86, 0.93), (0.93, 1.0), (1.0, 1.07), (1.07, 1.14))
 _COLOURED_RIM = 0.02  # squared distance in hue between the rims of any two colours
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NO_COLOUR, _ONE_TINT = 0.6, 2.2  # levels; compression rounds a tint off in patches
+_DARK = 55  # level of the light parts
 _A_SPOT_OF_COLOUR = 15  # levels
 _TINTED = 0.85  # the weakest channel, as a share of the strongest
 
@@ -125,6 +126,10 @@ def light_levels(crop: Image) -> Floats:
     """Of the light parts in a crop's middle, in blue, green and red."""
     levels = np.sort(crop[10:-10:2, 10:-10:2].reshape(-1, 3), axis=0)
     return np.asarray(levels[len(levels) * 9 // 10], np.float32)
+
+
+def nearly_black(crop: Image) -> bool:
+    return bool(light_levels(crop).max() < _DARK)
 
 
 def printed_on_dark(crop: Image, square: bool) -> bool:

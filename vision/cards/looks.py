@@ -25,10 +25,10 @@ class Looks:
     budget: Budget = field(default_factory=Budget)
     taken: dict[float, Marks] = field(default_factory=dict)  # by scale
 
-    def at(self, scale: float) -> Marks:
+    def at(self, scale: float, transposed: bool = False) -> Marks:
         if scale not in self.taken:
             self.budget.spend(self._cost(scale))
-            self.taken[scale] = finder.mark(self.frame, scale, self.square)
+            self.taken[scale] = finder.mark(self.frame, scale, self.square, None, transposed)
         return self.taken[scale]
 
     def affords(self, scale: float) -> bool:
@@ -60,7 +60,7 @@ class Looks:
         scales = [best * factor for factor in _SECOND]
         if max(self.at(best).strengths, default=1) < _CLEAR:
             near = [finder.first_scale(self.frame) * factor for factor in _INTO_A_HEAP]
-            scales += [scale for scale in near if scale > 1.2 * scales[-1]]
+            scales = [scale for scale in near if scale > 1.2 * scales[-1]] + scales
         return scales
 
     def _tiny(self, scale: float) -> bool:

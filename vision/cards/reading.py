@@ -12,7 +12,7 @@ from models.arrays import Floats, Image, Points
 from models.networks import CROP, Features, run_reader, threshold
 from rules.faces import Card
 from vision.cards.budget import READING, Budget
-from vision.cards.check import Finding, check
+from vision.cards.check import Finding, Hint, check
 from vision.cards.doubts import Doubt as Doubt
 from vision.cards.drawing import Sighting
 from vision.cards.recogniser import Candidate, Recogniser
@@ -36,6 +36,7 @@ class SeenCard:
     rival: Card | None = None  # the other candidate of a close call
     spot: Points | None = None  # the covered or glaring part, in the card's own coordinates
     marked: bool = False  # it has a symbol at its edge that the taught picture lacks
+    hint: Hint | None = None  # in a doubt
 
     @property
     def sure(self) -> bool:
@@ -91,7 +92,7 @@ def read_table(frame: Image, recogniser: Recogniser, budget: Budget | None = Non
         read = read_shapes(frame, shapes, recogniser, budget)
         marked.extend(seen.shape for seen in read if seen.marked)
         read = [_unless_marked(seen, marked) for seen in read]
-        return [Appraisal(seen, _final_name(seen), seen.no_card, seen.likeness, _fits(seen)) for seen in read]
+        return list(map(_appraisal, read))
 
     found = search(frame, recogniser.square, appraise, budget)
     seen = [replace(card, doubt=Doubt.COVERED) if disputed else card for card, disputed in found]
@@ -164,13 +165,12 @@ def _no_card(features: Floats) -> float:
     return float(Features(features[None]).faults[0, 0])
 
 
-def _fits(seen: SeenCard) -> bool:
-    return seen.checked or seen.doubt is Doubt.CLOSE_CALL
-
-
-def _final_name(seen: SeenCard) -> Card | None:
-    """None if another look may do better. No look brings colour to a picture that has none."""
-    return seen.guess if seen.doubt is Doubt.NO_COLOUR else seen.card
+def _appraisal(seen: SeenCard) -> Appraisal[SeenCard]:
+    # No other look brings colour to a picture that has none.
+    name = seen.guess if seen.doubt is Doubt.NO_COLOUR else seen.card
+    fits = seen.checked or seen.doubt is Doubt.CLOSE_CALL
+    guess = seen.guess if name or seen.doubt is Doubt.COLOUR else None
+    return Appraisal(seen, name, seen.no_card, seen.likeness, fits, guess, seen.hint)
 
 
 def _checked(
@@ -194,4 +194,5 @@ def _seen_card(seen: Sighting, features: Floats, proposed: Candidate, found: Fin
         found.rival,
         found.spot,
         found.marked,
+        found.hint,
     )

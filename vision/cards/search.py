@@ -13,7 +13,9 @@ from models.arrays import Image
 from models.networks import threshold
 from vision import finder
 from vision.cards.budget import COMPARISON, FINDER_PIXEL, OUTLINE, READING, SNAP, Budget
+from vision.cards.check import Hint
 from vision.cards.looks import Looks
+from vision.cards.remains import Remain, remains
 from vision.cards.snap import snap
 from vision.flatten import CORNERS, MARGIN, Shape, flatten, from_crop
 
@@ -29,6 +31,8 @@ _AS_LARGE = 0.15  # in logarithms
 _ALIKE_SIZES = 1.25  # times; such a size is usual, whichever cards are nearest
 _PROMISING = 0.72  # strength; weaker marks seldom give a name
 _HALF_KNOWN = 0.6  # likeness
+_FEW = 3  # cards in doubt; a close look at each costs less than another at the whole picture
+_LIKELY = 0.5  # clarity of a mark that is worth another look at the whole picture
 _AN_APPRAISAL = READING + 3 * COMPARISON
 _EDGE = {
     True: np.concatenate([CORNERS * [1, 0.7], CORNERS * [0.7, 1]]),
@@ -36,6 +40,7 @@ _EDGE = {
 }
 _CLOSE_LOOK = 96  # pixels across the picture in which one card is found anew
 _CLOSE_SIZES = (42, 32, 54)  # pixels across the card in it
+_TOO_SMALL = 24  # pixels across a card, for the finder
 _NEXT_TURN = 80  # degrees
 _A_CLOSE_LOOK = 2 * FINDER_PIXEL * _CLOSE_LOOK**2 + OUTLINE + SNAP
 
@@ -49,6 +54,8 @@ class Appraisal(Generic[T]):
     no_card: float  # logit
     likeness: float
     fits: bool = False  # a taught picture, even if its name is in doubt
+    guess: object = None  # the likeliest name, if its drawing is certain
+    hint: Hint | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +63,7 @@ class _Candidate(Generic[T]):
     shape: Shape
     strength: float
     appraisal: Appraisal[T]
+    half_hidden: bool = False  # under a card that was read
 
     @property
     def named(self) -> bool:
@@ -96,22 +104,47 @@ def search(
     scale = looks.best_scale(thorough=exact)
     first = looks.at(scale)
     looks.square = first.square if first.shapes else square
-    marked, seen = list(zip(first.shapes, first.strengths, strict=True)), [first]
-    pool.begin(marked, exact)
-    if exact or len(pool.settled()) < len(pool.candidates):
-        pool.add([] if exact else marked)
-        for other in looks.second_scales(scale):
-            if looks.affords(other):
-                seen.append(looks.at(other))
-                found = seen[-1].cards([candidate.shape.centre for candidate in pool.settled()])
-                budget.spend(OUTLINE * len(found))
-                pool.add(found)
-        pool.refit(0 if exact else _HALF_KNOWN)
-    for marks in () if exact else seen:
-        pool.add_faint(marks)
+    pool.begin(list(zip(first.shapes, first.strengths, strict=True)), exact)
+    if exact:
+        _look_again(looks, scale, pool, transposed=False)
+        pool.refit(0)
+    else:
+        _settle(looks, scale, pool)
     chosen = pool.chosen()
-    beaten = [c for c in pool.candidates if c.named and c.appraisal.no_card < 0 and c not in chosen]
+    beaten = [c for c in pool.candidates if c.appraisal.guess and c.appraisal.no_card < 0 and c not in chosen]
     return [(best.appraisal.value, any(_disputes(other, best) for other in beaten)) for best in chosen]
+
+
+def _settle(looks: Looks, scale: float, pool: "_Pool[T]") -> None:
+    """The cheapest remedy first, and each only where a doubt is left."""
+    seen = [looks.at(scale)]
+    if pool.in_doubt():
+        pool.add(list(zip(seen[0].shapes, seen[0].strengths, strict=True)))
+        if len(pool.in_doubt()) <= _FEW:
+            pool.refit(_HALF_KNOWN)
+    left, vague = pool.remains(looks), pool.in_doubt()
+    unexplained = any(r.clarity > _LIKELY for r in left) or not all(c.appraisal.fits for c in vague)
+    if unexplained or len(vague) > _FEW or not pool.known():
+        seen += _look_again(looks, scale, pool, transposed=True)
+        pool.refit(_HALF_KNOWN)
+        left = pool.remains(looks)
+    for remain in left:
+        pool.seek(remain)
+    for marks in seen if left else ():
+        pool.add_faint(marks)
+    pool.realign()
+    pool.try_once_more()
+
+
+def _look_again(looks: Looks, scale: float, pool: "_Pool[T]", transposed: bool) -> list[finder.Marks]:
+    seen = []
+    for other in looks.second_scales(scale):
+        if looks.affords(other) and pool.suits(other):
+            seen.append(looks.at(other, transposed))
+            found = seen[-1].cards([candidate.shape.centre for candidate in pool.settled()])
+            looks.budget.spend(OUTLINE * len(found))
+            pool.add(found)
+    return seen
 
 
 class _Pool(Generic[T]):
@@ -123,6 +156,7 @@ class _Pool(Generic[T]):
         self._frame, self._appraise, self._budget = frame, appraise, budget
         self.candidates: list[_Candidate[T]] = []
         self._dismissed: list[_Candidate[T]] = []
+        self._refitted: list[_Candidate[T]] = []
         self._chosen: list[_Candidate[T]] | None = None
 
     def begin(self, marked: Marked, exact: bool) -> None:
@@ -140,7 +174,7 @@ class _Pool(Generic[T]):
         for shape, strength in _strongest(marked):
             if not self._budget.affords(SNAP + _AN_APPRAISAL * (len(fresh) + 1)):
                 break
-            if strength < _PROMISING and not if_it_fits and not self._budget.affords_a_long_shot():
+            if strength < _PROMISING and not if_it_fits and not self._long_shots():
                 break
             if any(_same_place(shape, known) for known in done) or not usual_size(shape, settled, True):
                 continue
@@ -151,17 +185,64 @@ class _Pool(Generic[T]):
 
     def refit(self, likeness: float) -> None:
         """The doubt may lie in the outline, if a card is at least this much like a taught one."""
-        for vague in [c for c in self.chosen() if not c.named and c.appraisal.likeness >= likeness]:
-            if self._budget.affords(_A_CLOSE_LOOK + _AN_APPRAISAL):
-                self._budget.spend(_A_CLOSE_LOOK)
-                self._take(
-                    [new for new in find_closely(self._frame, vague.shape, 0) if not self._tried(new[0])]
-                )
+        for vague in [c for c in self.in_doubt() if c.appraisal.likeness >= likeness]:
+            if vague not in self._refitted:
+                self._refitted.append(vague)
+                self._look_closely(vague.shape, 0)
+
+    def realign(self) -> None:
+        """A taught picture that lies over a card shows its outline, and the reader is surer within that."""
+        for vague in self.in_doubt():
+            there = (c.appraisal.hint for c in self.candidates + self._dismissed if c.overlaps(vague))
+            hint = max(filter(None, there), key=lambda hint: hint.agreement, default=None)
+            if vague.named or not hint or self._tried(hint.shape):
+                continue
+            if usual_size(hint.shape, self.known(), False) and self._budget.affords(_AN_APPRAISAL):
+                self._take([(hint.shape, vague.strength)], if_it_fits=True)
+
+    def try_once_more(self) -> None:
+        for vague in self.in_doubt():
+            if not vague.named:
+                self._look_closely(vague.shape, 1, if_it_fits=True)
+
+    def _look_closely(self, shape: Shape, attempt: int, if_it_fits: bool = False) -> None:
+        if self._budget.affords(_A_CLOSE_LOOK + _AN_APPRAISAL):
+            self._budget.spend(_A_CLOSE_LOOK)
+            found = find_closely(self._frame, shape, attempt)
+            self._take([new for new in found if not self._tried(new[0])], if_it_fits)
 
     def add_faint(self, marks: finder.Marks) -> None:
         if self._budget.affords():
-            known = [c.shape for c in self.chosen() if c.named or c.appraisal.fits]
-            self.add(marks.faint_cards(known), if_it_fits=True)
+            self.add(marks.faint_cards(self.known()), if_it_fits=True)
+
+    def seek(self, remain: Remain) -> None:
+        """A card of the usual size. A round one has no angle to find, so its neighbour's outline may do."""
+        shape, before = remain.shape, len(self.candidates)
+        if remain.half_hidden and not any(shape.reach(c.shape.centre) < 0.7 for c in self.chosen()):
+            self._add(_Candidate(shape, remain.clarity, self._appraise([shape])[0], half_hidden=True))
+            return
+        if not shape.square and self._budget.affords(_AN_APPRAISAL):
+            self._take([(shape, _PROMISING)], if_it_fits=True)
+        if len(self.candidates) == before:
+            self._look_closely(shape, 0, if_it_fits=True)
+
+    def _long_shots(self) -> bool:
+        """Once a card is known, its size makes more of a weak mark than the mark's own outline does."""
+        return not self.known() and self._budget.affords_a_long_shot()
+
+    def in_doubt(self) -> list[_Candidate[T]]:
+        settled = self.settled()
+        return [candidate for candidate in self.chosen() if candidate not in settled]
+
+    def remains(self, looks: Looks) -> list[Remain]:
+        return remains(looks.taken.values(), self.known()) if self.known() else []
+
+    def known(self) -> list[Shape]:
+        return [c.shape for c in self.chosen() if c.named or c.appraisal.fits]
+
+    def suits(self, scale: float) -> bool:
+        """Whether the finder could make out the cards that are known."""
+        return scale * max((shape.size for shape in self.known()), default=math.inf) > _TOO_SMALL
 
     def settled(self) -> list[_Candidate[T]]:
         """Those that are named on a clear outline, or on two outlines alike."""
@@ -189,10 +270,13 @@ class _Pool(Generic[T]):
         appraisals = self._appraise([shape for shape, _ in marked]) if marked else []
         for (shape, strength), appraisal in zip(marked, appraisals, strict=True):
             if appraisal.fits or not if_it_fits:
-                self.candidates.append(_Candidate(shape, strength, appraisal))
-                self._chosen = None
+                self._add(_Candidate(shape, strength, appraisal))
             else:
                 self._dismissed.append(_Candidate(shape, strength, appraisal))
+
+    def _add(self, candidate: _Candidate[T]) -> None:
+        self.candidates.append(candidate)
+        self._chosen = None
 
 
 def _strongest(marked: Marked) -> Marked:
@@ -247,6 +331,8 @@ def _choose(pool: list[_Candidate[T]], frame: Image) -> list[_Candidate[T]]:
 
 def _half_hidden(candidate: _Candidate[T], cards: list[_Candidate[T]], frame: Image) -> bool:
     """Half a card is no card to the reader. But its mark is clear, and as large as the nearest card."""
+    if candidate.half_hidden:
+        return all(card.shape.reach(candidate.shape.centre) > 0.7 for card in cards)
     if not cards or not candidate.clear or candidate.appraisal.no_card > _SURELY_NO_CARD:
         return False
     shape = candidate.shape
@@ -279,7 +365,7 @@ def _confirms(other: _Candidate[T], one: _Candidate[T]) -> bool:
 
 
 def _disputes(other: _Candidate[T], best: _Candidate[T]) -> bool:
-    differs = (
-        best.named and _same_place(other.shape, best.shape) and other.appraisal.name != best.appraisal.name
-    )
-    return differs and other.quality > best.quality - 0.15
+    """Among many outlines of a card whose colour is a close thing, one will give a wrong name by chance."""
+    differs = best.named and other.appraisal.guess != best.appraisal.name
+    quality = other.quality + (0 if other.named else 1 - _FITS)
+    return differs and _same_place(other.shape, best.shape) and quality > best.quality - 0.15

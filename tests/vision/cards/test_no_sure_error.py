@@ -115,7 +115,7 @@ def test_two_kinds_with_much_the_same_small_symbol_are_not_taken_for_each_other(
     assert total["wrong"] == total["missed"] == 0
 
 
-@pytest.mark.parametrize("seed", [0, 6])
+@pytest.mark.parametrize("seed", [0, 1, 6])
 def test_neighbouring_hues_without_white_do_not_change_places_under_a_strong_tint(seed):
     rng = np.random.default_rng([1, seed])
     art, hue = symbol_deck(rng), rng.uniform(0, 360)

@@ -26,7 +26,7 @@ DECKS = {
     "pictures in frames that look like cards": slow(988744228, 48),
     "a face that fits better than the one that the reader knows": slow(988744198, 46),
 }
-FALL_SHORT = {951192685: 44, 951192661: 44, 574358863: 46, 574358854: 44}  # how many are right
+FALL_SHORT = {951192685: 47, 574358863: 46, 574358854: 44}  # how many are right
 
 
 @pytest.mark.parametrize(("seed", "right"), DECKS.values(), ids=DECKS)
