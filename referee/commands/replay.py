@@ -60,8 +60,9 @@ def _of_video(args: argparse.Namespace, video: Path | str, own_inputs: Path | No
 def _of_report(args: argparse.Namespace) -> Iterator[Event]:
     try:
         with opened_report(Path(args.video)) as report:
-            session = _session(args, [report.start], report.inputs)
-            if args.look_again or args.inputs or args.deck or session.sighting is None:
+            anew = args.look_again or args.inputs or args.deck
+            session = None if anew else _session(args, [report.start], report.inputs)
+            if session is None or session.sighting is None:
                 yield from _of_video(args, report.video, report.inputs)
             else:
                 yield from _as_it_was_seen(session, report)

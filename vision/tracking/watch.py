@@ -97,14 +97,13 @@ class Watch:
         spotter.forget_things(np.ones_like(news) if survey else news)
         places = [track.shape.outline() for track in astray]
         places += scene.blobs(news & (1 - grown(scene.arms.mask, 2)))
+        if last := scene.blobs(overlooked := self._overlooked(), 1 / 3) if chores else []:
+            spotter.read_changes(overlooked)
         if survey:
             marked = spotter.look(None, next(self._zooms)) if cards.any_known else spotter.search()
             self._surveyed_at = scene.picture.t
-        elif chores and (last := scene.blobs(overlooked := self._overlooked(), 1 / 3)):
-            spotter.read_changes(overlooked)
-            marked = spotter.look(places + last, next(self._zooms))
         else:
-            marked = spotter.look(places, 1)
+            marked = spotter.look(places + last, next(self._zooms) if last else 1)
         spotter.read_again(astray)
         cards.conclude(astray, marked)
 
@@ -119,10 +118,11 @@ class Watch:
         return self._unexplained(changed & scene.attention.come_to_rest(picture, scene.arms.mask))
 
     def _overlooked(self) -> Mask:
-        """What will soon be backdrop, and gets a last look. It may have been taken for an arm."""
-        scene, unseen = self._scene, self._scene.attention.unseen
-        idle = scene.arms.idle(unseen) & scene.attention.moved_since(scene.picture.t - _SETTLED)
-        return self._unexplained(scene.changed & (1 - (unseen | scene.arms.mask)) | idle)
+        """What will soon be backdrop, and gets one last look. It may have been taken for an arm."""
+        scene, moved_since, rest = self._scene, self._scene.attention.moved_since, _BETWEEN_CHORES / 2
+        fidgeting = grown(moved_since(scene.picture.t - rest), 2)
+        still: Mask = grown(moved_since(self._chores_at - rest), 5) & (1 - fidgeting) & scene.changed
+        return self._unexplained(still & (1 - grown(scene.arms.mask & (1 - scene.arms.idle(fidgeting)), 2)))
 
     def _unexplained(self, changed: Mask) -> Mask:
         """Neither a known card, nor the table where one has left."""
