@@ -9,16 +9,13 @@ import numpy as np
 from models.arrays import Floats, Mask, Points
 from vision.flatten import Shape
 from vision.observation import UNSEEN, Diamond, State
-from vision.tracking.cards import GIVEN_UP, Cards
+from vision.tracking.cards import Cards
 from vision.tracking.scene import Scene, disc
-from vision.tracking.things import Middle
+from vision.tracking.things import A_LITTLE, CLEARER, Middle
 from vision.tracking.tracks import LIFTING, Track
 
-_IN_THE_MIDDLE, _DROPPED, _NUDGED = 2.5, 4.2, 1.5  # card sizes from the middle, the same, and from its place
-_ITS_PLACE, _USUAL_RADIUS = 0.7, 0.3  # card sizes
-_DISTURBED, _COVERED = 0.15, 0.08  # shares of its place
-_STANDS_OUT = 0.3  # how much more of its place has odd colours with it than without
-_SHOWS = 0.4  # of the pixels that changed when it last left
+_IN_THE_MIDDLE, _USUAL_RADIUS = 2.5, 0.3  # card sizes
+_DISTURBED, _COVERED, _A_SYMBOL = 0.15, 0.08, 0.9  # shares of its place; the last on a card
 _KEPT_AWAY = 30.0  # seconds after which it may have been the wrong thing
 _LAST_CARDS = 40
 
@@ -31,11 +28,10 @@ class DiamondWatch:
         self._laid: deque[Track] = deque(maxlen=_LAST_CARDS)
         self._middle: Points | None = None  # where most of them were laid
         self._thing = disc(np.zeros(2), 1)  # where it lies or lay, once it is found
-        self._proven = False  # it was clicked, or it has been taken and put back
+        self._proven = False  # it was clicked, or it lay there and has been taken
         self._there_at = self._empty_since = -math.inf
         self._changes: list[Shape] = []  # at the last look
-        self._mark = 0  # how many small pixels changed when it last left
-        self._colour: Floats = np.zeros(3)  # of what was last seen to leave, or else of what was first found
+        self._colour, self._rim = np.zeros(3), 0.0  # of what left last, and of what lies or lay there
 
     def cover(self, state: State) -> Mask:
         return self._scene.cover([self._thing] if self._state is state else [], 1.3)
@@ -52,41 +48,30 @@ class DiamondWatch:
             return
         if self.clicked is not None:
             there = (thing for thing in middle.oddities() if thing.reach(self.clicked) < 1.3)
-            self._proven = False
             self._appears(middle, next(there, disc(self.clicked, _USUAL_RADIUS * scene.card_size)))
-            self._proven, self.clicked = True, None
+            self._proven, self._colour, self.clicked = True, middle.colour(self._thing), None
         elif self._state.lying:
             self._check(middle)
         elif self.found and self._state is State.TAKEN and t - self.found.since > _KEPT_AWAY:
             self.found, self._proven = replace(self.found, state=State.MISSING), False
-        if search or self._changes or not (self._state.lying and self._proven):
+        if search or self._changes or not self._state.lying:
             self._follow_changes(middle)
         if search and not self._state.lying:
-            # While it is in a hand, only a thing of its own size and colour will do.
-            held = self._state is State.TAKEN
-            oddities = middle.oddities(_DROPPED if held else _IN_THE_MIDDLE)
-            if thing := next((o for o in oddities if not held or self._is_like_it(middle, o)), None):
-                self._proven = held
-                self._appears(middle, thing)
+            self._search(middle)
 
     @property
     def _state(self) -> State:
         return self.found.state if self.found else State.MISSING
 
     def _look(self) -> Middle | None:
-        scene, tracks = self._scene, self._cards.tracks
+        scene = self._scene
         laid = [t for t in self._cards.lying if t not in self._laid and t.seen.sure and t.may_play]
         self._laid += laid
         if len(self._laid) > 1 and (laid or self._middle is None):
             self._middle = np.median([track.shape.centre for track in self._laid], axis=0)
-        recent = (
-            t for t in tracks if t.confirmed and (t.state.lying or scene.picture.t - t.since < GIVEN_UP)
-        )
-        cards = scene.cover([t.shape for t in recent if t.seen.sure or not self._may_be(t)], 1.12)
-        at = self._middle if self.clicked is None else self.clicked
-        return (
-            None if at is None else Middle(scene, cards, at.clip(0, scene.picture.frame.shape[1::-1]) * 0.99)
-        )
+        cards = scene.cover([t.shape for t in self._cards.lying if t.seen.sure or not self._may_be(t)], 1.12)
+        at, size = self._middle if self.clicked is None else self.clicked, scene.picture.frame.shape[1::-1]
+        return None if at is None else Middle(scene, cards, at.clip(0, size) * 0.99)
 
     def _may_be(self, track: Track) -> bool:
         """The finder may take it for a small card, or for a symbol on a square of the cloth."""
@@ -97,100 +82,87 @@ class DiamondWatch:
         """With nothing over it, a place that has changed shows either the table or the diamond, turned."""
         assert self.found
         scene, thing, t = self._scene, self._thing, self._scene.picture.t
-        there = scene.place(thing).share(scene.changed) < _DISTURBED or middle.only_relit(thing)
+        there = scene.place(thing).share(scene.changed) < _DISTURBED
         if there != (self._state is State.THERE):
             self.found = replace(self.found, state=State.THERE if there else State.HIDDEN)
-        if there:
+        if scene.place(thing).share(middle.cards) > _A_SYMBOL:
+            self.found, self._proven = replace(self.found, state=State.MISSING), False
+        elif there:
             self._there_at = t
         elif scene.place(thing, 1.3).share(middle.arms) > _COVERED:
             self._empty_since = -math.inf
-        elif moved := self._nudged(middle):
+        elif moved := middle.nudged(thing):
             self._lies(middle, moved, thing)
         else:
             self._empty_since = self._empty_since if self._empty_since > self._there_at else t
             beside = scene.place(thing, 2 * scene.card_size / thing.size).share(middle.arms) > _COVERED / 4
             if not beside or t - self._empty_since > UNSEEN:
-                self._leaves(middle, thing, max(self._there_at, self._empty_since - LIFTING))
-
-    def _nudged(self, middle: Middle) -> Shape | None:
-        """Where the table has been seen without it, even a glass one shows against that."""
-        scene, thing = self._scene, self._thing
-        if self._mark and scene.bare.knows(scene.place(thing, 1)):
-            return middle.lone_change(thing, _SHOWS * self._mark)
-        near = (o for o in middle.oddities() if middle.apart(o, thing.centre) < _NUDGED and _alike(o, thing))
-        new = (other for other in near if scene.place(other).share(scene.changed) > _DISTURBED)
-        return next((o for o in new if o.apart(thing) > 0.5 or self._is_like_it(middle, o)), None)
+                self._leaves(middle, thing, max(self._there_at, self._empty_since - LIFTING), foreseen=True)
 
     def _follow_changes(self, middle: Middle) -> None:
         """This finds a diamond that hides in the cloth's pattern too, at its first grab."""
-        held = self._state is State.TAKEN
-        before, self._changes = self._changes, middle.changes(_DROPPED if held else _IN_THE_MIDDLE)
-        for thing in self._changes:
-            lasted = any(thing.reach(old.centre) < 1 for old in before)
-            # By its colour it is known at first sight, which may be the only one before the next grab.
-            dropped = self._is_like_it(middle, thing) and not self._is_like_it(middle, thing, before=True)
-            if dropped and (held or (lasted and not self._is_like_it(middle, self._thing, before=True))):
-                self._proven = True
-                return self._lies(middle, thing)
-            if not lasted or self._is_the_known_one(middle, thing):
+        earlier, self._changes = self._changes, []
+        for thing in middle.changes():
+            if self._state.lying and thing.distance(self._thing) < thing.size:
                 continue
-            # Away from its old place it must stand out: cards leave small changes too.
-            near = held and middle.apart(thing, self._thing.centre) < _NUDGED
-            if middle.odder(thing) > (-_STANDS_OUT if near else _STANDS_OUT):
-                central = middle.apart(thing, middle.at) < _IN_THE_MIDDLE
-                if not self._state.lying and (not held or (_alike(thing, self._thing) and (near or central))):
-                    self._proven = held and self._is_like_it(middle, thing)
+            now, before = middle.rim(thing), middle.rim(thing, before=True)
+            # By its look it is known at first sight, which may be the only one before the next grab.
+            if now > A_LITTLE * before and self._is_like_it(middle, thing):
+                return self._lies(middle, thing)
+            # Only a clearer thing takes the place of a guess.
+            clearer = max(now, before) > max(CLEARER * min(now, before), self._rim * self._state.lying)
+            if clearer and not self._proven and middle.apart(thing, middle.at) < _IN_THE_MIDDLE:
+                self._changes.append(thing)
+                lasted = any(thing.apart(old) < 0.5 for old in earlier)
+                if lasted and now > before:
                     return self._lies(middle, thing)
-            elif self._may_have_left(middle, thing) and (not held or middle.odder(thing) < -_STANDS_OUT):
-                return self._leaves(middle, thing, self._scene.picture.t - LIFTING)
+                if lasted and self._may_have_left(thing):
+                    return self._leaves(middle, thing, self._scene.picture.t - LIFTING, foreseen=False)
         return None
 
-    def _is_like_it(self, middle: Middle, thing: Shape, before: bool = False) -> bool:
-        return _alike(thing, self._thing) and middle.has_colour(thing, self._colour, before)
-
-    def _is_the_known_one(self, middle: Middle, thing: Shape) -> bool:
-        """A flower in the cloth that was taken for the diamond must not hide the real one beside it."""
-        near = self._scene.card_size if self._state is State.HIDDEN else (self._thing.size + thing.size) / 2
-        return self._state.lying and thing.distance(self._thing) < near
-
-    def _may_have_left(self, middle: Middle, thing: Shape) -> bool:
+    def _may_have_left(self, thing: Shape) -> bool:
         """Many arms at once leave small changes behind, and so do cards that are taken."""
-        plainly = self._is_like_it(middle, thing, before=True) and not self._is_like_it(middle, thing)
-        if self._proven and not plainly and middle.apart(thing, self._thing.centre) > _ITS_PLACE:
-            return False
-        return 0 < len(self._scene.reaches.at(thing.centre, self._scene.picture.t - LIFTING)[1]) <= 2
+        arms = self._scene.reaches.at(thing.centre, self._scene.picture.t - LIFTING)[1]
+        cards = (track.shape for track in self._cards.tracks if track.seen.guess)
+        return 0 < len(arms) <= 2 and all(card.reach(thing.centre) > 1 for card in cards)
+
+    def _search(self, middle: Middle) -> None:
+        """It may have lain there from the start, or have been dropped where a card has just left."""
+        odd, unknown = middle.oddities(), self._state is State.MISSING
+        central = (o for o in odd if unknown and middle.apart(o, middle.at) < _IN_THE_MIDDLE)
+        dropped = (o for o in odd if self._is_like_it(middle, o))
+        if thing := max([*central, *dropped], key=middle.rim, default=None):
+            self._appears(middle, thing)
+
+    def _is_like_it(self, middle: Middle, thing: Shape) -> bool:
+        known = self._proven or self._state is State.TAKEN
+        alike = known and 0.6 < thing.size / self._thing.size < 1 / 0.6 and middle.rim(thing) > self._rim / 2
+        return alike and middle.has_colour(thing, self._colour)
 
     def _appears(self, middle: Middle, thing: Shape) -> None:
         """It was not seen to come, so it may have been learnt as bare table."""
-        self._colour = self._colour if self._proven else middle.colour(thing)
         self._lies(middle, thing)
         self._scene.place(thing, 1.3).fill(self._scene.bare.known, 0)
 
     def _lies(self, middle: Middle, thing: Shape, *left: Shape) -> None:
-        self._colour = self._colour if self.found else middle.colour(thing)
-        self._there_at = self._scene.picture.t
+        self._there_at, self._rim = self._scene.picture.t, middle.rim(thing)
         since = self.found.since if self.found and self._state.lying else self._there_at
         self.found = Diamond(thing.centre, thing.size / 2, State.THERE, since)
         self._settle(middle, thing, *left)
 
-    def _leaves(self, middle: Middle, thing: Shape, since: float) -> None:
-        scene, known = self._scene, thing.apart(self._thing) < 1 and _alike(self._thing, thing)
+    def _leaves(self, middle: Middle, thing: Shape, since: float, foreseen: bool) -> None:
+        scene = self._scene
         first, arms = scene.reaches.at(thing.centre, since)
         # A quick hand can come and go between two looks, but not without stirring anything.
-        quick = known and scene.place(thing, 4 * scene.card_size / thing.size).count(middle.arms)
-        self._proven = known and (self._proven or bool(arms))
-        self._colour = middle.colour(thing, before=True) if known or not self.found else self._colour
-        self._mark, self._empty_since = scene.place(thing, 1.3).count(scene.changed), -math.inf
+        quick = foreseen and scene.place(thing, 4 * scene.card_size / thing.size).count(middle.arms)
+        self._colour, self._rim = middle.colour(thing, before=True), middle.rim(thing, before=True)
         state = State.TAKEN if arms or quick else State.MISSING
-        self.found = Diamond(thing.centre, thing.size / 2, state, first, tuple(arms), foreseen=known)
+        self._proven = foreseen and state is State.TAKEN
+        self.found = Diamond(thing.centre, thing.size / 2, state, first, tuple(arms), foreseen)
         self._settle(middle, thing)
 
     def _settle(self, middle: Middle, thing: Shape, *left: Shape) -> None:
         """The backdrop learns its place at once, so that the next change shows."""
-        self._thing, self._changes = thing, []
+        self._thing, self._changes, self._empty_since = thing, [], -math.inf
         place = self._scene.cover([thing, *left], 1.5) & (1 - middle.arms)
         self._scene.learn(place, place & (1 - middle.cards) * (not self._state.lying))
-
-
-def _alike(thing: Shape, other: Shape) -> bool:
-    return 0.6 < thing.size / other.size < 1 / 0.6

@@ -12,16 +12,18 @@ from vision.flatten import Shape
 from vision.look import grown
 from vision.tracking.scene import Scene, disc
 
-_SMALLEST, _LARGEST = 0.15, 0.5  # radii in card sizes; anything larger may be a card that was not found
+_SMALLEST, _LARGEST = 0.19, 0.5  # radii in card sizes; anything larger may be a card that was not found
 _COMPACT = 0.42  # of the circle around it is filled
-_AROUND = 3.5  # card sizes from the middle, in which the table's own colours are counted
-_NEARBY = 0.75  # card sizes by which a thing may lie beside its old place
+_AROUND, _FARTHEST = 5.0, 7.0  # card sizes from the middle: where colours are counted, and things are dropped
+_NEARBY = 0.6  # card sizes by which a thing may lie beside its old place
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
 _PLAIN, _FAINTEST_STEP = 0.93, 10  # the share of the table that sets its usual step, and grey levels
-_SAME_PATTERN = 0.93  # a correlation
+_NO_RIM = 0.02  # a step in logarithms
+A_LITTLE, CLEARER = 1.3, 1.7  # ratios of two rims; the second tells any thing from none
 _OTHER_HUE = 0.25  # in logarithms
-_MOSTLY, _ON_A_CARD = 0.5, 0.4  # shares of its place
+_ON_A_CARD = 0.4  # of its place
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
+_WAYS = np.array([[math.cos(angle), math.sin(angle)] for angle in np.arange(20) * math.tau / 20])
 # From the logarithms of blue, green and red to cells of brightness and of two hues.
 _LEVELS = 32
 _TO_CELLS = np.array([[3.3, 3.3, 3.3, -26], [16, -16, 0, 16], [0, -16, 16, 16]], np.float32)
@@ -44,32 +46,42 @@ class Middle:
         large: Mask = (areas > self.scene.card_area).astype(np.uint8).take(np.asarray(labels, np.uint16))
         return large | self.scene.picture.moving
 
-    def changes(self, farthest: float) -> list[Shape]:
-        """Where something small has come or gone, within so many card sizes of the middle."""
+    def changes(self) -> list[Shape]:
+        """Where something small may have come or gone."""
         glints = self.scene.changed & (1 - (self.cards | grown(self.arms, 2)))  # all that shows of glass
-        solid, spread = self._things(self._joined, farthest), self._joined | _joined_glints(glints)
-        faint = (t for t in self._things(spread, farthest) if all(self.apart(t, s.centre) > 1 for s in solid))
-        return [thing for thing in (*solid, *faint) if not self.only_relit(thing)]
+        spread = self._joined | cv2.morphologyEx(grown(glints, 1), cv2.MORPH_CLOSE, _WIDE)
+        solid, faint = self._things(self._joined), self._things(spread)
+        return solid + [thing for thing in faint if all(self.apart(thing, s.centre) > 1 for s in solid)]
 
-    def oddities(self, farthest: float = math.inf) -> list[Shape]:
-        """Small things in colours, or with edges, that the table does not have."""
-        return self._things(
-            cv2.morphologyEx(self._odd_now & (1 - self.cards), cv2.MORPH_CLOSE, _THIN), farthest
-        )
+    def oddities(self) -> list[Shape]:
+        """Small things in colours that the table does not have, or with the edges that give glass away."""
+        picture, odd = self.scene.picture, np.zeros_like(self.cards)
+        part = picture.around(self.at, _AROUND * self.scene.card_size)
+        bare = (self.cards | grown(self.scene.changed | picture.moving, 1))[part] == 0
+        cells, steps = _cells(picture.small[part]), _steps(picture.small[part])
+        counts = np.bincount(cells[bare], minlength=_LEVELS**3).astype(np.float32)
+        cube = cv2.boxFilter(counts.reshape((_LEVELS,) * 3), -1, (3, 3), normalize=False)
+        usual = (cube + np.roll(cube, 1, axis=2) + np.roll(cube, -1, axis=2)).ravel()
+        steepest = max(2 * float(np.quantile(steps[bare], _PLAIN)), _FAINTEST_STEP) if bare.any() else 255
+        facets = (steps > steepest) & (grown(self.cards, 1)[part] == 0)
+        odd[part] = (usual[cells] < _USUAL * self.scene.card_area) | facets
+        return self._things(cv2.morphologyEx(odd & (1 - self.cards), cv2.MORPH_CLOSE, _THIN))
 
-    def odder(self, thing: Shape) -> float:
-        """How much more of its place (0-1) is so odd than in the backdrop."""
-        place = self.scene.place(thing, 0.8)
-        return place.share(self._odd_now) - place.share(self._odd_before)
+    def rim(self, thing: Shape, before: bool = False) -> float:
+        """How clearly an edge runs all around it, now or in the backdrop. Light and patterns hardly count."""
+        return float(self._rims(thing.centre[None], thing.size / 2, before)[0])
 
-    def only_relit(self, thing: Shape) -> bool:
-        """Whether its place shows the same pattern as before, under another lamp or in a shadow."""
-        part = self.scene.picture.around(thing.centre, 0.6 * thing.size)
-        before, now = self.scene.arms.backdrop[part], self.scene.picture.small[part]
-        if not before.size or cv2.meanStdDev(before)[1].max() < 1:  # OpenCV finds an even patch like anything
-            return False
-        same = cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_PATTERN
-        return bool(same) and abs(self.odder(thing)) < _MOSTLY  # a bold card's edge outweighs a glass thing
+    def nudged(self, thing: Shape) -> Shape | None:
+        """The thing that the backdrop shows here, if it still lies at or beside this place."""
+        scene, radius = self.scene, thing.size / 2
+        way = np.arange(-_NEARBY, _NEARBY, 0.08) * scene.card_size
+        spots = thing.centre + np.stack(np.meshgrid(way, way), -1).reshape(-1, 2)
+        now, before = self._rims(spots, radius, False), self._rims(spots, radius, True)
+        own = (np.hypot(*(spots - thing.centre).T) < radius / 2) | (now > CLEARER * before)
+        rims = now * own * (self._sampled(self.cards | self.arms, spots[None])[0] == 0)
+        best = disc(spots[rims >= 0.85 * rims.max()].mean(axis=0), radius)
+        clear = A_LITTLE * rims.max() > self.rim(thing, before=True)
+        return best if clear and self.has_colour(best, self.colour(thing, before=True)) else None
 
     def colour(self, thing: Shape, before: bool = False) -> Floats:
         pixels = self.scene.place(thing, 0.7).pixels(
@@ -77,25 +89,9 @@ class Middle:
         )
         return np.asarray(_LOG[pixels].sum(axis=0) / max(len(pixels), 1))
 
-    def has_colour(self, thing: Shape, colour: Floats, before: bool = False) -> bool:
-        off = self.colour(thing, before) - colour
+    def has_colour(self, thing: Shape, colour: Floats) -> bool:
+        off = self.colour(thing) - colour
         return bool(np.ptp(off) < _OTHER_HUE and abs(off.mean()) < 1.5 * _OTHER_HUE)
-
-    def lone_change(self, place: Shape, least: float) -> Shape | None:
-        """What lies alone at or beside this place, on the bare table. An arm or a card reaches further."""
-        scene = self.scene
-        near = scene.cover([place], 1 + 2 * _NEARBY * scene.card_size / place.size)
-        new = scene.bare.changes(scene.picture).mask & scene.bare.known & (1 - grown(self.cards, 1))
-        new &= grown(scene.changed, 2) | scene.cover([place], 1)  # not the shadows that cards have long had
-        count, labels = cv2.connectedComponents(_joined_glints(new))
-        inside, outside = (
-            np.bincount(labels[part > 0], minlength=count) for part in (new & near, new > near)
-        )
-        best = int(np.argmax(inside * (outside == 0)))
-        if outside[best] or inside[best] <= least:
-            return None
-        centre, _ = cv2.minEnclosingCircle(cv2.findNonZero(new & (labels == best)))
-        return disc((np.array(centre) + 0.5) / scene.picture.scale - 0.5, place.size / 2)
 
     def apart(self, thing: Shape, point: Points) -> float:
         return math.dist(thing.centre, point) / self.scene.card_size
@@ -104,34 +100,19 @@ class Middle:
     def _joined(self) -> Mask:
         return np.asarray(cv2.morphologyEx(self.scene.changed, cv2.MORPH_CLOSE, _THIN), np.uint8)
 
-    @cached_property
-    def _table(self) -> tuple[tuple[slice, slice], Mask, float]:
-        """Its part of the picture, which cells of colour it lacks, and the steepest step that it has."""
-        picture = self.scene.picture
-        part = picture.around(self.at, _AROUND * self.scene.card_size)
-        bare = (self.cards | grown(self.scene.changed | picture.moving, 1))[part] == 0
-        counts = np.bincount(_cells(picture.small[part])[bare], minlength=_LEVELS**3)
-        cube = cv2.boxFilter(counts.astype(np.float32).reshape((_LEVELS,) * 3), -1, (3, 3), normalize=False)
-        usual = (cube + np.roll(cube, 1, axis=2) + np.roll(cube, -1, axis=2)).ravel()
-        step = 2 * float(np.quantile(_steps(picture.small[part])[bare], _PLAIN)) if bare.any() else math.inf
-        return part, usual < _USUAL * self.scene.card_area, max(step, _FAINTEST_STEP)
+    def _rims(self, centres: Points, radius: float, before: bool) -> Floats:
+        scene = self.scene
+        rays = _WAYS[:, None] * np.linspace(0.3 * radius, radius + 2 / scene.picture.scale, 6)[:, None]
+        small = scene.arms.backdrop if before else scene.picture.small
+        logs = _LOG[self._sampled(small, centres[:, None] + rays.reshape(-1, 2))].reshape(-1, len(_WAYS), 18)
+        steepest = np.abs(logs[..., 6:] - logs[..., :-6]).max(axis=2)
+        return np.asarray(np.sort(steepest)[:, len(_WAYS) // 3] + _NO_RIM)
 
-    @cached_property
-    def _odd_now(self) -> Mask:
-        return self._odd_in(self.scene.picture.small)
+    def _sampled(self, small: Image, points: Points) -> Image:
+        at = ((points + 0.5) * self.scene.picture.scale - 0.5).astype(np.float32)
+        return np.asarray(cv2.remap(small, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
-    @cached_property
-    def _odd_before(self) -> Mask:
-        return self._odd_in(self.scene.arms.backdrop)
-
-    def _odd_in(self, small: Image) -> Mask:
-        """Glass has the table's colours, but on a plain table its edges give it away."""
-        odd, (part, lacks, step) = np.zeros_like(self.cards), self._table
-        facets = (_steps(small[part]) > step) & (grown(self.cards, 1)[part] == 0)
-        odd[part] = lacks[_cells(small[part])] | facets
-        return odd
-
-    def _things(self, mask: Mask, farthest: float) -> list[Shape]:
+    def _things(self, mask: Mask) -> list[Shape]:
         """The nearest to the middle comes first."""
         solid, scale, things = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _THIN), self.scene.picture.scale, []
         for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -139,16 +120,15 @@ class Middle:
             sized = _SMALLEST < radius / scale / self.scene.card_size < _LARGEST
             if sized and cv2.contourArea(outline) > _COMPACT * math.pi * radius**2:
                 things.append(disc((np.array(centre) + 0.5) / scale - 0.5, radius / scale))
-        free = (thing for thing in things if self.apart(thing, self.at) < farthest and self._free(thing))
+        free = (thing for thing in things if self.apart(thing, self.at) < _FARTHEST and self._free(thing))
         return sorted(free, key=lambda thing: self.apart(thing, self.at))
 
     def _free(self, thing: Shape) -> bool:
-        on_card = self.scene.place(thing, 1).share(self.cards) > _ON_A_CARD
-        return not on_card and not self.scene.place(thing, 1.4).count(self.arms)
-
-
-def _joined_glints(glints: Mask) -> Mask:
-    return np.asarray(cv2.morphologyEx(grown(glints, 1), cv2.MORPH_CLOSE, _WIDE), np.uint8)
+        """What the picture's edge cuts off may be a player's fingertips."""
+        scene, at = self.scene, thing.centre
+        inside = min(*at, *(scene.picture.frame.shape[1::-1] - at)) > scene.card_size
+        on_card = scene.place(thing, 1).share(self.cards) > _ON_A_CARD
+        return inside and not on_card and not scene.place(thing, 1.4).count(self.arms)
 
 
 def _steps(picture: Image) -> Mask:
