@@ -62,15 +62,20 @@ def match_claims(truth: Truth, events: list[Line]) -> tuple[list[GradedClaim], l
 
 
 def grade(truth: Truth, events: list[Line]) -> dict[str, int]:
-    """Every claim is right, undecided or wrong. A silent one got neither a verdict nor a question."""
+    """Every claim is right, undecided or wrong. A silent one got neither a verdict nor a question.
+
+    The question about an undecided claim is not held against the next claim too.
+    """
     claims, uncalled_for = match_claims(truth, events)
     outcomes = Counter(claim.outcome for claim in claims)
     right = [claim for claim in claims if claim.outcome == "right"]
     questions = _only("question", events)
+    answers = [claim.question for claim in claims if claim.outcome != "right"]
+    others = [question for question in questions if not any(question is own for own in answers)]
     return {
         "claims": len(claims),
         "right": len(right),
-        "right_without_question": sum(not _asked_meanwhile(claim, questions) for claim in right),
+        "right_without_question": sum(not _asked_meanwhile(claim, others) for claim in right),
         "undecided": outcomes["undecided"],
         "silent": sum(not claim.verdicts and not claim.question for claim in claims),
         "wrong": outcomes["wrong"],

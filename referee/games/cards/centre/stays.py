@@ -39,7 +39,7 @@ class Stay:
     def named(self) -> TableCard:
         """A card that is moved keeps its name, although it may be harder to read where it lies now."""
         card, before = self.card, self.before.named if self.before else None
-        if card.seen.sure or before is None or not before.seen.sure or before.seen.guess != card.seen.guess:
+        if before is None or before.seen.card != card.seen.guess or _surety(card) >= _surety(before):
             return card
         return replace(
             card, seen=replace(before.seen, shape=card.shape), firm=before.firm, close_up=before.close_up
@@ -84,3 +84,7 @@ class Places:
     def _before(self, stay: Stay, seconds: float) -> list[Stay]:
         earlier = (other for other in self.stays if other.card.born < stay.card.born - seconds)
         return [other for other in earlier if other.card.seen.guess and other.card.seen.guess.playing]
+
+
+def _surety(card: TableCard) -> int:
+    return card.seen.sure * (1 + card.firm)
