@@ -59,6 +59,8 @@ def test_one_claim(events, expected):
 
 def test_one_question_answers_one_claim():
     assert counts([claim(10), claim(16)], [question(17)]) == {"undecided": 2, "silent": 1, "questions": 1}
+    late = counts([claim(10), claim(16)], [question(17), verdict(19, cards=CARDS)])
+    assert late == RIGHT | {"undecided": 1, "questions": 1}
 
 
 def test_a_table_is_its_sure_playing_cards_at_that_moment():

@@ -70,8 +70,9 @@ class DiamondWatch:
         if len(self._laid) > 1 and (laid or self._middle is None):
             self._middle = np.median([track.shape.centre for track in self._laid], axis=0)
         cards = scene.cover([t.shape for t in self._cards.lying if t.seen.sure or not self._may_be(t)], 1.12)
+        ghosts = self._cards.cover(State.TAKEN, State.MISSING)
         at, size = self._middle if self.clicked is None else self.clicked, scene.picture.frame.shape[1::-1]
-        return None if at is None else Middle(scene, cards, at.clip(0, size) * 0.99)
+        return None if at is None else Middle(scene, cards, ghosts, at.clip(0, size) * 0.99)
 
     def _may_be(self, track: Track) -> bool:
         """The finder may take it for a small card, or for a symbol on a square of the cloth."""
@@ -116,15 +117,14 @@ class DiamondWatch:
                 lasted = any(thing.apart(old) < 0.5 for old in earlier)
                 if lasted and now > before:
                     return self._lies(middle, thing)
-                if lasted and self._may_have_left(thing):
+                if lasted and self._may_have_left(middle, thing):
                     return self._leaves(middle, thing, self._scene.picture.t - LIFTING, foreseen=False)
         return None
 
-    def _may_have_left(self, thing: Shape) -> bool:
+    def _may_have_left(self, middle: Middle, thing: Shape) -> bool:
         """Many arms at once leave small changes behind, and so do cards that are taken."""
         arms = self._scene.reaches.at(thing.centre, self._scene.picture.t - LIFTING)[1]
-        cards = (track.shape for track in self._cards.tracks if track.seen.guess)
-        return 0 < len(arms) <= 2 and all(card.reach(thing.centre) > 1 for card in cards)
+        return 0 < len(arms) <= 2 and self._scene.place(thing).share(middle.ghosts) < _A_SYMBOL
 
     def _search(self, middle: Middle) -> None:
         """It may have lain there from the start, or have been dropped where a card has just left."""

@@ -35,14 +35,15 @@ class Middle:
     """One look at the middle of the table."""
 
     scene: Scene
-    cards: Mask  # also those that have only just left
+    cards: Mask
+    ghosts: Mask  # of the cards that have left, which the backdrop may still show
     at: Points
 
     @cached_property
     def arms(self) -> Mask:
         """Whatever moves, and every change that is larger than cards can explain."""
         count, labels = cv2.connectedComponents(self._joined, ltype=cv2.CV_16U)
-        areas = np.bincount(labels[self._joined > self.cards], minlength=count)
+        areas = np.bincount(labels[self._joined > (self.cards | self.ghosts)], minlength=count)
         large: Mask = (areas > self.scene.card_area).astype(np.uint8).take(np.asarray(labels, np.uint16))
         return large | self.scene.picture.moving
 

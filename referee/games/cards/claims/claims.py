@@ -281,9 +281,10 @@ class Claims:
         return self.cancel(t) if claim.fumbled(self._centre.seen.diamond) else self._conclude(t, claim)
 
     def _named_anew(self, claim: OpenClaim, evidence: Evidence, touched: tuple[int, ...]) -> OpenClaim:
-        """Whoever is first to name two cards is the claimant."""
+        """Whoever is first to name two cards plainly is the claimant."""
         witnesses = self.witnessing.witnesses(claim, evidence.pointing, evidence.named)
-        arms = claim.arms or tuple(witnesses.own if len(touched) > 1 and not evidence.stale else ())
+        plain = len(evidence.taken) + sum(map(math.floor, self.touching.values()))
+        arms = claim.arms or tuple(witnesses.own if plain > 1 and not evidence.stale else ())
         return replace(claim, touched=touched, arms=arms, seen=self.witnessing.claimants.seat_of(witnesses))
 
     def _give_way(self, t: float, began: float) -> list[Event]:

@@ -28,7 +28,6 @@ _OFF_THE_CARD, _NO_FINGER, _ONE_LOOK = 9.0, 8.0, 4.5  # by which that top is low
 _SHARE, _A_REST = 0.08, 0.6  # of the other taps' worth that is added to that, and the most that counts
 _FORESHORTENED = 0.1  # what a rest is worth that does not look like a finger's
 _LONGER = 2.5  # times as long as any tap, for which a finger stays where it is only parked
-_ON_A_PILE = 3.0  # by which the log odds are lower there: that is mostly a fine being paid
 _LEEWAY = 6  # times that doubt may shrink because the cards are a valid claim
 GRAZED, _MOST_STOPS = -3.5, 9
 # Of a tap that is no part of the claim. First the claimant's own, and then another player's.
@@ -82,8 +81,9 @@ def pointing(
 ) -> Pointing:
     """Each stop has the cost of its arm being the claimant's. Only cards on the `table` can be named."""
     usual = sum(sorted(stop.finger for stop in stops)[-3:]) / 3
-    known = (stop for stop in stops if stop.number in cards)
-    every = {stop: log_odds(stop, usual) - _ON_A_PILE * (cards[stop.number] not in table) for stop in known}
+    every = {stop: log_odds(stop, usual) for stop in stops if stop.number in cards}
+    # A finger on a pile mostly pays a fine, however plainly it rests there.
+    every |= {stop: min(odds, 0) for stop, odds in every.items() if cards[stop.number] not in table}
     ranked = sorted(every, key=lambda stop: -every[stop])[:_MOST_STOPS]
     by_card = {cards[stop.number]: every[stop] for stop in reversed(ranked) if cards[stop.number] in table}
     costs: dict[Story, float] = {}

@@ -51,6 +51,7 @@ HARD_HABITS = {
     "a flip lands beside a pile, and a neighbour's first digit follows a verdict": 1018,
     "a rival points at a whole claim after its question": 309034496,
     "a first digit comes during a question about the claim before": 309034508,
+    "a knuckle rests on one card while the finger is on another": 126918870,
 }
 
 
