@@ -116,14 +116,14 @@ def _planar(batch: Image) -> Floats:
     return np.array([cv2.split(picture) for picture in batch], np.float32)
 
 
-def _run(name: str, **pictures: Image) -> list[Floats]:
-    inputs = {key: _planar(batch) for key, batch in pictures.items()}
-    return list(_session(name).run(None, inputs))
+def finder_inputs(picture: Image) -> dict[str, Floats]:
+    logs = cv2.LUT(cv2.vconcat(cv2.split(picture)), _LOG)
+    return {"log_picture": logs.reshape(1, 3, *picture.shape[:2])}
 
 
 def run_finder(picture: Image) -> Floats:
     """Logit maps at half size: a card's core, and whether it has four corners."""
-    return np.asarray(_run("finder", picture=picture[None])[0][0])
+    return np.asarray(_session("finder").run(None, finder_inputs(picture))[0][0])
 
 
 def hand_inputs(picture: Image, before: Image) -> dict[str, Floats]:
@@ -139,12 +139,16 @@ def run_hands(picture: Image, before: Image) -> Floats:
 
 def run_tower(picture: Image) -> Floats:
     """Maps at half size: logits for a storey's walls, its ceiling and the pile, and log(size / STOREY)."""
-    return np.asarray(_run("tower", picture=picture[None])[0][0])
+    return np.asarray(_session("tower").run(None, {"picture": _planar(picture[None])})[0][0])
+
+
+def reader_inputs(crops: list[Image]) -> dict[str, Floats]:
+    return {"picture": _planar(np.stack(crops))}
 
 
 def run_reader(crops: list[Image]) -> Features:
     batches = [
-        np.hstack(_run("reader", picture=np.stack(crops[i : i + _BATCH])))
+        np.hstack(_session("reader").run(None, reader_inputs(crops[i : i + _BATCH])))
         for i in range(0, len(crops), _BATCH)
     ]
     return Features(np.vstack(batches) if batches else np.empty((0, FEATURES), np.float32))

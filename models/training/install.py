@@ -7,13 +7,12 @@ import sys
 from pathlib import Path
 
 from models.networks import WEIGHTS
-from models.training.quicken import quicken
+from models.training.quantise import QUANTISERS
 
 if __name__ == "__main__":
     WEIGHTS.mkdir(exist_ok=True)
     for trained in Path(sys.argv[1]).glob("*.onnx"):
-        put = quicken if trained.stem == "hands" else shutil.copyfile
-        put(trained, WEIGHTS / trained.name)
+        QUANTISERS.get(trained.stem, shutil.copyfile)(trained, WEIGHTS / trained.name)
     sums = {
         path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(WEIGHTS.glob("*.onnx"))
     }

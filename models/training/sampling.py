@@ -8,7 +8,7 @@ from models.synthetic.paint import Rng
 
 # Seeds are (stream, number). Benchmarks use other streams, so they never meet a training deck.
 READER_STREAM, FINDER_STREAM, ARM_STREAM, TOWER_STREAM, BUSY_STREAM, CLOSE_STREAM = 2, 4, 5, 6, 24, 25
-QUICKEN_STREAM = 26
+QUANTISE_STREAM = 26
 
 
 def random_view(rng: Rng, side: int, card_px: float) -> View:

@@ -8,7 +8,7 @@ from models.networks import threshold
 from vision.flatten import Shape
 
 # What each step is worth. One ResNet-18 pass is about 200.
-FINDER_PIXEL = 0.0008
+FINDER_PIXEL = 0.0005
 OUTLINE, SNAP, READING = 5, 9, 11
 POSE, ROUGH_WEIGHING, COMPARISON = 2, 4, 7
 
