@@ -28,17 +28,18 @@ from referee.games.hands_up.scorebook import NAME
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from vision import finder, pictures
-from vision.cards import reading, search
+from vision.cards import pool, reading
 from vision.cards.reading import LONGEST_SIDE, read_table
 from vision.cards.recogniser import Recogniser
+from vision.outlines import Cores
 from vision.pictures import write_picture
 
 _REAL_SETS = {"Plain": "set/plain", "Hard": "set/hard", "Busy": "busy"}
 _STAGES = {
     "Decoding": (pictures, "read_picture"),
     "Finder": (finder, "mark"),
-    "Outlines": (finder, "outlines"),
-    "Snapping": (search, "snap"),
+    "Outlines": (Cores, "outlines"),
+    "Snapping": (pool, "snap"),
     "Reader": (reading, "run_reader"),
     "Checking": (reading, "check"),
 }
@@ -69,15 +70,18 @@ def timed_stages() -> Iterator[dict[str, float]]:
     """Adds up the CPU seconds that are spent in each stage meanwhile."""
     spent = dict.fromkeys(_STAGES, 0.0)
 
-    def timed(stage: str, step: Callable[..., object], *given: object) -> object:
-        start = time.process_time()
-        result = step(*given)
-        spent[stage] += time.process_time() - start
-        return result
+    def timed(stage: str, step: Callable[..., object]) -> Callable[..., object]:
+        def run(*given: object) -> object:
+            start = time.process_time()
+            result = step(*given)
+            spent[stage] += time.process_time() - start
+            return result
+
+        return run
 
     with ExitStack() as patches:
         for stage, (module, name) in _STAGES.items():
-            patches.enter_context(patch.object(module, name, partial(timed, stage, getattr(module, name))))
+            patches.enter_context(patch.object(module, name, timed(stage, getattr(module, name))))
         yield spent
 
 

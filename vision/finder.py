@@ -1,5 +1,6 @@
 """Finds the cards in a frame."""
 
+import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,14 +12,14 @@ from models import networks
 from models.arrays import Floats, Image, Points, Window
 from vision.flatten import Shape
 from vision.look import Look
-from vision.outlines import outlines
+from vision.outlines import Cores
 
 FIRST_LOOK = 512 * 288  # pixels given to the finder while the size of the cards is unknown
 LARGEST_ZOOM = 2.9  # times the first look; bounds time and memory
 BEST_SIZE = 42  # pixels across a card, where the finder is at its best
 FAINT = -2.2  # logit; a card that looks like a coaster or a box is still outlined at this level
-_FAINT_AREAS = (0.4, 2.5)  # of a known card
-_FAINT_STRENGTH, _MOST_FAINT = 0.7, 6
+_FAINT_AREAS = (0.4, 4)  # of a known card
+_FAINT_STRENGTH, _FAINTEST = 0.7, 0.68
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,48 +30,75 @@ class Marks:
     to_frame: Floats  # from the map's pixels
     square: bool
 
-    def cards(self, except_at: Iterable[Points] = ()) -> list[tuple[Shape, float]]:
-        """Each shape, with how clear and card-shaped it is (0-1). Leaving known cards out saves time."""
-        known = [(point - self.to_frame[:2, 2]) / self.to_frame[0, 0] for point in except_at]
-        return [
-            (shape.moved(self.to_frame), strength)
-            for shape, strength in outlines(self.core, self.square, known)
-        ]
+    @cached_property
+    def _cores(self) -> Cores:
+        return Cores(self.core, self.square)
 
-    def faint_cards(self, known: Sequence[Shape]) -> list[tuple[Shape, float]]:
-        """Faint marks as large as the `known` cards. Only a match with a taught picture makes one a card."""
-        if not known:
-            return []
-        core, to_map = self.core - FAINT, np.linalg.inv(self.to_frame)
+    def cards(
+        self, except_at: Iterable[Points] = (), least: float = 0, smallest: float = 0
+    ) -> list[tuple[Shape, float]]:
+        """Each shape, with how clear and card-shaped it is (0-1).
+
+        It saves time to leave out known cards, and the marks that cannot have the `least` strength or
+        are not `smallest` pixels across to the finder.
+        """
+        known = [((point - self.to_frame[:2, 2]) / self.to_frame[0, 0]).tolist() for point in except_at]
+        area = (smallest / 2 * networks.CORE) ** 2
+        blobs = (
+            blob
+            for blob in self._cores.blobs
+            if blob.clarity > least and blob.area > area and not blob.lies_at(known)
+        )
+        return self._in_frame(self._cores.outlines(blobs))
+
+    def cards_at(self, point: Points) -> list[tuple[Shape, float]]:
+        on_map = (point - self.to_frame[:2, 2]) / self.to_frame[0, 0]
+        found = self._in_frame(self._cores.outlines(blob for blob in self._cores.blobs if blob.spans(on_map)))
+        return [(shape, strength) for shape, strength in found if shape.reach(point) < 0.7]
+
+    def faint_cards(self, known: Sequence[Shape], level: float, most: int) -> list[tuple[Shape, float]]:
+        """The marks above a lower logit, beside the `known` cards and about as large.
+
+        There the panels of one card run together. Only a match with a taught picture makes one a card.
+        """
+        core, to_map = self.core - level, np.linalg.inv(self.to_frame)
         for shape in known:
             cv2.fillConvexPoly(core, np.rint(shape.moved(to_map).outline()).astype(np.int32), (FAINT,))
-        area = (np.median([shape.size for shape in known]) * networks.CORE * to_map[0, 0]) ** 2
-        found = outlines(core, self.square, [], (area * _FAINT_AREAS[0], area * _FAINT_AREAS[1]))
-        best = sorted(found, key=lambda pair: -pair[1])[:_MOST_FAINT]
-        return [(shape.moved(self.to_frame), strength * _FAINT_STRENGTH) for shape, strength in best]
+        size = statistics.median(shape.size for shape in known) * to_map[0, 0] if known else BEST_SIZE / 2
+        area = (size * networks.CORE) ** 2
+        cores = Cores(core, self.square, (area * _FAINT_AREAS[0], area * _FAINT_AREAS[1]))
+        blobs = [blob for blob in cores.blobs if blob.clarity > _FAINTEST]
+        best = cores.outlines(sorted(blobs, key=lambda blob: -blob.clarity)[:most])
+        return [(shape, strength * _FAINT_STRENGTH) for shape, strength in self._in_frame(best)]
+
+    def _in_frame(self, found: list[tuple[Shape, float]]) -> list[tuple[Shape, float]]:
+        return [(shape.moved(self.to_frame), strength) for shape, strength in found]
 
     @cached_property
     def rough_size(self) -> float:
         """Of the card that the typical marked pixel belongs to, without the cost of fitting outlines."""
-        areas = np.sort(
-            cv2.connectedComponentsWithStats((self.core > 0).astype(np.uint8), connectivity=4)[2][1:, 4]
-        )
+        areas = np.sort([blob.area for blob in self._cores.blobs])
         typical = areas[np.searchsorted(areas.cumsum(), areas.sum() / 2)] if len(areas) else 0
         return float(
             np.sqrt(typical / (1 if self.square else np.pi / 4)) / networks.CORE * self.to_frame[0, 0]
         )
 
+    @property
+    def clarities(self) -> list[float]:
+        """The most strength that each mark can have, without that cost."""
+        return [blob.clarity for blob in self._cores.blobs]
+
     @cached_property
-    def _all(self) -> list[tuple[Shape, float]]:
+    def every_card(self) -> list[tuple[Shape, float]]:
         return self.cards()
 
     @property
     def shapes(self) -> list[Shape]:
-        return [shape for shape, _ in self._all]
+        return [shape for shape, _ in self.every_card]
 
     @property
     def strengths(self) -> list[float]:
-        return [strength for _, strength in self._all]
+        return [strength for _, strength in self.every_card]
 
 
 def mark(

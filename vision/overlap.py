@@ -17,19 +17,20 @@ from vision.flatten import Shape, shifted, zoom
 _RIM = (1 - CORE) / 2  # of a card's size, between its core and its edge
 _ACROSS = 36  # pixels across a card while it is placed
 _SPAN = 3 * _ACROSS
-_LARGER = (1.08, 2.0)  # times the size of what shows
+LEAST_LARGER, _MOST_LARGER = 1.08, 2.0  # times the size of what shows
 _GOOD_FIT = 0.8
 # Shares of a core, and of what does not show of it. Under a slant a far card is smaller too, but all round.
 _LEAST_HIDDEN, _MOSTLY = 0.15, 0.7
 _BETTER = 0.03  # by which a later turn must fit, as the first is measured best
 _SIZES_TRIED, _EDGES_TRIED = 2, 2
+_SAME_WAY = 5  # degrees
 
 
 def completed(part: Shape, cores: Mask, whole_cards: Iterable[Shape]) -> tuple[Shape, float] | None:
     """The whole card, and how well it fits what shows (0-1). None if nothing hides a part of it."""
-    if not _is_cut(part, cores):
+    larger = [card for card in whole_cards if LEAST_LARGER < card.size / part.size < _MOST_LARGER]
+    if not larger or not _is_cut(part, cores):
         return None
-    larger = [card for card in whole_cards if _LARGER[0] < card.size / part.size < _LARGER[1]]
     placings = (_placed(part, cores, card) for card in sorted(larger, key=lambda c: -c.size)[:_SIZES_TRIED])
     return next((placing for placing in placings if placing[1] > _GOOD_FIT), None)
 
@@ -103,7 +104,11 @@ def _turns(card: Shape, own: Mask) -> Iterator[Shape]:
     corners = cv2.approxPolyDP(hull, 1.5, closed=True)[:, 0]
     edges = sorted(corners - np.roll(corners, 1, axis=0), key=lambda edge: -math.hypot(*edge))
     ways = [math.degrees(math.atan2(y, x)) for x, y in edges[:_EDGES_TRIED]]
+    tried: list[float] = []
     for way in (cv2.minAreaRect(hull)[2], *ways):
+        if any(abs((way - old + 45) % 90 - 45) < _SAME_WAY for old in tried):
+            continue
+        tried.append(way)
         for x, y in card.place(np.eye(2)):
             angle = math.degrees(math.atan2(y, x)) - way
             yield card.moved(np.vstack([cv2.getRotationMatrix2D((0, 0), angle, 1), [0, 0, 1]]))

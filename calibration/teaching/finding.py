@@ -16,8 +16,8 @@ from models.arrays import Floats, Image, Mask, Points
 from models.networks import CROP, Features, run_reader, threshold
 from vision import finder
 from vision.cards.drawing import Drawing, Sighting
+from vision.cards.pool import find_closely
 from vision.cards.reading import find_cards, is_card
-from vision.cards.search import find_closely
 from vision.cards.snap import snap
 from vision.flatten import CORNERS, MARGIN, CloseUp, Shape, flatten, from_crop, shifted
 from vision.outlines import fit_outline

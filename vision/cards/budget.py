@@ -7,14 +7,14 @@ import numpy as np
 from models.networks import threshold
 from vision.flatten import Shape
 
-# What each step is worth. One ResNet-18 pass is about 200.
+# What each step is worth. One ResNet-18 pass is about 180.
 FINDER_PIXEL = 0.0005
-OUTLINE, SNAP, READING = 5, 9, 11
-POSE, ROUGH_WEIGHING, COMPARISON = 2, 4, 7
+OUTLINE, SNAP, READING = 5, 6, 6
+POSE, ROUGH_WEIGHING, COMPARISON, NAMING = 2, 4, 7, 5
 
-_FOR_A_PICTURE = 2000
+_FOR_A_PICTURE = 1300
 # A picture gets more for each card beyond a few, and beyond a dozen somewhat less for each.
-_CARDS, _FURTHER = (8, 12, 120), (0, 1000, 12900)
+_CARDS, _FURTHER = (8, 12, 120), (0, 1700, 13600)
 _EARLY = 0.45  # of it all; what seldom helps is only tried before this much is spent
 _ON_A_CHANCE = 0.12  # of it all may go to searches that find nothing; a better outline helps more often
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from models.arrays import Points
 from models.networks import Features, threshold
 from rules.faces import Attribute, Card, Shown
-from vision.cards.budget import ROUGH_WEIGHING, Budget
+from vision.cards.budget import NAMING, ROUGH_WEIGHING, Budget
 from vision.cards.colouring import Colouring, colour_of, too_dim_for_its_ink
 from vision.cards.comparison import Comparison
 from vision.cards.doubts import Doubt, cause, spot
@@ -89,6 +89,7 @@ def check(
     inks = {
         i: Ink.of(laid.crop, laid.shape.square) for i, (face, laid, *_) in checked.items() if face.card.colour
     }
+    budget.spend(NAMING * len(checked))
     for i, ink in inks.items():
         face, laid, *_ = checked[i]
         reader = proposals[i].colouring
@@ -274,7 +275,7 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     )
     if not vouched_for and not _fits_unknown(laid, face):
         return False
-    unlike = laid.agreement < _UNLIKE and likeness < threshold("unmistakable_likeness")
+    unlike = laid.agreement < _UNLIKE and not _unmistaken(face, proposed, "unmistakable_likeness")
     if unlike or (laid.agreement < _CONVINCING and seen.stretched_to(laid.shape)):
         return False
     if likeness < threshold("guess_likeness") and laid.agreement < _CONVINCING:

@@ -12,7 +12,11 @@ from vision.cards.edges import middling
 from vision.cards.faces import Face
 from vision.cards.ink import Ink, Inks, light_levels, paper_hues
 
-_CLEAR, _CLEAR_IN_SHEEN = 2.5, 4.0  # times that the next ink must misfit more than the best
+_CLEAR, _CLEAR_IN_SHEEN, _CLEAR_IF_PALE = (
+    2.5,
+    4.0,
+    5.0,
+)  # times that the next ink must misfit more than the best
 _SHOWS_COLOUR = 1.5  # times that grey misfits more than the best ink; under that the ink tells nothing
 _PLAINLY_COLOURED = 2.0  # the same; compression gives the grey of a tinted picture nearly as much
 _NATS = 25  # of the reader's margin outweigh an ink that fits e times better
@@ -67,7 +71,11 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
     if len(misfits.keys() - ruled_out) > 1:
         misfits = {colour: misfit for colour, misfit in misfits.items() if colour not in ruled_out}
     best = min(misfits, key=misfits.__getitem__)
-    if best != reader.colour and seen.contrast < _WASHED_OUT * face.ink.contrast:
+    if (
+        best != reader.colour
+        and seen.contrast < _WASHED_OUT * face.ink.contrast
+        and not _unopposed(reader, misfits)
+    ):
         return Colouring(reader.colour, 0, best, True)
     found = _weighed(reader, clear, misfits, grey)
     if found.colour != best and inks.border is not None:
@@ -82,6 +90,12 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
         by_rim = _weighed(reader, clear, *inks.border_misfits(seen))
         return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
     return found
+
+
+def _unopposed(reader: Colouring, misfits: dict[str, float]) -> bool:
+    """Whether one ink is plain and the reader has no opinion. A thin line has as little contrast as glare."""
+    best, *others = sorted(misfits.values())
+    return reader.margin < _A_TOSS and min(others, default=0) > _CLEAR_IF_PALE * best
 
 
 def _distrust(sheen: bool, misfit: float, grey: float) -> float:
@@ -108,12 +122,13 @@ def too_dim_for_its_ink(crop: Image, face: Face) -> bool:
 def _left_to_a_doubtful_ink(colour: str, ink: str, reader: Colouring, laid: Comparison, face: Face) -> bool:
     """The light is in the ink's steps where a shadow's edge crosses them, and on a card without white.
 
-    Then the reader must name the colour too, and if such a card is tinted, firmly and as the `ink` does.
+    Then the reader must name the colour too. If such a card is tinted it must be firm, and twice as firm
+    against the `ink`.
     """
     without_white = face.light.min() < _WHITISH * face.light.max()
     if reader.colour != colour or reader.margin < _A_TOSS:
         return bool(without_white or laid.difference > _CROSSED)
-    weak = reader.margin < _MISLED or ink != colour
+    weak = reader.margin < _MISLED * (1 if ink == colour else 2)
     return bool(without_white) and weak and _tinted(laid.crop, face, colour)
 
 

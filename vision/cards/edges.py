@@ -42,7 +42,13 @@ def inside(size: int, square: bool) -> Floats:
 
 def slopes(picture: Floats) -> tuple[Floats, Floats]:
     smooth = cv2.sepFilter2D(picture, -1, _SMOOTH, _SMOOTH)
-    return cv2.Sobel(smooth, -1, 1, 0, ksize=1), cv2.Sobel(smooth, -1, 0, 1, ksize=1)
+    # Sobel's filter gives the same, in three times as long.
+    across, down = np.zeros((2, *smooth.shape), np.float32)
+    flat, pixel = smooth.ravel(), smooth[0, 0].size
+    np.subtract(flat[2 * pixel :], flat[: -2 * pixel], out=across.ravel()[pixel:-pixel])
+    across[:, :: len(smooth[0]) - 1] = 0
+    np.subtract(smooth[2:], smooth[:-2], out=down[1:-1])
+    return across, down
 
 
 class Edges:

@@ -8,13 +8,15 @@ from models.arrays import Image
 from vision import finder
 from vision.cards.budget import FINDER_PIXEL, OUTLINE, Budget
 from vision.finder import Marks
+from vision.flatten import Shape
 
 _USUAL, _FAR, _NEAR = 0.55, (0.3, 0.18), (1, 2)  # times the finder's first scale
 _SECOND = (0.72, 1.35)  # times the best scale
-_INTO_A_HEAP = (0.75, 1.2)  # times the first scale
+_INTO_A_HEAP = (1.2, 1.0)  # times the first scale
 _GOOD_SIZES = (28, 60)  # pixels across a card
 _ROOMY = (31, 60)  # the same, leaving room for smaller cards at the far side
 _CLEAR = 0.87  # mean strength of a look that needs no other
+_FAR_BEHIND = 0.25  # in strength; a mark that is so much vaguer than the best adds nothing to a look
 _A_TRACE = -2.2  # logit
 
 
@@ -52,27 +54,32 @@ class Looks:
                 return first * factor
         if self._tiny(scale) and self.affords(first * _NEAR[1]):
             self.at(first * _NEAR[1])
-        self.budget.spend(OUTLINE * sum(len(marks.shapes) for marks in self.taken.values()))
+        self.budget.spend(OUTLINE * sum(len(self._in_the_running(scale)) for scale in self.taken))
         return self._suited(max(self.taken, key=self._worth))
 
     def second_scales(self, best: float) -> list[float]:
         """Somewhat further and nearer. If no mark was clear, it may be a heap, which parts only from near."""
+        if all(marks.core.max() < _A_TRACE for marks in self.taken.values()):
+            return []
         scales = [best * factor for factor in _SECOND]
-        if max(self.at(best).strengths, default=1) < _CLEAR:
+        if self.vague(best):
             near = [finder.first_scale(self.frame) * factor for factor in _INTO_A_HEAP]
             scales = [scale for scale in near if scale > 1.2 * scales[-1]] + scales
         return scales
 
+    def vague(self, scale: float) -> bool:
+        return max(self.at(scale).strengths, default=1) < _CLEAR
+
     def _tiny(self, scale: float) -> bool:
         """Tiny cards show only as traces."""
-        if any(max(marks.strengths, default=0) > _CLEAR for marks in self.taken.values()):
+        if any(v > _CLEAR for marks in self.taken.values() for _, v in marks.cards(least=_CLEAR)):
             return False
         marks = self.at(scale)
         return bool(marks.core.max() > _A_TRACE) and marks.rough_size * scale < _GOOD_SIZES[0]
 
     def _plain(self, scale: float, sizes: tuple[int, int]) -> bool:
         marks = self.at(scale)
-        if not sizes[0] <= marks.rough_size * scale <= sizes[1]:
+        if not sizes[0] <= marks.rough_size * scale <= sizes[1] or statistics.fmean(marks.clarities) < _CLEAR:
             return False
         return len(marks.shapes) > 2 and statistics.fmean(marks.strengths) > _CLEAR
 
@@ -94,14 +101,18 @@ class Looks:
 
     def _worth(self, scale: float) -> float:
         """Larger shapes count for more, as a card outranks its symbols; vague ones hardly count."""
-        marks = self.at(scale)
         return float(
             sum(
                 shape.size**0.7 * strength**14
-                for shape, strength in zip(marks.shapes, marks.strengths, strict=True)
+                for shape, strength in self._in_the_running(scale)
                 if shape.sides[1] < min(self.frame.shape[:2])  # or it is the picture itself, seen from afar
             )
         )
+
+    def _in_the_running(self, scale: float) -> list[tuple[Shape, float]]:
+        marks = self.at(scale)
+        clearest = max((clarity for other in self.taken.values() for clarity in other.clarities), default=0)
+        return marks.cards(least=clearest - _FAR_BEHIND)
 
     def _cost(self, scale: float) -> float:
         return float(FINDER_PIXEL * self.frame.shape[0] * self.frame.shape[1] * scale**2)

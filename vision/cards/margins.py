@@ -49,6 +49,8 @@ class Margin:
         if self._blank is None:
             return False
         tones = _tones(frame, shape)
+        if not (_between(tones, _INKED[0], _DARKEST) & self._blank).any():
+            return False
         return any(
             self._blank[_middle(box)]
             and _on_paper(tones, box, least, shape.square)

@@ -13,11 +13,13 @@ from models.networks import CROP, Features, run_reader, threshold
 from rules.faces import Card
 from vision.cards.budget import READING, Budget
 from vision.cards.check import Finding, Hint, check
+from vision.cards.choice import Appraisal
 from vision.cards.doubts import Doubt as Doubt
 from vision.cards.drawing import Sighting
+from vision.cards.pool import find_closely
 from vision.cards.recogniser import Candidate, Recogniser
 from vision.cards.rows import in_rows
-from vision.cards.search import Appraisal, find_closely, search
+from vision.cards.search import search
 from vision.flatten import CloseUp, Shape, flatten
 
 LONGEST_SIDE = 2400  # photos are reduced to this many pixels as they are read
@@ -177,8 +179,22 @@ def _checked(
     sightings: list[Sighting], features: Features, recogniser: Recogniser, budget: Budget
 ) -> list[SeenCard]:
     proposals = recogniser.match(features)
-    findings = check(sightings, features, proposals, recogniser, budget)
+    worth = [i for i, proposed in enumerate(proposals) if not _plainly_no_card(proposed)]
+    checked = check(
+        [sightings[i] for i in worth],
+        Features(features.rows[worth]),
+        [proposals[i] for i in worth],
+        recogniser,
+        budget,
+    )
+    findings = [Finding(None, 0, Doubt.FOREIGN)] * len(proposals)
+    for i, finding in zip(worth, checked, strict=True):
+        findings[i] = finding
     return list(map(_seen_card, sightings, features.rows, proposals, findings))
+
+
+def _plainly_no_card(proposed: Candidate) -> bool:
+    return bool(proposed.faults[0] > 0 and proposed.likeness < threshold("alien_likeness"))
 
 
 def _seen_card(seen: Sighting, features: Floats, proposed: Candidate, found: Finding) -> SeenCard:
