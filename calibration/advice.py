@@ -109,7 +109,7 @@ def glaring(crops: Sequence[Image], features: Sequence[Features], one_kind: bool
 
 def off_edge(frame: Image, shape: Shape) -> bool:
     # The finder outlines only what it sees, so a cut-off card seems to end at the edge.
-    outline = shape.outline(1.08)
+    outline = shape.outline(1.1)
     return bool((outline < 0).any() or (outline > frame.shape[1::-1]).any())
 
 

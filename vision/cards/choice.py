@@ -15,7 +15,7 @@ from vision.flatten import CORNERS, Shape
 T = TypeVar("T")
 
 _FITS = 0.8  # of what a name is worth: a poor outline that happens to give one must not beat a close call
-_SURELY_NO_CARD = 5  # logit
+_SURELY_NO_CARD, _SURELY_A_CARD = 5, -7  # logits
 _AS_LARGE, _OTHER_SIZE = 0.15, 0.24  # in logarithms
 _NEARER = 0.15  # the same, by which a card may be larger for each card width that it lies nearer the camera
 _ALIKE_SIZES = 1.25  # times; such a size is usual, whichever cards are nearest
@@ -38,6 +38,11 @@ class Appraisal(Generic[T]):
     fits: bool = False  # a taught picture, even if its name is in doubt
     guess: object = None  # the likeliest name, if its drawing is certain
     hint: Hint | None = None
+
+    @property
+    def plainly_a_card(self) -> bool:
+        """To the reader, however faint its mark is. A finger across a card parts that mark."""
+        return self.no_card < _SURELY_A_CARD
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +94,12 @@ def choose(pool: list[Outline[T]], frame: Image) -> list[Outline[T]]:
     for outline in pool:
         needed = 0.65 if outline.appraisal.no_card < -5 else 0.75  # a finger across a card weakens its mark
         card_like = outline.appraisal.no_card < -1.5 or outline.appraisal.likeness > 0.85
-        credible = outline.named or outline.appraisal.fits or (outline.strength > needed and card_like)
+        credible = (
+            outline.named
+            or outline.appraisal.fits
+            or outline.appraisal.plainly_a_card
+            or (outline.strength > needed and card_like)
+        )
         familiar = outline.named or outline.appraisal.likeness > 0.75
         like_them_all = largest / _ALIKE_SIZES < outline.shape.size < smallest * _ALIKE_SIZES
         if (

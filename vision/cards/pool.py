@@ -115,12 +115,13 @@ class Pool(Generic[T]):
         for level in _FAINT_LEVELS:
             pays = self._faint_misses < _IN_VAIN + _FOR_A_FIND * self._faint_finds
             if pays and self._budget.affords(OUTLINE + SNAP + _AN_APPRAISAL):
-                known, dismissed = len(self.known()), len(self._dismissed)
+                known, tried = len(self.known()), len(self.outlines + self._dismissed)
                 found = marks.faint_cards(self.known(), level, _MOST_FAINT)
                 self._budget.spend(OUTLINE * len(found))
                 self.add(found, if_it_fits=True)
-                self._faint_finds += len(self.known()) - known
-                self._faint_misses += len(self._dismissed) - dismissed
+                finds = len(self.known()) - known
+                self._faint_finds += finds
+                self._faint_misses += len(self.outlines + self._dismissed) - tried - finds
 
     def seek(self, remain: Remain) -> None:
         """A card of the usual size. A round one has no angle to find, so its neighbour's outline may do."""
@@ -176,7 +177,7 @@ class Pool(Generic[T]):
     def _take(self, marked: Marked, if_it_fits: bool = False) -> None:
         appraisals = self._appraise([shape for shape, _ in marked]) if marked else []
         for (shape, strength), appraisal in zip(marked, appraisals, strict=True):
-            if appraisal.fits or not if_it_fits:
+            if appraisal.fits or appraisal.plainly_a_card or not if_it_fits:
                 self._add(Outline(shape, strength, appraisal))
             else:
                 self._dismissed.append(Outline(shape, strength, appraisal))

@@ -133,13 +133,15 @@ def test_a_combination_that_was_never_shown_still_reads():
 # The least that must be right and sure, and the most errors.
 FLOORS = {
     "SET, plain": (164, 0),
-    "SET, hard": (117, 0),
-    "SET, other edition": (36, 0),
-    "SET, foil, sleeves, a mat and night mode": (100, 0),
+    "SET, hard": (121, 0),
+    "SET, other edition": (37, 0),
+    "SET, foil, sleeves, a mat and night mode": (138, 0),
     "Other games (found, not named)": (13, 0),
     "SET, plain, mirrored": (164, 0),
     "SET, plain, with glare": (148, 0),
     "Round deck (rendered)": (246, 0),
+    "SET, plain, dim and warm": (160, 0),
+    "Fruit cards": (54, 0),
     "Spanish cards": (66, 0),
     "Mahjong tiles": (54, 0),
 }
