@@ -9,7 +9,7 @@ import numpy as np
 
 from models.arrays import Floats, Image
 from models.networks import CROP, Features
-from vision.flatten import Shape, flatten
+from vision.flatten import MARGIN, Shape, flatten
 
 GOOD_WIDTH = 48  # pixels across a card's shortest extent
 MOST_SLANT = 55  # degrees from overhead
@@ -109,7 +109,8 @@ def glaring(crops: Sequence[Image], features: Sequence[Features], one_kind: bool
 
 def off_edge(frame: Image, shape: Shape) -> bool:
     # The finder outlines only what it sees, so a cut-off card seems to end at the edge.
-    outline = shape.outline(1.1)
+    outline = shape.outline()
+    outline += (outline - outline.mean(axis=0)) * (MARGIN - 1)
     return bool((outline < 0).any() or (outline > frame.shape[1::-1]).any())
 
 
