@@ -17,8 +17,13 @@ import numpy as np
 from rules.errors import InputError
 from rules.faces import Card
 
-# Pixels, which no ruling needs, and what stands in for them.
-_LEFT_OUT = {"crop": np.zeros((1, 1, 3), np.uint8), "features": np.zeros(0, np.float32), "close_up": None}
+# Pixels and advice for another look, which no ruling needs, and what stands in for them.
+_LEFT_OUT = {
+    "crop": np.zeros((1, 1, 3), np.uint8),
+    "features": np.zeros(0, np.float32),
+    "close_up": None,
+    "hint": None,
+}
 _SHAPES = {"matrix": (3, 3), "drift": (3, 3), "tip": (2,), "at": (2,)}
 _NUMBER = "track"  # an item of a list that has this field is written against the earlier one of that number
 _ABSENT = object()
