@@ -38,8 +38,9 @@ class Shape:
     @cached_property
     def sides(self) -> tuple[float, float]:
         """The card's longest and shortest extent in pixels."""
-        local = (self.matrix[:2, :2] - self.centre[:, None] * self.matrix[2, :2]) / self.matrix[2, 2]
-        a, b, c, d = local.ravel().tolist()
+        (a, b, x), (c, d, y), (g, h, w) = self.matrix.tolist()
+        x, y = x / w, y / w
+        a, b, c, d = (a - x * g) / w, (b - x * h) / w, (c - y * g) / w, (d - y * h) / w
         turned, mirrored = math.hypot(a + d, c - b), math.hypot(a - d, c + b)
         return turned + mirrored, abs(turned - mirrored)
 
@@ -49,13 +50,21 @@ class Shape:
         return math.sqrt(longest * shortest)
 
     @cached_property
-    def _inverse(self) -> Floats:
-        return np.linalg.inv(self.matrix)
+    def _inverse(self) -> tuple[float, ...]:
+        """But for a factor. Plain numbers are several times quicker than arrays this small."""
+        (a, b, c), (d, e, f), (g, h, i) = self.matrix.tolist()
+        return (
+            *(e * i - f * h, c * h - b * i, b * f - c * e),
+            *(f * g - d * i, a * i - c * g, c * d - a * f),
+            *(d * h - e * g, b * g - a * h, a * e - b * d),
+        )
 
     def reach(self, point: Points) -> float:
         """How far out a pixel lies: 0 at the card's centre, 1 on its edge."""
-        x, y, w = self._inverse @ [point[0], point[1], 1.0]
-        return float((max(abs(x), abs(y)) if self.square else np.hypot(x, y)) / abs(w))
+        a, b, c, d, e, f, g, h, i = self._inverse
+        u, v = float(point[0]), float(point[1])
+        x, y, w = a * u + b * v + c, d * u + e * v + f, g * u + h * v + i
+        return (max(abs(x), abs(y)) if self.square else math.hypot(x, y)) / abs(w) if w else math.inf
 
     @cached_property
     def _at(self) -> list[float]:

@@ -288,14 +288,16 @@ def _excused(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate, 
     poor = laid.grain > _GRAINY or seen.original.sides[1] < _FULL_DETAIL
     if poor and face.drawing.softly(laid).difference < limit:
         return True
-    same_middle = laid.agreement > (_CONVINCING if face.deck.painted else _SAME_MIDDLE)
-    if same_middle and laid.but_for_its_edge < limit:
-        return True
     known = alike(face.card, proposed.card) and proposed.likeness > threshold("shaded_likeness")
-    if not (known or laid.agreement > _CONVINCING) or proposed.faults[1] >= 0:
-        return False
     certain = _unmistaken(face, proposed, "unmistakable_likeness")
-    return (laid.in_the_shade_of_a_hand if certain else laid.in_any_shade) < limit
+    if (
+        (known or laid.agreement > _CONVINCING)
+        and proposed.faults[1] < 0
+        and laid.fits_in_shade(limit, certain)
+    ):
+        return True
+    same_middle = laid.agreement > (_CONVINCING if face.deck.painted else _SAME_MIDDLE)
+    return same_middle and laid.but_for_its_edge < limit
 
 
 def _fits_unknown(laid: Comparison, face: Face) -> bool:

@@ -38,11 +38,12 @@ class Appraisal(Generic[T]):
     fits: bool = False  # a taught picture, even if its name is in doubt
     guess: object = None  # the likeliest name, if its drawing is certain
     hint: Hint | None = None
+    thumbed: bool = False  # something seems to lie on it
 
     @property
     def plainly_a_card(self) -> bool:
         """To the reader, however faint its mark is. A finger across a card parts that mark."""
-        return self.no_card < _SURELY_A_CARD
+        return self.thumbed and self.no_card < _SURELY_A_CARD and self.likeness > threshold("guess_likeness")
 
 
 @dataclass(frozen=True, eq=False)

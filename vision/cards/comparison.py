@@ -76,9 +76,12 @@ class Comparison:
         """
         return self._without(self._steps)
 
-    @property
-    def in_the_shade_of_a_hand(self) -> float:
-        return self._without(steps(self.edges, self.added, self.within, of_a_hand=True))
+    def fits_in_shade(self, limit: float, of_a_hand: bool) -> bool:
+        """Whether that is under a `limit`. The taught picture's steps are traced only if need be."""
+        now = steps(self.edges, self.added, self.within, of_a_hand=True) if of_a_hand else self._steps
+        if _gathered(cv2.max(self.missing, self.added * ~now)).max() < limit:
+            return True
+        return self._without(now) < limit
 
     def _without(self, now: Floats) -> float:
         then = self._taught_steps

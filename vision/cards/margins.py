@@ -31,6 +31,9 @@ _MOTIF, _MOST_MOTIFS = 10, 5  # pixels in one, and how many a plain table may se
 _DARK_TABLE = 0.06  # of the patch
 _ATTACHED = 0.35  # of the pixels a little off a blot are ink
 _SURROUNDED, _SPECK = (0.7, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
+_AT_A_CORNER, _SOLID = 0.4, 0.6  # the same round a solid blot, which fills this much of its box
+_SMALL = 11  # pixels; a larger symbol reaches the part that is compared, and so may a finger's shadow
+_CUT_OFF = 1.1  # of the way out, where the edge may lie if the outline took a symbol for it
 
 
 class Margin:
@@ -49,14 +52,12 @@ class Margin:
         if self._blank is None:
             return False
         tones = _tones(frame, shape)
-        if not (_between(tones, _INKED[0], _DARKEST) & self._blank).any():
-            return False
         return any(
             self._blank[_middle(box)]
             and _on_paper(tones, box, least, shape.square)
             and _on_the_card(tones, box, shape.square)
             for least in _INKED
-            for box in _blots(tones, least)
+            for box in _blots(tones, least, shape.square)
         )
 
 
@@ -77,8 +78,9 @@ def _between(tones: Image, lightest: int, darkest: int) -> Mask:
     return cv2.inRange(tones, (lightest, 100 - _OFF, 100 - _OFF), (darkest, 100 + _OFF, 100 + _OFF))
 
 
-def _blots(tones: Image, least: int) -> list[Rect]:
-    contours, _ = cv2.findContours(_between(tones, least, _DARKEST), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+def _blots(tones: Image, least: int, square: bool) -> list[Rect]:
+    inked = cv2.bitwise_and(_between(tones, least, _DARKEST), _but_the_middle(square))
+    contours, _ = cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     blots = []
     for contour in contours:
         area = -cv2.contourArea(contour, oriented=True)  # a hole runs the other way
@@ -98,10 +100,22 @@ def _middle(box: Rect) -> tuple[int, int]:
 
 def _on_paper(tones: Image, box: Rect, least: int, square: bool) -> bool:
     """Close by, the blot's own blur may show. With ink further off too, it is a part of something larger."""
-    on_paper = _ring(tones, box, 1, _LIGHTEST, least) > _SURROUNDED[min(box[2:]) <= _SPECK]
+    needed = _SURROUNDED[min(box[2:]) <= _SPECK]
+    if _reach(square)[_middle(box)] < _CUT_OFF and _a_small_symbol(tones, box, least):
+        needed = _AT_A_CORNER  # a whole symbol may touch the table
+    on_paper = _ring(tones, box, 1, _LIGHTEST, least) > needed
     if _reach(square)[_middle(box)] < _ON_THE_CARD:  # a table of the ink's tone is no part of it
         tones = np.where(_reach(square)[..., None] < 1, tones, np.uint8(100))
     return on_paper and _ring(tones, box, 2, _INKED[0], _DARKEST) < _ATTACHED
+
+
+def _a_small_symbol(tones: Image, box: Rect, least: int) -> bool:
+    left, top, width, height = box
+    if min(width, height) <= _SPECK or max(width, height) > _SMALL:
+        return False
+    return bool(
+        np.mean(_between(tones[top : top + height, left : left + width], least, _DARKEST) > 0) > _SOLID
+    )
 
 
 def _ring(tones: Image, box: Rect, wider: int, lightest: int, darkest: int) -> float:
@@ -133,6 +147,12 @@ def _on_the_card(tones: Image, box: Rect, square: bool) -> bool:
 @cache
 def _reach(square: bool) -> Floats:
     return _WIDER * reach(_SIDE, square)
+
+
+@cache
+def _but_the_middle(square: bool) -> Mask:
+    """Stripes there would give dozens of contours."""
+    return np.asarray(_reach(square) > _MIDDLE - 0.1, np.uint8)
 
 
 @cache

@@ -172,7 +172,7 @@ def _appraisal(seen: SeenCard) -> Appraisal[SeenCard]:
     name = seen.guess if seen.doubt is Doubt.NO_COLOUR else seen.card
     fits = seen.checked or seen.doubt is Doubt.CLOSE_CALL
     guess = seen.guess if name or seen.doubt is Doubt.COLOUR else None
-    return Appraisal(seen, name, seen.no_card, seen.likeness, fits, guess, seen.hint)
+    return Appraisal(seen, name, seen.no_card, seen.likeness, fits, guess, seen.hint, seen.thumbed)
 
 
 def _checked(

@@ -55,7 +55,10 @@ def _settle(looks: Looks, scale: float, pool: Pool[T]) -> None:
             pool.add_faint(marks)
     else:
         _mend(first, pool)
-        if _unexplained(looks, pool):
+        left = _remains(looks, pool)
+        if not left and pool.known() and not pool.in_doubt():
+            return
+        if _unexplained(left, pool):
             pool.add_faint(first)
             for marks in _look_again(looks, scale, pool):
                 pool.add_faint(marks)
@@ -75,11 +78,11 @@ def _mend(first: Marks, pool: Pool[T]) -> None:
         pool.refit(_HALF_KNOWN)
 
 
-def _unexplained(looks: Looks, pool: Pool[T]) -> bool:
+def _unexplained(left: list[Remain], pool: Pool[T]) -> bool:
     doubts = pool.in_doubt()
     if not pool.known() or len(doubts) > _FEW or not all(doubt.appraisal.fits for doubt in doubts):
         return True
-    return any(remain.clarity > _LIKELY for remain in _remains(looks, pool))
+    return any(remain.clarity > _LIKELY for remain in left)
 
 
 def _look_again(looks: Looks, scale: float, pool: Pool[T]) -> list[Marks]:

@@ -103,6 +103,17 @@ def test_cards_are_read_through_the_edge_of_a_shadow():
     assert grading.tally(photo.cards, read_table(shaded, dots()))["right"] >= 7
 
 
+def test_cards_are_read_under_the_shadow_of_a_finger():
+    photo = laid_out(Drawn(dotted), [card for card in DOTS if card.count == 1], 4)
+    shade = np.ones(photo.image.shape, np.float32)
+    for _, centre in photo.cards:
+        tip = centre.astype(int) + np.array([0, 25])
+        cv2.line(shade, tip, tip + np.array([0, 200]), (0.55, 0.62, 0.7), 26)
+    shaded = (photo.image * cv2.GaussianBlur(shade, (0, 0), 2)).astype(np.uint8)
+    total = grading.tally(photo.cards, read_table(shaded, dots()))
+    assert total["right"] >= 4 and total["wrong"] == total["missed"] == 0
+
+
 def test_without_colour_only_the_colour_is_in_doubt():
     image, truth = grid(4, 2)
     seen = read(cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR))

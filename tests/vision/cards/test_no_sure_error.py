@@ -94,6 +94,16 @@ def test_an_untaught_face_with_further_symbols_at_its_edge_is_not_named(ground):
         assert total["right"] == total["wrong"] == 0 and total["unsure"] >= 6
 
 
+@pytest.mark.parametrize("ground", [BROWN, (240, 240, 240)], ids=["on brown", "on its own white"])
+def test_nor_is_one_whose_further_symbol_touches_the_table(ground):
+    rng, cards = np.random.default_rng(0), thefts(Pips)
+    deck = taught(rng, Pips(), cards)
+    unlike_the_table = [card for card in cards if card.colour != "red"]
+    for _ in range(2):
+        total = read(rng, table(rng, Pips([(0, 1.04)]), unlike_the_table, ground=ground), deck)
+        assert total["right"] == total["wrong"] == 0 and total["unsure"] >= 4
+
+
 def test_one_symbol_with_two_added_in_line_is_not_three():
     rng, cards = np.random.default_rng(0), thefts(Pips)
     deck, ones = taught(rng, Pips(), cards), [card for card in cards if card.count == 1] * 3
