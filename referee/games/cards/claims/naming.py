@@ -19,11 +19,8 @@ from referee.games.cards.claims.visits import Stop
 from referee.games.cards.verdicts import Verdicts
 from vision.hands.reaches import Arm, distinct
 
-_EVEN, _STEEP, _PLAINEST = (
-    0.045,
-    3.5,
-    7.0,
-)  # a stop's worth at even odds; how the log odds rise, and their top
+_EVEN = 0.045  # a stop's worth at even odds
+_STEEP, _PLAINEST = 3.5, 7.0  # how the log odds rise with its worth, and their top
 _OFF_THE_CARD, _NO_FINGER, _ONE_LOOK = 9.0, 8.0, 4.5  # by which that top is lower
 _SHARE, _A_REST = 0.08, 0.6  # of the other taps' worth that is added to that, and the most that counts
 _FORESHORTENED = 0.1  # what a rest is worth that does not look like a finger's
@@ -33,7 +30,7 @@ GRAZED, _MOST_STOPS = -3.5, 9
 # Of a tap that is no part of the claim. First the claimant's own, and then another player's.
 _AGAIN, _OTHER_HAND, _BEFORE, _BETWEEN, _AFTER, _PARKED, _MUSING = 0.5, 3.0, 6.5, 8.0, 5.0, 1.0, 2.5
 _CHECKING, _STRAY = 2.0, 5.5
-_TWO_ARMS, _AT_ONCE, _SLOW = 5.0, 3.0, 3.0  # of two taps of the claim that follow each other
+_TWO_PLAYERS, _TWO_HANDS, _AT_ONCE, _SLOW = 5.0, 1.0, 3.0, 3.0  # of two taps of the claim
 _ODD = 4.0  # of cards that nobody would take for a claim
 _VALID, _NEARLY_VALID = 30, 12  # times as likely as other cards: a valid claim, and a part of one
 TO_COME, MISSED = 0.3, 4.5  # of a card that has no stop
@@ -126,10 +123,12 @@ def _stories(odds: Mapping[Stop, float], foreign: Mapping[Stop, float]) -> Itera
         if foreign[lead] == math.inf or len({stop.number for stop in story}) < len(story):
             continue
         cost = foreign[lead] - sum(odds[stop] for stop in story)
-        cost += sum(_AT_ONCE * _at_once(*pair) for pair in combinations(story, 2))
+        cost += sum(
+            _AT_ONCE * _at_once(*pair) + _TWO_HANDS * _two_hands(*pair) for pair in combinations(story, 2)
+        )
         for stop, following in pairwise(story):
             rest = min(max((following.began - stop.ended) / BREAK - 1, 0), 1)
-            cost += _TWO_ARMS * (not alike(stop, following)) + _SLOW * rest
+            cost += _TWO_PLAYERS * (not alike(stop, following)) + _SLOW * rest
         for stop in odds.keys() - story:
             cost -= math.log1p(math.exp(odds[stop] - _excuse(stop, story, alike(stop, lead))))
         yield story, cost
@@ -154,3 +153,9 @@ def _at_once(stop: Stop, other: Stop) -> bool:
     """Whether one lies mostly within the other. A tip may flicker between two cards as it goes over."""
     shared = min(stop.ended, other.ended) - max(stop.began, other.began)
     return 2 * shared > min(stop.ended - stop.began, other.ended - other.began)
+
+
+def _two_hands(stop: Stop, other: Stop) -> bool:
+    """Whether both tips were in view together."""
+    one, two = stop.visit, other.visit
+    return one is not two and min(one.ended, two.ended) > max(one.began, two.began)

@@ -31,6 +31,7 @@ class Stop:
     """A tip's time on one card. Its amounts are seconds' worth of a tip at rest."""
 
     number: int
+    visit: "Visit"
     began: float
     ended: float
     arm: Arm | None = None  # its side is on the table
@@ -46,7 +47,8 @@ class Stop:
 
 @dataclass(eq=False)
 class Visit:
-    last: float
+    began: float
+    ended: float
     hand: Hand
     arms: deque[Arm] = field(default_factory=lambda: deque(maxlen=12))  # as seen when alone
     stops: list[Stop] = field(default_factory=list)
@@ -66,7 +68,7 @@ class Visits:
         if not (seen.hands and cards and seen.usable) or seen.t <= before.t:
             return
         self.stops = [stop for stop in self.stops if seen.t - stop.ended < REMEMBERED]
-        self._visits = [visit for visit in self._visits if seen.t - visit.last < UNSEEN]
+        self._visits = [visit for visit in self._visits if seen.t - visit.ended < UNSEEN]
         step, size = min(seen.t - before.t, UNSEEN / 2), cards[0].shape.size
         self.step += (step - self.step) / 4
         # Hands that rest far from the cards are most of the hands.
@@ -83,7 +85,7 @@ class Visits:
             _look_back(visit, hand.tip, size)
             visit.arms += hand.arms * (len(hand.arms) == 1)
             self._touch(seen.t, step, hand, visit, near[hand])
-            visit.last, visit.hand = seen.t, hand
+            visit.ended, visit.hand = seen.t, hand
 
     def _followed(self, t: float, hands: list[Hand], size: float) -> dict[Hand, Visit]:
         """The nearest tips with the likest arms are matched first."""
@@ -92,7 +94,7 @@ class Visits:
         for cost, hand, visit in sorted(pairs, key=lambda pair: pair[0]):
             if cost < 2 and hand not in followed and visit not in followed.values():
                 followed[hand] = visit
-        new = {hand: Visit(t, hand) for hand in hands if hand not in followed}
+        new = {hand: Visit(t, t, hand) for hand in hands if hand not in followed}
         self._visits += new.values()
         return followed | new
 
@@ -103,14 +105,16 @@ class Visits:
                 (s for s in visit.stops if s.number == card.number and t - s.ended < UNSEEN / 2), None
             )
             if stop is None:
-                visit.stops.append(stop := Stop(card.number, t, t))
+                visit.stops.append(stop := Stop(card.number, visit, t, t))
                 self.stops.append(stop)
             way = math.dist(hand.tip, visit.hand.tip) / card.shape.size
-            resting = max(1 - way / (t - visit.last) / _AT_REST, 0) if t > visit.last and way < _STAYS else 0
+            resting = (
+                max(1 - way / (t - visit.ended) / _AT_REST, 0) if t > visit.ended and way < _STAYS else 0
+            )
             pointing, stop.ended = _between(hand.pointing, _OPEN_HAND, _A_FINGER), t
             stop.add(step * (_UNKNOWN + resting), on, pointing)
             visit.moving = (
-                (visit.hand.tip, stop, step, on, pointing) if t > visit.last and not resting else None
+                (visit.hand.tip, stop, step, on, pointing) if t > visit.ended and not resting else None
             )
         if visit.arms and (open_stops := [s for s in visit.stops if s.ended == t or s.arm is None]):
             arm = distinct(visit.arms)[0][0]
@@ -120,7 +124,7 @@ class Visits:
 
 def _unlike(t: float, hand: Hand, visit: Visit, size: float) -> float:
     moved = math.dist(hand.tip, visit.hand.tip) / size
-    way = moved / (_REACH + _QUICKEST * (t - visit.last))
+    way = moved / (_REACH + _QUICKEST * (t - visit.ended))
     way += abs(hand.pointing - visit.hand.pointing) * (moved > _STAYS)
     if not (hand.arms and visit.arms):
         return 2 * way + 0.5
