@@ -116,7 +116,9 @@ def _drawn(seen: Sighting, fit: _Fit, proposed: Candidate) -> Finding:
     guess = proposed.card if proposed.alike else None
     if seen.original.sides[1] < _MIN_WIDTH:
         return Finding(guess, 0, Doubt.TOO_SMALL)
-    firm = alike(face.card, proposed.card) and proposed.drawing_margin >= _margin_needed(seen)
+    # A picture that fits only with an excuse shows no more than the smallest card does.
+    needed = _margin_needed(seen) if laid.difference < LOOSEST else _most_needed()
+    firm = alike(face.card, proposed.card) and proposed.drawing_margin >= needed
     if (fits or laid.difference < LOOSEST) and (rival := _close_rival(face, laid, firm) or as_good):
         return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
     if not fits:
@@ -124,8 +126,8 @@ def _drawn(seen: Sighting, fit: _Fit, proposed: Candidate) -> Finding:
         return Finding(
             guess, 0, doubt, spot=spot(seen, laid) if doubt in (Doubt.COVERED, Doubt.GLARE) else None
         )
-    if not firm and (rival := _fits_as_well(seen, face, laid)):
-        return Finding(face.card, 0, Doubt.CLOSE_CALL, rival.card)
+    if not firm and (other := _reader_insists(face, proposed) or _fits_as_well(seen, face, laid)):
+        return Finding(face.card, 0, Doubt.CLOSE_CALL, other)
     if not face.deck.painted and face.margin.is_marked(seen.frame, laid.shape):
         return Finding(guess, 0, Doubt.FOREIGN, marked=True)
     # A good fit is worth as much as a margin that someone can be fined on.
@@ -203,7 +205,7 @@ def _likely(face: Face, laid: Comparison, proposed: Candidate) -> bool:
 
 def _unmistaken(face: Face, proposed: Candidate, likeness: str) -> bool:
     """The reader knows this drawing, and no other comes near it."""
-    ahead = proposed.drawing_margin > threshold("sure_margin") + threshold("small_card_margin")
+    ahead = proposed.drawing_margin > _most_needed()
     return alike(face.card, proposed.card) and proposed.likeness > threshold(likeness) and ahead
 
 
@@ -328,19 +330,30 @@ def _close_rival(face: Face, laid: Comparison, firm: bool) -> Face | None:
     return None
 
 
-def _fits_as_well(seen: Sighting, face: Face, laid: Comparison) -> Face | None:
+def _reader_insists(face: Face, proposed: Candidate) -> Card | None:
+    """On another drawing, whose taught picture may fail only because it is a poor one."""
+    knows = proposed.likeness > threshold("unmistakable_likeness") and not face.deck.painted
+    ahead = proposed.drawing_margin > 2 * threshold("sure_margin")
+    return proposed.card if knows and ahead and not alike(face.card, proposed.card) else None
+
+
+def _fits_as_well(seen: Sighting, face: Face, laid: Comparison) -> Card | None:
     """A face much like this one that agrees as well at some turn. A lead is only measured at one turn."""
     for rival in face.rivals:
         if rival.difference < 2 * LOOSEST and not rival.same_drawing:
             turned = rival.face.drawing.at_each_turn(seen)
             if any(other.agreement > laid.agreement - _HARDLY_WORSE for other in turned):
-                return rival.face
+                return rival.face.card
     return None
 
 
 def _margin_needed(seen: Sighting) -> float:
     smallness = min(max((_SMALL_CARD - seen.original.size) / 12, 0), 1)
     return threshold("sure_margin") + threshold("small_card_margin") * smallness
+
+
+def _most_needed() -> float:
+    return threshold("sure_margin") + threshold("small_card_margin")
 
 
 def _coloured(found: Finding, seen: Sighting, laid: Comparison, face: Face, colouring: Colouring) -> Finding:

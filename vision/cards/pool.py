@@ -67,7 +67,6 @@ class Pool(Generic[T]):
     def add(self, marked: Marked, if_it_fits: bool = False) -> None:
         """The marks that may still change something, as far as the budget goes."""
         settled = [outline.shape for outline in self.settled()]
-        self._budget.allow_for(len(self.known()) + 3 * self._faint_finds)  # such cards take more work
         fresh: Marked = []
         for shape, strength in _strongest(marked):
             if not self._budget.affords(SNAP + _AN_APPRAISAL * (len(fresh) + 1)):
@@ -80,6 +79,7 @@ class Pool(Generic[T]):
                 snapped = self._snapped(shape, strength)
                 fresh += [] if self._tried(snapped[0]) else [snapped]
         self._take(fresh, if_it_fits)
+        self._allow()
 
     def add_from(self, marks: finder.Marks) -> None:
         least = 0 if self._long_shots() else _PROMISING
@@ -122,6 +122,7 @@ class Pool(Generic[T]):
                 finds = len(self.known()) - known
                 self._faint_finds += finds
                 self._faint_misses += len(self.outlines + self._dismissed) - tried - finds
+                self._allow()
 
     def seek(self, remain: Remain) -> None:
         """A card of the usual size. A round one has no angle to find, so its neighbour's outline may do."""
@@ -133,6 +134,14 @@ class Pool(Generic[T]):
             self._take([(shape, _PROMISING)], if_it_fits=True)
         if len(self.outlines) == before:
             self._look_closely(shape, if_it_fits=True)
+
+    @property
+    def faintly_marked(self) -> bool:
+        return self._faint_finds > 1
+
+    def _allow(self) -> None:
+        """A card that is only faintly marked takes the work of several."""
+        self._budget.allow_for(len(self.known()) + 3 * self._faint_finds)
 
     def _long_shots(self) -> bool:
         """Once a card is known, its size makes more of a weak mark than the mark's own outline does."""

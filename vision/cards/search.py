@@ -62,6 +62,8 @@ def _settle(looks: Looks, scale: float, pool: Pool[T]) -> None:
             pool.add_faint(first)
             for marks in _look_again(looks, scale, pool):
                 pool.add_faint(marks)
+    for marks in [marks for at, marks in looks.taken.items() if pool.faintly_marked and pool.suits(at)]:
+        pool.add_faint(marks)  # now that the size of a card is known
     pool.refit(_HALF_KNOWN)
     for remain in _remains(looks, pool):
         pool.seek(remain)
