@@ -82,7 +82,8 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
         rims, _ = inks.border_misfits(seen)
         if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
             return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
-    noise = grey < _FAINT and found.colour != reader.colour  # so faint an ink cannot decide alone
+    # So faint an ink cannot decide alone.
+    noise = grey < _FAINT and (found.colour != own_word.colour or own_word.margin < _A_TOSS)
     if found.rival and (noise or _left_to_a_doubtful_ink(found.colour, best, own_word, laid, face)):
         return replace(found, margin=0)
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4

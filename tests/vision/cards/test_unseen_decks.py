@@ -29,6 +29,10 @@ DECKS = {
     "faint marks round one of two symbols": slow(731000025, 44),
     "a first look that shows one card of twelve": slow(731000160, 46),
     "symbols that are lost in the grain": slow(731000022, 44),
+    "a small symbol that fits another only when blurred": slow(862000067, 46),
+    "an ink with hardly any colour": slow(862000078, 44),
+    "a poor picture of the face that the reader knows": slow(862000087, 46),
+    "cards that show only as faint marks": slow(862000029, 43),
 }
 FALL_SHORT = {951192685: 47, 574358863: 46, 574358854: 44}  # how many are right
 
