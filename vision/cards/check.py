@@ -271,7 +271,7 @@ def _fits(seen: Sighting, laid: Comparison, face: Face, proposed: Candidate) -> 
     if face.card.colour is None and face.drawing.inverted(laid):  # no check of its ink will follow
         return False
     likeness = proposed.likeness if alike(face.card, proposed.card) else 0
-    limit = LOOSEST if likeness > threshold("familiar_likeness") else face.limit
+    limit = LOOSEST if likeness > threshold("unmistakable_likeness") else face.limit
     vouched_for = likeness >= threshold("guess_likeness") or (
         proposed.alike and laid.agreement > _SAME_MIDDLE
     )

@@ -22,6 +22,7 @@ STRICTEST = 0.006  # what a good camera leaves between two sights of one card
 _SHARE = 0.6  # of the difference to the nearest other face
 _SAME_DRAWING = 0.15  # in another colour, and perhaps another fill
 _MUCH_ALIKE = 0.25  # a face that differs more can never fit in its place
+_AKIN = 0.75  # agreement; two faces with less differ in more than a detail
 _SAME_INKS = 0.05  # a misfit that the light can cause
 _TELLS = 0.15  # as a lead
 _FAVOUR = 0.1  # in likeness, for the pictures of the name that the reader proposes
@@ -128,6 +129,9 @@ class Rival:
     def __init__(self, mistaken_for: Face, face: Face) -> None:
         laid = mistaken_for.drawing.glance(face.drawing.taught)
         self.face, self.difference = face, laid.difference
+        if laid.agreement < _AKIN and mistaken_for.card.count != face.card.count:
+            # Beside a bold shadow in a taught picture, two further symbols seem a slight difference.
+            self.difference = max(self.difference, LOOSEST / _SHARE)
         own, other = mistaken_for.drawing.pattern.directed, laid.directed
         unlike = ((own - other) ** 2).reshape(4, *laid.within.shape).sum(axis=0) * laid.within
         self._where = np.tile(cv2.GaussianBlur(unlike, (0, 0), 1.5).ravel(), 4)

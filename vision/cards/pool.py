@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Image
+from models.networks import threshold
 from vision import finder
 from vision.cards.budget import COMPARISON, FINDER_PIXEL, OUTLINE, READING, SNAP, Budget
 from vision.cards.choice import (
@@ -63,6 +64,7 @@ class Pool(Generic[T]):
         best = [(s, v) for s, v in _strongest(marked)[:_MOST_SHAPES] if exact or v > _CREDIBLE]
         self._budget.allow_for(sum(strength > _PROMISING for _, strength in best))
         self._take([(s, v) if v > _CRISP and not exact else self._snapped(s, v) for s, v in best])
+        self._allow()
 
     def add(self, marked: Marked, if_it_fits: bool = False) -> None:
         """The marks that may still change something, as far as the budget goes."""
@@ -85,6 +87,7 @@ class Pool(Generic[T]):
         least = 0 if self._long_shots() else _PROMISING
         found = marks.cards([outline.shape.centre for outline in self.settled()], least, _TOO_SMALL)
         self._budget.spend(OUTLINE * len(found))
+        self._budget.allow_for(len(self.known()) + sum(v > threshold("clear_outline") for _, v in found))
         self.add(found)
 
     def refit(self, likeness: float) -> None:

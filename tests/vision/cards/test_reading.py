@@ -142,6 +142,7 @@ FLOORS = {
     "Round deck (rendered)": (246, 0),
     "SET, plain, dim and warm": (160, 0),
     "Fruit cards": (54, 0),
+    "Pip cards": (173, 0),
     "Spanish cards": (66, 0),
     "Mahjong tiles": (54, 0),
 }

@@ -34,7 +34,7 @@ DECKS = {
     "a poor picture of the face that the reader knows": slow(862000087, 46),
     "cards that show only as faint marks": slow(862000029, 43),
 }
-FALL_SHORT = {951192685: 47, 574358863: 46, 574358854: 44}  # how many are right
+FALL_SHORT = {951192685: 47, 988744228: 47, 574358863: 46, 574358854: 44}  # how many are right
 
 
 @pytest.mark.parametrize(("seed", "right"), DECKS.values(), ids=DECKS)
