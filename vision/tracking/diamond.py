@@ -112,7 +112,10 @@ class DiamondWatch:
                 return self._lies(middle, thing)
             # Only a clearer thing takes the place of a guess.
             clearer = max(now, before) > max(CLEARER * min(now, before), self._rim * self._state.lying)
-            if clearer and not self._proven and middle.apart(thing, middle.at) < _IN_THE_MIDDLE:
+            returns = (
+                now > before and self._state is State.TAKEN and self._has_its_size(thing)
+            )  # glass, maybe
+            if clearer and (returns or not self._proven) and middle.apart(thing, middle.at) < _IN_THE_MIDDLE:
                 self._changes.append(thing)
                 lasted = any(thing.apart(old) < 0.5 for old in earlier)
                 if lasted and now > before:
@@ -136,8 +139,11 @@ class DiamondWatch:
 
     def _is_like_it(self, middle: Middle, thing: Shape) -> bool:
         known = self._proven or self._state is State.TAKEN
-        alike = known and 0.6 < thing.size / self._thing.size < 1 / 0.6 and middle.rim(thing) > self._rim / 2
+        alike = known and self._has_its_size(thing) and middle.rim(thing) > self._rim / 2
         return alike and middle.has_colour(thing, self._colour)
+
+    def _has_its_size(self, thing: Shape) -> bool:
+        return 0.6 < thing.size / self._thing.size < 1 / 0.6
 
     def _appears(self, middle: Middle, thing: Shape) -> None:
         """It was not seen to come, so it may have been learnt as bare table."""

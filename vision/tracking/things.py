@@ -14,7 +14,7 @@ from vision.tracking.scene import Scene, disc
 
 _SMALLEST, _LARGEST = 0.19, 0.5  # radii in card sizes; anything larger may be a card that was not found
 _COMPACT = 0.42  # of the circle around it is filled
-_AROUND, _FARTHEST = 5.0, 7.0  # card sizes from the middle: where colours are counted, and things are dropped
+_AROUND = 5.0  # card sizes from the middle; a diamond that lies further off was only laid aside
 _NEARBY = 0.6  # card sizes by which a thing may lie beside its old place
 _USUAL = 0.7  # card areas; a colour that covers more is the table's
 _PLAIN, _FAINTEST_STEP = 0.93, 10  # the share of the table that sets its usual step, and grey levels
@@ -121,7 +121,7 @@ class Middle:
             sized = _SMALLEST < radius / scale / self.scene.card_size < _LARGEST
             if sized and cv2.contourArea(outline) > _COMPACT * math.pi * radius**2:
                 things.append(disc((np.array(centre) + 0.5) / scale - 0.5, radius / scale))
-        free = (thing for thing in things if self.apart(thing, self.at) < _FARTHEST and self._free(thing))
+        free = (thing for thing in things if self.apart(thing, self.at) < _AROUND and self._free(thing))
         return sorted(free, key=lambda thing: self.apart(thing, self.at))
 
     def _free(self, thing: Shape) -> bool:

@@ -1,12 +1,15 @@
 """A claim from its first sign to its verdict, and the question that comes if its cards were not seen."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.timing import CLOCK, LATE, PAUSE
 from vision.hands.reaches import Arm
-from vision.observation import Diamond
+from vision.observation import Diamond, State
+
+_ASIDE = 8  # of the diamond's radii from where it was grabbed
 
 
 class Phase(Enum):
@@ -73,6 +76,14 @@ class OpenClaim:
         if self.grab or not self.by_key:
             return self.grab is None and grab.since < self.since + CLOCK / 2
         return bool(self.keyed) or grab.since < self.opened + CLOCK / 2
+
+    def ended_by(self, diamond: Diamond | None) -> bool:
+        """Whether the diamond is back. A claimant may also lay it aside, to have both hands free."""
+        if diamond is None or diamond.state is not State.THERE or self.keyed:
+            return False
+        if self.grab is None or not self.by_key:
+            return not self.by_key
+        return len(self.named) > 1 or math.dist(diamond.at, self.grab.at) < _ASIDE * diamond.radius
 
     def fumbled(self, diamond: Diamond | None) -> bool:
         """Whether the diamond was only picked up and set straight."""

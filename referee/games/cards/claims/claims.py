@@ -258,7 +258,10 @@ class Claims:
         (since, numbers), self.unclaimed = self.unclaimed, None
         if len(named := self._centre.numbered(numbers)) < len(numbers):
             return self._open(t, digit)
-        return self._rule(t, OpenClaim(since, since, t, digit, t, pressed=digit is None), named)
+        events = self._rule(t, OpenClaim(since, since, t, digit, t, pressed=digit is None), named)
+        if digit is not None:
+            self.digits.lend(t, digit, t - since)
+        return events
 
     def _follow(self, t: float, claim: OpenClaim) -> list[Event]:
         claim = replace(claim, pace=self._book.pace(claim.claimant))
@@ -273,7 +276,8 @@ class Claims:
         held = _numbers(evidence.taken) if self._book.complete(evidence.taken) else claim.held
         self.touching = evidence.pointing.progress
         claim = replace(claim, held=held, changed=changed)
-        claim = self.claim = claim if touched == claim.touched else self._named_anew(claim, evidence, touched)
+        known = touched == claim.touched and (claim.arms or len(touched) < 2)
+        claim = self.claim = claim if known else self._named_anew(claim, evidence, touched)
         if named := evidence.decided(claim.vouched_for, stopped=False):
             return self._rule(t, claim, named)
         if not self._over(t, claim, evidence):
@@ -304,8 +308,10 @@ class Claims:
             return claim.changed > claim.question.t and (bool(claim.keyed) or t - claim.changed > LATE / 2)
         diamond, take = self._centre.seen.diamond, evidence.take
         late, patience = LATE * claim.pace, PATIENCE * claim.pace
-        if (claim.grab or not claim.by_key) and diamond and diamond.state is State.THERE and not claim.keyed:
-            return (take is None or take.settled) and t - max(claim.changed, evidence.pointed_at) > PAUSE
+        if claim.ended_by(diamond):
+            return (take is None or (take.settled and take.idle > PAUSE)) and t - max(
+                claim.changed, evidence.pointed_at
+            ) > PAUSE
         if take and take.idle < late:
             return False
         if not self._book.has_diamond and len(claim.touched) > 1 and not claim.keyed:

@@ -14,6 +14,7 @@ class Digit:
     t: float
     seat: int
     beside: Written | None = None  # the last verdict, as it stood, if this digit may be about it
+    age: float = 0.0  # of what that verdict is about
     given: bool = False  # that verdict has it, for now
 
 
@@ -32,8 +33,15 @@ class Digits:
             return None
         # A digit outranks the camera, but not another digit.
         free = last.credit.seat is None or (last.credit.seen and age < PATIENCE)
-        self._digit = Digit(t, seat, last)
+        self._digit = Digit(t, seat, last, age)
         return self.give(t) if free else []
+
+    def lend(self, t: float, seat: int, age: float) -> None:
+        """It has just got an earlier take its verdict, but may yet prove to be the next claim's."""
+        if last := self._book.last:
+            self._digit = Digit(
+                t, seat, replace(last, credit=Credit(None, last.credit.side)), age, given=True
+            )
 
     def waiting(self, t: float) -> Digit | None:
         """One that no verdict has."""
@@ -59,7 +67,7 @@ class Digits:
         digit = self._digit
         if digit is None or digit.beside is None or not digit.given:
             return self.waiting(min(t, max(began, digit.t))) if digit else None
-        return digit if 2 * max(began - digit.t, 0) < min(digit.t - digit.beside.t - LATE / 2, LATE) else None
+        return digit if 2 * max(began - digit.t, 0) < min(digit.age - LATE / 2, LATE) else None
 
     def take(self, t: float, digit: Digit | None) -> list[Event]:
         """For a new claim. The verdict that had it goes back to what it was."""

@@ -14,7 +14,7 @@ from typing import TypeAlias
 
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.claimants import one_player
-from referee.games.cards.claims.timing import BREAK
+from referee.games.cards.claims.timing import BREAK, PAUSE
 from referee.games.cards.claims.visits import Stop
 from referee.games.cards.verdicts import Verdicts
 from vision.hands.reaches import Arm, distinct
@@ -29,6 +29,7 @@ _LEEWAY = 6  # times that doubt may shrink because the cards are a valid claim
 GRAZED, _MOST_STOPS = -3.5, 9
 # Of a tap that is no part of the claim. First the claimant's own, and then another player's.
 _AGAIN, _OTHER_HAND, _BEFORE, _BETWEEN, _AFTER, _PARKED, _MUSING = 0.5, 3.0, 6.5, 8.0, 5.0, 1.0, 2.5
+_ROOM = 1.5  # by which parking costs less after a pause in which a tap can have been missed
 _CHECKING, _STRAY = 2.0, 5.5
 _TWO_PLAYERS, _TWO_HANDS, _AT_ONCE, _SLOW = 5.0, 1.0, 3.0, 3.0  # of two taps of the claim
 _ODD = 4.0  # of cards that nobody would take for a claim
@@ -79,8 +80,6 @@ def pointing(
     """Each stop has the cost of its arm being the claimant's. Only cards on the `table` can be named."""
     usual = sum(sorted(stop.finger for stop in stops)[-3:]) / 3
     every = {stop: log_odds(stop, usual) for stop in stops if stop.number in cards}
-    # A finger on a pile mostly pays a fine, however plainly it rests there.
-    every |= {stop: min(odds, 0) for stop, odds in every.items() if cards[stop.number] not in table}
     ranked = sorted(every, key=lambda stop: -every[stop])[:_MOST_STOPS]
     by_card = {cards[stop.number]: every[stop] for stop in reversed(ranked) if cards[stop.number] in table}
     costs: dict[Story, float] = {}
@@ -145,7 +144,8 @@ def _excuse(stop: Stop, story: Story, own: bool) -> float:
     if max(story[0].began - stop.ended, stop.began - story[-1].ended) > BREAK:
         return _MUSING
     if stop.began > story[-1].began:
-        return _PARKED if stop.on > _LONGER * max(tap.on for tap in story) else _AFTER
+        parked = stop.on > _LONGER * max(tap.on for tap in story)
+        return _PARKED - _ROOM * (stop.began - story[-1].ended > 0.75 * PAUSE) if parked else _AFTER
     return _BEFORE if stop.began < story[0].began else _BETWEEN
 
 

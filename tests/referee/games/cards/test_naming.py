@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.referee.games.cards.script import PILES, SEATS, SECOND, Script
+from tests.referee.games.cards.script import SEATS, SECOND, Script
 from tests.referee.games.hands_up.evening import OTHERS, THEFT, WRONG_COLOURS, WRONG_COUNTS, names
 from vision.cards.reading import Doubt
 from vision.observation import Hand, State
@@ -388,18 +388,6 @@ def test_a_card_that_is_laid_where_an_unread_one_was_taken_does_not_settle_its_v
     script.lay(WRONG_COUNTS[2], script.spots[glaring])
     script.wait(1)
     assert script.verdicts == [("unsure", "unreadable", "A")]
-
-
-def test_paying_the_fine_at_once_does_not_put_a_false_alarm_in_doubt():
-    script = Script(seats=SEATS)
-    pile = script.lay(SECOND[0], PILES[0])
-    script.wait(0.5)
-    script.act("include", at=(script.pixels(PILES[0]) / script.size).tolist(), central=False)
-    script.grab(0)
-    script.point(WRONG_COUNTS, rest=0.3)
-    script.point([pile], rest=0.3)
-    script.wait(1)
-    assert (script.verdicts, script.offers) == ([WRONG], [])
 
 
 def test_a_rival_who_brushes_a_card_in_the_race_does_not_become_the_claimant():

@@ -172,7 +172,7 @@ def test_a_grab_that_may_be_a_shadow_keeps_undo_from_nobody():
     assert script.scores == (0, 0, 0)
 
 
-def test_a_take_that_was_put_back_and_is_not_read_firmly_yet_is_offered():
+def test_cards_that_are_put_back_keep_their_firm_names():
     script = Script()
     script.press("space", "1")
     script.become(OTHERS[-1], State.HIDDEN)
@@ -181,7 +181,7 @@ def test_a_take_that_was_put_back_and_is_not_read_firmly_yet_is_offered():
     for name in WRONG_COUNTS:
         script.lay(name, firm=False)
     script.wait(8)
-    assert (script.verdicts, script.offers) == ([], [sorted(WRONG_COUNTS)])
+    assert (script.verdicts, script.offers) == ([("false-alarm", "counts", "A")], [])
 
 
 def test_setting_the_diamond_straight_asks_nothing():

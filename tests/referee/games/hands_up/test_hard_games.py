@@ -52,6 +52,8 @@ HARD_HABITS = {
     "a rival points at a whole claim after its question": 309034496,
     "a first digit comes during a question about the claim before": 309034508,
     "a knuckle rests on one card while the finger is on another": 126918870,
+    "a finger parks on a card after a tap that was missed": 126918884,
+    "the next claim's first digit comes after a wrong take is put back": 126918864,
 }
 
 
