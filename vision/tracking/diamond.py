@@ -92,7 +92,7 @@ class DiamondWatch:
             self._there_at = t
         elif scene.place(thing, 1.3).share(middle.arms) > _COVERED:
             self._empty_since = -math.inf
-        elif moved := middle.nudged(thing):
+        elif not middle.is_bare(thing) and (moved := middle.nudged(thing)):
             self._lies(middle, moved, thing)
         else:
             self._empty_since = self._empty_since if self._empty_since > self._there_at else t
@@ -108,7 +108,8 @@ class DiamondWatch:
                 continue
             now, before = middle.rim(thing), middle.rim(thing, before=True)
             # By its look it is known at first sight, which may be the only one before the next grab.
-            if now > A_LITTLE * before and self._is_like_it(middle, thing):
+            new = now > A_LITTLE * before or not middle.has_colour(thing, middle.colour(thing, before=True))
+            if new and self._is_like_it(middle, thing):
                 return self._lies(middle, thing)
             # Only a clearer thing takes the place of a guess.
             clearer = max(now, before) > max(CLEARER * min(now, before), self._rim * self._state.lying)

@@ -72,6 +72,10 @@ class Middle:
         """How clearly an edge runs all around it, now or in the backdrop. Light and patterns hardly count."""
         return float(self._rims(thing.centre[None], thing.size / 2, before)[0])
 
+    def is_bare(self, thing: Shape) -> bool:
+        scene = self.scene
+        return scene.bare.as_before(scene.picture, scene.place(thing), 1 - self.cards, scene.arms.gains)
+
     def nudged(self, thing: Shape) -> Shape | None:
         """The thing that the backdrop shows here, if it still lies at or beside this place."""
         scene, radius = self.scene, thing.size / 2
