@@ -154,6 +154,7 @@ class Cards:
 
 
 def _worth_keeping(track: Track, t: float) -> bool:
-    if not track.confirmed:
-        return track.state is State.THERE
+    if not track.confirmed:  # a grab may sweep over a card that has only just been flipped
+        swept = track.state is State.HIDDEN and track.seen.sure and track.unexplained_since is None
+        return swept or track.state is State.THERE
     return track.state.lying or t - track.since < MISTAKEN
