@@ -40,7 +40,7 @@ class Watch:
         self.cards, self.hands = Cards(scene, recogniser), Hands(scene)
         self.diamond, self._spotter = DiamondWatch(scene, self.cards), Spotter(scene, self.cards, numbers)
         self._surveyed_at = self._looked_at = self._chores_at = self._news_at = -math.inf
-        self._stirred_at = picture.t
+        self._stirred_at = self._began_at = picture.t
         self._zooms = itertools.cycle((0.75, 1.3, 1.0))  # a card that the finder missed may show at another
 
     def see(self, picture: Steadied) -> None:
@@ -56,7 +56,7 @@ class Watch:
             self.hands.look(self.cards.lying, [], self.diamond.found)
             return
         self._looked_at = t
-        self._look(chores, survey=calm and self._survey_due(chores))
+        self._look(chores, survey=(chores and self._young) or (calm and self._survey_due(chores)))
         if picture.usable and not self.uprooted:
             self.diamond.see(search=chores)
             if chores:
@@ -76,6 +76,11 @@ class Watch:
         for pictured in (self._scene, self.cards, self.diamond):
             pictured.shift(change)
         self.hands.seen, self._spotter.awaited, self._surveyed_at = (), [], -math.inf
+
+    @property
+    def _young(self) -> bool:
+        """One frame can hide a card that the next ones show, so a new view is searched twice."""
+        return self._scene.picture.t - self._began_at < _SETTLED
 
     def _survey_due(self, chores: bool) -> bool:
         """Where cards have come, one may have been missed. Until one is known, they may be of any size."""
@@ -100,7 +105,8 @@ class Watch:
         if last := scene.blobs(overlooked := self._overlooked(), 1 / 3) if chores else []:
             spotter.read_changes(overlooked)
         if survey:
-            marked = spotter.look(None, next(self._zooms)) if cards.any_known else spotter.search()
+            settled = cards.any_known and not self._young
+            marked = spotter.look(None, next(self._zooms)) if settled else spotter.search()
             self._surveyed_at = scene.picture.t
         else:
             marked = spotter.look(places + last, next(self._zooms) if last else 1)

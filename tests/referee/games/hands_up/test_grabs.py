@@ -175,7 +175,7 @@ def test_a_player_who_grabs_with_the_other_arm_is_known_by_the_sleeve():
 def test_a_diamond_that_is_dropped_anywhere_is_found_again(where):
     evening = Evening(BOTH, seats=seats())
     evening.grab(0)
-    to = np.array([4.6, 1.6]) if where == "far from the cards" else evening.placed(THEFT)[2].laid.centre
+    to = np.array([3.4, 1.6]) if where == "far from the cards" else evening.placed(THEFT)[2].laid.centre
     evening.take(THEFT, seat=0)
     evening.until(evening.table.return_diamond(evening.t, 0, to) + 1.5)
     evening.grab(2)

@@ -91,12 +91,13 @@ def test_it_zooms_to_the_cards_and_a_click_still_finds_them(driver):
     driver.camera.image = crowded_table(10)
     driver.play()
     lens, piece = driver.screen.viewport, driver.view.open_cards[0]
-    zoomed = lens.shape(piece.shape).size
+    shapes = [card.shape for card in driver.view.open_cards]  # straightening shrinks the nearest ones
+    zoomed = sum(lens.shape(shape).size for shape in shapes)
     driver.click(lens.point(piece.shape.centre))
     assert driver.view.claim.named == (piece.number,)
     driver.press("escape", "z")
     driver.wait(1)
-    assert zoomed > 1.4 * lens.shape(piece.shape).size
+    assert zoomed > 1.4 * sum(lens.shape(shape).size for shape in shapes)
 
 
 @pytest.mark.parametrize("slant", [0, 30, 55])
