@@ -171,7 +171,8 @@ class Claims:
             case, witnesses = self.witnessing.case(t, claim, self._offered(claim.question))
             self.lapsed.append((claim.question, case))
             self.claim, self._closed_at = None, min(t, claim.changed + PAUSE)
-            events += self._crediting.learn_seat(t, case.credit) if witnesses.namer else []
+            if witnesses.namer and claim.digit_at < claim.question.t:  # a later digit may be the next claim's
+                events += self._crediting.learn_seat(t, case.credit)
         return events
 
     def lose_picture(self, t: float) -> list[Event]:

@@ -22,6 +22,7 @@ from vision.hands.reaches import Arm, distinct
 _EVEN = 0.045  # a stop's worth at even odds
 _STEEP, _PLAINEST = 3.5, 7.0  # how the log odds rise with its worth, and their top
 _OFF_THE_CARD, _NO_FINGER, _ONE_LOOK = 9.0, 8.0, 4.5  # by which that top is lower
+_IN_FLIGHT = 1.5  # by which the log odds of a single look are lower
 _SHARE, _A_REST = 0.08, 0.6  # of the other taps' worth that is added to that, and the most that counts
 _FORESHORTENED = 0.1  # what a rest is worth that does not look like a finger's
 _LONGER = 2.5  # times as long as any tap, for which a finger stays where it is only parked
@@ -70,8 +71,10 @@ def log_odds(stop: Stop, usual: float = 0.0) -> float:
     """Of its being a tap. One player's taps are much alike, and `usual` is the worth of those."""
     worth = stop.finger + _FORESHORTENED * min(stop.on - stop.finger, _A_REST)
     doubts = _OFF_THE_CARD * (1 - stop.on / stop.near) + _NO_FINGER * (1 - stop.finger / stop.on)
-    doubts += _ONE_LOOK * (stop.began == stop.ended)
-    return min(_STEEP * math.log(worth / (_EVEN + _SHARE * min(usual, _A_REST))), _PLAINEST - doubts)
+    odds = _STEEP * math.log(worth / (_EVEN + _SHARE * min(usual, _A_REST)))
+    if stop.began == stop.ended:
+        odds, doubts = odds - _IN_FLIGHT, doubts + _ONE_LOOK
+    return min(odds, _PLAINEST - doubts)
 
 
 def pointing(

@@ -54,6 +54,7 @@ HARD_HABITS = {
     "a knuckle rests on one card while the finger is on another": 126918870,
     "a finger parks on a card after a tap that was missed": 126918884,
     "the next claim's first digit comes after a wrong take is put back": 126918864,
+    "a tap falls between two frames, and a digit comes during an old question": 41021,
 }
 
 
