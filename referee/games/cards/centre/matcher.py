@@ -95,7 +95,8 @@ class Matcher:
             return False
         if stay not in self._arrivals:
             return not (stay.aside or stay.before)
-        may_be_out = self._piles_exist(stay) and self._as_out_of_play(stay) < 3
+        piled = self._places.to_a_pile(stay) < ONE_PLACE
+        may_be_out = piled or (self._piles_exist(stay) and self._as_out_of_play(stay) < 3)
         in_hand = (
             old
             for old in self._left
