@@ -182,3 +182,17 @@ def test_undo_and_redo_pass_over_a_flip_that_the_camera_saw():
     script.wait(1.5)
     script.press("backspace")
     assert (script.scores, script.rounds) == ((0, 3, 0), 3)
+
+
+def test_a_card_that_is_read_late_on_a_pile_makes_no_flip_of_fanned_winnings():
+    script = Script([*THEFT, *OTHERS, *SECOND], seats=SEATS)
+    script.take(SECOND, seat=0)
+    script.wait(4)
+    script.take(THEFT, seat=1, to_pile=False)
+    script.lay(THEFT[0], (1.2, -3.2))
+    script.wait(0.8)
+    script.lay(THEFT[1], (1.9, -3.6))
+    script.wait(0.3)
+    script.lay("camera:yellow", (-7, 0.2))
+    script.wait(2)
+    assert (script.rounds, script.in_play) == (1, sorted(OTHERS))
