@@ -60,6 +60,11 @@ class SeenCard:
         return self.sure or self.colour_in_doubt or self.doubt in (Doubt.FILL, Doubt.TWIN)
 
     @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Among readings of one card."""
+        return self.sure, self.checked, self.likeness
+
+    @property
     def no_card(self) -> float:
         """A logit. A taught picture is a card, however little it looks like one."""
         return min(_no_card(self.features), -_PLAINLY) if self.checked else _no_card(self.features)
@@ -155,8 +160,10 @@ def rename(seen: SeenCard, close_up: CloseUp, recogniser: Recogniser) -> SeenCar
 def read_closely(frame: Image, shape: Shape, recogniser: Recogniser, attempt: int) -> SeenCard | None:
     """Find a card's outline anew and read it. None if it is no card."""
     shapes = [found for found, _ in find_closely(frame, shape, attempt)]
-    cards = [seen for seen in read_shapes(frame, shapes, recogniser) if seen.no_card < 0]
-    return max(cards, key=lambda seen: (seen.sure, seen.likeness), default=None)
+    read = read_shapes(frame, shapes, recogniser)
+    if not any(seen.checked for seen in read):
+        read += read_shapes(frame, [seen.hint.shape for seen in read if seen.hint][:1], recogniser)
+    return max((seen for seen in read if seen.no_card < 0), key=lambda seen: seen.rank, default=None)
 
 
 def is_card(features: Floats, clearly: bool = False) -> bool:

@@ -37,7 +37,9 @@ def admit(seen: SeenCard, picture: Steadied, cards: Cards, numbers: Iterator[int
     ]
     nudged = [t for t in near if t.state is State.HIDDEN and seen.shape.apart(t.shape) < _NUDGE]
     if showing:
-        if seen.sure and not showing[0].seen.checked:  # its outline was at fault
+        if seen.checked and not (
+            showing[0].firm and showing[0].seen.sure
+        ):  # its outline may have been at fault
             showing[0].read(picture, seen)
     elif same := next((track for track in nudged if track.could_be(seen)), None):
         if not _something_on(same, seen):

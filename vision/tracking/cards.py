@@ -78,12 +78,14 @@ class Cards:
         return old if count >= max(2, 0.6 * len(old)) else []
 
     def check(self, tracks: Sequence[Track]) -> list[Track]:
-        """Compare these cards with their own pictures. Gives those that fail with nothing over them."""
+        """Compare these cards with their own pictures. Gives those whose places must be read to know more."""
         scene, astray = self._scene, []
         for track in tracks:
             if scene.place(track.shape, SURROUNDINGS).share(scene.arms.mask) > TOUCHED:
                 track.handled_at = scene.picture.t
-            if not scene.picture.usable or self._shows(track) or not track.state.lying:
+            if scene.picture.usable and not track.state.lying:
+                astray += [track] * self._seems_back(track)
+            if not (scene.picture.usable and track.state.lying) or self._shows(track):
                 continue
             if not scene.clear_at(track.shape):
                 track.unexplained_since = None
@@ -98,22 +100,23 @@ class Cards:
         t = self._scene.picture.t
         tops = [top for top in self.there if top.confirmed and top.seen.guess]
         for track in self.lying:
-            if (track.state is State.HIDDEN or not track.seen.guess) and any(map(track.lies_under, tops)):
+            if (track.state is State.HIDDEN or not track.seen.checked) and any(map(track.lies_under, tops)):
                 track.enter(State.BURIED, t)
             elif track.state is State.HIDDEN and track in astray:
                 near = (shape for shape in marked if shape.apart(track.shape) < SAME_PLACE)
                 self._decide(track, any(shape.size > _A_WHOLE_CARD * track.shape.size for shape in near))
         self.tracks = [track for track in self.tracks if _worth_keeping(track, t)]
 
+    def _seems_back(self, track: Track) -> bool:
+        """A dark sleeve can pass for the bare table. But a similar card may have been laid there too."""
+        covered = any(other.shape.reach(track.shape.centre) < 1 for other in self.lying)
+        return not covered and track.shows(self._scene.picture)[0]
+
     def _shows(self, track: Track) -> bool:
-        """Also a card that seemed to have left: a dark sleeve can pass for the bare table."""
         picture = self._scene.picture
         covered = self._scene.place(track.shape).share(picture.moving) > _SWEPT
-        if not track.state.lying:
-            covered = covered or any(other.shape.reach(track.shape.centre) < 1 for other in self.lying)
         whole, track.partly_shows = (False, False) if covered else track.shows(picture)
-        if whole or track.state.lying:
-            track.enter(State.THERE if whole else State.HIDDEN, picture.t)
+        track.enter(State.THERE if whole else State.HIDDEN, picture.t)
         track.confirmed |= whole and picture.t - track.born > PROBATION
         return whole
 

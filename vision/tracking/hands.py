@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from models.arrays import Mask, Points, Window
+from models.arrays import Floats, Mask, Points, Window
 from models.networks import threshold
-from vision.flatten import CORNERS, Shape
+from vision.flatten import CORNERS, Shape, moved
 from vision.hands.marks import Fingertip
 from vision.observation import Diamond, Hand, State
 from vision.tracking.attention import windows
@@ -35,6 +36,9 @@ class Hands:
         self._cards: list[Shape] = []
         self._sought: list[Points] = []  # where a finger was lost, once for each look that it has left
         self._examined: list[Hand] = []  # those that have had a closer look since they came to rest
+
+    def shift(self, change: Floats) -> None:
+        self.seen = tuple(replace(hand, tip=moved(hand.tip, change)) for hand in self.seen)
 
     def look(self, tracks: Sequence[Track], news: Sequence[Points], diamond: Diamond | None) -> None:
         """Wherever something moves among the cards or in the middle, and at whatever has come to rest."""

@@ -150,7 +150,7 @@ class Track:
             self._agreed += 1
             if not old.sure or seen.confidence > old.confidence:
                 self._keep(picture, seen)
-        elif not old.sure and not self._agreed and seen.likeness > old.likeness:
+        elif not self._agreed and seen.rank > old.rank:
             self._keep(picture, seen)
 
     def rename(self, recogniser: Recogniser) -> None:

@@ -27,6 +27,7 @@ _BETWEEN_CHORES = 1.0  # seconds between updates of the backdrop, and between se
 _SETTLED, _FURNITURE = 2.0, 20.0  # seconds of stillness that make a thing, and even an arm, backdrop
 _BETWEEN_NEWS = 0.25  # seconds between looks at what has come to rest
 _SWEEPING = 0.01  # of the picture moves: an arm
+_NEIGHBOURS = 3.0  # card sizes apart
 _BUMP = 0.08  # of a turn or a zoom
 
 
@@ -73,9 +74,9 @@ class Watch:
     def _shift(self, change: Floats) -> None:
         """The camera was bumped, and all that is remembered of the picture goes along."""
         self.drift = change @ self.drift
-        for pictured in (self._scene, self.cards, self.diamond):
+        for pictured in (self._scene, self.cards, self.diamond, self.hands):
             pictured.shift(change)
-        self.hands.seen, self._spotter.awaited, self._surveyed_at = (), [], -math.inf
+        self._spotter.awaited, self._surveyed_at = [], -math.inf
 
     @property
     def _young(self) -> bool:
@@ -85,9 +86,15 @@ class Watch:
     def _survey_due(self, chores: bool) -> bool:
         """Where cards have come, one may have been missed. Until one is known, they may be of any size."""
         surveyed_at, stirred_at = self._surveyed_at, self._scene.attention.stirred_at
-        laid = any(track.born > surveyed_at - _BETWEEN_SURVEYS for track in self.cards.lying)
+        laid = self._laid_since(surveyed_at - _BETWEEN_SURVEYS)
         due = self._scene.picture.t - surveyed_at > _BETWEEN_SURVEYS * (1 if laid else _RARELY)
         return due or (chores and not self.cards.any_known and stirred_at >= surveyed_at)
+
+    def _laid_since(self, t: float) -> bool:
+        """Among other cards, and not on a pile."""
+        shapes = [track.shape for track in self.cards.lying if track.may_play]
+        new = (track.shape for track in self.cards.lying if track.born > t and track.may_play)
+        return any(sum(shape.apart(other) < _NEIGHBOURS for other in shapes) > 1 for shape in new)
 
     def _look(self, chores: bool, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
@@ -105,7 +112,7 @@ class Watch:
         if last := scene.blobs(overlooked := self._overlooked(), 1 / 3) if chores else []:
             spotter.read_changes(overlooked)
         if survey:
-            settled = cards.any_known and not self._young
+            settled = cards.any_known and not (self._young or self._laid_since(self._surveyed_at))
             marked = spotter.look(None, next(self._zooms)) if settled else spotter.search()
             self._surveyed_at = scene.picture.t
         else:

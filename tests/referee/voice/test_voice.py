@@ -56,7 +56,7 @@ def soon(wanted):
 
 
 def test_both_languages_are_spoken_each_by_its_own_voice(engine):
-    (english, loud), (dutch, also_loud) = (heard(engine.render("77 77 77", code)) for code in ("en", "nl"))
+    (english, loud), (dutch, also_loud) = (heard(engine.render("999 999", code)) for code in ("en", "nl"))
     assert min(loud, also_loud) > 500
     assert abs(english - dutch) > 0.1
     assert heard(engine.render("5", "en"))[0] < english / 2

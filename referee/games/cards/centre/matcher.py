@@ -3,6 +3,7 @@
 Each way to explain an arrival has a cost, roughly in nats, and the cheapest are taken first.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 from referee.games.cards.centre.pieces import Known
@@ -10,6 +11,7 @@ from referee.games.cards.centre.stays import IN_THE_HAND, ONE_PLACE, TOGETHER, P
 from vision.observation import State
 
 _FANNED = 1.3  # card sizes from a place where won cards lay
+_THE_MIDDLE = 0.35  # table units from where the camera was aimed
 _BESIDE, _APART = 0.7, 2.0  # card sizes outside the centre
 
 
@@ -40,7 +42,8 @@ class Matcher:
         in_centre = (
             1.2 * min(max(outside - _BESIDE, 0), 4) + 1.25 * (to_pile < ONE_PLACE) + self._as_a_twin(stay)
         )
-        on_pile = 0 if fanned else 0.5 + 1.5 * max(_APART - outside, 0)
+        central = max(1 - math.hypot(*stay.shape.centre) / _THE_MIDDLE, 0)
+        on_pile = 0 if fanned else 0.5 + 1.5 * max(_APART - outside, 0) + 4 * central
         as_flipped = self._as_flipped(stay)
         yield as_flipped + in_centre + 1.25 * fanned, None, False
         if self._piles_exist(stay) and _plays(stay):

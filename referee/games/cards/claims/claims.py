@@ -95,7 +95,7 @@ class Claims:
         return self._open(t, None)
 
     def digit(self, t: float, seat: int) -> list[Event]:
-        if self.claim and not self._book.has_diamond and self.claim.outlived_by(t, seat):
+        if self.claim and self.claim.outlived_by(t, seat):
             return self._open(t, seat)
         if self.claim:
             self.claim = replace(self.claim, digit=seat, digit_at=t)

@@ -12,6 +12,8 @@ from functools import cache, cached_property
 from itertools import combinations, pairwise
 from typing import TypeAlias
 
+import numpy as np
+
 from referee.games.cards.centre.pieces import Piece
 from referee.games.cards.claims.claimants import one_player
 from referee.games.cards.claims.timing import BREAK, PAUSE
@@ -30,7 +32,8 @@ _LEEWAY = 6  # times that doubt may shrink because the cards are a valid claim
 GRAZED, _MOST_STOPS = -3.5, 9
 # Of a tap that is no part of the claim. First the claimant's own, and then another player's.
 _AGAIN, _OTHER_HAND, _BEFORE, _BETWEEN, _AFTER, _PARKED, _MUSING = 0.5, 3.0, 6.5, 8.0, 5.0, 1.0, 2.5
-_ROOM = 1.5  # by which parking costs less after a pause in which a tap can have been missed
+# Of a tap having been missed in a pause, and the last one being only where the finger came to rest.
+_IN_A_PAUSE, _FINGER_LOST, _IF_PARKED = (9.0, 3.0), -1.5, -3.0  # after a short pause and a long one
 _CHECKING, _STRAY = 2.0, 5.5
 _TWO_PLAYERS, _TWO_HANDS, _AT_ONCE, _SLOW = 5.0, 1.0, 3.0, 3.0  # of two taps of the claim
 _ODD = 4.0  # of cards that nobody would take for a claim
@@ -91,18 +94,28 @@ def pointing(
         named = [cards[stop.number] for stop in story]
         if book.complete(named[:-1]):
             continue
-        lacking = 0 if book.complete(named) else 3 - len(named)
+        lacking = 0 if book.complete(named) else 2 - any(book.complete([*named, last]) for last in table)
         cost += _ODD * (not lacking and all(piece.card for piece in named) and not book.plausible(named))
         costs[story] = cost + MISSED * lacking
         blind[frozenset(named)] += math.exp(-cost - unseen * lacking)
     if not costs:
         return Pointing(odds=by_card)
-    best = {cards[stop.number]: stop for stop in min(costs, key=costs.__getitem__)}
+    story = min(costs, key=costs.__getitem__)
+    best = {cards[stop.number]: stop for stop in story}
+    if len(story) > 1:
+        blind[frozenset(list(best)[:-1])] += math.exp(-costs[story] - _missed_in_a_pause(story))
     taps = {piece: stop for piece, stop in best.items() if by_card.get(piece, 0) > 0}
     valid = [frozenset(claim) for claim in book.valid_claims(table)]
     aware = {named: chance * _favour(named, valid) for named, chance in blind.items()}
     doubt = max(_doubt(frozenset(best), aware), _doubt(frozenset(best), blind) / _LEEWAY)
-    return Pointing(taps, 1 - doubt if taps == best else 0, by_card)
+    return Pointing(taps, 1 - doubt if taps == best and not _may_park(story, every) else 0, by_card)
+
+
+def _may_park(story: Story, odds: Mapping[Stop, float]) -> bool:
+    """If the finger stays where it is, a tap just before the story may have been the claim's first."""
+    numbers, (first, last) = {stop.number for stop in story}, (story[0], story[-1])
+    before = (stop for stop in odds if 0 <= first.began - stop.ended < PAUSE and stop.number not in numbers)
+    return last.goes_on and any(odds[stop] > 0 for stop in before)
 
 
 def _favour(named: frozenset[Piece], valid: list[frozenset[Piece]]) -> float:
@@ -147,9 +160,20 @@ def _excuse(stop: Stop, story: Story, own: bool) -> float:
     if max(story[0].began - stop.ended, stop.began - story[-1].ended) > BREAK:
         return _MUSING
     if stop.began > story[-1].began:
-        parked = stop.on > _LONGER * max(tap.on for tap in story)
-        return _PARKED - _ROOM * (stop.began - story[-1].ended > 0.75 * PAUSE) if parked else _AFTER
+        return _PARKED if _parked(stop, story) else _AFTER
     return _BEFORE if stop.began < story[0].began else _BETWEEN
+
+
+def _parked(stop: Stop, taps: Story) -> bool:
+    return stop.on > _LONGER * max(tap.on for tap in taps)
+
+
+def _missed_in_a_pause(story: Story) -> float:
+    """A slow player is slow between all taps, so the longest pause is held against the other one."""
+    *others, (pause, lost) = sorted((b.began - a.ended, b.found_at > a.ended) for a, b in pairwise(story))
+    usual = max(others[0][0], 0) + 0.4 * PAUSE if others else PAUSE
+    cost = float(np.interp(pause / usual, (0.9, 2), _IN_A_PAUSE))
+    return cost + _FINGER_LOST * lost + _IF_PARKED * _parked(story[-1], story[:-1])
 
 
 def _at_once(stop: Stop, other: Stop) -> bool:

@@ -34,7 +34,9 @@ class Stop:
     visit: "Visit"
     began: float
     ended: float
+    found_at: float  # when its tip last came into sight
     arm: Arm | None = None  # its side is on the table
+    goes_on: bool = True
     near: float = 0.0
     on: float = 0.0  # the part of that for which it was well on the card
     finger: float = 0.0  # the part of that for which it looked like a pointing finger
@@ -50,6 +52,7 @@ class Visit:
     began: float
     ended: float
     hand: Hand
+    found_at: float
     arms: deque[Arm] = field(default_factory=lambda: deque(maxlen=12))  # as seen when alone
     stops: list[Stop] = field(default_factory=list)
     # Where it was before the last look, if that showed it moving on a card; and how that look counted.
@@ -65,6 +68,8 @@ class Visits:
 
     def see(self, seen: Observation, cards: Sequence[Piece], ground: Ground) -> None:
         before, self._seen = self._seen, seen
+        for stop in (stop for visit in self._visits for stop in visit.stops):
+            stop.goes_on = False
         if not (seen.hands and cards and seen.usable) or seen.t <= before.t:
             return
         self.stops = [stop for stop in self.stops if seen.t - stop.ended < REMEMBERED]
@@ -83,6 +88,7 @@ class Visits:
         }
         for hand, visit in self._followed(seen.t, list(near), size).items():
             _look_back(visit, hand.tip, size)
+            visit.found_at = seen.t if seen.t - visit.ended > UNSEEN / 2 else visit.found_at
             visit.arms += hand.arms * (len(hand.arms) == 1)
             self._touch(seen.t, step, hand, visit, near[hand])
             visit.ended, visit.hand = seen.t, hand
@@ -94,7 +100,7 @@ class Visits:
         for cost, hand, visit in sorted(pairs, key=lambda pair: pair[0]):
             if cost < 2 and hand not in followed and visit not in followed.values():
                 followed[hand] = visit
-        new = {hand: Visit(t, t, hand) for hand in hands if hand not in followed}
+        new = {hand: Visit(t, t, hand, t) for hand in hands if hand not in followed}
         self._visits += new.values()
         return followed | new
 
@@ -105,13 +111,13 @@ class Visits:
                 (s for s in visit.stops if s.number == card.number and t - s.ended < UNSEEN / 2), None
             )
             if stop is None:
-                visit.stops.append(stop := Stop(card.number, visit, t, t))
+                visit.stops.append(stop := Stop(card.number, visit, t, t, visit.found_at))
                 self.stops.append(stop)
             way = math.dist(hand.tip, visit.hand.tip) / card.shape.size
             resting = (
                 max(1 - way / (t - visit.ended) / _AT_REST, 0) if t > visit.ended and way < _STAYS else 0
             )
-            pointing, stop.ended = _between(hand.pointing, _OPEN_HAND, _A_FINGER), t
+            pointing, stop.ended, stop.goes_on = _between(hand.pointing, _OPEN_HAND, _A_FINGER), t, True
             stop.add(step * (_UNKNOWN + resting), on, pointing)
             visit.moving = (
                 (visit.hand.tip, stop, step, on, pointing) if t > visit.ended and not resting else None

@@ -69,7 +69,7 @@ class Evidence:
         # While the hand may be taking one more card, nothing weaker stands in for that one.
         finished = self.take is not None and self.take.settled and not self.take.covered
         if finished and self.take and self.take.vanished:
-            yield once([*self.keyed, *self.taken, *self.take.vanished])
+            yield [] if self.stale else once([*self.keyed, *self.taken, *self.take.vanished])
         elif finished or (self.keyed and not self.take):
             yield self.named
 

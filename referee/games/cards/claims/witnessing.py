@@ -90,10 +90,11 @@ class Witnessing:
     def stirring(self, t: float, since: float) -> Witnesses | None:
         """The arm, if cards are being named that have no verdict yet."""
         since, last = max(since, t - LATE), self._book.last
-        judged = last.numbers if last and last.this_round else ()
+        named = self._centre.numbered(last.numbers if last and last.this_round else ())
+        judged = {piece for piece in named if last and piece.sighting.born < last.t}  # and not put back since
         if taken := [piece for piece in self.takes.waiting if piece.left_at > since]:
             return Witnesses(self.taker(taken))
-        cards = {piece.number for piece in self.table} - set(judged)
+        cards = {piece.number for piece in self.table if piece not in judged}
         return next((Witnesses(stop.arm) for stop in self._taps(since) if stop.number in cards), None)
 
     def whole_claim_pointed(self, t: float, since: float) -> float | None:
