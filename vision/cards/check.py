@@ -128,7 +128,9 @@ def _drawn(seen: Sighting, fit: _Fit, proposed: Candidate) -> Finding:
         )
     if not firm and (other := _reader_insists(face, proposed) or _fits_as_well(seen, face, laid)):
         return Finding(face.card, 0, Doubt.CLOSE_CALL, other)
-    if not face.deck.painted and face.margin.is_marked(seen.frame, laid.shape):
+    if other := _too_loose_to_tell(face, laid, proposed):
+        return Finding(face.card, 0, Doubt.CLOSE_CALL, other)
+    if not face.deck.painted and face.margin.is_marked(seen.frame, laid.shape, seen.shape):
         return Finding(guess, 0, Doubt.FOREIGN, marked=True)
     # A good fit is worth as much as a margin that someone can be fined on.
     margin = threshold("sure_margin") * (2 - min(laid.difference / LOOSEST, 1))
@@ -335,6 +337,14 @@ def _reader_insists(face: Face, proposed: Candidate) -> Card | None:
     knows = proposed.likeness > threshold("unmistakable_likeness") and not face.deck.painted
     ahead = proposed.drawing_margin > 2 * threshold("sure_margin")
     return proposed.card if knows and ahead and not alike(face.card, proposed.card) else None
+
+
+def _too_loose_to_tell(face: Face, laid: Comparison, proposed: Candidate) -> Card | None:
+    """A kind whose symbol is much like this one's. A lead over it means little unless the symbols agree."""
+    plain = _a_painting(face) or _unmistaken(face, proposed, "familiar_likeness")
+    near, needed = (LOOSEST / 2, _UNLIKE) if plain else (2 * LOOSEST, _CONVINCING)
+    rivals = (rival.face.card for rival in face.rivals if rival.difference < near and not rival.same_drawing)
+    return next((card for card in rivals if card.count == face.card.count and laid.agreement < needed), None)
 
 
 def _fits_as_well(seen: Sighting, face: Face, laid: Comparison) -> Card | None:

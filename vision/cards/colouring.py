@@ -78,10 +78,9 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
     ):
         return Colouring(reader.colour, 0, best, True)
     found = _weighed(reader, clear, misfits, grey)
-    if found.colour != best and inks.border is not None:
-        rims, _ = inks.border_misfits(seen)
-        if all(misfit > _CLEAR * rims[best] for colour, misfit in rims.items() if colour != best):
-            return Colouring(best, 0, reader.colour, True)  # the print and the border against the reader
+    rim = _plain_border(inks, seen)
+    if rim != found.colour and misfits.get(rim, math.inf) < _SHOWS_COLOUR * misfits[best]:
+        return Colouring(rim, 0, found.colour, True)  # the border against the reader, and the print allows it
     # So faint an ink cannot decide alone.
     noise = grey < _FAINT and (found.colour != own_word.colour or own_word.margin < _A_TOSS)
     if found.rival and (noise or _left_to_a_doubtful_ink(found.colour, best, own_word, laid, face)):
@@ -92,6 +91,13 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
         by_rim = _weighed(reader, clear, *inks.border_misfits(seen))
         return by_rim if by_rim.colour == reader.colour and by_rim.margin > found.margin else found
     return found
+
+
+def _plain_border(inks: Inks, seen: Ink) -> str:
+    """The colour that the border clearly shows, if any."""
+    rims = inks.border_misfits(seen)[0] if inks.border is not None else {}
+    others = {colour: [m for other, m in rims.items() if other != colour] for colour in rims}
+    return next((colour for colour in rims if min(others[colour], default=0) > _CLEAR * rims[colour]), "")
 
 
 def _unopposed(reader: Colouring, misfits: dict[str, float]) -> bool:

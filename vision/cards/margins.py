@@ -18,6 +18,8 @@ _SIDE, _WIDER = 64, 1.25  # the patch: its pixels, and how much more it shows th
 _FROM_PATCH = np.diag([_WIDER, _WIDER, 1]) @ from_crop(_SIDE)
 _MIDDLE, _OUTER, _ON_THE_CARD = 0.6, 0.75, 0.92  # of the way out
 _FRAMED = 0.3  # of the outer part is printed
+_ASTRAY = 0.2  # of half a card
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 _OFF_BY = np.ones((7, 7), np.uint8)  # a pose is least exact at the edge
 # In tones, the paper is (100, 100, 100) and the ink (200, 100, 100).
 _CLEAN = (82, 82, 82), (118, 118, 118)
@@ -28,7 +30,7 @@ _AN_EDGE = 9
 _LEAST_AREA, _LONGEST = 1.5, 20  # pixels
 _COMPACT = 0.25  # of the square on its length; the card's edge is a line, and may have any tone
 _MOTIF, _MOST_MOTIFS = 10, 5  # pixels in one, and how many a plain table may seem to have
-_DARK_TABLE = 0.06  # of the patch
+_DARK_TABLE, _PAPERY = 0.06, 0.3  # of the patch, and of the table in it
 _ATTACHED = 0.35  # of the pixels a little off a blot are ink
 _SURROUNDED, _SPECK = (0.7, 0.9), 3  # of the pixels round a blot are paper, and round one this narrow
 _AT_A_CORNER, _SOLID = 0.4, 0.6  # the same round a solid blot, which fills this much of its box
@@ -47,18 +49,36 @@ class Margin:
         bare = np.mean(printed[(out > _OUTER) & (out < _ON_THE_CARD)]) < _FRAMED
         self._blank = ~near_print & (out > _MIDDLE) if bare else None
 
-    def is_marked(self, frame: Image, shape: Shape) -> bool:
-        """`shape` is where the taught outline falls."""
+    def is_marked(self, frame: Image, shape: Shape, found: Shape) -> bool:
+        """`shape` is where the taught outline falls. A lone round symbol can turn that off the `found` one."""
         if self._blank is None:
             return False
-        tones = _tones(frame, shape)
-        return any(
-            self._blank[_middle(box)]
-            and _on_paper(tones, box, least, shape.square)
-            and _on_the_card(tones, box, shape.square)
-            for least in _INKED
-            for box in _blots(tones, least, shape.square)
-        )
+        upright = _if_strayed(shape, found)
+        on_the_card = upright and _marked(frame, upright, self._blank & (_reach(found.square) < 1))
+        return on_the_card or _marked(frame, shape, self._blank)
+
+
+def _if_strayed(shape: Shape, found: Shape) -> Shape | None:
+    """The found outline at the nearest turn."""
+    pose = np.linalg.inv(found.matrix) @ shape.matrix
+    pose, turn = pose / pose[2, 2], np.eye(3)
+    _, left, right = cv2.SVDecomp(pose[:2, :2])
+    turn[:2, :2] = np.round(left @ right / np.sqrt(2)) if shape.square else left @ right
+    strayed = np.abs(pose - turn)[:2, :2].max() > _ASTRAY > np.abs(pose[:2, 2]).max()
+    return found.adjusted(turn) if strayed else None
+
+
+def _marked(frame: Image, shape: Shape, blank: Mask) -> bool:
+    tones = _without_the_table(seen := _tones(frame, shape), shape.square)
+    narrowest = 0 if tones is seen else _SPECK  # a sliver of the table may be left
+    return any(
+        blank[_middle(box)]
+        and min(box[2:]) >= narrowest
+        and _on_paper(tones, box, least, shape.square)
+        and _on_the_card(tones, box, shape.square)
+        for least in _INKED
+        for box in _blots(tones, least, shape.square)
+    )
 
 
 def _tones(frame: Image, shape: Shape) -> Image:
@@ -72,6 +92,19 @@ def _tones(frame: Image, shape: Shape) -> Image:
     contrast, _, axes = cv2.SVDecomp(ink[None], flags=cv2.SVD_FULL_UV)
     axes *= np.copysign(100 / (contrast + 1), axes[0] @ ink)
     return cv2.transform(patch, np.column_stack([axes, 100 - axes @ paper]))
+
+
+def _without_the_table(tones: Image, square: bool) -> Image:
+    """A symbol at the edge runs into a table that is unlike the paper. But a card has no dents."""
+    near, light = _near(square), _between(tones, 0, _FULL)
+    paper = cv2.bitwise_and(light, near)
+    if cv2.countNonZero(light) - cv2.countNonZero(paper) > _PAPERY * (near.size - cv2.countNonZero(near)):
+        return tones
+    contours, _ = cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    card = np.zeros_like(paper)
+    if contours:
+        cv2.fillConvexPoly(card, cv2.convexHull(max(contours, key=cv2.contourArea)), (1,))
+    return cv2.copyTo(tones, cv2.erode(card, _NEIGHBOURS), np.full_like(tones, 100))
 
 
 def _between(tones: Image, lightest: int, darkest: int) -> Mask:
@@ -147,6 +180,11 @@ def _on_the_card(tones: Image, box: Rect, square: bool) -> bool:
 @cache
 def _reach(square: bool) -> Floats:
     return _WIDER * reach(_SIDE, square)
+
+
+@cache
+def _near(square: bool) -> Mask:
+    return np.asarray(_reach(square) < MARGIN, np.uint8)
 
 
 @cache

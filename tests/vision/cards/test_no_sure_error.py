@@ -104,6 +104,16 @@ def test_nor_is_one_whose_further_symbol_touches_the_table(ground):
         assert total["right"] == total["wrong"] == 0 and total["unsure"] >= 4
 
 
+@pytest.mark.parametrize("ground", [(40, 40, 210), (60, 160, 40)], ids=["on red", "on green"])
+def test_nor_is_one_whose_further_symbol_has_the_tables_own_colour(ground):
+    rng, cards = np.random.default_rng(0), thefts(Pips)
+    deck = taught(rng, Pips(), cards)
+    assert read(rng, table(rng, Pips(), cards, ground=ground), deck)["right"] >= 8
+    for ways in ([(0, 1.04)], [(1, 1)]):
+        total = read(rng, table(rng, Pips(ways), cards, ground=ground), deck)
+        assert total["right"] == total["wrong"] == 0 and total["unsure"] >= 6
+
+
 def test_one_symbol_with_two_added_in_line_is_not_three():
     rng, cards = np.random.default_rng(0), thefts(Pips)
     deck, ones = taught(rng, Pips(), cards), [card for card in cards if card.count == 1] * 3

@@ -33,6 +33,8 @@ DECKS = {
     "an ink with hardly any colour": slow(862000078, 44),
     "a poor picture of the face that the reader knows": slow(862000087, 46),
     "cards that show only as faint marks": slow(862000029, 43),
+    "a border in another colour than the reader's": slow(80006650, 40),
+    "two kinds with much the same blot": slow(80006714, 30),
 }
 FALL_SHORT = {951192685: 47, 988744228: 47, 574358863: 46, 574358854: 44}  # how many are right
 

@@ -90,9 +90,14 @@ class OpenClaim:
         back = self.grab and diamond and diamond.state.lying and diamond.since - self.grab.since < 2 * PAUSE
         return bool(back) and self._only_a_grab
 
+    def forgotten(self, t: float) -> bool:
+        """Whether only a finger made it, too long ago for a key to mean it."""
+        return not (self.grab or self.by_key or self.question) and t - self.changed >= LATE
+
     def outlived_by(self, t: float, digit: int) -> bool:
-        """Whether another player's digit comes too late to mend a slip, and so calls the next claim."""
-        return self.digit not in (None, digit) and t - self.digit_at > LATE * self.pace and not self.question
+        """Whether a digit comes too late to own it or to mend a slip, and so calls the next claim."""
+        anothers = self.digit not in (None, digit) and t - self.digit_at > LATE * self.pace
+        return self.forgotten(t) or (anothers and not self.question)
 
     def stirred_by(self, flipped_at: float) -> bool:
         """Whether it is only the throng of arms in a flip, which had shown nobody a card yet."""

@@ -78,7 +78,7 @@ class Claims:
         if claim and claim.question is None:
             if claim.pressed:
                 return self._conclude(t, claim)
-            if claim.grab or claim.by_key or t - claim.changed < LATE:  # else it is too old to be meant
+            if not claim.forgotten(t):
                 self.claim = replace(claim, pressed=True, changed=claim.changed if claim.by_key else t)
                 return []
         diamond = self._centre.seen.diamond

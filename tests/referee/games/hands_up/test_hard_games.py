@@ -38,6 +38,7 @@ HARD_GAMES = {
     "a first outline that is poor": 349302532,
     "a knuckle looks like a second fingertip": 349302537,
     "a card in the place of one with another rim": 349302554,
+    "the diamond's return is missed, and the next claimant has a first digit": 53017,
 }
 UNDECIDED = {  # one claim in each
     712144336: "the hand model does not see that finger point",
@@ -45,6 +46,7 @@ UNDECIDED = {  # one claim in each
     712144583: "a colour stays in doubt",
     712144611: "that arm is too unlike the one that grabbed",
     349302532: "a card of the take was never read",
+    53017: "its grab is not seen, and no key is pressed",
 }
 HARD_HABITS = {
     "a rival checks a claim whose own finger was not seen": 1011,
@@ -60,6 +62,7 @@ HARD_HABITS = {
     "the finger is lost at its last tap, and found on another card": 971282849,
     "a first digit comes while the claim before is still open": 971282850,
     "a tap beside its card, and a first digit for cards that were put back": 41018,
+    "a digit comes long after a claim that only a finger made": 52009,
 }
 
 
