@@ -50,7 +50,7 @@ class Margin:
         self._blank = ~near_print & (out > _MIDDLE) if bare else None
 
     def is_marked(self, frame: Image, shape: Shape, found: Shape) -> bool:
-        """`shape` is where the taught outline falls. A lone round symbol can turn that off the `found` one."""
+        """`shape` is where the taught outline falls. A lone dot can turn that away from the `found` one."""
         if self._blank is None:
             return False
         upright = _if_strayed(shape, found)

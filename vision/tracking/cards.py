@@ -109,13 +109,15 @@ class Cards:
 
     def _seems_back(self, track: Track) -> bool:
         """A dark sleeve can pass for the bare table. But a similar card may have been laid there too."""
-        covered = any(other.shape.reach(track.shape.centre) < 1 for other in self.lying)
+        covered = self._swept(track) or any(other.shape.reach(track.shape.centre) < 1 for other in self.lying)
         return not covered and track.shows(self._scene.picture)[0]
+
+    def _swept(self, track: Track) -> bool:
+        return self._scene.place(track.shape).share(self._scene.picture.moving) > _SWEPT
 
     def _shows(self, track: Track) -> bool:
         picture = self._scene.picture
-        covered = self._scene.place(track.shape).share(picture.moving) > _SWEPT
-        whole, track.partly_shows = (False, False) if covered else track.shows(picture)
+        whole, track.partly_shows = (False, False) if self._swept(track) else track.shows(picture)
         track.enter(State.THERE if whole else State.HIDDEN, picture.t)
         track.confirmed |= whole and picture.t - track.born > PROBATION
         return whole

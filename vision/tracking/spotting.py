@@ -26,6 +26,7 @@ from vision.tracking.tracks import Track
 CARD_IN_FINDER = 38  # pixels; near the least that the model does well with
 _MOST_VAGUE, _MOST_READINGS = 2, 4  # outlines and second readings in one look, so that no frame takes long
 _A_CARD = (0.5, 1.7)  # of a card's area; its middle may be all that shows, or its shadow show too
+_A_MARK = (0.55, CARD_IN_FINDER / 2)  # the least strength and size that are worth an outline
 _NO_CARD_AFTER_ALL = 3  # readings in a row that find nothing
 
 
@@ -67,7 +68,7 @@ class Spotter:
         marked: dict[Shape, float] = {}
         for window in parts:
             known = [track.shape.centre for track in self._cards.there if window or track.seen.checked]
-            found = finder.mark(frame, scale, self._cards.recogniser.square, window).cards(known)
+            found = finder.mark(frame, scale, self._cards.recogniser.square, window).cards(known, *_A_MARK)
             marked |= {shape: strength for shape, strength in found if _whole(shape, window, frame.shape)}
         self._read(marked)
         return list(marked)

@@ -20,6 +20,7 @@ from vision.tracking.diamond import DiamondWatch
 from vision.tracking.hands import Hands
 from vision.tracking.scene import Scene
 from vision.tracking.spotting import CARD_IN_FINDER, Spotter
+from vision.tracking.tracks import Track
 
 _BETWEEN_SURVEYS = 4.0  # seconds between looks at the whole picture, for a card that was missed
 _RARELY = 4  # times that, while no card comes
@@ -86,15 +87,18 @@ class Watch:
     def _survey_due(self, chores: bool) -> bool:
         """Where cards have come, one may have been missed. Until one is known, they may be of any size."""
         surveyed_at, stirred_at = self._surveyed_at, self._scene.attention.stirred_at
-        laid = self._laid_since(surveyed_at - _BETWEEN_SURVEYS)
-        due = self._scene.picture.t - surveyed_at > _BETWEEN_SURVEYS * (1 if laid else _RARELY)
+        waited = (self._scene.picture.t - surveyed_at) / _BETWEEN_SURVEYS
+        due = waited > _RARELY or (waited > 1 and any(t.born > surveyed_at for t in self._among_others()))
         return due or (chores and not self.cards.any_known and stirred_at >= surveyed_at)
 
-    def _laid_since(self, t: float) -> bool:
-        """Among other cards, and not on a pile."""
-        shapes = [track.shape for track in self.cards.lying if track.may_play]
-        new = (track.shape for track in self.cards.lying if track.born > t and track.may_play)
-        return any(sum(shape.apart(other) < _NEIGHBOURS for other in shapes) > 1 for shape in new)
+    def _among_others(self) -> list[Track]:
+        """Not on a pile."""
+        cards = [track for track in self.cards.lying if track.may_play]
+        return [t for t in cards if sum(t.shape.apart(other.shape) < _NEIGHBOURS for other in cards) > 1]
+
+    def _hard_to_read(self) -> bool:
+        """Where known cards took several readings, a new one may show only to a search."""
+        return any(track.readings > 1 for track in self._among_others())
 
     def _look(self, chores: bool, survey: bool) -> None:
         """Hands first: most changes are only an arm, and then the finder has nothing to do."""
@@ -112,7 +116,7 @@ class Watch:
         if last := scene.blobs(overlooked := self._overlooked(), 1 / 3) if chores else []:
             spotter.read_changes(overlooked)
         if survey:
-            settled = cards.any_known and not (self._young or self._laid_since(self._surveyed_at))
+            settled = cards.any_known and not (self._young or self._hard_to_read())
             marked = spotter.look(None, next(self._zooms)) if settled else spotter.search()
             self._surveyed_at = scene.picture.t
         else:

@@ -33,7 +33,7 @@ class Stay:
         self.number = self.own_number
 
     def apart(self, other: "Stay") -> float:
-        return math.dist(self.shape.centre, other.shape.centre) / self.shape.size
+        return self.shape.distance(other.shape) / self.shape.size
 
     @property
     def named(self) -> TableCard:
