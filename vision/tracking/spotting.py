@@ -84,6 +84,8 @@ class Spotter:
         """The cards that are not firm yet, and the places that stay unexplained before they are given up."""
         picture, cards = self._scene.picture, self._cards
         self._read({track.shape: 0 for track in astray if track.gone_before or not track.state.lying})
+        for track in (t for t in cards.there if t.was_hidden and self._scene.clear_at(t.shape)):
+            track.look_for_a_swap(picture)
         due = [t for t in cards.there if t.wants_reading(picture.t) and self._scene.clear_at(t.shape)]
         for track in sorted(due, key=lambda track: track.readings)[:_MOST_READINGS]:
             seen = self._closely(track.shape, track.readings)

@@ -1,5 +1,6 @@
 """One card in one place: its own picture, its readings and its state."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -22,8 +23,8 @@ _TOUCHING = 1.1  # card widths between two centres
 _PATCH, _SLACK = 20, 2  # pixels across a card's own picture, and how many it may be off
 _BLACK, _BLACK_A_NOISE = 12, 12  # grey levels added before taking logarithms, which blow up noise in the dark
 # Correlations with its own picture. A lamp, a shadow's edge or heavy grain leaves it above the first;
-# another face at the very same angle, or a hand over a third of it, takes it below.
-_WHOLE, _PART = 0.86, 0.8
+# a hand over a third of it takes it below, as do most other faces. Under the last it is read again.
+_WHOLE, _PART, _UNCHANGED = 0.86, 0.8, 0.93
 _OTHER_COLOUR = 0.3  # in logarithms; more than a lamp does to the ratio of two channels within a second
 _FIRST_PAUSE = 0.15  # seconds between two readings; each pause is twice the last
 _HALVES = (np.s_[: _PATCH // 2], np.s_[_PATCH // 2 :], np.s_[:, : _PATCH // 2], np.s_[:, _PATCH // 2 :])
@@ -42,7 +43,7 @@ class Track:
         self.handled_at = -np.inf  # when an arm was last at it
         self.unexplained_since: float | None = None  # hidden, but by no arm
         self.gone_before = False  # its place was clear without showing it, so no later hand can have taken it
-        self.partly_shows = True
+        self.partly_shows, self.was_hidden = True, False
         self.misses = 0  # readings in a row that found no card
         self.readings = 0  # since it last moved
         self.read_at = picture.t
@@ -85,7 +86,7 @@ class Track:
         if state.lying != self.state.lying:
             self.since = t
         if self.state is State.THERE and state is not State.THERE:
-            self.hidden_at = t
+            self.hidden_at, self.was_hidden = t, True
         if state is State.THERE:
             self.there_at, self.unexplained_since, self.gone_before = t, None, False
         self.state = state
@@ -114,10 +115,7 @@ class Track:
 
     def shows(self, picture: Steadied) -> tuple[bool, bool]:
         """Whether its place matches its own picture all over, and whether half of it does."""
-        own, around = (
-            _levelled(patch, picture) for patch in (self._patch, _patch(picture.frame, self.shape, _SLACK))
-        )
-        _, whole, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(around, own, cv2.TM_CCOEFF_NORMED))
+        own, around, whole, (x, y) = self._compared(picture)
         if whole > _WHOLE:
             tint = np.array(cv2.mean(around[y : y + _PATCH, x : x + _PATCH])[:3]) - cv2.mean(own)[:3]
             return bool(np.ptp(tint) < _OTHER_COLOUR), True
@@ -130,6 +128,12 @@ class Track:
             return seen.guess == self.seen.card
         old, new = (Features(reading.features[None]).face[0] for reading in (self.seen, seen))
         return bool(old @ new > threshold("same_face"))
+
+    def look_for_a_swap(self, picture: Steadied) -> None:
+        """At the first clear look after it was hidden. A similar face may lie just as it did."""
+        if self.was_hidden and self._compared(picture)[2] < _UNCHANGED:
+            self._agreed, self.readings = min(self._agreed, 1), 0
+        self.was_hidden = False
 
     def wants_reading(self, t: float) -> bool:
         pause = min(_FIRST_PAUSE * 2 ** min(self.readings, 10), MISTAKEN)
@@ -161,6 +165,14 @@ class Track:
             self.readings = 0
         if self.seen.sure and self.seen.card != self._renamed_from:
             self._agreed = 1
+
+    def _compared(self, picture: Steadied) -> tuple[Floats, Floats, float, Sequence[int]]:
+        """Its own picture, what shows around its place, their best correlation, and where that is."""
+        own, around = (
+            _levelled(p, picture) for p in (self._patch, _patch(picture.frame, self.shape, _SLACK))
+        )
+        _, best, _, at = cv2.minMaxLoc(cv2.matchTemplate(around, own, cv2.TM_CCOEFF_NORMED))
+        return own, around, best, at
 
     def _keep(self, picture: Steadied, seen: SeenCard) -> None:
         self.seen, self._close_up = seen, CloseUp.of(picture.best, seen.shape)
