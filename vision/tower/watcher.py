@@ -229,9 +229,8 @@ class TowerWatcher:
         now = sight.measured
         if now and now.levels == height.levels and now.roof - height.roof > threshold("ceiling_leap"):
             self._risen_at = self._work.leapt_at = sight.t
-        rose_at = max(rose_at, self._work.laid_at)
-        if self.state is State.RISEN:
-            self._risen_at = min(self._risen_at, rose_at)
+        if self.state is State.RISEN:  # a ceiling that seemed to show before it was fetched counts from then
+            self._risen_at = max(min(self._risen_at, rose_at), self._work.laid_at)
         elif self.state is not State.SHRUNK:  # someone may be walking by, and it stands on behind them
             self._risen_at = math.inf
 
@@ -309,6 +308,7 @@ class TowerWatcher:
 
     def _after_a_rise(self, t: float, height: Height, held: float) -> Call | None:
         built_upon = self._unanswered and self._seen.bare_walls and height.firm and held > _RELEASED
+        built_upon &= t - self._fetched_at > PULL_AND_LAY + MUST_STAND  # the next walls cannot come sooner
         self.standing = min(max(t - self._risen_at, 0) / MUST_STAND, 1)
         real = self._due > 0 or (self._lookout is not None and self._lookout.vouched_for)
         sure = self._rise_is_firm and self._work.bears_out(self._seen)

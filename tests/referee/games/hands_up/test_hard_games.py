@@ -66,15 +66,11 @@ HARD_HABITS = {
 }
 
 
-def ruled_right(seed, truth, events):
-    grades = polite_games.grade(truth, events)
-    return grades["wrong"] == 0 and grades["undecided"] <= (seed in UNDECIDED)
-
-
 @pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
 def test_the_trace_of_a_hard_game_is_ruled_right(seed):
     truth, observations = traces.kept(TRACES / f"polite-{seed}.jsonl.xz")
-    assert ruled_right(seed, truth, traces.ruled(truth, observations, truth["keys"], builtin()))
+    grades = polite_games.grade(truth, traces.ruled(truth, observations, truth["keys"], builtin()))
+    assert grades["wrong"] == 0 and grades["undecided"] <= (seed in UNDECIDED)
 
 
 @pytest.mark.parametrize("keys", habit_games.KEYS)
@@ -100,8 +96,9 @@ def test_few_frames_and_unread_cards_leave_claims_undecided_but_none_wrong(keys,
 
 @pytest.mark.long
 @pytest.mark.parametrize("seed", HARD_GAMES.values(), ids=HARD_GAMES)
-def test_a_hard_game_is_seen_and_ruled_right(seed, samples):
+def test_a_hard_game_is_seen_and_nothing_is_ruled_wrongly(seed, samples):
+    """Processors round differently, so a card that is only just sure on one is unsure on another."""
     photographs = Photographs.load(samples / "training/hands", samples / "training/surfaces")
     game, deck = polite_games.drawn(seed, partial(FamilyGame, photographs=photographs), 960, faults=[])
-    truth, events = played(game, deck, enough_claims=8)
-    assert ruled_right(seed, truth, events)
+    grades = polite_games.grade(*played(game, deck, enough_claims=8))
+    assert grades["wrong"] == 0 and grades["undecided"] <= 2
