@@ -25,7 +25,7 @@ DECKS = {
     "a cloth with blots like the symbol": slow(988744129, 43),
     "pictures in frames that look like cards": slow(988744228, 48),
     "a face that fits better than the one that the reader knows": slow(988744198, 46),
-    "cards that the finder parts into their panels": (731000048, 46),
+    "cards that the finder parts into their panels": slow(731000048, 46),
     "faint marks round one of two symbols": slow(731000025, 44),
     "a first look that shows one card of twelve": slow(731000160, 46),
     "symbols that are lost in the grain": slow(731000022, 44),

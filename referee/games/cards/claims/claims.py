@@ -95,7 +95,8 @@ class Claims:
         return self._open(t, None)
 
     def digit(self, t: float, seat: int) -> list[Event]:
-        if self.claim and self.claim.outlived_by(t, seat):
+        called = self.claim and self.claim.pressed and self._book.has_diamond  # and so would the next one be
+        if self.claim and not called and self.claim.outlived_by(t, seat):
             return self._open(t, seat)
         if self.claim:
             self.claim = replace(self.claim, digit=seat, digit_at=t)

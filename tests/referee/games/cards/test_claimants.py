@@ -198,3 +198,13 @@ def test_the_next_claimants_digit_fines_nobody_for_idle_pointing_that_was_asked_
     script.press("3")
     script.take(SECOND, seat=2)
     assert script.verdicts == [("valid", "ok", "C")] and script.view.sides == pytest.approx({2: 90})
+
+
+def test_a_slow_claim_by_space_can_still_be_given_another_digit():
+    script = Script()
+    script.press("space", "1")
+    script.click(THEFT[:2])
+    script.wait(3.5)
+    script.press("2")
+    script.click(THEFT[2:])
+    assert script.verdicts == [("valid", "ok", "B")] and script.offers == []

@@ -39,6 +39,7 @@ def seats():
     return evening.session.choices(Plan("hands-up", ("A", "B", "C"))).seats
 
 
+@pytest.mark.long
 def test_a_short_game_with_only_each_players_first_digit():
     game = FamilyGame(np.random.default_rng(3), BuiltinDeck(), seats=2, power=False, width=800)
     truth, events = played(game, builtin(), enough_claims=4)

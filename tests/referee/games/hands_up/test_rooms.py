@@ -17,11 +17,12 @@ from referee.games.cards.centre.pieces import Place
 from referee.games.hands_up.session import HandsUpSession
 from referee.play.plan import Plan
 from referee.sources.video import video_frames
+from tests.marks import long_but_for
 from tests.referee.games.hands_up.evening import builtin, played
 from vision.tracking.observer import Observer
 
 
-@pytest.mark.parametrize(("seed", "fault"), list(enumerate(room_faults.FAULTS)))
+@pytest.mark.parametrize(("seed", "fault"), long_but_for(2, enumerate(room_faults.FAULTS)))
 def test_a_short_game_under_each_fault(seed, fault):
     game = RandomGame(
         np.random.default_rng(seed), BuiltinDeck(), seats=5, power=False, width=960, faults=[fault]

@@ -10,10 +10,11 @@ from models.synthetic.room_faults import FAULTS
 from models.synthetic.tower.simulator import TowerSimulator
 from referee.games.tower.demo import TowerDemo
 from referee.games.tower.game import GAME
+from tests.marks import long_but_for
 from tests.referee.games.tower.builders import TowerAsJson
 
 
-@pytest.mark.parametrize(("seed", "fault"), list(enumerate(FAULTS)))
+@pytest.mark.parametrize(("seed", "fault"), long_but_for(2, enumerate(FAULTS)))
 def test_a_short_game_is_called_right_under_each_fault(seed, fault):
     game = TowerSimulator(seed, "AB", heights=(2, 0), faults=[fault])
     session = TowerAsJson(game.players)
