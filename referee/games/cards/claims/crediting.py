@@ -38,6 +38,8 @@ class Crediting:
 
     def write(self, t: float, claim: OpenClaim, case: Case, witnesses: Witnesses) -> list[Event]:
         digit, events = None if claim.digit is not None else self.digits.nearer(claim.since, t), list[Event]()
+        if digit is None and case.credit.seat is None and self.same_arm(witnesses.namer) is False:
+            digit = self.digits.overruling(claim.since)  # a stranger's arm explains it better
         if digit and (case.credit.seat in (None, digit.seat) or not digit.given):
             events = self.digits.take(t, None if self.same_arm(witnesses.namer) else digit)
             case = replace(case, credit=self._claimants.credit(witnesses, digit.seat))

@@ -69,6 +69,12 @@ class Digits:
             return self.waiting(min(t, max(began, digit.t))) if digit else None
         return digit if 2 * max(began - digit.t, 0) < min(digit.age - LATE / 2, LATE) else None
 
+    def overruling(self, began: float) -> Digit | None:
+        """The digit, if it took a verdict from the camera's choice shortly before then."""
+        digit = self._digit
+        chosen = digit.beside.credit.seat if digit and digit.beside and digit.given else None
+        return digit if digit and chosen not in (None, digit.seat) and began - digit.t < LATE else None
+
     def take(self, t: float, digit: Digit | None) -> list[Event]:
         """For a new claim. The verdict that had it goes back to what it was."""
         self._digit = None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.centre.stays import TOGETHER
+from referee.games.cards.claims.claimants import one_player
 from referee.games.cards.claims.timing import LATE, PATIENCE
 from referee.games.cards.verdicts import Verdicts
 from vision.observation import State
@@ -74,6 +75,8 @@ class Takes:
 
     def since(self, start: float, t: float) -> Take | None:
         pieces = [piece for piece in self.waiting if piece.left_at >= start]
+        while len(pieces) > 1 and _apart(*pieces[:2]):
+            del pieces[0]
         if not pieces:
             return None
         reached = min(map(reached_at, pieces)) - TOGETHER
@@ -95,6 +98,12 @@ class Takes:
         if waiting and (t - waiting[-1].left_at > PATIENCE or len(waiting) >= _CLEARING_UP):
             self.deal_with(waiting, go_back=False)
             self._centre.release([piece.number for piece in waiting])
+
+
+def _apart(first: Piece, second: Piece) -> bool:
+    """Whether another player took the first, well before."""
+    alike = [one_player(arm, other) for arm in first.sighting.arms for other in second.sighting.arms]
+    return second.left_at - first.left_at > TOGETHER and bool(alike) and not any(alike)
 
 
 def reached_at(taken: Piece) -> float:

@@ -87,7 +87,7 @@ class Evidence:
         ready = self.book.complete(named) or (stopped and self.book.plausible(named))
         plain = take.settled and take.idle > PAUSE and not (take.covered or take.vanished)
         if self.book.result(named) == "unsure":
-            plain = take.settled
+            plain = take.settled and (stopped or not take.covered)
         elif not self.book.plausible(named):
             plain = plain and (stopped or take.idle > LATE / 2)
         return named if ready and plain and not self.book.too_many(named) else []

@@ -63,6 +63,8 @@ HARD_HABITS = {
     "a first digit comes while the claim before is still open": 971282850,
     "a tap beside its card, and a first digit for cards that were put back": 41018,
     "a digit comes long after a claim that only a finger made": 52009,
+    "a first digit comes between another's verdict and an unseen grab": 380182958,
+    "another player handles a card shortly before a take": 380182960,
 }
 
 
