@@ -15,6 +15,7 @@ import numpy as np
 from models.arrays import Floats, Image, Mask, Points
 from models.networks import CROP, Features, run_reader, threshold
 from vision import finder
+from vision.cards.choice import same_outline
 from vision.cards.drawing import Drawing, Sighting
 from vision.cards.pool import find_closely
 from vision.cards.reading import find_cards, is_card
@@ -35,6 +36,7 @@ _ENOUGH_WITNESSES = 3  # cards that agree on their size
 _GROWTH = 1.25  # in size, at most, where they do
 _RIM = (1.06, 1.45)  # times that a rim makes a card larger; a shadow adds less, and a mat more
 _SAME_SIZE = 0.11  # in logarithms, for each side; a slanted view changes a neighbour's by less
+_IN_AND_OUT, _SAME_EDGE = (0.92, 1.12), 0.15  # in half cards
 _NEIGHBOURS, _ATTEMPTS = 6, 6
 _SMALLEST, _SIZES_TRIED = 30, 12  # pixels across a card of unknown size, and steps down to that
 _SPECK = np.ones((7, 7), np.uint8)
@@ -69,15 +71,20 @@ def look(frame: Image) -> list[Found]:
 
 def look_at(frame: Image, point: Points, known: Sequence[Shape]) -> Found | None:
     """A card that was missed, where someone says that one lies."""
-    shape = _like_those_known(frame, point, known) or _of_any_size(frame, point, known)
+    if nearest := min(known, key=lambda other: math.dist(other.centre, point), default=None):
+        start, usual = nearest.moved(shifted(*(point - nearest.centre))), _usual_sides(point, known)
+        shape = _anew(frame, start, usual) or _of_any_size(frame, point, known) or _stack(frame, start, usual)
+    else:
+        shape = _of_any_size(frame, point, known)
     return _found(frame, [shape])[0] if shape else None
 
 
-def _like_those_known(frame: Image, point: Points, known: Sequence[Shape]) -> Shape | None:
-    nearest = min(known, key=lambda other: math.dist(other.centre, point), default=None)
-    if nearest is None:
-        return None
-    return _anew(frame, nearest.moved(shifted(*(point - nearest.centre))), _usual_sides(point, known))
+def _stack(frame: Image, start: Shape, usual: Floats) -> Shape | None:
+    """It is askew and too thick for a card. Its sides are real if they are found from within and without."""
+    starts = (start.adjusted(np.diag([zoom, zoom, 1])) for zoom in _IN_AND_OUT)
+    inner, outer = (snap(frame, snap(frame, near, 0), 0) for near in starts)
+    found = start.square and same_outline(inner, outer, _SAME_EDGE) and _misfit(inner, usual) < 2 * _SAME_SIZE
+    return inner if found and _is_card(frame, inner) else None
 
 
 def _of_any_size(frame: Image, point: Points, known: Sequence[Shape]) -> Shape | None:

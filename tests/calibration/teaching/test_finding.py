@@ -52,8 +52,9 @@ def test_a_card_whose_picture_has_a_frame_of_its_own_is_cut_out_whole():
 
 
 def test_a_label_finds_a_card_that_was_missed(samples):
-    examples = examples_from_labels(samples / "footage/duel/teach/labels.csv", lambda warning: None)
+    examples = examples_from_labels(samples / "footage/duel/teach/labels.csv", pytest.fail)
     assert sum(example.card.playing for example in examples) == 10
+    assert len(examples) == 13  # the backs are stacks, and one touches a card
 
 
 @pytest.mark.parametrize("card_px", [60, 140, 300])
