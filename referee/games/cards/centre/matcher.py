@@ -32,6 +32,9 @@ class Matcher:
                 open_arrivals.remove(stay)
                 open_departures -= {before} - {None}
                 stay.before, stay.aside = before, aside
+                stay.mixed = before is not None and not (
+                    self._alone(before) or stay.apart(before) < ONE_PLACE
+                )
         for stay in sorted(self._arrivals, key=lambda stay: stay.card.born):
             stay.number = stay.before.number if stay.before else stay.own_number
 
@@ -49,7 +52,8 @@ class Matcher:
         if self._piles_exist(stay) and _plays(stay):
             yield self._as_out_of_play(stay) + on_pile, None, True
         for old in filter(lambda old: _may_be(old, stay), self._left):
-            away, near = max(stay.card.born - old.card.since, 0) / IN_THE_HAND, 0.02 * stay.apart(old)
+            away = max(stay.card.born - old.card.since, 0) / IN_THE_HAND
+            near = 0.02 * stay.apart(old) + 0.2 * (not stay.card.seen.sure)  # only to choose among arrivals
             if self._known.is_won(old.number) or (old.aside and old.origin is None):
                 held = away < 1 and (as_flipped >= 0 or fanned) and not self._put_down(old, stay)
                 aside = outside > _BESIDE or fanned  # nobody carries a card from a pile back among the others

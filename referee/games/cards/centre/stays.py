@@ -26,6 +26,7 @@ class Stay:
     own_number: int  # that it has if it is a new card
     before: "Stay | None" = None  # where the same card lay earlier
     aside: bool = False  # it lies on a pile, and not in the centre
+    mixed: bool = False  # other cards were in the hand too, so its reading alone says which this is
     settled: bool = False
     number: int = field(init=False)
 
@@ -39,6 +40,8 @@ class Stay:
     def named(self) -> TableCard:
         """A card that is moved keeps its name, although it may be harder to read where it lies now."""
         card, before = self.card, self.before.named if self.before else None
+        if self.mixed and not card.seen.sure:
+            return card
         if before is None or before.seen.card != card.seen.guess or _surety(card) >= _surety(before):
             return card
         return replace(

@@ -196,3 +196,23 @@ def test_a_card_that_is_read_late_on_a_pile_makes_no_flip_of_fanned_winnings():
     script.lay("camera:yellow", (-7, 0.2))
     script.wait(2)
     assert (script.rounds, script.in_play) == (1, sorted(OTHERS))
+
+
+@pytest.mark.parametrize(("lifted", "sure"), [(THEFT[:1], True), (THEFT[:2], False)])
+def test_a_moved_card_that_is_hard_to_read_keeps_its_name_only_if_it_left_alone(lifted, sure):
+    script = Script()
+    script.take(lifted, to_pile=False)
+    script.lay(THEFT[0], (2.6, 0), Doubt.COLOUR)
+    for name in lifted[1:]:
+        script.lay(name, (2.6, 1.3))
+    script.wait(1)
+    assert (THEFT[0] in script.in_play) == sure
+
+
+def test_of_two_cards_that_may_be_the_moved_one_the_unsure_one_does_not_get_its_name():
+    script = Script()
+    script.take(THEFT[:1], to_pile=False)
+    script.lay(THEFT[0], (-1.3, -1.3), Doubt.COLOUR)
+    script.lay(THEFT[0], (1.3, 0.65))
+    script.wait(1)
+    assert script.in_play.count(THEFT[0]) == 1
