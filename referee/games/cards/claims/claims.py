@@ -221,10 +221,13 @@ class Claims:
 
     def _watch_fingers(self, t: float) -> list[Event]:
         """Pointing makes a claim with a digit. With the diamond away, that may have changed hands unseen."""
-        digit = self.digits.nearer(t - PAUSE, t)
+        nearer = self.digits.nearer(t - PAUSE, t)
+        digit = nearer or self.digits.overruling(t - PAUSE)
         if digit and (stirring := self.witnessing.stirring(t, max(self._closed_at, digit.t - LATE / 2))):
             answered = digit.given and digit.beside and digit.beside.credit.seat in (None, digit.seat)
-            if answered and self._crediting.same_arm(stirring.namer) is not False:
+            another = self._crediting.same_arm(stirring.namer) is False
+            stranger = another and self.witnessing.claimants.seat_of(stirring) is None
+            if (answered and not another) or not (nearer or stranger):
                 return []
             self.claim = replace(self._new(t), digit=digit.seat, digit_at=digit.t)
             return self.digits.take(t, digit)

@@ -107,21 +107,18 @@ class Visits:
     def _touch(self, t: float, step: float, hand: Hand, visit: Visit, card: Piece) -> None:
         visit.stops = [stop for stop in visit.stops if t - stop.ended < PAUSE or stop.arm is None]
         if on := _between(card.shape.reach(hand.tip), _RIM, _WELL_ON):
-            stop = next(
-                (s for s in visit.stops if s.number == card.number and t - s.ended < UNSEEN / 2), None
-            )
+            way, gap = math.dist(hand.tip, visit.hand.tip) / card.shape.size, t - visit.ended
+            resting = max(1 - way / gap / _AT_REST, 0) if gap and way < _STAYS else 0
+            # A finger that is found where it was lost has stayed. An open hand may have been anywhere.
+            rested = resting * (gap * _finger(visit.hand) if visit.found_at == t else step)
+            open_since = min(t - UNSEEN / 2, visit.ended if rested else t)
+            stop = next((s for s in visit.stops if s.number == card.number and s.ended >= open_since), None)
             if stop is None:
                 visit.stops.append(stop := Stop(card.number, visit, t, t, visit.found_at))
                 self.stops.append(stop)
-            way = math.dist(hand.tip, visit.hand.tip) / card.shape.size
-            resting = (
-                max(1 - way / (t - visit.ended) / _AT_REST, 0) if t > visit.ended and way < _STAYS else 0
-            )
-            pointing, stop.ended, stop.goes_on = _between(hand.pointing, _OPEN_HAND, _A_FINGER), t, True
-            stop.add(step * (_UNKNOWN + resting), on, pointing)
-            visit.moving = (
-                (visit.hand.tip, stop, step, on, pointing) if t > visit.ended and not resting else None
-            )
+            pointing, stop.ended, stop.goes_on = _finger(hand), t, True
+            stop.add(step * _UNKNOWN + rested, on, pointing)
+            visit.moving = (visit.hand.tip, stop, step, on, pointing) if gap and not rested else None
         if visit.arms and (open_stops := [s for s in visit.stops if s.ended == t or s.arm is None]):
             arm = distinct(visit.arms)[0][0]
             for stop in open_stops:
@@ -144,8 +141,13 @@ def _look_back(visit: Visit, tip: Points, size: float) -> None:
         there, further = math.dist(came_from, visit.hand.tip), math.dist(visit.hand.tip, tip)
         detour = _between((there + further - math.dist(came_from, tip)) / size, 0.05, 0.6)
         stays = _between(further / size, _STAYS, _STAYS / 2)
-        worth = max(_IN_PASSING + (_TURNING - _IN_PASSING) * detour, _UNKNOWN * stays)
+        had_time = _between((there + further) / size / (2 * step), 2 * _AT_REST, _AT_REST)  # for a tap
+        worth = max(_IN_PASSING + (_TURNING - _IN_PASSING) * detour, _UNKNOWN * max(stays, had_time))
         stop.add(step * (worth - _UNKNOWN), on, pointing)
+
+
+def _finger(hand: Hand) -> float:
+    return _between(hand.pointing, _OPEN_HAND, _A_FINGER)
 
 
 def _between(value: float, none: float, full: float) -> float:

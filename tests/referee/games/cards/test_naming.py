@@ -397,3 +397,13 @@ def test_a_rival_who_brushes_a_card_in_the_race_does_not_become_the_claimant():
     script.point(THEFT)
     script.wait(1)
     assert script.verdicts == [VALID]
+
+
+@pytest.mark.parametrize(("before", "named"), [(0.05, False), (0.97, True)])
+def test_a_tip_that_was_lost_has_rested_only_if_it_was_a_finger_before(before, named):
+    script = Script(seats=SEATS, rate=8)
+    script.grab(0)
+    script.point(THEFT[:1], rest=0.1, pointing=before)
+    script.wait(0.35)
+    script.point(THEFT[:1], rest=0.1)
+    assert bool(script.view.claim.named) == named

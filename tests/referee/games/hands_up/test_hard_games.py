@@ -65,6 +65,9 @@ HARD_HABITS = {
     "a digit comes long after a claim that only a finger made": 52009,
     "a first digit comes between another's verdict and an unseen grab": 380182958,
     "another player handles a card shortly before a take": 380182960,
+    "the finger is lost while it rests on its first card": 728591280,
+    "one of few frames shows a tap in line with its neighbours": 728591290,
+    "a stranger's first digit comes well before the one card that is new": 728591303,
 }
 
 
