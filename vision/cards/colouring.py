@@ -83,6 +83,9 @@ def colour_of(laid: Comparison, seen: Ink, face: Face, reader: Colouring) -> Col
         return Colouring(rim, 0, found.colour, True)  # the border against the reader, and the print allows it
     # So faint an ink cannot decide alone.
     noise = grey < _FAINT and (found.colour != own_word.colour or own_word.margin < _A_TOSS)
+    # Nor can one that is so near another, as a tinted lamp moves a dark ink by as much.
+    near = misfits.get(found.rival or "", math.inf) - misfits[best] < _FAINT
+    noise = noise or (near and own_word.margin < threshold("sure_margin") and _tinted(crop, face, best))
     if found.rival and (noise or _left_to_a_doubtful_ink(found.colour, best, own_word, laid, face)):
         return replace(found, margin=0)
     contradicted = misfits.get(reader.colour, 0) > _AGAINST * misfits[best] + _SAME_INK / 4

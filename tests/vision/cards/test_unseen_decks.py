@@ -35,6 +35,7 @@ DECKS = {
     "cards that show only as faint marks": slow(862000029, 43),
     "a border in another colour than the reader's": slow(80006650, 40),
     "two kinds with much the same blot": slow(80006714, 30),
+    "two dark inks under an orange lamp": (687183785, 44),
 }
 FALL_SHORT = {951192685: 47, 988744228: 47, 574358863: 46, 574358854: 44}  # how many are right
 
