@@ -8,10 +8,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from benchmarks.decks import symbol_deck
 from benchmarks.seeds import parsed, seeded_parser
+from calibration.decks.examples import Example
 from calibration.teaching.from_labels import examples_from_labels
 from calibration.teaching.from_spread import examples_from_spread
 from calibration.teaching.labels import columns_of
@@ -62,7 +64,14 @@ def outcome(seed: int, folder: Path) -> str:
     except InputError:
         return "asked for more labels"
     truth = examples_from_labels(write_labels(batches, folder / "all.csv", True), _ignore)
-    return "sorted right" if set(sorted_out) <= set(truth) else "sorted wrongly"
+    right = all(_same_sight(example, truth).card == example.card for example in set(sorted_out) - set(truth))
+    return "sorted right" if right else "sorted wrongly"
+
+
+def _same_sight(example: Example, among: list[Example]) -> Example:
+    """A card that only its label finds is cut out a little differently when there are other labels."""
+    picture = example.close_up().picture
+    return min(among, key=lambda other: cv2.norm(picture, other.close_up().picture))
 
 
 def seconds_to_teach(folder: Path) -> float:
