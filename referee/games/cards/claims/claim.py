@@ -48,6 +48,8 @@ class OpenClaim:
     held: tuple[int, ...] = ()  # the last whole claim that was taken, which may have been put back since
     dropped: tuple[int, ...] = ()  # with Backspace, so that no finger names them again
     question: Question | None = None
+    first_asked: float = math.inf  # a digit that comes later may be the next claim's
+    first_digit: int | None = None  # that it had by then
     pace: float = 1.0  # how many times as long as others its player may take
 
     @property

@@ -172,7 +172,7 @@ class Claims:
             case, witnesses = self.witnessing.case(t, claim, self._offered(claim.question))
             self.lapsed.append((claim.question, case))
             self.claim, self._closed_at = None, min(t, claim.changed + PAUSE)
-            if witnesses.namer and claim.digit_at < claim.question.t:  # a later digit may be the next claim's
+            if witnesses.namer and claim.digit_at < claim.first_asked:
                 events += self._crediting.learn_seat(t, case.credit)
         return events
 
@@ -275,7 +275,8 @@ class Claims:
         if t - max(asked, claim.changed) > ANSWER:
             return self.end(t)
         if claim.question and (began := self.witnessing.anothers(claim, evidence, asked)):
-            return self._give_way(t, min(max(began - LATE / 2, asked), asked + LATE / 2))
+            first = claim.first_asked
+            return self._give_way(t, min(max(began - LATE / 2, first), first + LATE / 2))
         touched = _numbers(piece for piece in evidence.named if piece.number not in claim.keyed)
         changed = t if set(touched) - set(claim.touched) else claim.changed
         held = _numbers(evidence.taken) if self._book.complete(evidence.taken) else claim.held
@@ -300,7 +301,8 @@ class Claims:
         """To the claim of another. A digit that came after that `began` is theirs."""
         if (claim := self.claim) is None or claim.digit is None or claim.digit_at < began:
             return self.end(t)
-        self.claim = replace(claim, digit=None)
+        own = None if claim.first_digit == claim.digit else claim.first_digit
+        self.claim = replace(claim, digit=own, digit_at=claim.opened)
         events = self.end(t)
         self.claim = OpenClaim(
             t, claim.question.t if claim.question else began, t, claim.digit, claim.digit_at
@@ -338,10 +340,11 @@ class Claims:
         if claim.question and set(self._offered(question)) == set(self._offered(claim.question)):
             self.claim = replace(claim, changed=min(claim.changed, claim.question.t))
             return []
-        arms = claim.arms or tuple(self.witnessing.witnesses(claim, evidence.pointing, evidence.named).own)
-        return self._put(replace(claim, arms=arms), question)
+        return self._put(replace(claim, arms=claim.arms or self.witnessing.asked(claim, evidence)), question)
 
     def _put(self, claim: OpenClaim, question: Question) -> list[Event]:
+        if claim.question is None:
+            claim = replace(claim, first_asked=question.t, first_digit=claim.digit)
         self.claim, offered = replace(claim, question=question), _texts(question.offered)
         return [Asked(question.t, self._player(claim), offered, question.helpful, question.few_frames)]
 

@@ -133,9 +133,19 @@ class Witnessing:
         done = -math.inf if len(grabbers) == 1 and not claim.question else max(s.began for s in taps.values())
         earlier = (s for s in self._taps(claim.since - LATE) if s.number in taps and s.began < done)
         forerun = {stop.number for stop in earlier if stop.arm and not one_player(finger, stop.arm)}
-        if 2 * len(forerun) >= len(taps) or (taker and not one_player(finger, taker)):
+        # Or a finger that was at the diamond has named cards before this one, which was not there.
+        before = (stop.arm for stop in self._taps(claim.since) if stop.arm and stop.began < pointed.began)
+        outrun = _among([*before], grabbers) and not _among([finger], grabbers)
+        if 2 * len(forerun) >= len(taps) or outrun or (taker and not one_player(finger, taker)):
             return Witnesses()  # one of them only checked the claim, or cleared up after it
         return Witnesses(finger, grabbers)
+
+    def asked(self, claim: OpenClaim, evidence: Evidence) -> tuple[Arm, ...]:
+        """The arms that may answer a question: the claimant's, or in a doubt all that were at its cards."""
+        own = self.witnesses(claim, evidence.pointing, evidence.named).own
+        if own or claim.grab or len(evidence.named) < 2:
+            return tuple(own)
+        return tuple(stop.arm for stop in self._taps(claim.since) if stop.arm)
 
     def taker(self, taken: Sequence[Piece]) -> Arm | None:
         """The arm that was at most of these cards as they left."""
@@ -179,3 +189,7 @@ class Witnessing:
         changed_hands = grab and digit is not None and claim.digit_at > grab.since + LATE
         confused = grab and (len(grab.arms) > 1 or not grab.foreseen or changed_hands)
         return _DOUBTED if confused and not claim.arms else math.inf
+
+
+def _among(arms: Sequence[Arm], others: Sequence[Arm]) -> bool:
+    return any(one_player(arm, other) for arm in arms for other in others)

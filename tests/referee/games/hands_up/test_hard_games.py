@@ -68,6 +68,8 @@ HARD_HABITS = {
     "the finger is lost while it rests on its first card": 728591280,
     "one of few frames shows a tap in line with its neighbours": 728591290,
     "a stranger's first digit comes well before the one card that is new": 728591303,
+    "a rival checks a claim of which one tap was seen": 216491392,
+    "the next player's first digit comes during a question that is then asked again": 216491404,
 }
 
 

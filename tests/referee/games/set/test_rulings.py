@@ -1,9 +1,11 @@
 """SET's rulings, on a table that exists only as observations."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from benchmarks import claim_grades, habit_games, set_games, traces
 from referee.games.cards.window.news import Controls
 from referee.games.set.game import GAME
 from referee.games.set.window.announcer import SetAnnouncer
@@ -233,3 +235,10 @@ def test_another_digit_long_after_the_first_calls_the_next_claim(script):
     assert [event["player"] for event in script.sent("question")] == ["A"]
     script.take(SET, seat=1)
     assert script.verdicts == [("valid", "ok", "B")]
+
+
+def test_a_claimant_who_was_asked_is_not_fined_for_the_musing_of_another(script):
+    truth, observations = traces.kept(Path(__file__).with_name("muser-after-a-question.jsonl.xz"))
+    keys = habit_games.KEYS["first digits only"](truth)
+    grades = claim_grades.grade(truth, set_games.ruled(truth, observations, keys, script.session.deck))
+    assert grades["wrong"] == grades["uncalled_for"] == 0 and grades["right"] >= 2
