@@ -81,9 +81,12 @@ class Claimants:
             return None
         costs = {seat: self._cost(seat, witnesses) for seat in range(len(self._book.players))}
         best, *others = sorted(costs, key=costs.__getitem__)
-        # Someone who has never claimed is named only if the arm is plainly nobody else's.
-        met = self._book.seats.side_of(best) is not None or best in self._by_digit
-        margin = _MARGIN if met else _MARGIN + _MISSED
+        # Someone without a seat is named only if the arm is plainly nobody else's.
+        seated = self._book.seats.side_of(best) is not None
+        ways = (apart(arm.side, side) for arm in witnesses.own for _, side in self._book.seats.known)
+        if not seated and min(ways, default=math.inf) < _WIDEST_SHOULDERS:
+            return None
+        margin = _MARGIN if seated or best in self._by_digit else _MARGIN + _MISSED
         lead = min((costs[other] for other in others), default=math.inf) - costs[best]
         # An arm that fits its seat poorly must fit all the others far worse.
         misfit = costs[best] - (_STRANGER + _MARGIN) * (bool(witnesses.namer) + bool(witnesses.grabbers))

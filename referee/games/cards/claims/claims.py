@@ -162,7 +162,7 @@ class Claims:
         during = claim and (claim.opened > flipped_at - LATE / 2 or (claim.keyed and not claim.question))
         events = self.cancel(t) if claim and claim.stirred_by(flipped_at) else []
         events += [] if during else self.end(t)
-        self.witnessing.assisted = False
+        self.witnessing.assisted, self.witnessing.flipped_at = False, flipped_at
         return events
 
     def end(self, t: float) -> list[Event]:

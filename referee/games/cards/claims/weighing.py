@@ -26,6 +26,7 @@ class Evidence:
     pointing: Pointing  # the claimant's
     pointed_at: float  # when the claimant's finger was last on a card
     held: Sequence[Piece] = ()  # the last whole claim that was taken
+    musing: bool = False  # the finger may be only that, so it wins nothing by itself
     stale: bool = False  # nobody has lately owned up to this, so it fines nobody
 
     @property
@@ -64,7 +65,7 @@ class Evidence:
         """Each is all that some kinds of evidence name, so there is no choosing among cards."""
         yield once([*self.keyed, *self.taken])
         collected = {piece for piece in self.taken if piece.left_at > self.pointing.began}
-        if not self.keyed and collected <= set(self._pointed):
+        if not (self.keyed or self.musing) and collected <= set(self._pointed):
             yield self._pointed
         # While the hand may be taking one more card, nothing weaker stands in for that one.
         finished = self.take is not None and self.take.settled and not self.take.covered

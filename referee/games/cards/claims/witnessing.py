@@ -26,7 +26,7 @@ class Witnessing:
         self.takes, self.visits, self.claimants = Takes(centre, book.refills), Visits(), Claimants(book)
         self._centre, self._book = centre, book
         self.assisted = False  # a valid claim was shown since the last verdict
-        self._blind_at = self._usable_at = -math.inf
+        self.flipped_at = self._blind_at = self._usable_at = -math.inf
 
     @property
     def table(self) -> list[Piece]:
@@ -61,7 +61,11 @@ class Witnessing:
         found = self._pointing(stops, TO_COME if going_on or self._blind_at >= since else MISSED)
         own = (stop.ended for stop in taps if not (stop.arm and found.arm) or one_player(stop.arm, found.arm))
         keyed, held = self._centre.numbered(claim.keyed), [p for p in self.table if p.number in claim.held]
-        return Evidence(self._book, keyed, self.takes.since(since, t), found, max(own, default=0.0), held)
+        # Nobody flips with the diamond in hand, so one that left before the flip is only lost.
+        diamond, take = self._centre.seen.diamond, self.takes.since(since, t)
+        lost = diamond is not None and self.diamond_away and diamond.since < self.flipped_at - LATE / 2
+        musing = lost and not claim.vouched_for
+        return Evidence(self._book, keyed, take, found, max(own, default=0.0), held, musing)
 
     def latest(self, t: float, claim: OpenClaim) -> Evidence:
         """People answer a question by naming cards again, and the first try must not mix with the second."""
@@ -72,8 +76,11 @@ class Witnessing:
         again = self.evidence(t, claim, claim.question.t)
         if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
             return again
-        owned = again.taken or claim.question.t < claim.digit_at < whole.pointed_at + LATE
-        return replace(whole, stale=not owned)
+        owned = claim.question.t < claim.digit_at < whole.pointed_at + LATE and claim.seen in (
+            None,
+            claim.digit,
+        )
+        return replace(whole, stale=not (again.taken or owned))
 
     def case(self, t: float, claim: OpenClaim, named: Sequence[Piece]) -> tuple[Case, Witnesses]:
         evidence = self.latest(t, claim)
@@ -130,11 +137,12 @@ class Witnessing:
         if len(taps) < 2 or (finger := pointed.arm) is None:
             return Witnesses(taker or pointed.arm, grabbers)
         # The diamond says whose claim it is, but by the time of a question it may have changed hands unseen.
-        done = -math.inf if len(grabbers) == 1 and not claim.question else max(s.began for s in taps.values())
+        last = max(stop.began for stop in taps.values())
+        done = -math.inf if len(grabbers) == 1 and not claim.question else last
         earlier = (s for s in self._taps(claim.since - LATE) if s.number in taps and s.began < done)
         forerun = {stop.number for stop in earlier if stop.arm and not one_player(finger, stop.arm)}
         # Or a finger that was at the diamond has named cards before this one, which was not there.
-        before = (stop.arm for stop in self._taps(claim.since) if stop.arm and stop.began < pointed.began)
+        before = (stop.arm for stop in self._taps(claim.since) if stop.arm and stop.began < last)
         outrun = _among([*before], grabbers) and not _among([finger], grabbers)
         if 2 * len(forerun) >= len(taps) or outrun or (taker and not one_player(finger, taker)):
             return Witnesses()  # one of them only checked the claim, or cleared up after it

@@ -70,6 +70,9 @@ HARD_HABITS = {
     "a stranger's first digit comes well before the one card that is new": 728591303,
     "a rival checks a claim of which one tap was seen": 216491392,
     "the next player's first digit comes during a question that is then asked again": 216491404,
+    "a first digit comes just after a question to a known player": 497644582,
+    "musing while the diamond is lost, and a player whose arms lie wide apart": 497644595,
+    "one tap of the player with the diamond, and three of a rival": 497644605,
 }
 
 
