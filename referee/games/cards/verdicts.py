@@ -24,6 +24,7 @@ class Verdicts:
     def __init__(self, centre: Centre, book: Scorebook) -> None:
         self.portraits: Mapping[int, tuple[Image, ...]] = {}  # by entry
         self.blind = False  # the picture is too old to judge by
+        self.short_of_a_card = False  # fewer were seen to come than must have
         self.hinted: Callable[[Claim], bool] = lambda claim: False  # on its player's own phone
         self._centre, self._book = centre, book
         self._of_a_take: int | None = None  # the last entry, if its cards had left the table
@@ -166,8 +167,8 @@ class Verdicts:
 
     def _judge(self, named: Sequence[Piece], also_taken: Sequence[Piece] = ()) -> Claim:
         found = self._judged([piece.number for piece in named], self._table(named, also_taken), self._rules)
-        # A troubled picture may shift a colour, or hide a card that suspends the colours.
-        troubled = self._centre.seen.trouble and found.reason == "colours"
+        # A troubled picture may shift a colour, and a card that was not seen may suspend the colours.
+        troubled = (self._centre.seen.trouble or self.short_of_a_card) and found.reason == "colours"
         return (
             replace(found, result="unsure", reason="unreadable", table=())
             if self.blind or troubled

@@ -75,6 +75,7 @@ class HandsUpSession(CardSession):
         if flip := self._flips.count(t, arrived):
             events += self._close_round(t, flip) + self._book.add(t, Flip(), seen=True)
             self._waving.play_began(t)
+        self._verdicts.short_of_a_card = self._flips.lacking > 0
         return events + self._watch_draw_piles(t)
 
     def _own_keys(self) -> dict[Key, Command]:

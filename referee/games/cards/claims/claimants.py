@@ -84,7 +84,7 @@ class Claimants:
         # Someone without a seat is named only if the arm is plainly nobody else's.
         seated = self._book.seats.side_of(best) is not None
         ways = (apart(arm.side, side) for arm in witnesses.own for _, side in self._book.seats.known)
-        if not seated and min(ways, default=math.inf) < _WIDEST_SHOULDERS:
+        if not seated and min(ways, default=math.inf) < _SPREAD / len(costs):
             return None
         margin = _MARGIN if seated or best in self._by_digit else _MARGIN + _MISSED
         lead = min((costs[other] for other in others), default=math.inf) - costs[best]

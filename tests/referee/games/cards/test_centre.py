@@ -216,3 +216,13 @@ def test_of_two_cards_that_may_be_the_moved_one_the_unsure_one_does_not_get_its_
     script.lay(THEFT[0], (1.3, 0.65))
     script.wait(1)
     assert script.in_play.count(THEFT[0]) == 1
+
+
+@pytest.mark.parametrize(("flipped", "result"), [(2, "unsure"), (3, "false-alarm")])
+def test_a_card_that_the_flip_lacks_may_be_a_lights_out(flipped, result):
+    script = Script()
+    script.wait(7)
+    script.flip(*SECOND[:flipped])
+    script.wait(7)
+    script.claim("1", WRONG_COLOURS)
+    assert script.verdicts[-1][0] == result

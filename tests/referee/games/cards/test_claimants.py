@@ -208,3 +208,16 @@ def test_a_slow_claim_by_space_can_still_be_given_another_digit():
     script.press("2")
     script.click(THEFT[2:])
     assert script.verdicts == [("valid", "ok", "B")] and script.offers == []
+
+
+@pytest.mark.parametrize(
+    ("players", "seats", "player"),
+    [("AB", [(1, 90.0)], None), ("ABCD", [(1, 90.0), (2, 270.0), (3, 330.0)], "A")],
+)
+def test_the_last_player_is_known_by_elimination_unless_it_may_be_a_neighbours_other_arm(
+    players, seats, player
+):
+    script = Script(players=players, seats=seats)
+    script.arm = lambda seat, off=0.0: Arm(163.0, ())
+    script.take(THEFT)
+    assert script.verdicts == [("valid", "ok", player)]
