@@ -211,8 +211,8 @@ def test_something_like_no_card_of_the_deck_blocks_nothing_and_spoils_no_take():
         Card("back"), Laid(RandomDeck(np.random.default_rng(0)).face(Card("back")), np.array([3, -2.3]), 0)
     )
     evening.table.centre.append(coaster)
-    evening.flip("camera:red", "camera:blue")
-    assert len(evening.in_play) == 8
+    evening.flip("camera:red", "camera:blue", "camera:yellow")
+    assert len(evening.in_play) == 9
     evening.claim("1", WRONG_COLOURS)
     evening.take(["back", *THEFT], seat=1)
     assert evening.verdicts == [("false-alarm", "colours", "A"), ("valid", "ok", None)]
