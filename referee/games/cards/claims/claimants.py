@@ -51,6 +51,11 @@ def one_player(arm: Arm, other: Arm) -> bool:
     return apart(arm.side, other.side) < _SHOULDERS or unlike(arm, other) < _STRANGER + _MARGIN / 2
 
 
+def among(arm: Arm, others: Sequence[Arm]) -> bool:
+    """Whether its player may have one of the `others` too."""
+    return any(one_player(arm, other) for other in others)
+
+
 class Claimants:
     def __init__(self, book: Verdicts) -> None:
         self._book = book

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.claims.case import Case, Credit
 from referee.games.cards.claims.claim import OpenClaim
-from referee.games.cards.claims.claimants import Witnesses, one_player
+from referee.games.cards.claims.claimants import Witnesses, among
 from referee.games.cards.claims.digits import Digits
 from referee.games.cards.claims.timing import ANSWER
 from referee.games.cards.claims.witnessing import Witnessing
@@ -34,7 +34,7 @@ class Crediting:
     def same_arm(self, arm: Arm | None) -> bool | None:
         """As that of the last verdict. None if either is unknown."""
         own = self.ruled.witnesses.own if self.ruled else []
-        return any(one_player(arm, other) for other in own) if arm and own else None
+        return among(arm, own) if arm and own else None
 
     def write(self, t: float, claim: OpenClaim, case: Case, witnesses: Witnesses) -> list[Event]:
         digit, events = None if claim.digit is not None else self.digits.nearer(claim.since, t), list[Event]()

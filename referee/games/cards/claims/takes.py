@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.centre.stays import TOGETHER
-from referee.games.cards.claims.claimants import one_player
+from referee.games.cards.claims.claimants import among
 from referee.games.cards.claims.timing import LATE, PATIENCE
 from referee.games.cards.verdicts import Verdicts
 from vision.observation import State
@@ -102,8 +102,9 @@ class Takes:
 
 def _apart(first: Piece, second: Piece) -> bool:
     """Whether another player took the first, well before."""
-    alike = [one_player(arm, other) for arm in first.sighting.arms for other in second.sighting.arms]
-    return second.left_at - first.left_at > TOGETHER and bool(alike) and not any(alike)
+    arms, others = first.sighting.arms, second.sighting.arms
+    strangers = bool(arms and others) and not any(among(arm, others) for arm in arms)
+    return second.left_at - first.left_at > TOGETHER and strangers
 
 
 def reached_at(taken: Piece) -> float:

@@ -8,7 +8,7 @@ from referee.games.cards.centre.centre import Centre
 from referee.games.cards.centre.pieces import Piece, Place
 from referee.games.cards.claims.case import Case
 from referee.games.cards.claims.claim import OpenClaim
-from referee.games.cards.claims.claimants import Claimants, Witnesses, one_player
+from referee.games.cards.claims.claimants import Claimants, Witnesses, among, one_player
 from referee.games.cards.claims.naming import GRAZED, MISSED, TO_COME, Pointing, log_odds, pointing
 from referee.games.cards.claims.takes import Takes
 from referee.games.cards.claims.timing import BREAK, LATE, PATIENCE, PAUSE
@@ -76,11 +76,9 @@ class Witnessing:
         again = self.evidence(t, claim, claim.question.t)
         if self._book.complete(again.taken) or (again.pointing.meant and not again.taken):
             return again
-        owned = claim.question.t < claim.digit_at < whole.pointed_at + LATE and claim.seen in (
-            None,
-            claim.digit,
-        )
-        return replace(whole, stale=not (again.taken or owned))
+        prompt = claim.question.t < claim.digit_at < whole.pointed_at + LATE
+        owned = again.taken or (prompt and claim.seen in (None, claim.digit))
+        return replace(whole, stale=not owned)
 
     def case(self, t: float, claim: OpenClaim, named: Sequence[Piece]) -> tuple[Case, Witnesses]:
         evidence = self.latest(t, claim)
@@ -143,7 +141,7 @@ class Witnessing:
         forerun = {stop.number for stop in earlier if stop.arm and not one_player(finger, stop.arm)}
         # Or a finger that was at the diamond has named cards before this one, which was not there.
         before = (stop.arm for stop in self._taps(claim.since) if stop.arm and stop.began < last)
-        outrun = _among([*before], grabbers) and not _among([finger], grabbers)
+        outrun = not among(finger, grabbers) and any(among(arm, grabbers) for arm in before)
         if 2 * len(forerun) >= len(taps) or outrun or (taker and not one_player(finger, taker)):
             return Witnesses()  # one of them only checked the claim, or cleared up after it
         return Witnesses(finger, grabbers)
@@ -192,12 +190,8 @@ class Witnessing:
         seated = digit is not None and self._book.seats.side_of(digit) is not None
         if arm and seated and self.claimants.may_be(digit or 0, arm):
             return -_DOUBTED
-        if arm is None or not known or any(one_player(arm, other) for other in known):
+        if arm is None or not known or among(arm, known):
             return 0
         changed_hands = grab and digit is not None and claim.digit_at > grab.since + LATE
         confused = grab and (len(grab.arms) > 1 or not grab.foreseen or changed_hands)
         return _DOUBTED if confused and not claim.arms else math.inf
-
-
-def _among(arms: Sequence[Arm], others: Sequence[Arm]) -> bool:
-    return any(one_player(arm, other) for arm in arms for other in others)
